@@ -1,0 +1,11 @@
+# Gives one of the project's own targets its warnings and its floating-point rules.
+function(carom_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR
+                                                                ${CAROM_WARNINGS_AS_ERRORS})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow)
+  # Results are promised bit for bit, whatever flags a parent project sets. g++ 12's auto-vectorizer fuses
+  # multiplies and adds even with contraction off, so vector code is written out with Highway instead.
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+                                           -fno-tree-vectorize)
+endfunction()

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+
+#include "carom/column.hpp"
+#include "carom/vec3.hpp"
+
+namespace carom {
+
+/// Balls in the caller's own arrays. Nothing is copied.
+class BallView {
+ public:
+  BallView() = default;
+
+  /// Throws Error if the columns differ in length, or hold more than 2^32 - 1 rows.
+  BallView(Column x, Column y, Column z, Column radius);
+
+  /// `count` rows of x, y, z, radius, one after another.
+  template <Real T>
+  static BallView from_rows(const T* rows, std::size_t count) {
+    const auto column = [=](int k) { return Column(count == 0 ? rows : rows + k, count, 4 * sizeof(T)); };
+    return {column(0), column(1), column(2), column(3)};
+  }
+
+  std::size_t size() const { return size_; }
+  const Column& x() const { return x_; }
+  const Column& y() const { return y_; }
+  const Column& z() const { return z_; }
+  const Column& radius() const { return radius_; }
+  Vec3 center(std::size_t row) const { return {x_[row], y_[row], z_[row]}; }
+
+ private:
+  Column x_, y_, z_, radius_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace carom

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "carom/ball_view.hpp"
+
+namespace carom {
+
+/// A ball's name, which never changes.
+using Id = std::uint64_t;
+
+/// Owned balls, as a structure of arrays. Only the centers and radii are needed; any other column is either
+/// as long as those or empty, which stands for its default and takes no memory.
+struct Balls {
+  std::vector<double> x{}, y{}, z{}, radius{};
+  std::vector<Id> id{};                  ///< Default: the row.
+  std::vector<double> vx{}, vy{}, vz{};  ///< Velocity. Default: 0.
+  std::vector<double> wx{}, wy{}, wz{};  ///< Spin, in radians per unit time. Default: 0.
+  std::vector<double> mass{};            ///< Default: the ball's volume, as if its density were 1.
+  std::vector<std::uint32_t> type{};     ///< Default: 1.
+  std::vector<std::uint8_t> frozen{};    ///< Not 0 for a ball that never moves. Default: 0.
+
+  std::size_t size() const { return radius.size(); }
+  operator BallView() const { return {x, y, z, radius}; }
+};
+
+}  // namespace carom

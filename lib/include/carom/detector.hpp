@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "carom/ball_view.hpp"
+#include "carom/pair.hpp"
+#include "carom/search_options.hpp"
+
+namespace carom {
+
+/// What one search cost. Unlike its result, this varies with the machine and the thread count.
+struct SearchStats {
+  double bin_seconds = 0;     ///< Sorting balls into space.
+  double test_seconds = 0;    ///< Testing neighbors.
+  double reduce_seconds = 0;  ///< Putting the pairs in order.
+  std::uint64_t pair_tests = 0;
+};
+
+/// Finds the balls that touch, and keeps its buffers from one search to the next. Use each detector from one
+/// thread at a time. Every search throws Error for a number out of range, naming the first such ball.
+class Detector {
+ public:
+  /// Throws Error for an option out of range.
+  explicit Detector(const SearchOptions& options = {});
+  Detector(Detector&&) noexcept;
+  Detector& operator=(Detector&&) noexcept;
+  ~Detector();
+
+  /// Pairs that touch, with i < j, ascending. The same for any thread count. Valid until the next call on
+  /// this detector. Throws Error if there are more than `max_pairs`.
+  std::span<const Pair> pairs(const BallView& balls) &;
+
+  /// How many pairs touch. Needs no memory for them, and has no limit.
+  std::uint64_t count(const BallView& balls);
+
+  /// Hands over the list of pairs() in consecutive pieces, on the calling thread, for results too large to
+  /// hold. Memory is proportional to the number of balls. `receive` must not use this detector.
+  void stream(const BallView& balls, const std::function<void(std::span<const Pair>)>& receive);
+
+  const SearchOptions& options() const;
+  /// The cost of the latest search.
+  const SearchStats& stats() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+/// Pairs that touch, with i < j, ascending. To search again and again, keep a Detector.
+std::vector<Pair> find_pairs(const BallView& balls, const SearchOptions& options = {});
+
+}  // namespace carom

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <span>
+
+namespace carom {
+
+/// A ball's place in the caller's arrays, counted from 0.
+using Row = std::uint32_t;
+
+/// Two rows. Lists of pairs ascend by `i`, then by `j`.
+struct Pair {
+  Row i;
+  Row j;
+
+  friend constexpr auto operator<=>(const Pair&, const Pair&) = default;
+};
+
+/// A hash of a list of pairs that does not depend on their order: the wrapping sum of one hash a pair.
+std::uint64_t digest(std::span<const Pair> pairs);
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+target_sources(carom PRIVATE ball_view.cpp limits.cpp pair.cpp)

@@ -1,0 +1,10 @@
+#include "carom/ball_view.hpp"
+
+#include "geometry/limits.hpp"
+
+namespace carom {
+
+BallView::BallView(Column x, Column y, Column z, Column radius)
+    : x_(x), y_(y), z_(z), radius_(radius), size_(common_size({x, y, z, radius})) {}
+
+}  // namespace carom

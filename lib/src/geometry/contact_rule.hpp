@@ -1,0 +1,37 @@
+#pragma once
+
+#include "carom/search_options.hpp"
+#include "geometry/vec3_math.hpp"
+
+namespace carom {
+
+/// The one definition of touching. Everything else may only discard what this would certainly reject.
+class ContactRule {
+ public:
+  explicit ContactRule(const SearchOptions& options) : margin_(options.margin), strict_(options.strict) {}
+
+  bool touch(Vec3 center_i, double radius_i, Vec3 center_j, double radius_j) const {
+    const Vec3 d = center_j - center_i;
+    const double reach = (radius_i + radius_j) + margin_;
+    return within(dot(d, d), reach * reach);
+  }
+
+  /// The rule rounds, and so accepts some balls that are truly apart. It accepts none that are apart when
+  /// both have this radius.
+  double outer_radius(double radius) const { return (radius + 0.5 * margin_) * kRounding + kUnderflow; }
+
+  double margin() const { return margin_; }
+
+  /// Covers the relative error of the rule's few operations, with room to spare.
+  static constexpr double kRounding = 1 + 0x1p-48;
+  /// A length below this has a square that underflows, and may compare as zero.
+  static constexpr double kUnderflow = 0x1p-510;
+
+ private:
+  bool within(double distance, double reach) const { return strict_ ? distance < reach : distance <= reach; }
+
+  double margin_;
+  bool strict_;
+};
+
+}  // namespace carom

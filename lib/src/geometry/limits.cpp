@@ -1,0 +1,58 @@
+#include "geometry/limits.hpp"
+
+#include <array>
+#include <charconv>
+#include <optional>
+
+#include "carom/error.hpp"
+
+namespace carom {
+namespace {
+
+[[noreturn]] void refuse(std::string_view name, double value, std::string_view requirement) {
+  throw Error(std::string(name) + " is " + to_text(value) + "; it must be " + std::string(requirement));
+}
+
+}  // namespace
+
+std::string to_text(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
+}
+
+void check_coordinate(std::string_view name, double value) {
+  if (!is_coordinate(value)) refuse(name, value, "finite and at most 1e150 in size");
+}
+
+void check_length(std::string_view name, double value) {
+  if (!is_length(value)) refuse(name, value, "finite, not negative and at most 1e150");
+}
+
+void check_ball(std::size_t row, Vec3 center, double radius) {
+  if (is_coordinate(center.x) && is_coordinate(center.y) && is_coordinate(center.z) && is_length(radius))
+    return;
+  const std::string ball = "ball " + std::to_string(row) + ": ";
+  for (std::size_t axis = 0; axis < 3; ++axis) check_coordinate(ball + "xyz"[axis], center[axis]);
+  check_length(ball + "radius", radius);
+}
+
+void check_balls(const BallView& balls) {
+  for (std::size_t row = 0; row < balls.size(); ++row)
+    check_ball(row, balls.center(row), balls.radius()[row]);
+}
+
+std::size_t common_size(std::initializer_list<Column> columns) {
+  std::optional<std::size_t> size;
+  for (const Column& column : columns) {
+    if (column.kind() == Column::Kind::constant) continue;
+    if (size && *size != column.size()) {
+      throw Error("columns differ in length: " + std::to_string(*size) + " and " +
+                  std::to_string(column.size()) + " rows");
+    }
+    size = column.size();
+  }
+  if (size > kMostRows) throw Error(std::to_string(*size) + " rows are more than the limit of 2^32 - 1");
+  return size.value_or(0);
+}
+
+}  // namespace carom

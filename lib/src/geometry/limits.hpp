@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <initializer_list>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "carom/ball_view.hpp"
+#include "carom/pair.hpp"
+
+namespace carom {
+
+/// The square of any sum of two lengths this large still fits a double.
+inline constexpr double kLargestLength = 1e150;
+inline constexpr std::size_t kMostRows = std::numeric_limits<Row>::max();
+
+inline bool is_coordinate(double value) { return std::abs(value) <= kLargestLength; }
+inline bool is_length(double value) { return value >= 0 && value <= kLargestLength; }
+
+/// The shortest digits that read back as `value`, for messages.
+std::string to_text(double value);
+
+/// Throw Error as "<name> is -0.5; it must be ...".
+void check_coordinate(std::string_view name, double value);
+void check_length(std::string_view name, double value);
+
+/// Throws Error as "ball 17: radius is -0.5; it must be ...".
+void check_ball(std::size_t row, Vec3 center, double radius);
+
+/// Throws Error for the first ball with a number out of range.
+void check_balls(const BallView& balls);
+
+/// The length that all of `columns` but the constant ones share. Throws Error if they differ or are too long.
+std::size_t common_size(std::initializer_list<Column> columns);
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+target_sources(carom PRIVATE buffer.cpp simd_target.cpp team.cpp)

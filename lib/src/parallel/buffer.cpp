@@ -1,0 +1,30 @@
+#include "parallel/buffer.hpp"
+
+#include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace carom::parallel {
+namespace {
+
+constexpr std::size_t kCacheLine = 64;
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
+}  // namespace
+
+void ReleaseBytes::operator()(std::byte* bytes) const {
+  ::operator delete(bytes, std::align_val_t{alignment});
+}
+
+Bytes allocate_bytes(std::size_t size) {
+  const std::size_t alignment = size >= kHugePage ? kHugePage : kCacheLine;
+  Bytes bytes(static_cast<std::byte*>(::operator new(size, std::align_val_t{alignment})), {alignment});
+#ifdef __linux__
+  if (size >= kHugePage) madvise(bytes.get(), size, MADV_HUGEPAGE);
+#endif
+  return bytes;
+}
+
+}  // namespace carom::parallel

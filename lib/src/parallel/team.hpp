@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <memory>
+
+#include "parallel/function_ref.hpp"
+
+namespace carom::parallel {
+
+/// The threads that one object may use, and the loops that run on them.
+///
+/// A loop's body is told its `worker`, a number below size() that no other running body of that loop has,
+/// so scratch memory is indexed by it. If bodies throw, the loop rethrows the exception of the lowest task,
+/// whatever the timing.
+class Team {
+ public:
+  using TaskBody = FunctionRef<void(std::size_t task, std::size_t worker)>;
+  using BlockBody = FunctionRef<void(std::size_t begin, std::size_t end, std::size_t worker)>;
+
+  /// At most `threads` threads; 0 takes those of whichever TBB arena the caller is in at the time.
+  explicit Team(int threads = 0);
+  Team(Team&&) noexcept;
+  Team& operator=(Team&&) noexcept;
+  ~Team();
+
+  /// How many workers a loop started now may have.
+  std::size_t size() const;
+
+  /// Runs tasks 0 to `count` - 1, starting them in that order, so put the largest first.
+  void for_each(std::size_t count, TaskBody body,
+                std::size_t most_workers = std::numeric_limits<std::size_t>::max()) const;
+
+  /// Runs [0, count) in blocks that start at multiples of `grain`. Each worker begins on its own share, the
+  /// same from loop to loop so that it stays in that core's cache, and then helps the others.
+  void for_each_block(std::size_t count, std::size_t grain, BlockBody body) const;
+
+ private:
+  struct Arena;
+
+  void run_workers(std::size_t workers, FunctionRef<void(std::size_t worker)> work) const;
+
+  int threads_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace carom::parallel

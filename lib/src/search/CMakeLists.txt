@@ -1,0 +1,1 @@
+target_sources(carom PRIVATE detector.cpp)

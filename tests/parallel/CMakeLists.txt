@@ -1,0 +1,1 @@
+carom_add_tests(parallel SOURCES team_test.cpp)
