@@ -24,4 +24,5 @@ function(carom_add_tests name)
   endif()
 endfunction()
 
+add_subdirectory(generate)
 add_subdirectory(parallel)

@@ -1,0 +1,1 @@
+target_sources(carom PRIVATE generate.cpp recipes.cpp)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "carom/generate.hpp"
+#include "carom/vec3.hpp"
+#include "geometry/random.hpp"
+
+namespace carom::scenes {
+
+struct Ball {
+  Vec3 center;
+  double radius;
+};
+
+/// Gives ball number `index` of a scene, before shuffling. `random` is Random(seed, index).
+using Placer = std::function<Ball(std::size_t index, Random random)>;
+
+/// Streams for choices about a whole scene. No ball has so high an index.
+inline constexpr std::uint64_t kLayoutStream = std::uint64_t{1} << 32;
+inline constexpr std::uint64_t kShuffleStream = kLayoutStream + 1;
+
+struct Recipe {
+  SceneKind kind;
+  /// Settles what the balls share, such as the size of their box. `count` is at least 1.
+  Placer (*plan)(std::size_t count, std::uint64_t seed);
+};
+
+std::span<const Recipe> recipes();
+
+}  // namespace carom::scenes

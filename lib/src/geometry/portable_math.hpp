@@ -1,0 +1,16 @@
+#pragma once
+
+// The C library's versions of these functions differ from one machine to the next. These use only + - * /
+// and exact scaling by powers of two, so they give the same bits everywhere. Changing one changes results.
+
+namespace carom::portable {
+
+/// Within 2 ulps. Special values are as for std::exp, std::log and std::cbrt.
+double exp(double x);
+double log(double x);
+double cbrt(double x);
+
+/// For a base that is not negative. The error is within 2 + 3 |exponent * log(base)| ulps.
+double pow(double base, double exponent);
+
+}  // namespace carom::portable
