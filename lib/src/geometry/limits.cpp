@@ -28,6 +28,11 @@ void check_length(std::string_view name, double value) {
   if (!is_length(value)) refuse(name, value, "finite, not negative and at most 1e150");
 }
 
+void check_vector(std::string_view name, Vec3 value) {
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    check_coordinate(std::string(name) + ' ' + "xyz"[axis], value[axis]);
+}
+
 void check_ball(std::size_t row, Vec3 center, double radius) {
   if (is_coordinate(center.x) && is_coordinate(center.y) && is_coordinate(center.z) && is_length(radius))
     return;

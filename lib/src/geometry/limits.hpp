@@ -26,6 +26,9 @@ std::string to_text(double value);
 void check_coordinate(std::string_view name, double value);
 void check_length(std::string_view name, double value);
 
+/// Throws Error as "<name> y is nan; it must be ...".
+void check_vector(std::string_view name, Vec3 value);
+
 /// Throws Error as "ball 17: radius is -0.5; it must be ...".
 void check_ball(std::size_t row, Vec3 center, double radius);
 

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "carom/ball.hpp"
+#include "carom/balls.hpp"
+#include "carom/state.hpp"
+#include "carom/world_options.hpp"
+
+namespace carom {
+
+/// What a world's work has cost since it was made. Unlike its results, this varies from run to run.
+struct WorldStats {
+  double integrate_seconds = 0;  ///< Kicks and drifts.
+  double search_seconds = 0;     ///< Rebuilding the list of candidates.
+  double contact_seconds = 0;    ///< Finding the candidates that touch.
+  double law_seconds = 0;        ///< The contact law, at balls and walls.
+  std::uint64_t rebuilds = 0;
+  std::uint64_t candidates = 0;  ///< Pairs in the latest list.
+  double skin = 0;               ///< The skin of the latest list.
+};
+
+/// Balls that move under gravity and collide with each other and with walls. Results have the same bits for
+/// any thread count, instruction set, method, skin and order of adding balls with given ids.
+/// Use each world from one thread at a time, also through its const members.
+class World {
+ public:
+  /// Throws Error for an option out of range.
+  explicit World(const WorldOptions& options = {});
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World();
+
+  /// Adds balls and returns their ids, row by row. Balls without ids are numbered on from the highest id that
+  /// this world has seen, starting at 0. A frozen ball's velocity and spin become 0. Throws Error, and adds
+  /// none, for a number out of range or an id in use.
+  std::vector<Id> add(const Balls& balls);
+  Id add(const Ball& ball);
+
+  /// Each call visits every ball, so remove many at once. Throws Error, and removes none, for an unknown id.
+  void remove(std::span<const Id> ids);
+  void remove(Id id);
+
+  /// Takes `count` steps of `dt`. A ball that would fly past 1e150 is stopped instead; that step is
+  /// completed, and then an Error names the ball.
+  void step(std::uint64_t count = 1);
+
+  /// Takes as many whole steps as fit into `elapsed` and what earlier calls left over, and returns how many.
+  /// Throws Error if `elapsed` is negative or not finite.
+  std::uint64_t advance(double elapsed);
+
+  std::size_t size() const;
+  /// Steps taken so far.
+  std::uint64_t steps() const;
+  /// steps() times `dt`.
+  double time() const;
+
+  /// A copy of the balls by ascending id, with every column filled.
+  Balls balls() const;
+  /// A hash of everything in balls().
+  std::uint64_t digest() const;
+  /// Of translation only.
+  double kinetic_energy() const;
+  /// Of the balls as solid spheres.
+  double rotational_energy() const;
+  /// How many pairs of balls overlap now.
+  std::uint64_t contact_count() const;
+
+  State state() const;
+  /// Replaces all balls and the clock. With the same options, the world goes on exactly as the one that gave
+  /// `state` would. Throws Error, and changes nothing, if `state` is not valid.
+  void restore(const State& state);
+
+  const WorldOptions& options() const;
+  const WorldStats& stats() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace carom

@@ -1,0 +1,16 @@
+target_sources(
+  carom
+  PRIVATE admission.cpp
+          ball_store.cpp
+          candidate_list.cpp
+          clock.cpp
+          exact_sum.cpp
+          integrator.cpp
+          live_contacts.cpp
+          measures.cpp
+          neighborhood.cpp
+          reflect.cpp
+          skin.cpp
+          slot_order.cpp
+          walls.cpp
+          world.cpp)

@@ -1,0 +1,158 @@
+#include "dynamics/admission.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numbers>
+#include <numeric>
+#include <string>
+
+#include "carom/error.hpp"
+#include "geometry/limits.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+/// Left unused, so that there is always a next id.
+constexpr Id kLastId = std::numeric_limits<Id>::max();
+
+std::string ball_name(std::size_t row) { return "ball " + std::to_string(row) + ": "; }
+
+double default_mass(double radius) {
+  constexpr double kUnitVolume = 4 * std::numbers::pi / 3;
+  return std::min(kUnitVolume * (radius * radius * radius), std::numeric_limits<double>::max());
+}
+
+template <class T>
+T value_or(const std::vector<T>& column, std::size_t row, std::type_identity_t<T> fallback = {}) {
+  return column.empty() ? fallback : column[row];
+}
+
+void check_size(const char* name, std::size_t size, const Balls& balls) {
+  if (size == 0 || size == balls.size()) return;
+  throw Error("column " + std::string(name) + " has " + std::to_string(size) + " rows for " +
+              std::to_string(balls.size()) + " balls");
+}
+
+void check_rates(const char* name, const std::vector<double>& rates, const Balls& balls) {
+  check_size(name, rates.size(), balls);
+  for (std::size_t row = 0; row < rates.size(); ++row) {
+    if (!is_coordinate(rates[row])) check_coordinate(ball_name(row) + name, rates[row]);
+  }
+}
+
+void check_masses(const Balls& balls) {
+  check_size("mass", balls.mass.size(), balls);
+  for (std::size_t row = 0; row < balls.mass.size(); ++row) {
+    const double mass = balls.mass[row];
+    // A point's default mass is 0, and a saved state must be accepted again.
+    if ((mass > 0 && std::isfinite(mass)) || mass == default_mass(balls.radius[row])) continue;
+    throw Error(ball_name(row) + "mass is " + to_text(mass) + "; it must be finite and positive");
+  }
+}
+
+void check_columns(const Balls& balls) {
+  check_balls(balls);
+  check_rates("vx", balls.vx, balls);
+  check_rates("vy", balls.vy, balls);
+  check_rates("vz", balls.vz, balls);
+  check_rates("wx", balls.wx, balls);
+  check_rates("wy", balls.wy, balls);
+  check_rates("wz", balls.wz, balls);
+  check_masses(balls);
+  check_size("id", balls.id.size(), balls);
+  check_size("type", balls.type.size(), balls);
+  check_size("frozen", balls.frozen.size(), balls);
+}
+
+std::vector<Id> sorted(std::span<const Id> ids) {
+  std::vector<Id> result(ids.begin(), ids.end());
+  if (!std::ranges::is_sorted(result)) std::ranges::sort(result);
+  return result;
+}
+
+void check_ids(const std::vector<Id>& ids, const BallStore& store, Id next_id) {
+  const auto refuse = [&](Id id, const char* reason) {
+    const auto last_row = static_cast<std::size_t>(ids.rend() - std::find(ids.rbegin(), ids.rend(), id)) - 1;
+    throw Error(ball_name(last_row) + "id " + std::to_string(id) + reason);
+  };
+  const std::vector<Id> ascending = sorted(ids);
+  if (ascending.back() == kLastId) refuse(kLastId, " is too large; it must be below 2^64 - 1");
+  if (const auto twice = std::ranges::adjacent_find(ascending); twice != ascending.end()) {
+    refuse(*twice, " is repeated");
+  }
+  if (ascending.front() >= next_id) return;
+  Id lowest_in_use = kLastId;
+  for (const Id id : store.id) {
+    if (id < lowest_in_use && std::ranges::binary_search(ascending, id)) lowest_in_use = id;
+  }
+  if (lowest_in_use != kLastId) refuse(lowest_in_use, " is already in use");
+}
+
+void place(const Balls& balls, std::size_t row, BallStore& store, std::size_t slot) {
+  const bool frozen = value_or(balls.frozen, row) != 0;
+  const auto rate = [&](const auto& x, const auto& y, const auto& z) {
+    return frozen ? Vec3{} : Vec3{value_or(x, row), value_or(y, row), value_or(z, row)};
+  };
+  store.sphere[slot] = {{balls.x[row], balls.y[row], balls.z[row]}, balls.radius[row]};
+  store.velocity[slot] = rate(balls.vx, balls.vy, balls.vz);
+  store.spin[slot] = rate(balls.wx, balls.wy, balls.wz);
+  store.mass[slot] = value_or(balls.mass, row, default_mass(balls.radius[row]));
+  store.type[slot] = value_or(balls.type, row, 1);
+  store.frozen[slot] = frozen;
+}
+
+}  // namespace
+
+Balls as_balls(const Ball& ball) {
+  return {.x = {ball.center.x},
+          .y = {ball.center.y},
+          .z = {ball.center.z},
+          .radius = {ball.radius},
+          .vx = {ball.velocity.x},
+          .vy = {ball.velocity.y},
+          .vz = {ball.velocity.z},
+          .wx = {ball.spin.x},
+          .wy = {ball.spin.y},
+          .wz = {ball.spin.z},
+          .mass = ball.mass ? std::vector{*ball.mass} : std::vector<double>{},
+          .type = {ball.type},
+          .frozen = {static_cast<std::uint8_t>(ball.frozen)}};
+}
+
+std::vector<Id> admit(const Balls& balls, BallStore& store, Id& next_id) {
+  check_columns(balls);
+  if (balls.size() == 0) return {};
+  if (balls.size() > kMostRows - store.size()) throw Error("a world holds at most 2^32 - 1 balls");
+
+  std::vector<Id> ids = balls.id;
+  if (ids.empty()) {
+    ids.resize(balls.size());
+    std::iota(ids.begin(), ids.end(), next_id);
+  }
+  check_ids(ids, store, next_id);
+
+  const std::size_t first = store.size();
+  store.resize(first + balls.size());
+  for (std::size_t row = 0; row < balls.size(); ++row) place(balls, row, store, first + row);
+  std::ranges::copy(ids, &store.id[first]);
+  next_id = std::max(next_id, std::ranges::max(ids) + 1);
+  return ids;
+}
+
+std::vector<Slot> slots_without(std::span<const Id> ids, const BallStore& store) {
+  const std::vector<Id> leaving = sorted(ids);
+  std::vector<Id> found;
+  std::vector<Slot> staying;
+  staying.reserve(store.size());
+  for (Slot slot = 0; slot < store.size(); ++slot) {
+    const Id id = store.id[slot];
+    std::ranges::binary_search(leaving, id) ? found.push_back(id) : staying.push_back(slot);
+  }
+  std::ranges::sort(found);
+  for (const Id id : ids) {
+    if (!std::ranges::binary_search(found, id)) throw Error("no ball has id " + std::to_string(id));
+  }
+  return staying;
+}
+
+}  // namespace carom::dynamics

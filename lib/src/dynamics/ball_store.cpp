@@ -1,0 +1,71 @@
+#include "dynamics/ball_store.hpp"
+
+#include <tuple>
+
+namespace carom::dynamics {
+namespace {
+
+template <class Visit>
+void for_each_column(const Visit& visit) {
+  visit(&BallStore::sphere);
+  visit(&BallStore::velocity);
+  visit(&BallStore::spin);
+  visit(&BallStore::mass);
+  visit(&BallStore::type);
+  visit(&BallStore::frozen);
+  visit(&BallStore::id);  // Last, since it gives the size.
+}
+
+Balls balls_with_every_column(std::size_t size) {
+  Balls balls;
+  for (std::vector<double>* column : {&balls.x, &balls.y, &balls.z, &balls.radius, &balls.vx, &balls.vy,
+                                      &balls.vz, &balls.wx, &balls.wy, &balls.wz, &balls.mass}) {
+    column->resize(size);
+  }
+  balls.id.resize(size);
+  balls.type.resize(size);
+  balls.frozen.resize(size);
+  return balls;
+}
+
+auto components(const Vec3& v) { return std::tie(v.x, v.y, v.z); }
+
+}  // namespace
+
+BallView BallStore::view() const {
+  static_assert(sizeof(Sphere) == 4 * sizeof(double));
+  return BallView::from_rows(reinterpret_cast<const double*>(sphere.data()), size());
+}
+
+void BallStore::resize(std::size_t size) {
+  for_each_column([&](auto column) { (this->*column).resize(size); });
+}
+
+void BallStore::gather(const BallStore& source, std::span<const Slot> slots, const parallel::Team& team) {
+  for_each_column([&](auto column) { (this->*column).reset(slots.size()); });
+  team.for_each_block(slots.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for_each_column([&](auto column) {
+      for (std::size_t k = begin; k < end; ++k) (this->*column)[k] = (source.*column)[slots[k]];
+    });
+  });
+}
+
+Balls BallStore::copy(std::span<const Slot> slots, const parallel::Team& team) const {
+  Balls balls = balls_with_every_column(slots.size());
+  team.for_each_block(slots.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t row = begin; row < end; ++row) {
+      const Slot slot = slots[row];
+      std::tie(balls.x[row], balls.y[row], balls.z[row]) = components(sphere[slot].center);
+      std::tie(balls.vx[row], balls.vy[row], balls.vz[row]) = components(velocity[slot]);
+      std::tie(balls.wx[row], balls.wy[row], balls.wz[row]) = components(spin[slot]);
+      balls.radius[row] = sphere[slot].radius;
+      balls.mass[row] = mass[slot];
+      balls.id[row] = id[slot];
+      balls.type[row] = type[slot];
+      balls.frozen[row] = frozen[slot] ? 1 : 0;
+    }
+  });
+  return balls;
+}
+
+}  // namespace carom::dynamics

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace carom::dynamics {
+
+/// A stretch of time as whole steps and what is left over.
+struct WholeSteps {
+  std::uint64_t count;
+  double remainder;
+};
+
+/// Divides `elapsed`, and the `remainder` of the previous call, into steps of `dt`. Throws Error if `elapsed`
+/// is out of range.
+WholeSteps whole_steps(double elapsed, double remainder, double dt);
+
+}  // namespace carom::dynamics
