@@ -1,0 +1,26 @@
+#include <benchmark/benchmark.h>
+
+#include <exception>
+#include <iostream>
+#include <string>
+
+#include "carom/simd.hpp"
+#include "parallel/team.hpp"
+#include "suites.hpp"
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
+  benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
+  benchmark::AddCustomContext("simd", std::string(carom::simd_target()));
+  benchmark::AddCustomContext("threads", std::to_string(carom::parallel::Team().size()));
+
+  carom::benchmarks::register_detection();
+#ifdef CAROM_HAS_NANOFLANN
+  carom::benchmarks::register_versus_nanoflann();
+#endif
+  return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::cerr << "carom_benchmarks: " << error.what() << '\n';
+  return 1;
+}
