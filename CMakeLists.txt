@@ -7,6 +7,7 @@ option(CAROM_BUILD_APPS "Build the carom command and the examples" ${PROJECT_IS_
 option(CAROM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(CAROM_UNITY_BUILD "Compile each folder as one unit: quicker from scratch, slower after an edit" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -16,9 +17,15 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/CompileOptions.cmake)
+if(CAROM_UNITY_BUILD)
+  include(cmake/UnityBuild.cmake)
+endif()
 
 add_subdirectory(lib)
 if(CAROM_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(CAROM_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
 endif()

@@ -1,0 +1,103 @@
+#!/usr/bin/python3
+"""Check the named files and folders, or the whole project. Any finding is a failure."""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDERS = [".ci", "apps", "benchmarks", "cmake", "docs", "lib", "tests"]
+BUILD = ROOT / "build" / "lint"
+FLAKE8 = [sys.executable, "-m", "flake8", "--max-line-length=110"]
+MYPY = [sys.executable, "-m", "mypy", "--disallow-untyped-defs", f"--cache-dir={BUILD / 'mypy'}"]
+CLANG_FORMAT = "clang-format-19"
+CLANG_TIDY = [
+    "clang-tidy-19",
+    "--quiet",
+    f"-p={BUILD}",
+    f"--config-file={ROOT / '.clang-tidy'}",
+    # A kernel's source is the same for every instruction set, so reading it for the scalar one is enough.
+    "--extra-arg=-DHWY_BROKEN_TARGETS=(HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_SSE4)",
+]
+
+
+def files_under(paths: list[Path]) -> list[Path]:
+    return sorted({file for path in paths for file in [path, *path.rglob("*")] if file.is_file()})
+
+
+def run_on(command: list[str], files: list[Path]) -> bool:
+    return not files or subprocess.run([*command, *files], cwd=ROOT).returncode == 0
+
+
+def sources_of(unit: Path) -> list[Path]:
+    """The project's files behind one compile command, which may be for a unity file that CMake wrote."""
+    if not unit.is_relative_to(BUILD):
+        return [unit]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', unit.read_text())]
+
+
+def covers(source: Path, file: Path) -> bool:
+    """Whether checking `source` is a way to check `file`."""
+    if file.suffix == ".cpp":
+        return file == source
+    return file.parent == source.parent or f'{file.parent.name}/{file.name}"' in source.read_text()
+
+
+def units_for(files: list[Path]) -> list[Path]:
+    subprocess.run(["cmake", "--preset", "lint"], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    commands = json.loads((BUILD / "compile_commands.json").read_text())
+    units = sorted({Path(command["file"]).resolve() for command in commands})
+    return [
+        unit for unit in units if any(covers(source, file) for source in sources_of(unit) for file in files)
+    ]
+
+
+def tidy_unit(unit: Path) -> bool:
+    start = time.monotonic()
+    result = subprocess.run([*CLANG_TIDY, unit], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    first, *others = sources_of(unit)
+    name = (first.parent if others else first).relative_to(ROOT)
+    findings = result.stdout if result.returncode != 0 else ""
+    print(f"clang-tidy {name}: {time.monotonic() - start:.0f} s\n{findings}", end="", flush=True)
+    return result.returncode == 0
+
+
+def tidy(files: list[Path]) -> bool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return not files or all(list(pool.map(tidy_unit, units_for(files))))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH")
+    parser.add_argument("--format", action="store_true", help="reformat the C++ files instead")
+    arguments = parser.parse_args()
+    for path in arguments.paths:
+        if not path.exists():
+            parser.error(f"{path} does not exist")
+
+    files = files_under([path.resolve() for path in arguments.paths] or [ROOT / name for name in FOLDERS])
+    cpp = [file for file in files if file.suffix in (".cpp", ".hpp", ".h")]
+    python = [file for file in files if file.suffix == ".py"]
+    shell = [file for file in files if file.suffix == ".sh" or file == ROOT / ".ci" / "run"]
+    if arguments.format:
+        return 0 if run_on([CLANG_FORMAT, "-i"], cpp) else 1
+
+    passed = [
+        run_on([CLANG_FORMAT, "--dry-run", "--Werror"], cpp),
+        run_on(FLAKE8, python),
+        run_on(MYPY, python),
+        run_on(["shellcheck"], shell),
+        tidy(cpp),
+    ]
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
