@@ -1,8 +1,6 @@
 #include "dynamics/skin.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <vector>
 
 #include "geometry/limits.hpp"
@@ -20,6 +18,9 @@ constexpr double kRebuildCostPerCandidate = 25;
 constexpr double kThinnest = 1.0 / 32;
 constexpr double kRatio = 1.25;
 constexpr int kChoices = 23;
+
+/// A new skin needs a new detector with cold buffers, so it must promise at most this fraction of the cost.
+constexpr double kWorthChanging = 0.95;
 
 /// Candidates grow with the cube of the reach, and a list lasts until a ball has crossed half the skin.
 double cost_per_step(double skin, double diameter, const ListRecord& latest) {
@@ -49,8 +50,8 @@ double first_skin(double diameter) { return diameter / 4; }
 
 double next_skin(double diameter, const ListRecord& latest) {
   if (diameter == 0 || latest.travel_per_step == 0) return first_skin(diameter);
-  double best = 0;
-  double least_cost = std::numeric_limits<double>::infinity();
+  double best = latest.skin;
+  double least_cost = kWorthChanging * cost_per_step(latest.skin, diameter, latest);
   double skin = kThinnest * diameter;
   for (int choice = 0; choice < kChoices; ++choice, skin *= kRatio) {
     const double cost = cost_per_step(skin, diameter, latest);

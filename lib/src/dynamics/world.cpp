@@ -1,5 +1,6 @@
 #include "carom/world.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -119,9 +120,7 @@ class World::Impl {
 
 World::World(const WorldOptions& options) {
   const parallel::StandardFloatMode mode;
-  if (options.threads < 0) {
-    throw Error("threads is " + std::to_string(options.threads) + "; it must not be negative");
-  }
+  check_threads(options.threads);
   impl_ = std::make_unique<Impl>(options);
 }
 World::World(World&&) noexcept = default;

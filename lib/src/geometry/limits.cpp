@@ -33,6 +33,10 @@ void check_vector(std::string_view name, Vec3 value) {
     check_coordinate(std::string(name) + ' ' + "xyz"[axis], value[axis]);
 }
 
+void check_threads(int threads) {
+  if (threads < 0) throw Error("threads is " + std::to_string(threads) + "; it must not be negative");
+}
+
 void check_ball(std::size_t row, Vec3 center, double radius) {
   if (is_coordinate(center.x) && is_coordinate(center.y) && is_coordinate(center.z) && is_length(radius))
     return;

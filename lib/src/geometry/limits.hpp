@@ -29,6 +29,9 @@ void check_length(std::string_view name, double value);
 /// Throws Error as "<name> y is nan; it must be ...".
 void check_vector(std::string_view name, Vec3 value);
 
+/// Throws Error for a negative count.
+void check_threads(int threads);
+
 /// Throws Error as "ball 17: radius is -0.5; it must be ...".
 void check_ball(std::size_t row, Vec3 center, double radius);
 

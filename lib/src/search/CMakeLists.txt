@@ -1,1 +1,1 @@
-target_sources(carom PRIVATE detector.cpp)
+target_sources(carom PRIVATE contacts.cpp detector.cpp)

@@ -1,0 +1,112 @@
+#include <gtest/gtest.h>
+
+#include <cfenv>
+
+#include "carom/detector.hpp"
+#include "dynamics/gas.hpp"
+#include "dynamics/plain_world.hpp"
+
+namespace carom::test {
+namespace {
+
+// Enough balls and candidates for several blocks of each parallel loop.
+constexpr std::size_t kGoldenBalls = 3000;
+constexpr double kGoldenEdge = 16;
+constexpr std::uint64_t kGoldenSteps = 40;
+// A change here changes every user's results.
+constexpr std::uint64_t kGoldenDigest = 0xB38727DD78E135E2;
+
+World golden_world(const WorldOptions& options = gas_options(kGoldenEdge)) {
+  return world_of(gas(kGoldenBalls, kGoldenEdge), options);
+}
+
+std::uint64_t digest_after_golden_steps(World world) {
+  world.step(kGoldenSteps - world.steps());
+  return world.digest();
+}
+
+TEST(Reproducibility, EveryStepEqualsThePlainReferenceToTheBit) {
+  for (const std::optional<double> skin : {std::optional<double>{}, {0.0}, {0.3}}) {
+    WorldOptions options = gas_options(7);
+    options.skin = skin;
+    World world = world_of(gas(200, 7), options);
+    PlainWorld reference(world.balls(), options);
+    for (int step = 0; step < 200; ++step) {
+      world.step();
+      reference.step();
+      const Balls balls = world.balls();
+      for (std::size_t row = 0; row < balls.size(); ++row) {
+        ASSERT_EQ(center_of(balls, row), reference.balls()[row].center) << step;
+        ASSERT_EQ(velocity_of(balls, row), reference.balls()[row].velocity) << step;
+      }
+      ASSERT_EQ(world.contact_count(), find_pairs(balls, {.method = Method::brute, .strict = true}).size());
+    }
+    EXPECT_EQ(world.stats().rebuilds < 100, skin != 0.0);
+  }
+}
+
+TEST(Reproducibility, AnyThreadCountGivesTheGoldenDigestAndOneEnergy) {
+  std::optional<double> energy;
+  for (const int threads : {1, 2, 3, 7, 16}) {
+    WorldOptions options = gas_options(kGoldenEdge);
+    options.threads = threads;
+    World world = golden_world(options);
+    world.step(kGoldenSteps);
+    EXPECT_EQ(world.digest(), kGoldenDigest) << threads;
+    EXPECT_EQ(world.kinetic_energy(), energy.value_or(world.kinetic_energy())) << threads;
+    energy = world.kinetic_energy();
+  }
+}
+
+TEST(Reproducibility, AnySkinAndMethodGiveTheGoldenDigest) {
+  WorldOptions options = gas_options(kGoldenEdge);
+  options.skin = 0.1;
+  EXPECT_EQ(digest_after_golden_steps(golden_world(options)), kGoldenDigest);
+  options.skin = 2;
+  options.method = Method::brute;
+  EXPECT_EQ(digest_after_golden_steps(golden_world(options)), kGoldenDigest);
+}
+
+TEST(Reproducibility, TheOrderOfRowsDoesNotMatter) {
+  const Balls by_id = golden_world().balls();
+  ASSERT_NE(by_id.id, gas(kGoldenBalls, kGoldenEdge).id);
+  EXPECT_EQ(digest_after_golden_steps(world_of(by_id, gas_options(kGoldenEdge))), kGoldenDigest);
+}
+
+TEST(Reproducibility, ARestoredWorldGoesOnToTheGoldenDigest) {
+  World first = golden_world();
+  first.step(13);
+  World second = world_of(gas(50, kGoldenEdge), gas_options(kGoldenEdge));
+  second.step(3);
+  second.restore(first.state());
+  EXPECT_EQ(digest_after_golden_steps(std::move(second)), kGoldenDigest);
+}
+
+TEST(Reproducibility, TheCallersRoundingModeIsIgnoredAndKept) {
+  const Balls balls = gas(kGoldenBalls, kGoldenEdge);
+  std::fesetround(FE_UPWARD);
+  const std::uint64_t digest = digest_after_golden_steps(world_of(balls, gas_options(kGoldenEdge)));
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(digest, kGoldenDigest);
+}
+
+TEST(Reproducibility, TheDigestSeesEveryColumn) {
+  const Balls balls = world_of(gas(3, 5), {}).balls();
+  const std::uint64_t digest = world_of(balls, {}).digest();
+  const auto expect_seen = [&](auto column) {
+    Balls changed = balls;
+    (changed.*column)[1] += 1;
+    EXPECT_NE(world_of(changed, {}).digest(), digest);
+  };
+  for (const auto column : {&Balls::x, &Balls::y, &Balls::z, &Balls::radius, &Balls::vx, &Balls::vy,
+                            &Balls::vz, &Balls::wx, &Balls::wy, &Balls::wz, &Balls::mass}) {
+    expect_seen(column);
+  }
+  expect_seen(&Balls::id);
+  expect_seen(&Balls::type);
+  expect_seen(&Balls::frozen);
+}
+
+}  // namespace
+}  // namespace carom::test
