@@ -11,8 +11,8 @@ namespace carom::dynamics {
 namespace {
 
 /// A digit's counters fit the L1 cache, and three digits make a Morton key.
-constexpr int kDigitBits = 10;
-constexpr std::size_t kDigits = std::size_t{1} << kDigitBits;
+constexpr int kRadixBits = 10;
+constexpr std::size_t kRadix = std::size_t{1} << kRadixBits;
 
 /// Only the low ten bits of a cell's number are kept, so space repeats every 1,024 cells. Unlike a curve
 /// fitted to the bounding box, that loses nothing to a stray ball or to clusters far apart.
@@ -42,8 +42,8 @@ std::span<const Slot> SlotOrder::sort(std::size_t count, const KeyOf& key_of, co
     }
     varying_bits |= varying;
   });
-  for (int shift = 0; shift < 64; shift += kDigitBits) {
-    if ((varying_bits >> shift) % kDigits != 0) sort_by_digit(shift, team);
+  for (int shift = 0; shift < 64; shift += kRadixBits) {
+    if ((varying_bits >> shift) % kRadix != 0) sort_by_digit(shift, team);
   }
   return slots_;
 }
@@ -51,19 +51,19 @@ std::span<const Slot> SlotOrder::sort(std::size_t count, const KeyOf& key_of, co
 // One stable pass of a radix sort: each share of the keys counts its digits, and then scatters.
 void SlotOrder::sort_by_digit(int shift, const parallel::Team& team) {
   const std::size_t count = keys_.size();
-  const std::size_t share_size = std::max(count / team.size() + 1, 4 * kDigits);
+  const std::size_t share_size = std::max(count / team.size() + 1, 4 * kRadix);
   const auto for_each_key = [&](const auto& visit) {
     team.for_each_block(count, share_size, [&](std::size_t begin, std::size_t end, std::size_t) {
-      Slot* const places = &places_[begin / share_size * kDigits];
-      for (std::size_t k = begin; k < end; ++k) visit(k, places[(keys_[k] >> shift) % kDigits]);
+      Slot* const places = &places_[begin / share_size * kRadix];
+      for (std::size_t k = begin; k < end; ++k) visit(k, places[(keys_[k] >> shift) % kRadix]);
     });
   };
-  places_.assign((count / share_size + 1) * kDigits, 0);
+  places_.assign((count / share_size + 1) * kRadix, 0);
   for_each_key([](std::size_t, Slot& tally) { ++tally; });
 
   Slot next = 0;
-  for (std::size_t digit = 0; digit < kDigits; ++digit) {
-    for (std::size_t k = digit; k < places_.size(); k += kDigits) next += std::exchange(places_[k], next);
+  for (std::size_t digit = 0; digit < kRadix; ++digit) {
+    for (std::size_t k = digit; k < places_.size(); k += kRadix) next += std::exchange(places_[k], next);
   }
 
   spare_keys_.reset(count);
