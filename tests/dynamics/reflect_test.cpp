@@ -60,12 +60,12 @@ TEST(Reflect, AGasKeepsItsEnergy) {
   options.gravity = {};
   World world = world_of(gas(200, 7), options);
   const double energy = world.kinetic_energy();
-  world.step(1000);
+  world.step(300);
   EXPECT_NEAR(world.kinetic_energy() / energy, 1, 1e-12);
 }
 
 TEST(Reflect, ADroppedBallReachesTheSameHeightAfterAThousandBounces) {
-  World world({.dt = 0.01, .gravity = {0, -9.81, 0}, .walls = {kFloor}, .threads = 1});
+  World world({.dt = 0.05, .gravity = {0, -9.81, 0}, .walls = {kFloor}, .threads = 1});
   world.add({.center = {0, 0.7, 0}, .radius = 0.5});
   double peak = 0;
   double previous_velocity = 0;

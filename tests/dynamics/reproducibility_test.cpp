@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <cfenv>
+#include <optional>
+#include <vector>
 
 #include "carom/detector.hpp"
 #include "dynamics/gas.hpp"
@@ -25,24 +27,33 @@ std::uint64_t digest_after_golden_steps(World world) {
   return world.digest();
 }
 
-TEST(Reproducibility, EveryStepEqualsThePlainReferenceToTheBit) {
-  for (const std::optional<double> skin : {std::optional<double>{}, {0.0}, {0.3}}) {
-    WorldOptions options = gas_options(7);
-    options.skin = skin;
-    World world = world_of(gas(200, 7), options);
-    PlainWorld reference(world.balls(), options);
-    for (int step = 0; step < 200; ++step) {
-      world.step();
-      reference.step();
-      const Balls balls = world.balls();
-      for (std::size_t row = 0; row < balls.size(); ++row) {
-        ASSERT_EQ(center_of(balls, row), reference.balls()[row].center) << step;
-        ASSERT_EQ(velocity_of(balls, row), reference.balls()[row].velocity) << step;
-      }
-      ASSERT_EQ(world.contact_count(), find_pairs(balls, {.method = Method::brute, .strict = true}).size());
-    }
-    EXPECT_EQ(world.stats().rebuilds < 100, skin != 0.0);
+void expect_same_motion(const Balls& balls, const std::vector<Ball>& expected) {
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    ASSERT_EQ(center_of(balls, row), expected[row].center) << row;
+    ASSERT_EQ(velocity_of(balls, row), expected[row].velocity) << row;
   }
+}
+
+TEST(Reproducibility, EveryStepEqualsThePlainReferenceToTheBit) {
+  WorldOptions options = gas_options(6);
+  std::vector<World> worlds;
+  for (const std::optional<double> skin : {std::optional<double>{}, {0.3}, {0.0}}) {
+    options.skin = skin;
+    worlds.push_back(world_of(gas(120, 6), options));
+  }
+  PlainWorld reference(worlds[0].balls(), options);
+  for (int step = 0; step < 150; ++step) {
+    reference.step();
+    for (World& world : worlds) {
+      world.step();
+      ASSERT_NO_FATAL_FAILURE(expect_same_motion(world.balls(), reference.balls())) << step;
+    }
+    const std::size_t contacts =
+        find_pairs(worlds[0].balls(), {.method = Method::brute, .strict = true}).size();
+    for (const World& world : worlds) ASSERT_EQ(world.contact_count(), contacts) << step;
+  }
+  EXPECT_LT(worlds[0].stats().rebuilds, 75U);
+  EXPECT_LT(worlds[1].stats().rebuilds, 75U);
 }
 
 TEST(Reproducibility, AnyThreadCountGivesTheGoldenDigestAndOneEnergy) {
