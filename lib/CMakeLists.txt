@@ -13,3 +13,7 @@ add_subdirectory(src/geometry)
 add_subdirectory(src/generate)
 add_subdirectory(src/search)
 add_subdirectory(src/dynamics)
+
+if(CAROM_BUILD_IO)
+  add_subdirectory(src/io)
+endif()

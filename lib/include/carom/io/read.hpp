@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "carom/balls.hpp"
+#include "carom/vec3.hpp"
+
+namespace carom::io {
+
+struct ReadOptions {
+  /// Keep only centers and radii, 32 bytes a ball, and do not look at the other columns.
+  bool geometry_only = false;
+  /// One radius for every ball, in place of any that the file gives.
+  std::optional<double> radius{};
+};
+
+/// The simulation box that a file states, in LAMMPS's terms. It does not say which axes are periodic.
+struct FileBox {
+  Vec3 low;
+  Vec3 high;
+  double xy = 0;  ///< The tilts of a triclinic box.
+  double xz = 0;
+  double yz = 0;
+};
+
+/// What a file holds.
+struct BallFile {
+  /// In the file's order. Columns that the file lacks are empty; a density has been turned into a mass.
+  Balls balls{};
+  std::optional<FileBox> box{};
+};
+
+/// Reads a NumPy array, a text table or a LAMMPS data file, plain or gzipped, and tells them apart by their
+/// content. The file is read once from start to end, so it may be a pipe. Throws Error, naming the file and
+/// the line or ball, for anything that is damaged, ambiguous or out of range.
+BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options = {});
+
+}  // namespace carom::io

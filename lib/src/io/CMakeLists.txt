@@ -1,0 +1,25 @@
+find_package(fmt 9 REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(
+  carom_io
+  ball_collector.cpp
+  fields.cpp
+  input_file.cpp
+  lammps_data.cpp
+  npy_header.cpp
+  npy_reader.cpp
+  output_file.cpp
+  quantity.cpp
+  read.cpp
+  table_header.cpp
+  table_layout.cpp
+  table_reader.cpp
+  write.cpp)
+add_library(carom::io ALIAS carom_io)
+carom_compile_options(carom_io)
+# One unit, so that fmt and <filesystem> are parsed once and the readers' inner loops are inlined.
+set_target_properties(carom_io PROPERTIES EXPORT_NAME io UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(carom_io PRIVATE ..)
+target_link_libraries(carom_io PUBLIC carom::carom PRIVATE fmt::fmt tomlplusplus::tomlplusplus ZLIB::ZLIB)

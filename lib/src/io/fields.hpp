@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace carom::io {
+
+using Fields = std::vector<std::string_view>;
+
+/// As a separator: any run of spaces and tabs.
+inline constexpr char kBlanks = ' ';
+
+inline char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+std::string_view trim(std::string_view text);
+
+/// Cuts `line` into trimmed fields, without the quotes around them. Returns false if a quote is left open.
+bool split(std::string_view line, char separator, Fields& fields);
+Fields split(std::string_view line, char separator);
+
+/// The number that all of `text` spells, with a decimal point.
+std::optional<double> parse_number(std::string_view text);
+/// The number that all of `text` spells, with a decimal comma.
+std::optional<double> parse_comma_number(std::string_view text);
+/// A whole number that is not negative, also in the form 17.0 or 1.7e+01.
+std::optional<std::uint64_t> parse_whole(std::string_view text);
+
+/// A file's text in quotes, shortened and without control characters, for messages.
+std::string excerpt(std::string_view text);
+
+}  // namespace carom::io

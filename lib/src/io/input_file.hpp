@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct gzFile_s;
+
+namespace carom::io {
+
+/// A plain or gzipped file, read once through a small buffer. Each view that it returns is valid until the
+/// next call that reads.
+class InputFile {
+ public:
+  /// The most that can be looked at at once, and so the longest line.
+  static constexpr std::size_t kWindow = std::size_t{1} << 20;
+
+  explicit InputFile(const std::filesystem::path& path);
+
+  /// The next `count` bytes, or all that are left if those are fewer.
+  std::string_view peek(std::size_t count);
+  /// As peek(), and moves past them.
+  std::string_view take(std::size_t count);
+  /// The next line without its ending, or nothing at the end of the file.
+  std::optional<std::string_view> next_line();
+
+  /// The number of the latest line, from 1.
+  std::size_t line() const { return line_; }
+  /// The size on disk, or 0 for a pipe: a safe bound on what to allocate for a count that the file claims.
+  std::size_t stored_bytes() const { return stored_bytes_; }
+
+  /// Throws Error as "<file>: <problem>".
+  [[noreturn]] void fail(std::string_view problem) const;
+  /// Throws Error as "<file>:<line>: <problem>".
+  [[noreturn]] void fail_at(std::size_t line, std::string_view problem) const;
+  [[noreturn]] void fail_here(std::string_view problem) const { fail_at(line_, problem); }
+
+ private:
+  std::string_view buffered() const { return {buffer_.data() + begin_, end_ - begin_}; }
+  void refill();
+  void start_text();
+
+  std::string name_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::vector<char> buffer_ = std::vector<char>(kWindow);
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  std::size_t line_ = 0;
+  std::size_t stored_bytes_ = 0;
+  char line_end_ = '\n';
+};
+
+}  // namespace carom::io

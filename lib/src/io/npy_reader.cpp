@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "geometry/limits.hpp"
+#include "io/ball_collector.hpp"
+#include "io/fields.hpp"
+#include "io/formats.hpp"
+#include "io/npy_header.hpp"
+
+namespace carom::io {
+namespace {
+
+void check_array(const NpyHeader& header, const InputFile& file) {
+  if (header.type != "<f8" && header.type != ">f8" && header.type != "<f4" && header.type != ">f4") {
+    file.fail(fmt::format("the array's type is {}; it must be float32 or float64", excerpt(header.type)));
+  }
+  if (header.shape.size() != 2) {
+    file.fail(fmt::format("the array is {}-dimensional; it must have the shape (N, 4): x, y, z, radius",
+                          header.shape.size()));
+  }
+  if (header.shape[0] > kMostRows)
+    file.fail(fmt::format("{} rows are more than the limit of 2^32 - 1", header.shape[0]));
+}
+
+template <class Number>
+double take_number(InputFile& file, bool swapped, std::size_t row, std::size_t rows) {
+  const std::string_view stored = file.take(sizeof(Number));
+  if (stored.size() < sizeof(Number))
+    file.fail(fmt::format("the file is cut short at ball {} of the {} that its header states", row, rows));
+  std::array<char, sizeof(Number)> bytes{};
+  std::copy_n(stored.begin(), bytes.size(), bytes.begin());
+  if (swapped) std::ranges::reverse(bytes);
+  return std::bit_cast<Number>(bytes);
+}
+
+template <class Number>
+Balls read_array(InputFile& file, const NpyHeader& header, const ReadOptions& options) {
+  const std::size_t rows = header.shape[0];
+  const std::span<const Quantity> columns = unnamed_columns(header.shape[1], file, options);
+  const bool swapped = header.type.front() != kNpyNativeOrder;
+  BallCollector balls(file, options);
+  balls.reserve(std::min(rows, file.stored_bytes() / (columns.size() * sizeof(Number))));
+  const auto read = [&](std::size_t row, Quantity quantity) {
+    const double value = take_number<Number>(file, swapped, row, rows);
+    if (balls.wants(quantity)) balls.add(quantity, value);
+  };
+  if (header.fortran_order) {
+    for (const Quantity quantity : columns)
+      for (std::size_t row = 0; row < rows; ++row) read(row, quantity);
+  } else {
+    for (std::size_t row = 0; row < rows; ++row)
+      for (const Quantity quantity : columns) read(row, quantity);
+  }
+  if (!file.peek(1).empty()) file.fail(fmt::format("more follows the {} rows that the header states", rows));
+  return std::move(balls).finish();
+}
+
+}  // namespace
+
+bool is_npy(std::string_view start) { return start.starts_with(kNpyMagic); }
+
+BallFile read_npy(InputFile& file, const ReadOptions& options) {
+  const NpyHeader header = read_npy_header(file);
+  // numpy.array([]) has the shape (0,).
+  if (header.shape.size() == 1 && header.shape[0] == 0) return {};
+  check_array(header, file);
+  return {.balls = header.type.ends_with('8') ? read_array<double>(file, header, options)
+                                              : read_array<float>(file, header, options)};
+}
+
+}  // namespace carom::io

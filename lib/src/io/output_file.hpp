@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace carom::io {
+
+/// A file that appears whole or not at all: it is written under another name, which commit() changes.
+/// A device, pipe or link cannot be replaced like that, and is written directly. Every failure throws Error.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// Throws if the constructor would, and leaves what is at `path` alone.
+  static void check(const std::filesystem::path& path);
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void flush();
+
+  std::filesystem::path path_;
+  std::filesystem::path draft_;  ///< Empty when writing directly, and after commit().
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::string pending_;
+};
+
+}  // namespace carom::io

@@ -1,0 +1,63 @@
+#include "io/quantity.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "io/fields.hpp"
+
+namespace carom::io {
+namespace {
+
+/// For each quantity in order: its own name, then its other usual ones, as simplified() leaves them.
+constexpr std::array<std::string_view, 16> kNames = {
+    "x posx xpos positionx xposition centerx centrex xcenter cx xc xcoord coordx xcoordinate points0",
+    "y posy ypos positiony yposition centery centrey ycenter cy yc ycoord coordy ycoordinate points1",
+    "z posz zpos positionz zposition centerz centrez zcenter cz zc zcoord coordz zcoordinate points2",
+    "radius r rad radii particleradius",
+    "diameter d dia diam particlediameter",
+    "vx velx velocityx xvelocity velocity0",
+    "vy vely velocityy yvelocity velocity1",
+    "vz velz velocityz zvelocity velocity2",
+    "wx omegax spinx angularvelocityx omega0",
+    "wy omegay spiny angularvelocityy omega1",
+    "wz omegaz spinz angularvelocityz omega2",
+    "mass m",
+    "density rho",
+    "id particleid ballid",
+    "type",
+    "frozen",
+};
+
+/// In lower case, without the marks that join words.
+std::string simplified(std::string_view name) {
+  std::string simple;
+  for (const char c : name) {
+    if (std::string_view(" _-.:'").find(c) != std::string_view::npos) continue;
+    simple += ascii_lower(c);
+  }
+  return simple;
+}
+
+}  // namespace
+
+std::string_view name_of(Quantity quantity) {
+  const std::string_view names = kNames[static_cast<std::size_t>(quantity)];
+  return names.substr(0, names.find(' '));
+}
+
+std::optional<Quantity> quantity_named(std::string_view heading) {
+  const std::string name = simplified(heading.substr(0, heading.find_first_of("([")));
+  for (std::size_t k = 0; k < kNames.size(); ++k)
+    if (std::ranges::count(split(kNames[k], kBlanks), name) > 0) return static_cast<Quantity>(k);
+  return std::nullopt;
+}
+
+std::string_view unit_of(std::string_view heading) {
+  const std::size_t open = heading.find_first_of("([");
+  if (open == std::string_view::npos) return {};
+  heading.remove_prefix(open + 1);
+  return trim(heading.substr(0, heading.find_first_of(")]")));
+}
+
+}  // namespace carom::io

@@ -1,0 +1,86 @@
+#include "io/table_header.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/fields.hpp"
+
+namespace carom::io {
+namespace {
+
+char separator_of_header(std::string_view text) {
+  return std::ranges::max({'\t', ';', '|', ',', kBlanks}, {}, [&](char separator) {
+    return std::ranges::count_if(
+        split(text, separator), [](std::string_view heading) { return quantity_named(heading).has_value(); });
+  });
+}
+
+/// Why two columns cannot both be read; empty if they can.
+std::string conflict_between(const TableColumn& a, const TableColumn& b) {
+  if (!a.quantity || !b.quantity) return {};
+  if (*a.quantity == *b.quantity) return fmt::format("both give {}; rename one", name_of(*a.quantity));
+  const std::string_view unit = unit_of(a.heading);
+  const std::string_view other_unit = unit_of(b.heading);
+  const bool both_lengths = is_geometry(*a.quantity) && is_geometry(*b.quantity);
+  if (both_lengths && !unit.empty() && !other_unit.empty() && unit != other_unit)
+    return "are in different units; convert one";
+  return {};
+}
+
+}  // namespace
+
+TableHeader::TableHeader(std::string_view text, std::size_t line, bool is_comment)
+    : text_(trim(text)), line_(line), is_comment_(is_comment), separator_(separator_of_header(text)) {
+  for (const std::string_view heading : split(text, separator_))
+    columns_.push_back({std::string(heading), quantity_named(heading)});
+  while (!columns_.empty() && columns_.back().heading.empty()) columns_.pop_back();
+}
+
+std::size_t TableHeader::known_columns() const {
+  return size() - static_cast<std::size_t>(
+                      std::ranges::count(columns_, std::optional<Quantity>(), &TableColumn::quantity));
+}
+
+bool TableHeader::has(Quantity quantity) const {
+  return std::ranges::any_of(columns_,
+                             [&](const TableColumn& column) { return column.quantity == quantity; });
+}
+
+std::vector<TableColumn> TableHeader::columns_to_read(const InputFile& file,
+                                                      const ReadOptions& options) const {
+  check_complete(file, options);
+  std::vector<TableColumn> columns = columns_;
+  for (auto column = columns.begin(); column != columns.end(); ++column) {
+    const bool redundant = (column->quantity == Quantity::diameter && has(Quantity::radius)) ||
+                           (column->quantity == Quantity::density && has(Quantity::mass));
+    if (redundant) column->quantity.reset();
+    if (!column->quantity) continue;
+    for (auto earlier = columns.begin(); earlier != column; ++earlier) {
+      const std::string conflict = conflict_between(*earlier, *column);
+      if (conflict.empty()) continue;
+      file.fail_at(line_, fmt::format("the columns {} and {} {}", excerpt(earlier->heading),
+                                      excerpt(column->heading), conflict));
+    }
+  }
+  return columns;
+}
+
+void TableHeader::refuse_as_unknown(const InputFile& file) const {
+  file.fail_at(line_, fmt::format("{} does not name the columns x and y; a table needs a header such as "
+                                  "x,y,z,radius, or only numbers in that order",
+                                  excerpt(text_)));
+}
+
+void TableHeader::check_complete(const InputFile& file, const ReadOptions& options) const {
+  // A table is flat only if none of its columns could be z under another name.
+  if (!has(Quantity::z) && known_columns() < size())
+    file.fail_at(line_, fmt::format("the header {} has no column z", excerpt(text_)));
+  if (!has(Quantity::radius) && !has(Quantity::diameter) && !options.radius) {
+    file.fail_at(line_, fmt::format("the header {} has no column radius or diameter; "
+                                    "add one, or give one radius for all with --radius",
+                                    excerpt(text_)));
+  }
+}
+
+}  // namespace carom::io

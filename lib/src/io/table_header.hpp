@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "carom/io/read.hpp"
+#include "io/input_file.hpp"
+#include "io/quantity.hpp"
+
+namespace carom::io {
+
+struct TableColumn {
+  std::string heading;
+  /// Nothing for a column that is passed over.
+  std::optional<Quantity> quantity;
+};
+
+/// A line of a table read as the names of its columns, with the separator that yields the most known ones.
+class TableHeader {
+ public:
+  TableHeader(std::string_view text, std::size_t line, bool is_comment);
+
+  std::size_t line() const { return line_; }
+  bool is_comment() const { return is_comment_; }
+  char separator() const { return separator_; }
+  std::size_t size() const { return columns_.size(); }
+  std::size_t known_columns() const;
+  bool has(Quantity quantity) const;
+
+  /// The columns, with each quantity in at most one. Throws Error if one is missing or ambiguous.
+  std::vector<TableColumn> columns_to_read(const InputFile& file, const ReadOptions& options) const;
+
+  /// Throws Error for a line that stands where the header should, and does not name the centers.
+  [[noreturn]] void refuse_as_unknown(const InputFile& file) const;
+
+ private:
+  void check_complete(const InputFile& file, const ReadOptions& options) const;
+
+  std::string text_;
+  std::size_t line_;
+  bool is_comment_;
+  char separator_;
+  std::vector<TableColumn> columns_;
+};
+
+}  // namespace carom::io

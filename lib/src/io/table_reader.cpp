@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "io/ball_collector.hpp"
+#include "io/fields.hpp"
+#include "io/formats.hpp"
+#include "io/table_layout.hpp"
+
+namespace carom::io {
+namespace {
+
+class TableReader {
+ public:
+  TableReader(InputFile& file, const ReadOptions& options)
+      : file_(file), layout_(read_table_layout(file, options)), balls_(file, options) {}
+
+  Balls read() && {
+    for (auto line = layout_.first_row; line; line = file_.next_line()) {
+      if (is_empty_row(*line)) continue;
+      if (comment_in(*line)) {
+        check_comment_is_no_row(*line);
+        continue;
+      }
+      split_row(*line);
+      check_row_length();
+      for (std::size_t k = 0; k < layout_.columns.size(); ++k) read_field(layout_.columns[k], fields_[k]);
+    }
+    return std::move(balls_).finish();
+  }
+
+ private:
+  /// A quoted note may run over several lines.
+  void split_row(std::string_view line) {
+    if (split(line, layout_.separator, fields_)) return;
+    const std::size_t first_line = file_.line();
+    joined_ = line;
+    while (const auto more = file_.next_line()) {
+      if (joined_.size() > InputFile::kWindow) break;
+      joined_.append(" ").append(*more);
+      if (more->find('"') != std::string_view::npos && split(joined_, layout_.separator, fields_)) return;
+    }
+    file_.fail_at(first_line, "a quote is never closed");
+  }
+
+  void check_row_length() {
+    const std::size_t expected = layout_.columns.size();
+    while (fields_.size() > expected && fields_.back().empty()) fields_.pop_back();
+    if (fields_.size() == expected) return;
+    std::string_view hint;
+    if (fields_.size() < expected) {
+      hint = "; is it cut short?";
+    } else if (layout_.separator == ',') {
+      hint = "; decimal commas need quotes or another separator";
+    }
+    file_.fail_here(
+        fmt::format("the table has {} columns, but this row has {}{}", expected, fields_.size(), hint));
+  }
+
+  /// Where the first column holds labels, "#3" may be one.
+  void check_comment_is_no_row(std::string_view line) {
+    if (layout_.columns.front().quantity) return;
+    split(line, layout_.separator, fields_);
+    if (fields_.size() == layout_.columns.size() &&
+        (parse_number(fields_[1]) || parse_comma_number(fields_[1])))
+      file_.fail_here("this may be a comment or a row; delete it, or put its first field in quotes");
+  }
+
+  void read_field(const TableColumn& column, std::string_view field) {
+    if (!column.quantity || !balls_.wants(*column.quantity)) return;
+    if (!is_whole(*column.quantity)) {
+      balls_.add(*column.quantity, number_in(column, field));
+    } else if (const auto whole = parse_whole(field)) {
+      balls_.add_whole(*column.quantity, *whole);
+    } else {
+      refuse(column, field, "is not a whole number from 0 up");
+    }
+  }
+
+  /// A table that has both 1.234 and 1,234 groups thousands with one of them, and does not say which.
+  double number_in(const TableColumn& column, std::string_view field) {
+    std::optional<double> value = parse_number(field);
+    if (value) {
+      has_points_ = has_points_ || field.find('.') != std::string_view::npos;
+    } else {
+      value = parse_comma_number(field);
+      has_commas_ = true;
+    }
+    if (!value) refuse(column, field, "is not a number");
+    if (has_points_ && has_commas_)
+      refuse(column, field,
+             "has another decimal mark than earlier numbers; use one, and no thousands separator");
+    return *value;
+  }
+
+  [[noreturn]] void refuse(const TableColumn& column, std::string_view field,
+                           std::string_view problem) const {
+    file_.fail_here(fmt::format("column {}: {} {}", excerpt(column.heading), excerpt(field), problem));
+  }
+
+  InputFile& file_;
+  TableLayout layout_;
+  BallCollector balls_;
+  Fields fields_;
+  std::string joined_;
+  bool has_points_ = false;
+  bool has_commas_ = false;
+};
+
+}  // namespace
+
+bool is_text(std::string_view start) { return start.find('\0') == std::string_view::npos; }
+
+BallFile read_table(InputFile& file, const ReadOptions& options) {
+  return {.balls = TableReader(file, options).read()};
+}
+
+}  // namespace carom::io

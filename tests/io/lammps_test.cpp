@@ -1,0 +1,76 @@
+#include <gtest/gtest.h>
+
+#include <numbers>
+
+#include "io/reading.hpp"
+
+namespace carom::test {
+namespace {
+
+constexpr std::string_view kDataFile = R"(Two grains
+
+2 atoms  # both
+2 atom types
+-5 5 xlo xhi
+0 6 ylo yhi
+1 7 zlo zhi
+0.5 -1 2 xy xz yz
+
+Pair Coeffs
+
+1 1.0 1.0
+
+Atoms # sphere
+
+9 2 1.0 6 1.5 2 3 1 0 -1
+4 1 0.5 48 -4 5 6 0 0 0
+
+Velocities
+
+4 1 2 3 4 5 6
+9 7 8 9 10 11 12
+)";
+
+std::string data_file_with(std::string_view old_text, std::string_view new_text) {
+  return std::string(kDataFile).replace(kDataFile.find(old_text), old_text.size(), new_text);
+}
+
+TEST(LammpsData, GivesBallsInFileOrderWithVelocitiesMatchedById) {
+  const Balls balls = read_bytes(kDataFile).balls;
+  expect_the_two_balls(balls);
+  EXPECT_EQ(balls.id, (std::vector<Id>{9, 4}));
+  EXPECT_EQ(balls.type, (std::vector<std::uint32_t>{2, 1}));
+  EXPECT_EQ(balls.vx, (Numbers{7, 1}));
+  EXPECT_EQ(balls.wz, (Numbers{12, 6}));
+  EXPECT_DOUBLE_EQ(balls.mass.at(0), std::numbers::pi);
+  EXPECT_DOUBLE_EQ(balls.mass.at(1), std::numbers::pi);
+}
+
+TEST(LammpsData, KeepsItsBoxEvenWhenOnlyGeometryIsWanted) {
+  const io::BallFile file = read_bytes(kDataFile, {.geometry_only = true});
+  expect_the_two_balls(file.balls);
+  EXPECT_TRUE(file.balls.vx.empty() && file.balls.id.empty());
+  const io::FileBox box = file.box.value_or(io::FileBox{});
+  EXPECT_EQ(box.low, (Vec3{-5, 0, 1}));
+  EXPECT_EQ(box.high, (Vec3{5, 6, 7}));
+  EXPECT_EQ((Vec3{box.xy, box.xz, box.yz}), (Vec3{0.5, -1, 2}));
+}
+
+TEST(LammpsData, IsRefusedWhenCutShort) {
+  for (const std::string_view cut : {"Atoms #", "4 1 0.5", " 0 0 0\n", "9 7 8", " 11 12"})
+    EXPECT_TRUE(is_refused(kDataFile.substr(0, kDataFile.find(cut)), "cut short")) << cut;
+}
+
+TEST(LammpsData, RefusesWrongCountsStylesAndNumbers) {
+  EXPECT_TRUE(is_refused(data_file_with("2 atoms", "1 atoms"), "balls:17: Atoms has more rows"));
+  EXPECT_TRUE(is_refused(data_file_with("2 atoms", "3 atoms"), "it has 2 rows"));
+  EXPECT_TRUE(is_refused(data_file_with("2 atoms", "1000000000000 atoms"), "limit"));
+  EXPECT_TRUE(is_refused(data_file_with("# sphere", "# full"), "only sphere"));
+  EXPECT_TRUE(is_refused(data_file_with("0.5 48", "0.5 -0.8"), "positive density"));
+  EXPECT_TRUE(is_refused(data_file_with("0.5 48", "-0.5 48"), "balls:17: ball 1: diameter is -0.5"));
+  EXPECT_TRUE(is_refused(data_file_with("9 7 8", "5 7 8"), "not the id of an atom"));
+  EXPECT_TRUE(is_refused(data_file_with("9 7 8", "4 7 8"), "id 4 is repeated"));
+}
+
+}  // namespace
+}  // namespace carom::test

@@ -1,0 +1,66 @@
+#include "carom/io/write.hpp"
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <random>
+
+#include "io/reading.hpp"
+
+namespace carom::test {
+namespace {
+
+TEST(Write, AStateFileReadsBackToTheSameBits) {
+  const std::array columns = {&Balls::x,  &Balls::y,  &Balls::z,  &Balls::radius, &Balls::vx,  &Balls::vy,
+                              &Balls::vz, &Balls::wx, &Balls::wy, &Balls::wz,     &Balls::mass};
+  std::mt19937_64 random(1);
+  Balls balls;
+  for (int exponent = -1100; exponent < 400; ++exponent) {
+    for (const auto column : columns)
+      (balls.*column).push_back(std::ldexp(static_cast<double>(random()), exponent - 64));
+    balls.id.push_back(random());
+    balls.type.push_back(static_cast<std::uint32_t>(random()));
+    balls.frozen.push_back(random() % 2);
+  }
+  const ScratchFolder folder;
+  io::write_balls(folder.path("state.csv"), balls);
+  EXPECT_TRUE(folder.read("state.csv").starts_with("id,x,y,z,radius,vx,vy,vz,wx,wy,wz,mass,type,frozen\n"));
+  const Balls back = io::read_balls(folder.path("state.csv")).balls;
+  for (const auto column : columns) EXPECT_EQ(back.*column, balls.*column);
+  EXPECT_TRUE(back.id == balls.id && back.type == balls.type && back.frozen == balls.frozen);
+}
+
+TEST(Write, AnArrayOfBallsReadsBack) {
+  const ScratchFolder folder;
+  io::write_balls(folder.path("two.npy"), {.x = {1.5, -4}, .y = {2, 5}, .z = {3, 6}, .radius = {0.5, 0.25}});
+  expect_the_two_balls(io::read_balls(folder.path("two.npy")).balls);
+}
+
+TEST(Write, PairsAreTheBytesThatNumpyWouldSave) {
+  const ScratchFolder folder;
+  const std::vector<Pair> pairs = {{1, 258}};
+  io::write_pairs(folder.path("pairs.csv"), pairs);
+  io::write_pairs(folder.path("pairs.npy"), pairs);
+  EXPECT_EQ(folder.read("pairs.csv"), "i,j\n1,258\n");
+  std::string header("\x93NUMPY\1\0v\0", 10);
+  header += "{'descr': '<u4', 'fortran_order': False, 'shape': (1, 2), }";
+  header.resize(127, ' ');
+  EXPECT_EQ(folder.read("pairs.npy"), header + std::string("\n\1\0\0\0\2\1\0\0", 9));
+}
+
+TEST(Write, AFailureIsAnErrorAndLosesNothing) {
+  const ScratchFolder folder;
+  EXPECT_TRUE(contains(error_of([] { io::write_pairs("/dev/full", {}); }), "No space left"));
+  EXPECT_TRUE(contains(error_of([&] { io::check_writable(folder.path("no/a.csv")); }), "cannot write"));
+  EXPECT_TRUE(contains(error_of([&] { io::check_writable(folder.path("a.xlsx")); }), ".csv or .npy"));
+  const auto old = folder.write("old.csv", "kept");
+  io::check_writable(old);
+  EXPECT_TRUE(contains(error_of([&] { io::write_balls(old, {.radius = {1}}); }), "column x has 0 rows"));
+  EXPECT_EQ(folder.read("old.csv"), "kept");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+}  // namespace
+}  // namespace carom::test
