@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <limits>
-#include <numbers>
 #include <numeric>
 #include <string>
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
+#include "geometry/mass.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -16,11 +16,6 @@ namespace {
 constexpr Id kLastId = std::numeric_limits<Id>::max();
 
 std::string ball_name(std::size_t row) { return "ball " + std::to_string(row) + ": "; }
-
-double default_mass(double radius) {
-  constexpr double kUnitVolume = 4 * std::numbers::pi / 3;
-  return std::min(kUnitVolume * (radius * radius * radius), std::numeric_limits<double>::max());
-}
 
 template <class T>
 T value_or(const std::vector<T>& column, std::size_t row, std::type_identity_t<T> fallback = {}) {
@@ -45,7 +40,7 @@ void check_masses(const Balls& balls) {
   for (std::size_t row = 0; row < balls.mass.size(); ++row) {
     const double mass = balls.mass[row];
     // A point's default mass is 0, and a saved state must be accepted again.
-    if ((mass > 0 && std::isfinite(mass)) || mass == default_mass(balls.radius[row])) continue;
+    if ((mass > 0 && std::isfinite(mass)) || mass == ball_mass(balls.radius[row])) continue;
     throw Error(ball_name(row) + "mass is " + to_text(mass) + "; it must be finite and positive");
   }
 }
@@ -96,7 +91,7 @@ void place(const Balls& balls, std::size_t row, BallStore& store, std::size_t sl
   store.sphere[slot] = {{balls.x[row], balls.y[row], balls.z[row]}, balls.radius[row]};
   store.velocity[slot] = rate(balls.vx, balls.vy, balls.vz);
   store.spin[slot] = rate(balls.wx, balls.wy, balls.wz);
-  store.mass[slot] = value_or(balls.mass, row, default_mass(balls.radius[row]));
+  store.mass[slot] = value_or(balls.mass, row, ball_mass(balls.radius[row]));
   store.type[slot] = value_or(balls.type, row, 1);
   store.frozen[slot] = frozen;
 }

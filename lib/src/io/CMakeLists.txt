@@ -13,6 +13,8 @@ add_library(
   output_file.cpp
   quantity.cpp
   read.cpp
+  scene.cpp
+  scene_table.cpp
   table_header.cpp
   table_layout.cpp
   table_reader.cpp
@@ -23,3 +25,4 @@ carom_compile_options(carom_io)
 set_target_properties(carom_io PROPERTIES EXPORT_NAME io UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(carom_io PRIVATE ..)
 target_link_libraries(carom_io PUBLIC carom::carom PRIVATE fmt::fmt tomlplusplus::tomlplusplus ZLIB::ZLIB)
+set_source_files_properties(scene_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
-#include "geometry/volume.hpp"
+#include "geometry/mass.hpp"
 
 namespace carom::io {
 namespace {
@@ -28,10 +29,13 @@ void BallCollector::reserve(std::size_t balls) {
 
 void BallCollector::add(Quantity quantity, double value) {
   std::vector<double>& numbers = column(quantity);
-  const bool is_amount = is_size(quantity) || quantity == Quantity::mass || quantity == Quantity::density;
-  if (!(is_amount ? is_length(value) : is_coordinate(value))) {
+  if (quantity == Quantity::mass || quantity == Quantity::density) {
+    if (!std::isfinite(value) || value < 0)
+      refuse(numbers.size(),
+             fmt::format("{} is {}; it must be finite and not negative", name_of(quantity), value));
+  } else if (!(is_size(quantity) ? is_length(value) : is_coordinate(value))) {
     try {
-      (is_amount ? check_length : check_coordinate)(name_of(quantity), value);
+      (is_size(quantity) ? check_length : check_coordinate)(name_of(quantity), value);
     } catch (const Error& error) {
       refuse(numbers.size(), error.what());
     }
@@ -58,7 +62,7 @@ Balls BallCollector::finish() && {
   if (mass_is_density_) {
     // As in LAMMPS, the density of a point is its mass.
     for (std::size_t row = 0; row < balls_.size(); ++row)
-      if (balls_.radius[row] > 0) balls_.mass[row] *= ball_volume(balls_.radius[row]);
+      if (balls_.radius[row] > 0) balls_.mass[row] = ball_mass(balls_.radius[row], balls_.mass[row]);
   }
   return std::move(balls_);
 }

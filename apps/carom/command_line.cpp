@@ -1,0 +1,157 @@
+// Every option of every subcommand. This is the only file that includes CLI11, which is slow to compile.
+#include "command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+#include <cmath>
+#include <iostream>
+#include <limits>
+#include <map>
+#include <memory>
+
+#include "carom/generate.hpp"
+#include "subcommands.hpp"
+
+namespace carom::command {
+namespace {
+
+constexpr std::uint64_t kAnyCount = std::numeric_limits<std::uint64_t>::max();
+constexpr std::uint64_t kMostThreads = 1024;
+
+/// CLI11's own conversions round twice, through long double, and take 010 for octal.
+template <class Number>
+std::optional<Number> parse(const std::string& text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+/// Also in the form 1e6.
+std::optional<std::uint64_t> parse_count(const std::string& text) {
+  if (const auto digits = parse<std::uint64_t>(text)) return digits;
+  const auto value = parse<double>(text);
+  if (!value || *value < 0 || *value >= 0x1p53 || *value != std::floor(*value)) return std::nullopt;
+  return static_cast<std::uint64_t>(*value);
+}
+
+template <class Target>
+CLI::Option* add_count(CLI::App& command, const std::string& name, Target& target, const std::string& help,
+                       std::uint64_t least = 0, std::uint64_t most = kAnyCount) {
+  const auto store = [=, &target](const std::string& text) {
+    const auto count = parse_count(text);
+    if (!count || *count < least || *count > most) {
+      throw CLI::ValidationError(name, '"' + text + "\" is not a whole number from " + std::to_string(least) +
+                                           (most == kAnyCount ? " up" : " to " + std::to_string(most)));
+    }
+    target = static_cast<Target>(*count);
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name("N");
+}
+
+/// The library checks the range.
+template <class Target>
+CLI::Option* add_length(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
+  const auto store = [=, &target](const std::string& text) {
+    const auto length = parse<double>(text);
+    if (!length) throw CLI::ValidationError(name, '"' + text + "\" is not a number");
+    target = *length;
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name("LENGTH");
+}
+
+CLI::Option* add_path(CLI::App& command, const std::string& name, std::optional<std::string>& target,
+                      const std::string& help) {
+  const auto store = [&target](const std::string& text) { target = text; };
+  return command.add_option_function<std::string>(name, store, help)->type_name("FILE");
+}
+
+/// The options that change the speed and never the result.
+void add_engine_options(CLI::App& command, Method& method, int& threads) {
+  const std::map<std::string, Method> methods = {{"hash", Method::hash}, {"brute", Method::brute}};
+  const auto store = [methods, &method](const std::string& name) { method = methods.at(name); };
+  command.add_option_function<std::string>("--method", store, "How to search (default: hash)")
+      ->check(CLI::IsMember(methods))
+      ->type_name("NAME");
+  add_count(command, "--threads", threads, "Threads to use (default: one for each core)", 1, kMostThreads);
+}
+
+/// Has `command` call `function`, and returns the arguments for its options to fill.
+template <class Arguments>
+Arguments& connect(CLI::App& command, void (*function)(const Arguments&)) {
+  const auto arguments = std::make_shared<Arguments>();
+  command.callback([=] { function(*arguments); });
+  return *arguments;
+}
+
+void add_contacts(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("contacts", "Find the balls that touch");
+  ContactsArguments& arguments = connect(command, contacts);
+  command.add_option("FILE", arguments.file, ".npy array, text table or LAMMPS data file, plain or gzipped")
+      ->required()
+      ->type_name("");
+  add_engine_options(command, arguments.search.method, arguments.search.threads);
+  command.add_flag("--strict", arguments.search.strict, "Leave out balls that touch without overlapping");
+  add_length(command, "--margin", arguments.search.margin, "Count balls as touching across this gap");
+  add_length(command, "--radius", arguments.radius, "One radius for all, in place of the file's");
+  auto* count = command.add_flag("--count", arguments.count, "Only count, which needs no memory for pairs");
+  add_count(command, "--repeat", arguments.repeat, "Search N times and report the fastest", 1,
+            std::numeric_limits<int>::max());
+  add_path(command, "-o,--output", arguments.output, "Write the pairs of rows, from 0, as .npy or .csv")
+      ->excludes(count);
+  command.add_flag("--json", arguments.json, "Print one JSON object");
+}
+
+void add_run(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("run", "Move the balls of a scene, or of the built-in demo");
+  RunArguments& arguments = connect(command, run);
+  add_path(command, "SCENE", arguments.scene, "TOML scene (default: 100,000 balls bouncing in a box)")
+      ->type_name("");
+  add_count(command, "--steps", arguments.steps, "The step to stop at, in place of the scene's");
+  add_engine_options(command, arguments.method, arguments.threads);
+  add_path(command, "-o,--output", arguments.output, "Write the final state as .csv");
+  command.add_flag("--json", arguments.json, "Print one JSON object");
+}
+
+void add_generate(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("generate", "Write one of the standard sets of balls");
+  GenerateArguments& arguments = connect(command, generate);
+  command.add_option("NAME", arguments.name, "One of the names below")->required()->type_name("");
+  add_count(command, "-n", arguments.count, "How many balls (default: 1000000)");
+  add_count(command, "--seed", arguments.seed, "The same seed gives the same balls (default: 1)");
+  command.add_option("-o,--output", arguments.output, "Where to write, as .npy or .csv")
+      ->required()
+      ->type_name("FILE");
+  std::string names = "Names:";
+  for (const SceneKind& kind : scene_kinds()) {
+    std::string name(kind.name);
+    name.resize(command.get_formatter()->get_column_width() - 2, ' ');
+    names.append("\n  ").append(name).append(kind.description);
+  }
+  command.footer(names);
+}
+
+}  // namespace
+
+bool dispatch(int argc, const char* const* argv) {
+  CLI::App app("Finds which of millions of balls touch, and moves them.", "carom");
+  app.set_version_flag("--version", "carom " CAROM_VERSION);
+  app.require_subcommand(0, 1);
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return "carom: " + std::string(error.what()) + "\nRun with --help for the usage.\n";
+  });
+  add_contacts(app);
+  add_run(app);
+  add_generate(app);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0;
+  }
+  if (!app.get_subcommands().empty()) return true;
+  std::cerr << app.help();
+  return false;
+}
+
+}  // namespace carom::command

@@ -1,0 +1,13 @@
+#include "carom/generate.hpp"
+
+#include "carom/io/write.hpp"
+#include "subcommands.hpp"
+
+namespace carom::command {
+
+void generate(const GenerateArguments& arguments) {
+  io::check_writable(arguments.output);
+  io::write_balls(arguments.output, carom::generate(arguments.name, arguments.count, arguments.seed));
+}
+
+}  // namespace carom::command

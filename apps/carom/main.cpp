@@ -1,0 +1,27 @@
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <system_error>
+
+#include "command_line.hpp"
+
+int main(int argc, char** argv) {
+  constexpr int kRefused = 1;
+  constexpr int kBadUsage = 2;
+  // A closed pipe or a limit on file size then fails the write, which is reported.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    if (!carom::command::dispatch(argc, argv)) return kBadUsage;
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+    return 0;
+  } catch (const std::bad_alloc&) {
+    std::fputs("carom: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "carom: %s\n", error.what());
+  }
+  return kRefused;
+}

@@ -1,0 +1,84 @@
+// One function for each table of a scene file. Each names its keys, then reads them.
+#include "carom/io/scene.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "carom/io/read.hpp"
+#include "geometry/mass.hpp"
+#include "io/scene_table.hpp"
+#include "parallel/float_mode.hpp"
+
+namespace carom::io {
+namespace {
+
+Law read_reflect(const SceneTable& contact) {
+  contact.allow_only({"law"});
+  return Reflect{};
+}
+
+struct LawReader {
+  std::string_view name;
+  Law (*read)(const SceneTable& contact);
+};
+
+/// The first is the default.
+constexpr std::array kLawReaders = {LawReader{"reflect", read_reflect}};
+
+Law read_contact(const SceneTable& contact) {
+  SceneTable::Names names(kLawReaders.size());
+  std::ranges::transform(kLawReaders, names.begin(), &LawReader::name);
+  return kLawReaders[contact.has("law") ? contact.choice("law", names) : 0].read(contact);
+}
+
+void read_world(const SceneTable& world, Scene& scene) {
+  world.allow_only({"dt", "steps", "gravity", "skin"});
+  scene.world.dt = world.positive("dt");
+  if (world.has("steps")) scene.steps = world.whole("steps");
+  if (world.has("gravity")) scene.world.gravity = world.vector("gravity");
+  if (world.has("skin")) scene.world.skin = world.not_negative("skin");
+}
+
+Wall read_wall(const SceneTable& wall) {
+  wall.allow_only({"point", "normal"});
+  const Plane plane{.point = wall.vector("point"), .normal = wall.vector("normal")};
+  if (plane.normal == Vec3{})
+    wall.refuse("normal", "is zero; it must point to the side that the balls are on");
+  return {.shape = plane};
+}
+
+void apply_density(double density, Balls& balls) {
+  if (!balls.mass.empty()) return;
+  for (const double radius : balls.radius) balls.mass.push_back(ball_mass(radius, density));
+}
+
+void freeze_types(const std::vector<std::uint64_t>& types, Balls& balls) {
+  balls.frozen.resize(balls.size());
+  for (std::size_t row = 0; row < balls.size(); ++row)
+    if (std::ranges::count(types, balls.type.empty() ? 1U : balls.type[row]) > 0) balls.frozen[row] = 1;
+}
+
+void read_scene_balls(const SceneTable& balls, Scene& scene) {
+  balls.allow_only({"file", "density", "frozen_types"});
+  scene.balls_file = balls.path("file");
+  scene.balls = read_balls(scene.balls_file).balls;
+  if (balls.has("density")) apply_density(balls.positive("density"), scene.balls);
+  if (balls.has("frozen_types")) freeze_types(balls.wholes("frozen_types"), scene.balls);
+}
+
+}  // namespace
+
+Scene read_scene(const std::filesystem::path& path) {
+  const parallel::StandardFloatMode float_mode;
+  const SceneTable file = SceneTable::open(path);
+  file.allow_only({"balls", "world", "contact", "wall"});
+  Scene scene;
+  read_world(file.table("world"), scene);
+  scene.world.law = read_contact(file.table("contact"));
+  for (const SceneTable& wall : file.tables("wall")) scene.world.walls.push_back(read_wall(wall));
+  // Last, so that a slip in the scene is reported before a large file is read.
+  read_scene_balls(file.table("balls"), scene);
+  return scene;
+}
+
+}  // namespace carom::io

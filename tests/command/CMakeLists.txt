@@ -1,0 +1,9 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+
+carom_add_tests(command SOURCES contacts_test.cpp run_test.cpp usage_test.cpp
+                LIBRARIES nlohmann_json::nlohmann_json)
+add_dependencies(command_tests carom_command)
+target_compile_definitions(command_tests PRIVATE CAROM_COMMAND="$<TARGET_FILE:carom_command>"
+                                                 CAROM_REFERENCE_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+# These tests only wait for the command.
+target_compile_options(command_tests PRIVATE -O0)

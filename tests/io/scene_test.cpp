@@ -1,0 +1,84 @@
+#include "carom/io/scene.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numbers>
+#include <utility>
+
+#include "io/reading.hpp"
+
+namespace carom::test {
+namespace {
+
+constexpr std::string_view kScene = R"([balls]
+file = "start.csv"
+density = 6
+frozen_types = [2]
+
+[world]
+dt = 1e-4
+steps = 1e3
+gravity = [0, -9.81, 0]
+skin = 0.1
+
+[contact]
+law = "reflect"
+
+[[wall]]
+point = [1, 2, 3]
+normal = [0, 1, 0]
+)";
+
+io::Scene read_scene_text(std::string_view text,
+                          std::string_view balls = "x,y,z,r,type\n0,0,0,0.5,1\n3,0,0,1,2\n") {
+  const ScratchFolder folder;
+  folder.write("start.csv", balls);
+  return io::read_scene(folder.write("scene.toml", text));
+}
+
+TEST(Scene, GivesEveryKeyAndFindsItsBallsBesideItself) {
+  const io::Scene scene = read_scene_text(kScene);
+  EXPECT_EQ(scene.world.dt, 1e-4);
+  EXPECT_EQ(scene.steps, 1000U);
+  EXPECT_EQ(scene.world.gravity, (Vec3{0, -9.81, 0}));
+  EXPECT_EQ(scene.world.skin, 0.1);
+  ASSERT_EQ(scene.world.walls.size(), 1U);
+  EXPECT_EQ(std::get<Plane>(scene.world.walls[0].shape).point, (Vec3{1, 2, 3}));
+  EXPECT_EQ(std::get<Plane>(scene.world.walls[0].shape).normal, (Vec3{0, 1, 0}));
+  EXPECT_DOUBLE_EQ(scene.balls.mass.at(0), std::numbers::pi);
+  EXPECT_EQ(scene.balls.frozen, (std::vector<std::uint8_t>{0, 1}));
+}
+
+TEST(Scene, LeavesTheMassesThatTheFileGives) {
+  EXPECT_EQ(read_scene_text(kScene, "x,y,z,r,mass\n0,0,0,1,7\n").balls.mass, Numbers{7});
+}
+
+TEST(Scene, NamesTheLineAndKeyOfEachMistake) {
+  struct Mistake {
+    std::string_view right, wrong, message;
+  };
+  for (const auto& [right, wrong, message] : std::vector<Mistake>{
+           {"gravity", "gravty", R"(scene.toml:9: unknown key "world.gravty"; the nearest is "gravity")"},
+           {"dt =", "DT =", R"(the nearest is "dt")"},
+           {"[[wall]]", "[[walls]]", R"(the nearest is "wall")"},
+           {"[[wall]]", "[wall]", "each written [[wall]]"},
+           {"reflect", "reflekt", R"(contact.law cannot be "reflekt"; the nearest is "reflect")"},
+           {"dt = 1e-4", "", "world.dt is missing"},
+           {"1e-4", "0", "scene.toml:7: world.dt is 0; it must be positive"},
+           {"1e-4", "nan", "world.dt must be a finite number"},
+           {"1e-4", "true", "world.dt must be a finite number"},
+           {"1e3", "-1", "world.steps must be a whole number"},
+           {"1e3", "2.5", "world.steps must be a whole number"},
+           {"-9.81, 0", "-9.81", "world.gravity must be three"},
+           {"[0, 1, 0]", "[0, 0, 0]", "scene.toml:17: wall.normal is zero"},
+           {"[2]", "2", "balls.frozen_types must be a list"},
+           {"0.1", "0,1", "scene.toml:10: this is not a TOML scene"},
+           {"start.csv", "lost.csv", "lost.csv: cannot open"},
+       }) {
+    const std::string text = std::string(kScene).replace(kScene.find(right), right.size(), wrong);
+    EXPECT_TRUE(contains(error_of([&] { read_scene_text(text); }), message));
+  }
+}
+
+}  // namespace
+}  // namespace carom::test
