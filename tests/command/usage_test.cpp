@@ -23,7 +23,7 @@ TEST_F(Usage, MistakesAreNamed) {
   expect_refusal("contacts a.csv --count -o pairs.npy", "excludes", 2);
   expect_refusal("run --steps -1", "--steps", 2);
   expect_refusal("generate unifrom -o a.npy", "uniform");
-  expect_refusal("generate uniform -n 1e12 -o a.npy", "2^32");
+  expect_refusal("generate uniform -n 1e12 -o a.npy", "the most is");
 }
 
 }  // namespace

@@ -32,7 +32,10 @@ std::size_t edit_distance(std::string_view typed, std::string_view name) {
 }
 
 std::string suggestion(std::string_view typed, const SceneTable::Names& names) {
-  const auto nearest = std::ranges::min(names, {}, [&](auto name) { return edit_distance(typed, name); });
+  // "walls" is one letter from both "wall" and "balls", and people seldom get the first letter wrong.
+  const auto nearest = std::ranges::min(names, {}, [&](std::string_view name) {
+    return std::pair(edit_distance(typed, name), !typed.starts_with(name.front()));
+  });
   return fmt::format("the nearest is \"{}\" (known here: {})", nearest, fmt::join(names, ", "));
 }
 
