@@ -11,6 +11,7 @@ target_link_libraries(carom PUBLIC Eigen3::Eigen PRIVATE TBB::tbb hwy::hwy)
 add_subdirectory(src/parallel)
 add_subdirectory(src/geometry)
 add_subdirectory(src/generate)
+add_subdirectory(src/hash)
 add_subdirectory(src/search)
 add_subdirectory(src/dynamics)
 

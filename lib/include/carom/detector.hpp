@@ -46,6 +46,8 @@ class Detector {
   const SearchStats& stats() const;
 
  private:
+  friend std::vector<Pair> find_pairs(const BallView& balls, const SearchOptions& options);
+
   class Impl;
   std::unique_ptr<Impl> impl_;
 };

@@ -73,6 +73,12 @@ std::size_t Team::size() const {
   return static_cast<std::size_t>(threads_ > 0 ? threads_ : tbb::this_task_arena::max_concurrency());
 }
 
+Team Team::nested() const {
+  Team inner(threads_ == 1 ? 1 : 0);
+  inner.nested_ = true;
+  return inner;
+}
+
 void Team::for_each(std::size_t count, TaskBody body, std::size_t most_workers) const {
   Counter started;
   FirstFailure failure;
@@ -114,14 +120,14 @@ void Team::run_workers(std::size_t workers, FunctionRef<void(std::size_t)> work)
     work(worker);
   };
   const auto loop = [&] {
-    // Isolated twice over: the host's cancellation must not cut the loop short, and a thread that waits here
-    // must not pick up one of the host's tasks.
+    // A context of its own, so that the host's cancellation cannot cut the loop short.
     tbb::task_group_context context(tbb::task_group_context::isolated);
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(std::size_t{0}, workers, work_in_standard_mode, tbb::static_partitioner(), context);
-    });
+    tbb::parallel_for(std::size_t{0}, workers, work_in_standard_mode, tbb::static_partitioner(), context);
   };
-  arena_ ? arena_->execute(loop) : loop();
+  if (nested_) return loop();
+  // A thread that waits here must not pick up one of the host's tasks.
+  const auto isolated_loop = [&] { tbb::this_task_arena::isolate(loop); };
+  arena_ ? arena_->execute(isolated_loop) : isolated_loop();
 }
 
 }  // namespace carom::parallel

@@ -35,12 +35,17 @@ class Team {
   /// same from loop to loop so that it stays in that core's cache, and then helps the others.
   void for_each_block(std::size_t count, std::size_t grain, BlockBody body) const;
 
+  /// The same threads, for loops that are started inside this team's loops. Threads that run out of outer
+  /// tasks help with them, and a thread that waits for one may take an outer task meanwhile.
+  Team nested() const;
+
  private:
   struct Arena;
 
   void run_workers(std::size_t workers, FunctionRef<void(std::size_t worker)> work) const;
 
   int threads_;
+  bool nested_ = false;
   std::unique_ptr<Arena> arena_;
 };
 

@@ -1,1 +1,1 @@
-target_sources(carom PRIVATE contacts.cpp detector.cpp)
+target_sources(carom PRIVATE contacts.cpp detector.cpp pair_finder.cpp)

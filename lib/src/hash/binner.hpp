@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hash/place.hpp"
+#include "hash/tile_table.hpp"
+#include "hash/tiling.hpp"
+#include "parallel/buckets.hpp"
+
+namespace carom::hash {
+
+/// One thread's share of the binning: it copies members into every tile that their boxes meet.
+template <Shape S>
+class Binner {
+ public:
+  void reset(const Source<S>& source, const Tiling& tiling, const TileTable& tiles, parallel::Slabs& slabs);
+
+  void bin(const Members& members, std::size_t begin, std::size_t end);
+
+  /// Copies of members that are small beside their tile.
+  const parallel::Buckets<Copy<S>>& residents() const { return residents_; }
+  /// Copies of members that are not.
+  const parallel::Buckets<Copy<S>>& oversize() const { return oversize_; }
+  /// The members that were flagged kVisitor here, with the flags that they came with. One bucket.
+  const parallel::Buckets<Member>& visitors() const { return visitors_; }
+
+ private:
+  void bin_block(const Members& members, std::size_t begin, std::size_t end);
+  void bin_with_ghosts(std::size_t k);
+  void bin_oversize(std::size_t k);
+  void visit(std::size_t k, std::size_t tile, const TileKey& first);
+  Copy<S> copy_of(std::size_t k) const;
+
+  const Source<S>* source_ = nullptr;
+  const TileTable* tiles_ = nullptr;
+  Tiling tiling_;
+  /// What stepping to the next tile takes from a copy's fields, for each set of axes.
+  std::array<std::array<float, kFields<S>>, 8> steps_{};
+  Block<S> block_;
+  Placement<S> placement_{};
+  std::vector<Member> images_;
+  parallel::Buckets<Copy<S>> residents_;
+  parallel::Buckets<Copy<S>> oversize_;
+  parallel::Buckets<Member> visitors_;
+};
+
+}  // namespace carom::hash

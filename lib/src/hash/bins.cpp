@@ -1,0 +1,97 @@
+#include "hash/bins.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace carom::hash {
+namespace {
+
+/// About 40 microseconds of work: many tasks for each thread, and next to no cost for starting one.
+constexpr std::size_t kMembersPerTask = 16 * kBlockSize;
+
+/// Each binner leaves a chunk partly empty in each tile. Limiting their number bounds that waste by 16 bytes
+/// a member; with tiles of the usual population it allows over a hundred.
+std::size_t most_binners(std::size_t members, std::size_t tiles) {
+  constexpr std::size_t kAlwaysAllowed = 4;
+  return std::max(kAlwaysAllowed, 16 * members / (tiles * parallel::Buckets<Member>::kChunkBytes / 2));
+}
+
+}  // namespace
+
+template <Shape S>
+void Bins<S>::fill(const Source<S>& source, const Members& members, const Tiling& tiling,
+                   const TilePlanner<S>& planner, const parallel::Team& team) {
+  planner.list_tiles(tiling, tiles_);
+  const std::size_t tasks = (members.size() + kMembersPerTask - 1) / kMembersPerTask;
+  const std::size_t workers = std::min({team.size(), tasks, most_binners(members.size(), tiles_.size())});
+  while (all_binners_.size() < workers) all_binners_.push_back(std::make_unique<Binner<S>>());
+  binners_ = std::span(all_binners_).first(workers);
+  slabs_.take_back_all();
+  constexpr std::size_t kTilesWorthATask = 1024;
+  team.for_each(
+      workers, [&](std::size_t k, std::size_t) { binners_[k]->reset(source, tiling, tiles_, slabs_); },
+      tiles_.size() < kTilesWorthATask ? 1 : workers);
+
+  const auto bin_share = [&](std::size_t task, std::size_t worker) {
+    const std::size_t begin = task * kMembersPerTask;
+    binners_[worker]->bin(members, begin, std::min(members.size(), begin + kMembersPerTask));
+  };
+  team.for_each(tasks, bin_share, workers);
+  list_occupied(team);
+}
+
+template <Shape S>
+void Bins<S>::list_occupied(const parallel::Team& team) {
+  occupied_.resize(tiles_.size());
+  team.for_each_block(tiles_.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (auto tile = static_cast<std::uint32_t>(begin); tile < end; ++tile) {
+      occupied_[tile] = {tile, 0, 0};
+      for (const auto& binner : binners_) {
+        occupied_[tile].residents += binner->residents().size(tile);
+        occupied_[tile].oversize += binner->oversize().size(tile);
+      }
+    }
+  });
+  const auto size = [](const Occupied& tile) { return tile.residents + tile.oversize; };
+  std::erase_if(occupied_, [&](const Occupied& tile) { return tile.residents == 0 || size(tile) < 2; });
+  std::ranges::sort(occupied_, std::greater(), size);
+}
+
+template <Shape S>
+template <class Visit>
+void Bins<S>::for_each_span(std::uint32_t tile, const Visit& visit) const {
+  for (const auto& binner : binners_) binner->residents().for_each_span(tile, visit);
+  for (const auto& binner : binners_) binner->oversize().for_each_span(tile, visit);
+}
+
+template <Shape S>
+void Bins<S>::gather_copies(const Occupied& tile, parallel::Buffer<Copy<S>>& copies) const {
+  copies.reset(tile.residents + tile.oversize);
+  Copy<S>* out = copies.data();
+  for_each_span(tile.tile, [&](std::span<const Copy<S>> span) { out = std::ranges::copy(span, out).out; });
+}
+
+template <Shape S>
+void Bins<S>::gather_members(const Occupied& tile, parallel::Buffer<Member>& members) const {
+  members.reset(tile.residents + tile.oversize);
+  Member* out = members.data();
+  for_each_span(tile.tile, [&](std::span<const Copy<S>> span) {
+    out = std::ranges::transform(span, out, &Copy<S>::member).out;
+  });
+}
+
+template <Shape S>
+void Bins<S>::gather_visitors(parallel::Buffer<Member>& members) const {
+  std::size_t count = 0;
+  for (const auto& binner : binners_) count += binner->visitors().size(0);
+  members.reset(count);
+  Member* out = members.data();
+  for (const auto& binner : binners_) {
+    binner->visitors().for_each_span(
+        0, [&](std::span<const Member> span) { out = std::ranges::copy(span, out).out; });
+  }
+}
+
+template class Bins<Shape::ball>;
+
+}  // namespace carom::hash

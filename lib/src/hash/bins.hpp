@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "hash/binner.hpp"
+#include "hash/tiling.hpp"
+#include "parallel/buffer.hpp"
+#include "parallel/team.hpp"
+
+namespace carom::hash {
+
+/// One round's members, copied into tiles.
+template <Shape S>
+class Bins {
+ public:
+  struct Occupied {
+    std::uint32_t tile;
+    std::size_t residents;
+    std::size_t oversize;
+  };
+
+  void fill(const Source<S>& source, const Members& members, const Tiling& tiling,
+            const TilePlanner<S>& planner, const parallel::Team& team);
+
+  /// The tiles that may hold a pair, largest first, so that none is left to finish alone.
+  std::span<const Occupied> occupied() const { return occupied_; }
+
+  /// A tile's residents, and after them its oversize members.
+  void gather_copies(const Occupied& tile, parallel::Buffer<Copy<S>>& copies) const;
+  void gather_members(const Occupied& tile, parallel::Buffer<Member>& members) const;
+
+  /// The members whose pairs with each other this round does not report.
+  void gather_visitors(parallel::Buffer<Member>& members) const;
+
+ private:
+  template <class Visit>
+  void for_each_span(std::uint32_t tile, const Visit& visit) const;
+  void list_occupied(const parallel::Team& team);
+
+  TileTable tiles_;
+  parallel::Slabs slabs_;
+  std::vector<std::unique_ptr<Binner<S>>> all_binners_;
+  std::span<const std::unique_ptr<Binner<S>>> binners_;
+  std::vector<Occupied> occupied_;
+};
+
+}  // namespace carom::hash

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "carom/pair.hpp"
+#include "geometry/problem.hpp"
+#include "hash/sort_part.hpp"
+#include "parallel/buckets.hpp"
+#include "parallel/pool.hpp"
+#include "parallel/team.hpp"
+
+namespace carom::hash {
+
+/// Ends a search that has found more pairs than its collector takes.
+struct TooManyPairs {};
+
+class PairWriter;
+
+/// The reduction: takes pairs from many threads in any order, and gives them back ascending. Since that order
+/// is canonical, nothing before this point can change a result.
+class PairCollector {
+ public:
+  struct Plan {
+    RowRange first_rows;
+    /// One more than the highest `j`.
+    std::size_t second_end = 0;
+    /// Whether pairs are kept, or only counted.
+    bool keep = true;
+    std::uint64_t most_pairs = 0;
+  };
+
+  void start(const Plan& plan);
+
+  /// For one task. Safe from many threads.
+  PairWriter writer();
+
+  std::uint64_t count() const { return count_; }
+  std::uint64_t tests() const { return tests_; }
+
+  /// `sorted` has room for count() pairs.
+  void sort_into(std::span<Pair> sorted, const parallel::Team& team);
+
+ private:
+  friend class PairWriter;
+
+  /// One thread's pairs, in parts by the high bits of `i`.
+  struct Share {
+    parallel::Buckets<Pair> parts;
+    std::uint64_t search = 0;
+  };
+
+  Plan plan_;
+  unsigned part_bits_ = 0;
+  std::size_t parts_ = 0;
+  std::uint64_t search_ = 0;
+  parallel::Slabs slabs_;
+  parallel::Pool<Share> shares_;
+  std::vector<std::size_t> part_starts_;
+  std::vector<PartSorter> sorters_;
+  alignas(64) std::atomic<std::uint64_t> count_ = 0;
+  std::atomic<std::uint64_t> tests_ = 0;
+};
+
+class PairWriter {
+ public:
+  /// Takes pairs that were found by `tests` pair tests, and may overwrite them. Throws TooManyPairs.
+  void add(std::span<Pair> pairs, std::uint64_t tests);
+
+ private:
+  friend class PairCollector;
+  explicit PairWriter(PairCollector& collector);
+
+  PairCollector* collector_;
+  parallel::Pool<PairCollector::Share>::Lease share_;
+};
+
+}  // namespace carom::hash

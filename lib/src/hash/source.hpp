@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "carom/vec3.hpp"
+#include "hash/shape.hpp"
+
+namespace carom::hash {
+
+/// How many members go through the binning at a time: few enough that all their columns stay in L1.
+inline constexpr std::size_t kBlockSize = 128;
+
+/// Members in double precision and in columns. Sizes are outer ones: the contact rule accepts no two
+/// members whose shapes here are apart.
+template <Shape S>
+struct Block {
+  alignas(64) std::array<std::array<double, kBlockSize>, kFields<S>> fields{};
+  std::array<Member, kBlockSize> members{};
+  std::size_t size = 0;
+};
+
+/// The hash's only view of the caller's arrays and of the contact rule.
+template <Shape S>
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// Fills `block` from members [begin, end), and flags those that it pads by more than `negligible_blur` on
+  /// an axis. If they are plain rows, adds their periodic images to `images`. Throws Error for the first row
+  /// out of range in the whole input, if one of these is.
+  virtual void load(const Members& members, std::size_t begin, std::size_t end, Vec3 negligible_blur,
+                    Block<S>& block, std::vector<Member>& images) const = 0;
+
+  /// Writes out those of `candidates` that the contact rule accepts, and returns how many.
+  virtual std::size_t accept(std::span<const MemberPair> candidates, Pair* accepted) const = 0;
+};
+
+}  // namespace carom::hash

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <vector>
+
+#include "parallel/buffer.hpp"
+
+namespace carom::parallel {
+
+/// Memory that threads take in equal pieces and that is all taken back at once. Because it is shared, the
+/// amount needed does not depend on which thread did how much, and a warm object allocates nothing.
+class Slabs {
+ public:
+  static constexpr std::size_t kBytes = std::size_t{64} << 10;
+
+  /// Safe from many threads.
+  std::byte* take();
+
+  void take_back_all() { taken_ = 0; }
+
+ private:
+  std::vector<Bytes> blocks_;
+  std::vector<std::byte*> slabs_;
+  std::size_t taken_ = 0;
+  std::mutex mutex_;
+};
+
+}  // namespace carom::parallel

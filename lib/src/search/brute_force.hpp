@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/problem.hpp"
+#include "hash/pair_collector.hpp"
+#include "parallel/team.hpp"
+
+namespace carom {
+
+/// Asks `touch(i, j)` about every pair of the problem. It stays so plain that it is evidently right.
+template <class View, class Touch>
+void search_by_brute_force(const Problem<View>& problem, const Touch& touch, hash::PairCollector& collector,
+                           const parallel::Team& team) {
+  constexpr std::size_t kRowsPerTask = 32;
+  team.for_each_block(problem.first_rows.size(), kRowsPerTask,
+                      [&](std::size_t begin, std::size_t end, std::size_t) {
+                        hash::PairWriter writer = collector.writer();
+                        std::vector<Pair> found;
+                        for (auto i = static_cast<Row>(problem.first_rows.begin + begin);
+                             i < problem.first_rows.begin + end; ++i) {
+                          const RowRange partners{problem.within_first ? i + 1 : 0, problem.second_rows.end};
+                          for (Row j = partners.begin; j < partners.end; ++j) {
+                            if (touch(i, j)) found.push_back({i, j});
+                          }
+                          writer.add(found, partners.size());
+                          found.clear();
+                        }
+                      });
+}
+
+}  // namespace carom

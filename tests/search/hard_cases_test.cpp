@@ -1,0 +1,79 @@
+#include <gtest/gtest.h>
+
+#include <array>
+#include <vector>
+
+#include "carom/detector.hpp"
+#include "scatter.hpp"
+
+namespace carom::test {
+namespace {
+
+using Rows = std::vector<std::array<double, 4>>;
+
+void expect_pairs(const Rows& rows, const std::vector<Pair>& expected, SearchOptions options = {}) {
+  for (const Method method : {Method::hash, Method::brute}) {
+    options.method = method;
+    EXPECT_TRUE(same_pairs(find_pairs(BallView::from_rows(rows[0].data(), rows.size()), options), expected));
+  }
+}
+
+TEST(HardCases, BallsOnBothSidesOfZeroTouch) {
+  expect_pairs({{0, -1.25, 0, 0.5}, {0, -0.375, 0, 0.5}, {0, 0.5, 0, 0.5}}, {{0, 1}, {1, 2}});
+}
+
+TEST(HardCases, ExactTouchCountsUnlessStrict) {
+  const Rows rows{{0, 0, 0, 2}, {0, 3, 4, 3}};
+  expect_pairs(rows, {{0, 1}});
+  expect_pairs(rows, {}, {.strict = true});
+}
+
+TEST(HardCases, RoundingCanPutTouchingBallsTwoDiametersApart) {
+  const double low = std::nextafter(0.8, 0);
+  expect_pairs({{low, 0, 0, 0.05}, {std::nextafter(0.9, 0), 0, 0, 0.05}}, {{0, 1}});
+}
+
+TEST(HardCases, DistancesThatFloatCannotResolveAreStillRight) {
+  expect_pairs({{0, 0, 1e8 + 3.9, 0.5}, {0, 0, 1e8 + 4.1, 0.5}, {0, 0, 1e8 + 5.1000001, 0.5}}, {{0, 1}});
+}
+
+TEST(HardCases, TheRuleIsNotFused) {
+  // Both squared distances round to exactly 1 only when each product is rounded on its own.
+  expect_pairs({{0, 0, 0, 0.5}, {0.28, 0.96, 0, 0.5}, {-0.6, -0.8, 0, 0.5}}, {}, {.strict = true});
+}
+
+TEST(HardCases, ALargeBallMeetsOnlyTheNearerSmallOne) {
+  expect_pairs({{0, 0, 0, 100}, {0, 100.05, 0, 0.1}, {0, 100.2, 0, 0.1}}, {{0, 1}, {1, 2}});
+}
+
+TEST(HardCases, AStrayChangesNothing) {
+  for (const double far : {1e12, -1e150})
+    expect_pairs({{0, 0, 0, 0.5}, {far, 0, 0, 0.5}, {0.9, 0, 0, 0.5}}, {{0, 2}});
+}
+
+TEST(HardCases, PointsTouchOnlyWhereTheyCoincide) {
+  expect_pairs({{0, 0, 0, 0}, {1e-9, 0, 0, 0}, {0, 0, 0, 0}, {3, 0, 0, 0}}, {{0, 2}});
+}
+
+TEST(HardCases, TheRuleAcceptsWhatRoundsToTouching) {
+  expect_pairs({{1, 0, 0, 1}, {-1e-17, 0, 0, 0}}, {{0, 1}});
+  expect_pairs({{1e-170, 0, 0, 0}, {-1e-170, 0, 0, 0}}, {{0, 1}});
+  expect_pairs({{0, 0, 0, 1e-170}, {0, 0, 0, 1e-170}}, {}, {.strict = true});
+}
+
+TEST(HardCases, OneBallHasNoPairs) { expect_pairs({{0, 0, 0, 0.5}}, {}); }
+
+TEST(HardCases, EqualBallsAllTouch) {
+  expect_pairs(Rows(4, {2, -7, 0, 0.5}), {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}});
+}
+
+TEST(HardCases, TheMarginBridgesAGapOfItsOwnWidth) {
+  expect_pairs({{0, 0, 0, 0.5}, {1.25, 0, 0, 0.5}, {2.5625, 0, 0, 0.5}}, {{0, 1}}, {.margin = 0.25});
+}
+
+TEST(HardCases, TheLargestNumbersWork) {
+  expect_pairs({{1e150, 1e150, 0, 1e150}, {-1e150, 1e150, 0, 1e150}, {1e150, -1e150, 1e150, 0}}, {{0, 1}});
+}
+
+}  // namespace
+}  // namespace carom::test
