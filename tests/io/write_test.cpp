@@ -32,6 +32,12 @@ TEST(Write, AStateFileReadsBackToTheSameBits) {
   EXPECT_TRUE(back.id == balls.id && back.type == balls.type && back.frozen == balls.frozen);
 }
 
+TEST(Write, AStateWithoutBallsHasTheWholeHeader) {
+  const ScratchFolder folder;
+  io::write_balls(folder.path("none.csv"), {});
+  EXPECT_EQ(folder.read("none.csv"), "id,x,y,z,radius,vx,vy,vz,wx,wy,wz,mass,type,frozen\n");
+}
+
 TEST(Write, AnArrayOfBallsReadsBack) {
   const ScratchFolder folder;
   io::write_balls(folder.path("two.npy"), {.x = {1.5, -4}, .y = {2, 5}, .z = {3, 6}, .radius = {0.5, 0.25}});

@@ -36,6 +36,14 @@ std::optional<Number> parse_all(std::string_view text) {
   return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
 }
 
+/// from_chars knows neither a plus sign nor the minus sign of typeset text.
+std::optional<double> parse_with_other_sign(std::string_view text) {
+  constexpr std::string_view kTypesetMinus = "\xE2\x88\x92";
+  if (text.starts_with('+') && !text.starts_with("+-")) return parse_all<double>(text.substr(1));
+  if (!text.starts_with(kTypesetMinus)) return std::nullopt;
+  return parse_all<double>("-" + std::string(text.substr(kTypesetMinus.size())));
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -67,11 +75,8 @@ Fields split(std::string_view line, char separator) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  if (const auto value = parse_all<double>(text)) return value;
-  constexpr std::string_view kTypesetMinus = "\xE2\x88\x92";
-  if (!text.starts_with(kTypesetMinus)) return std::nullopt;
-  return parse_all<double>("-" + std::string(text.substr(kTypesetMinus.size())));
+  if (const auto value = parse_all<double>(text)) return *value;
+  return parse_with_other_sign(text);
 }
 
 std::optional<double> parse_comma_number(std::string_view text) {

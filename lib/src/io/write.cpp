@@ -43,6 +43,8 @@ void write_digits(OutputFile& file, Number value) {
 template <class Visit>
 void for_each_column(const Balls& balls, Visit visit) {
   using enum Quantity;
+  // Without balls, an empty column is a full one.
+  const auto is_present = [&](const auto& column) { return !column.empty() || balls.size() == 0; };
   for (const auto& [quantity, column] : {std::pair{x, &balls.x},
                                          {y, &balls.y},
                                          {z, &balls.z},
@@ -54,10 +56,10 @@ void for_each_column(const Balls& balls, Visit visit) {
                                          {wy, &balls.wy},
                                          {wz, &balls.wz},
                                          {mass, &balls.mass}}) {
-    if (is_geometry(quantity) || !column->empty()) visit(quantity, *column);
+    if (is_geometry(quantity) || is_present(*column)) visit(quantity, *column);
   }
-  if (!balls.type.empty()) visit(type, balls.type);
-  if (!balls.frozen.empty()) visit(frozen, balls.frozen);
+  if (is_present(balls.type)) visit(type, balls.type);
+  if (is_present(balls.frozen)) visit(frozen, balls.frozen);
 }
 
 void check_column_lengths(const Balls& balls) {
