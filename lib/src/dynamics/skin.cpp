@@ -9,10 +9,10 @@
 namespace carom::dynamics {
 namespace {
 
-// What a rebuild costs, in units of one step's work on one candidate. Only their order of magnitude matters,
-// since the cost is flat around the best skin.
-constexpr double kRebuildCostPerBall = 30;
-constexpr double kRebuildCostPerCandidate = 25;
+// What a rebuild costs, in units of one step's work on one candidate. Fitted to gases of 100,000 balls, and
+// only roughly, since the cost is flat around the best skin.
+constexpr double kRebuildCostPerBall = 10;
+constexpr double kRebuildCostPerCandidate = 10;
 
 // The skins on offer, in diameters: from 1/32 to about 4.
 constexpr double kThinnest = 1.0 / 32;
