@@ -45,7 +45,8 @@ CLI::Option* add_count(CLI::App& command, const std::string& name, Target& targe
       throw CLI::ValidationError(name, '"' + text + "\" is not a whole number from " + std::to_string(least) +
                                            (most == kAnyCount ? " up" : " to " + std::to_string(most)));
     }
-    target = static_cast<Target>(*count);
+    const std::uint64_t value = *count;
+    target = static_cast<Target>(value);
   };
   return command.add_option_function<std::string>(name, store, help)->type_name("N");
 }
@@ -56,7 +57,8 @@ CLI::Option* add_length(CLI::App& command, const std::string& name, Target& targ
   const auto store = [=, &target](const std::string& text) {
     const auto length = parse<double>(text);
     if (!length) throw CLI::ValidationError(name, '"' + text + "\" is not a number");
-    target = *length;
+    const double value = *length;
+    target = value;
   };
   return command.add_option_function<std::string>(name, store, help)->type_name("LENGTH");
 }

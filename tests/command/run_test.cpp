@@ -33,6 +33,12 @@ TEST_F(RunCommand, GoesOnFromAStateFileToTheSameDigest) {
   EXPECT_EQ(json_of("run second.toml --steps 40 --threads 3").at("digest"), whole);
 }
 
+TEST_F(RunCommand, RunsTheDemoWithoutAScene) {
+  const auto report = json_of("run --steps 2");
+  EXPECT_EQ(report.at("balls"), 100000);
+  EXPECT_EQ(report.at("steps"), 2);
+}
+
 TEST_F(RunCommand, SaysWhyItRefuses) {
   folder().write("twins.csv", "id,x,y,z,radius\n4,0,0,0,1\n4,5,0,0,1\n");
   write_scene("twins.toml", "twins.csv", "dt = 1\n");
