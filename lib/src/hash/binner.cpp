@@ -1,12 +1,29 @@
 #include "hash/binner.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <optional>
 
 #include "geometry/vec3_math.hpp"
 
 namespace carom::hash {
 namespace {
+
+/// For each set of axes, its subsets that are not empty, and last their number.
+constexpr auto kSubsets = [] {
+  std::array<std::array<std::uint16_t, 8>, 8> subsets{};
+  for (std::uint16_t axes = 0; axes < 8; ++axes) {
+    std::size_t count = 0;
+    for (std::uint16_t subset = axes; subset != 0; subset = (subset - 1) & axes)
+      subsets[axes][count++] = subset;
+    subsets[axes].back() = count;
+  }
+  return subsets;
+}();
+
+constexpr std::array<TileKey, 8> kKeySteps{key_step(0), key_step(1), key_step(2), key_step(3),
+                                           key_step(4), key_step(5), key_step(6), key_step(7)};
 
 /// Float fields for a ball of any size, or nothing if it cannot touch a resident of the tile.
 std::optional<Copy<Shape::ball>> oversize_copy(const std::array<double, 4>& local, Member member) {
@@ -56,99 +73,113 @@ void Binner<S>::bin_block(const Members& members, std::size_t begin, std::size_t
   source_->load(members, begin, end, kNegligibleBlur * tiling_.unit, block_, images_);
   place(block_, tiling_, placement_);
 
-  // Most members lie in one tile. The others are set apart without a branch, which would often mispredict.
-  std::array<std::uint8_t, kBlockSize> inner;     // NOLINT(*-member-init)
-  std::array<std::uint8_t, kBlockSize> crossing;  // NOLINT(*-member-init)
-  std::size_t inner_count = 0;
-  for (std::size_t k = 0; k < end - begin; ++k) {
-    inner[inner_count] = crossing[k - inner_count] = static_cast<std::uint8_t>(k);
-    inner_count += placement_.crossed[k] == 0 ? 1 : 0;
+  // Every tile of a member is looked up before any copy of it is made, since a missing one changes its flags.
+  const TileTable::Finder find_tile = tiles_->finder();
+  const std::size_t ghosts = list_ghosts();
+  is_visitor_.reset();
+  for (std::size_t g = 0; g < ghosts; ++g) {
+    ghost_tiles_[g] = find_tile(placement_.keys[ghosts_[g] / 8] + kKeySteps[ghosts_[g] % 8]);
+    if (ghost_tiles_[g] == TileTable::kMissing) [[unlikely]]
+      make_visitor(ghosts_[g] / 8);
   }
-  for (const std::size_t k : std::span(inner).first(inner_count)) {
-    const std::uint32_t tile = tiles_->find(placement_.key(k));
+  for (std::size_t k = 0; k < end - begin; ++k) {
+    const std::uint32_t tile = find_tile(placement_.keys[k]);
     if (tile != TileTable::kMissing) [[likely]] {
-      residents_.append(tile) = copy_of(k);
+      write_copy(k, residents_.append(tile));
     } else {
-      visitors_.append(0) = block_.members[k];
+      make_visitor(k);
     }
   }
-  for (const std::size_t k : std::span(crossing).first(end - begin - inner_count)) {
-    placement_.crossed[k] >= Placement<S>::kOversize ? bin_oversize(k) : bin_with_ghosts(k);
+  for (std::size_t g = 0; g < ghosts; ++g) {
+    if (ghost_tiles_[g] == TileTable::kMissing) [[unlikely]]
+      continue;
+    const std::size_t k = ghosts_[g] / 8;
+    const unsigned axes = ghosts_[g] % 8;
+    Copy<S>& copy = residents_.append(ghost_tiles_[g]);
+    write_copy(k, copy);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      copy.fields[axis] = placement_.fields[k][axis] - steps_[axes][axis];
+    copy.member.flags = block_.members[k].flags | axes * kGhost;
   }
 }
 
+/// Writes eight entries for each crossing member and keeps as many as it needs, to avoid unpredictable
+/// branches.
 template <Shape S>
-void Binner<S>::bin_with_ghosts(std::size_t k) {
-  const auto crossed = static_cast<unsigned>(placement_.crossed[k]);
-  std::array<std::uint32_t, 8> tiles;  // NOLINT(*-member-init)
-  bool reaches_outside = false;
-  for_each_subset(crossed, [&](unsigned step) {
-    tiles[step] = tiles_->find(stepped(placement_.key(k), step));
-    reaches_outside |= tiles[step] == TileTable::kMissing;
-  });
-  Copy<S> first = copy_of(k);
-  if (reaches_outside) {
-    visitors_.append(0) = first.member;
-    first.member.flags |= kVisitor;
+std::size_t Binner<S>::list_ghosts() {
+  std::size_t count = 0;
+  for (const std::uint64_t k : std::span(placement_.crossing).first(placement_.crossing_count)) {
+    const auto& subsets = kSubsets[placement_.crossed[k]];
+    auto entries = std::bit_cast<std::array<std::uint64_t, 2>>(subsets);
+    for (std::uint64_t& four : entries) four += 8 * k * 0x0001'0001'0001'0001;
+    std::memcpy(&ghosts_[count], entries.data(), sizeof entries);
+    count += subsets.back();
   }
-  for_each_subset(crossed, [&](unsigned step) {
-    if (tiles[step] == TileTable::kMissing) return;
-    Copy<S>& copy = residents_.append(tiles[step]);
-    for (std::size_t field = 0; field < kFields<S>; ++field)
-      copy.fields[field] = first.fields[field] - steps_[step][field];
-    copy.member = {first.member.row, first.member.flags | step * kGhost};
-  });
+  return count;
+}
+
+template <Shape S>
+void Binner<S>::make_visitor(std::size_t k) {
+  if (is_visitor_[k]) return;
+  is_visitor_[k] = true;
+  visitors_.append(0) = block_.members[k];
+  block_.members[k].flags |= kVisitor;
+  const auto oversize = [&](std::size_t axis) {
+    return block_.fields[size_field<S>(axis)][k] > Tiling::kLargestResident * tiling_.width[axis];
+  };
+  if (oversize(0) || oversize(1) || oversize(2)) visit_covered_tiles(k);
 }
 
 /// Looks up each tile that the box covers, or goes through all tiles if those are fewer.
 template <Shape S>
-void Binner<S>::bin_oversize(std::size_t k) {
-  visitors_.append(0) = block_.members[k];
-  const TileKey first = placement_.key(k);
-  TileKey last{};
-  Vec3 count;
+void Binner<S>::visit_covered_tiles(std::size_t k) {
+  TileIndex first{};
+  TileIndex last{};
+  std::uint64_t covered = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    last[axis] = tiling_.key(block_.fields[axis][k] + block_.fields[size_field<S>(axis)][k], axis);
-    // Past 2^53 there are no consecutive keys to count through.
-    const bool countable = std::max(-first[axis], last[axis]) < 0x1p53 || first[axis] == last[axis];
-    count[axis] = countable ? last[axis] - first[axis] + 1 : HUGE_VAL;
+    const double size = block_.fields[size_field<S>(axis)][k];
+    first[axis] = tiling_.index(block_.fields[axis][k] - size, axis);
+    last[axis] = tiling_.index(block_.fields[axis][k] + size, axis);
+    covered *= last[axis] - first[axis] + 1;
   }
-  if (count.x * count.y * count.z < static_cast<double>(tiles_->size())) {
-    for (int z = 0; z < count.z; ++z) {
-      for (int y = 0; y < count.y; ++y) {
-        for (int x = 0; x < count.x; ++x)
-          visit(k, tiles_->find({first[0] + x, first[1] + y, first[2] + z}), first);
+  if (covered < tiles_->size()) {
+    for (std::uint32_t z = first[2]; z <= last[2]; ++z) {
+      for (std::uint32_t y = first[1]; y <= last[1]; ++y) {
+        for (std::uint32_t x = first[0]; x <= last[0]; ++x)
+          visit(k, tiles_->finder()(to_key({x, y, z})), first);
       }
     }
     return;
   }
   for (std::size_t tile = 1; tile < tiles_->size(); ++tile) {
-    const TileKey& key = tiles_->key(tile);
-    const auto covers = [&](std::size_t axis) { return first[axis] <= key[axis] && key[axis] <= last[axis]; };
+    const auto covers = [&](std::size_t axis) {
+      const std::uint32_t index = index_on(tiles_->key(tile), axis);
+      return first[axis] <= index && index <= last[axis];
+    };
     if (covers(0) && covers(1) && covers(2)) visit(k, tile, first);
   }
 }
 
 template <Shape S>
-void Binner<S>::visit(std::size_t k, std::size_t tile, const TileKey& first) {
+void Binner<S>::visit(std::size_t k, std::size_t tile, const TileIndex& first) {
   if (tile == TileTable::kMissing) return;
-  const TileKey& key = tiles_->key(tile);
-  Member member{block_.members[k].row, block_.members[k].flags | kVisitor};
+  const TileKey key = tiles_->key(tile);
+  Member member = block_.members[k];
   std::array<double, kFields<S>> local{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (key[axis] != first[axis]) member.flags |= kGhost << axis;
-    local[axis] = (block_.fields[axis][k] - key[axis] * tiling_.width[axis]) / tiling_.unit[axis];
+    if (index_on(key, axis) != first[axis]) member.flags |= kGhost << axis;
+    local[axis] = (block_.fields[axis][k] - tiling_.origin(key, axis)) / tiling_.unit[axis];
     local[size_field<S>(axis)] = block_.fields[size_field<S>(axis)][k] / tiling_.unit[axis];
   }
   if (const std::optional<Copy<S>> copy = oversize_copy(local, member)) oversize_.append(tile) = *copy;
 }
 
 template <Shape S>
-Copy<S> Binner<S>::copy_of(std::size_t k) const {
-  Copy<S> copy;  // NOLINT(*-member-init)
-  for (std::size_t field = 0; field < kFields<S>; ++field) copy.fields[field] = placement_.fields[field][k];
+void Binner<S>::write_copy(std::size_t k, Copy<S>& copy) const {
+  std::memcpy(copy.fields.data(), placement_.fields[k].data(), 4 * sizeof(float));
+  if constexpr (S == Shape::box)
+    std::memcpy(&copy.fields[4], placement_.more_fields[k].data(), 2 * sizeof(float));
   copy.member = block_.members[k];
-  return copy;
 }
 
 template class Binner<Shape::ball>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <span>
 #include <vector>
 
@@ -27,18 +28,24 @@ class Binner {
 
  private:
   void bin_block(const Members& members, std::size_t begin, std::size_t end);
-  void bin_with_ghosts(std::size_t k);
-  void bin_oversize(std::size_t k);
-  void visit(std::size_t k, std::size_t tile, const TileKey& first);
-  Copy<S> copy_of(std::size_t k) const;
+  std::size_t list_ghosts();
+  void make_visitor(std::size_t k);
+  void visit_covered_tiles(std::size_t k);
+  void visit(std::size_t k, std::size_t tile, const TileIndex& first);
+  void write_copy(std::size_t k, Copy<S>& copy) const;
 
   const Source<S>* source_ = nullptr;
   const TileTable* tiles_ = nullptr;
   Tiling tiling_;
-  /// What stepping to the next tile takes from a copy's fields, for each set of axes.
-  std::array<std::array<float, kFields<S>>, 8> steps_{};
+  /// What stepping to the next tile takes from a copy's center, for each set of axes.
+  std::array<std::array<float, 3>, 8> steps_{};
   Block<S> block_;
   Placement<S> placement_{};
+  /// The block's further copies: a member's place in the block times 8, plus the axes on which it has
+  /// stepped.
+  std::array<std::uint16_t, 8 * kBlockSize> ghosts_{};
+  std::array<std::uint32_t, 8 * kBlockSize> ghost_tiles_{};
+  std::bitset<kBlockSize> is_visitor_;
   std::vector<Member> images_;
   parallel::Buckets<Copy<S>> residents_;
   parallel::Buckets<Copy<S>> oversize_;

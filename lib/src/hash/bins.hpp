@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hash/binner.hpp"
-#include "hash/tiling.hpp"
+#include "hash/tile_planner.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
 

@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include <array>
+#include <cstring>
 #include <span>
 
 #include "hash/cell_layout.hpp"
@@ -33,7 +34,8 @@ using FieldVectors = std::array<Floats, kFields<S>>;
 
 template <class Address>
 HWY_INLINE std::array<Floats, 4> load_transposed(const Address& address) {
-  const float* row = address(0);
+  std::array<float, 4> row;
+  std::memcpy(row.data(), address(0), sizeof row);
   return {hn::Set(df, row[0]), hn::Set(df, row[1]), hn::Set(df, row[2]), hn::Set(df, row[3])};
 }
 
@@ -94,6 +96,12 @@ HWY_INLINE Floats cell_on(const CellLayout::Axis& axis, Floats x) {
   const Floats position = (x - hn::Set(df, axis.low)) * hn::Set(df, axis.per_width);
   return hn::Floor(hn::Clamp(position, hn::Zero(df), hn::Set(df, static_cast<float>(axis.cells - 1))));
 }
+
+HWY_INLINE Ints load_indices(const std::uint32_t* from) {
+  return hn::LoadU(di, reinterpret_cast<const std::int32_t*>(from));
+}
+
+HWY_INLINE Ints broadcast(std::size_t index) { return hn::Set(di, static_cast<std::int32_t>(index)); }
 
 HWY_INLINE void store_indices(Ints indices, std::uint32_t* to) {
   hn::StoreU(indices, di, reinterpret_cast<std::int32_t*>(to));

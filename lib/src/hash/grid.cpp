@@ -1,5 +1,6 @@
 #include "hash/grid.hpp"
 
+#include <functional>
 #include <numeric>
 
 #include "parallel/simd_target.hpp"
@@ -55,27 +56,45 @@ void find_cells(std::span<const Copy<S>> copies, const CellLayout& layout, std::
   }
 }
 
-/// Fills the grid's columns with the copies that `order` names, and the vector past their end with one of
-/// them.
+/// Fills the grid's columns with the copies that `order` names. Scans read a vector past the last slot,
+/// where a stray denormal would be slow.
 template <Shape S>
 void fill_slots(std::span<const Copy<S>> copies, std::uint32_t* order, Grid<S>& grid) {
   const std::size_t count = copies.size();
   std::fill_n(order + count, kLanes, 0);
-  grid.members.reset(count);
   std::array<float*, kFields<S>> columns{};
   for (std::size_t field = 0; field < kFields<S>; ++field) {
-    grid.fields[field].reset(count + kLanes);
+    grid.fields[field].reset(count);
     columns[field] = grid.fields[field].data();
   }
-  Member* members = grid.members.data();
+  grid.rows.reset(count);
+  grid.flags.reset(count);
+  Row* rows = grid.rows.data();
+  Flags* flags = grid.flags.data();
+  Ints of_all = hn::Set(di, -1);
+  Ints of_any = hn::Zero(di);
   for (std::size_t slot = 0; slot < count; slot += kLanes) {
-    const auto fields = load_fields<S>([&](std::size_t lane) { return copies.data() + order[slot + lane]; });
-    for (std::size_t lane = 0; lane < kLanes; ++lane)
-      members[slot + lane] = copies[order[slot + lane]].member;
-    for (std::size_t field = 0; field < kFields<S>; ++field)
-      hn::Store(fields[field], df, columns[field] + slot);
+    const auto copy_at = [&](std::size_t lane) { return copies.data() + order[slot + lane]; };
+    const FieldVectors<S> fields = load_fields<S>(copy_at);
+    // A copy's last four words are two fields, its row and its flags.
+    const auto words =
+        load_transposed([&](std::size_t lane) { return &copy_at(lane)->fields[kFields<S> - 2]; });
+    for (std::size_t field = 0; field < kFields<S>; ++field) {
+      hn::Store(field < 3 ? fields[field] : fields[field] + hn::Set(df, kSlack / 2), df,
+                columns[field] + slot);
+    }
+    store_indices(hn::BitCast(di, words[2]), rows + slot);
+    store_indices(hn::BitCast(di, words[3]), flags + slot);
+    of_all = hn::And(of_all, hn::BitCast(di, words[3]));
+    of_any = hn::Or(of_any, hn::BitCast(di, words[3]));
   }
-  for (float* column : columns) hn::StoreU(hn::Set(df, column[0]), df, column + count);
+  for (float* column : columns) hn::StoreU(hn::Zero(df), df, column + count);
+
+  std::array<Flags, kLanes> lanes{};
+  store_indices(of_all, lanes.data());
+  grid.flags_of_all = std::accumulate(lanes.begin(), lanes.end(), kExclusive, std::bit_and());
+  store_indices(of_any, lanes.data());
+  grid.flags_of_any = std::accumulate(lanes.begin(), lanes.end(), Flags{0}, std::bit_or());
 }
 
 }  // namespace carom::hash::HWY_NAMESPACE
@@ -96,7 +115,7 @@ void GridBuilder<S>::build(std::span<const Copy<S>> copies, const Bounds<S>& bou
   for (std::size_t axis = 0; axis < 3; ++axis) {
     extent.low[axis] = bounds.low[axis];
     extent.length[axis] = bounds.high[axis] - bounds.low[axis];
-    extent.reach[axis] = 2 * grid.largest(axis) + 4 * kSlack;
+    extent.reach[axis] = 2 * grid.largest(axis) + 3 * kSlack;
   }
 
   // A shell, a rod or a clump fills only part of its box. Its runs come out long, and the columns are

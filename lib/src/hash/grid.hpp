@@ -21,11 +21,16 @@ struct Bounds {
 template <Shape S>
 Bounds<S> bounds_of(std::span<const Copy<S>> copies);
 
-/// Copies of similar size from one tile, in columns of floats and sorted by cell. A slot is a place in them.
+/// Copies of similar size from one tile, in columns and sorted by cell. A slot is a place in them. Sizes are
+/// larger by half of kSlack here, so that a float test of two never misses.
 template <Shape S>
 struct Grid {
   std::array<parallel::Buffer<float>, kFields<S>> fields;
-  parallel::Buffer<Member> members;
+  parallel::Buffer<Row> rows;
+  parallel::Buffer<Flags> flags;
+  /// The flags that every member has, and those that some member has.
+  Flags flags_of_all = 0;
+  Flags flags_of_any = 0;
   /// The first slot of each cell, and then the number of slots.
   parallel::Buffer<std::uint32_t> starts;
   CellLayout layout;
@@ -33,8 +38,9 @@ struct Grid {
   /// The mean number of later members in a member's own run: the cost of a member, in pair tests.
   float run_length = 0;
 
-  std::size_t size() const { return members.size(); }
-  float largest(std::size_t axis) const { return bounds.high[size_field<S>(axis)]; }
+  std::size_t size() const { return rows.size(); }
+  Member member(std::size_t slot) const { return {rows[slot], flags[slot]}; }
+  float largest(std::size_t axis) const { return bounds.high[size_field<S>(axis)] + kSlack / 2; }
 };
 
 /// A counting sort of copies into cells.

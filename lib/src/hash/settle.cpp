@@ -1,27 +1,18 @@
 #include "hash/settle.hpp"
 
+#include <utility>
+
 namespace carom::hash {
 
 template <Shape S>
-void Settler<S>::settle(std::size_t count, const Member* seekers, const Member* members, std::size_t tests) {
-  constexpr auto kDoubtful = static_cast<std::uint32_t>(Hits::kDoubtful);
-  std::size_t sure = 0;
-  std::size_t doubts = 0;
-  for (std::size_t k = 0; k < count; ++k) {
-    const std::uint32_t slot = hits_.slots[k];
-    const Member a = seekers[hits_.seekers[k]];
-    const Member b = members[slot & ~kDoubtful];
-    const std::size_t wanted = (a.flags & b.flags & kExclusive) == 0 ? 1 : 0;
-    if (((slot & kDoubtful) | ((a.flags | b.flags) & kBlurred)) != 0) [[unlikely]] {
-      doubtful_[doubts] = {a, b};
-      doubts += wanted;
-    } else {
-      pairs_[sure] = to_pair(a, b);
-      sure += wanted;
-    }
+void Settler<S>::settle(std::size_t sure, const Grid<S>& seekers, const Grid<S>& grid, std::size_t tests) {
+  const std::size_t doubts = std::exchange(hits_.doubts, 0);
+  std::array<MemberPair, Hits::kRoom> doubtful;
+  for (std::size_t k = 0; k < doubts; ++k) {
+    doubtful[k] = {seekers.member(hits_.doubtful_seekers[k]), grid.member(hits_.doubtful_others[k])};
   }
-  sure += source_.accept(std::span(doubtful_).first(doubts), &pairs_[sure]);
-  writer_.add(std::span(pairs_).first(sure), tests);
+  const std::size_t accepted = source_.accept(std::span(doubtful).first(doubts), &hits_.pairs[sure]);
+  writer_.add(std::span(hits_.pairs).first(sure + accepted), tests);
 }
 
 template class Settler<Shape::ball>;

@@ -2,43 +2,44 @@
 
 #include <array>
 #include <cstdint>
-#include <limits>
 
+#include "hash/grid.hpp"
 #include "hash/pair_collector.hpp"
 #include "hash/source.hpp"
 
 namespace carom::hash {
 
-/// Pairs of slots that float arithmetic could not rule out.
+/// What the float tests have found since the last settlement.
 struct Hits {
   static constexpr std::size_t kBatch = 512;
   /// A batch may overflow by a vector, and one more is written past its end.
   static constexpr std::size_t kRoom = kBatch + 32;
-  /// Set in a slot when the overlap is within float error.
-  static constexpr std::int32_t kDoubtful = std::numeric_limits<std::int32_t>::min();
 
-  std::array<std::uint32_t, kRoom> seekers;
-  std::array<std::uint32_t, kRoom> slots;
+  /// Pairs that surely touch: as found, and then in the order of the result.
+  std::array<Row, kRoom> seeker_rows;
+  std::array<Row, kRoom> other_rows;
+  std::array<Pair, 2 * kRoom> pairs;
+  /// The slots of pairs that are within float error of touching.
+  std::array<std::uint32_t, kRoom> doubtful_seekers;
+  std::array<std::uint32_t, kRoom> doubtful_others;
+  std::size_t doubts = 0;
 };
 
-/// Turns hits into pairs: drops those that another tile reports, and asks the exact rule about the doubtful.
+/// Asks the exact rule about doubtful hits, and hands pairs to the collector.
 template <Shape S>
 class Settler {
  public:
-  // NOLINTNEXTLINE(*-member-init): the arrays are written before they are read
   Settler(const Source<S>& source, PairCollector& collector) : source_(source), writer_(collector.writer()) {}
 
   Hits& hits() { return hits_; }
 
-  /// Settles the first `count` hits, which took `tests` pair tests to find.
-  void settle(std::size_t count, const Member* seekers, const Member* members, std::size_t tests);
+  /// Settles `sure` pairs and all the doubts, which took `tests` pair tests to find.
+  void settle(std::size_t sure, const Grid<S>& seekers, const Grid<S>& grid, std::size_t tests);
 
  private:
   const Source<S>& source_;
   PairWriter writer_;
   Hits hits_;
-  std::array<MemberPair, Hits::kRoom> doubtful_;
-  std::array<Pair, Hits::kRoom> pairs_;
 };
 
 }  // namespace carom::hash

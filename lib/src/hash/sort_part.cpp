@@ -33,7 +33,7 @@ void sort_groups(const std::uint32_t* firsts, const std::uint32_t* seconds, std:
       const auto larger_before = hn::And(load(firsts + at - step) == i, j < load(seconds + at - step));
       place = place - hn::VecFromMask(d, smaller_after) + hn::VecFromMask(d, larger_before);
     }
-    HWY_ALIGN std::array<std::int32_t, hn::MaxLanes(d)> places;  // NOLINT(*-member-init)
+    HWY_ALIGN std::array<std::int32_t, hn::MaxLanes(d)> places;
     hn::Store(place, d, places.data());
     for (std::size_t lane = 0; lane < std::min(hn::Lanes(d), sorted.size() - at); ++lane) {
       (sorted.data() + at)[places[lane]] = {firsts[at + lane], seconds[at + lane]};

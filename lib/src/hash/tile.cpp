@@ -49,12 +49,17 @@ void Tile<S>::arrange(std::size_t residents, bool two_sets) {
   const std::array<float, kSizes<S>> limits = first_class_limits(bounds, residents);
   class_count_ = 0;
   if (!two_sets && std::equal(limits.begin(), limits.end(), bounds.high.begin() + 3, std::greater_equal())) {
-    builder_.build(all.first(residents), bounds, add_class(0).grid);
+    builder_.build(all.first(residents), bounds, add_class());
   } else {
     classify(all.first(residents), limits);
   }
   gridded_count_ = class_count_;
-  if (residents < all.size()) builder_.build_unsorted(all.subspan(residents), add_class(kVisitor).grid);
+  const std::span<Copy<S>> oversize = std::span<Copy<S>>(copies_).subspan(residents);
+  const std::span<Copy<S>> second_set = std::ranges::partition(
+      oversize, [](const Copy<S>& copy) { return (copy.member.flags & kSecondSet) == 0; });
+  for (const std::span<Copy<S>> set : {oversize.first(oversize.size() - second_set.size()), second_set}) {
+    if (!set.empty()) builder_.build_unsorted(set, add_class());
+  }
 }
 
 /// A counting sort by size, and by set, so that no time goes on pairs within a set that are not wanted.
@@ -77,16 +82,13 @@ void Tile<S>::classify(std::span<const Copy<S>> residents, const std::array<floa
 
   for (std::size_t key = 0; key + 1 < starts.size(); ++key) {
     const std::span<const Copy<S>> copies(by_class_.data() + starts[key], by_class_.data() + starts[key + 1]);
-    if (copies.empty()) continue;
-    const Flags set = copies[0].member.flags & (kFirstSet | kSecondSet);
-    builder_.build(copies, bounds_of(copies), add_class(set).grid);
+    if (!copies.empty()) builder_.build(copies, bounds_of(copies), add_class());
   }
 }
 
 template <Shape S>
-typename Tile<S>::SizeClass& Tile<S>::add_class(Flags shared) {
+Grid<S>& Tile<S>::add_class() {
   if (class_count_ == classes_.size()) classes_.emplace_back();
-  classes_[class_count_].shared = shared;
   return classes_[class_count_++];
 }
 
@@ -96,9 +98,9 @@ std::size_t Tile<S>::clump_size() const {
   constexpr float kTestsWorthRebinning = 80;
   constexpr float kExactTestCost = 10;
   for (std::size_t k = 0; k < gridded_count_; ++k) {
-    const Grid<S>& grid = classes_[k].grid;
+    const Grid<S>& grid = classes_[k];
     const float share = static_cast<float>(grid.size()) / static_cast<float>(copies_.size());
-    const float cost = grid.largest(0) < kSlack ? kExactTestCost : 1;
+    const float cost = grid.largest(0) < 2 * kSlack ? kExactTestCost : 1;
     if (share * grid.run_length * cost < kTestsWorthRebinning) continue;
     const auto too_coarse = [&](const CellLayout::Axis& axis) {
       return 8 * grid.bounds.low[size_field<S>(axis.field)] * axis.per_width < 1;
@@ -112,7 +114,7 @@ template <Shape S>
 double Tile<S>::tests() const {
   double tests = 0;
   for (std::size_t k = 0; k < gridded_count_; ++k) {
-    tests += static_cast<double>(copies_.size()) * classes_[k].grid.run_length;
+    tests += static_cast<double>(copies_.size()) * classes_[k].run_length;
   }
   return tests;
 }
@@ -122,11 +124,11 @@ std::span<const typename Tile<S>::Scan> Tile<S>::plan_scans(std::size_t slots) {
   scans_.clear();
   for (std::size_t smaller = 0; smaller < gridded_count_; ++smaller) {
     for (std::size_t larger = smaller; larger < class_count_; ++larger) {
-      if ((classes_[smaller].shared & classes_[larger].shared) != 0) continue;
+      if ((classes_[smaller].flags_of_all & classes_[larger].flags_of_all) != 0) continue;
       // Either of two gridded classes can search the other, and a search costs something even when it is in
       // vain.
-      const Grid<S>* seekers = &classes_[larger].grid;
-      const Grid<S>* grid = &classes_[smaller].grid;
+      const Grid<S>* seekers = &classes_[larger];
+      const Grid<S>* grid = &classes_[smaller];
       if (larger < gridded_count_ && grid->size() < seekers->size()) std::swap(seekers, grid);
       for (std::size_t first = 0; first < seekers->size(); first += slots) {
         scans_.push_back({seekers, {first, std::min(seekers->size(), first + slots)}, grid});

@@ -38,21 +38,15 @@ class Tile {
   static void run(const Scan& scan, Settler<S>& settler);
 
  private:
-  struct SizeClass {
-    Grid<S> grid;
-    /// The exclusive flags that all its members have.
-    Flags shared = 0;
-  };
-
   void classify(std::span<const Copy<S>> residents, const std::array<float, kSizes<S>>& limits);
-  SizeClass& add_class(Flags shared);
+  Grid<S>& add_class();
 
   parallel::Buffer<Copy<S>> copies_;
   parallel::Buffer<Copy<S>> by_class_;
   parallel::Buffer<std::uint16_t> class_of_;
   GridBuilder<S> builder_;
   /// Smallest first. The oversize members come after the gridded classes.
-  std::deque<SizeClass> classes_;
+  std::deque<Grid<S>> classes_;
   std::size_t class_count_ = 0;
   std::size_t gridded_count_ = 0;
   std::vector<Scan> scans_;

@@ -20,32 +20,32 @@ class Buckets {
   static constexpr std::size_t kChunkBytes = 1024;
 
   void reset(std::size_t buckets, Slabs& slabs) {
-    tails_.assign(buckets, {});
+    ends_.assign(buckets, nullptr);
+    chunk_counts_.assign(buckets, 0);
     slabs_ = &slabs;
     spare_chunks_ = 0;
   }
 
   /// Room for one more item.
   T& append(std::size_t bucket) {
-    Tail& tail = tails_[bucket];
-    if (tail.room == 0) [[unlikely]]
-      add_chunk(tail);
-    --tail.room;
+    T* item = ends_[bucket];
+    if (room_after(item) == 0) [[unlikely]]
+      item = add_chunk(bucket);
+    ends_[bucket] = item + 1;
     // With hundreds of streams the hardware prefetcher is lost, and each new line would stall the stores.
-    __builtin_prefetch(reinterpret_cast<const char*>(tail.next) + 96, 1);
-    return *tail.next++;
+    __builtin_prefetch(reinterpret_cast<const char*>(item) + 80, 1);
+    return *item;
   }
 
   std::size_t size(std::size_t bucket) const {
-    return bucket < tails_.size() ? tails_[bucket].chunks * kItems - tails_[bucket].room : 0;
+    return chunk_counts_[bucket] * kItems - room_after(ends_[bucket]) / sizeof(T);
   }
 
   /// Calls `visit` with each span of the bucket's items, in no particular order.
   template <class Visit>
   void for_each_span(std::size_t bucket, const Visit& visit) const {
-    if (size(bucket) == 0) return;
-    std::size_t count = kItems - tails_[bucket].room;
-    for (const Chunk* chunk = last_chunk(tails_[bucket]); chunk != nullptr; chunk = chunk->previous) {
+    std::size_t count = kItems - room_after(ends_[bucket]) / sizeof(T);
+    for (const Chunk* chunk = last_chunk(bucket); chunk != nullptr; chunk = chunk->previous) {
       if (chunk->previous != nullptr) prefetch(chunk->previous);
       visit(std::span(chunk->items.data(), count));
       count = kItems;
@@ -53,45 +53,45 @@ class Buckets {
   }
 
  private:
-  static constexpr std::size_t kItems = (kChunkBytes - sizeof(void*)) / sizeof(T);
+  static constexpr std::size_t kItems = (kChunkBytes - 2 * sizeof(void*)) / sizeof(T);
 
-  struct alignas(64) Chunk {
-    std::array<T, kItems> items;
+  /// The items end where the chunk does, so that an address alone tells how full its chunk is.
+  struct alignas(kChunkBytes) Chunk {
     const Chunk* previous;
+    std::array<std::byte, kChunkBytes - sizeof(void*) - kItems * sizeof(T)> unused;
+    std::array<T, kItems> items;
   };
+  static_assert(sizeof(Chunk) == kChunkBytes && kPageBytes % kChunkBytes == 0);
 
-  struct Tail {
-    T* next = nullptr;
-    std::uint32_t room = 0;
-    std::uint32_t chunks = 0;
-  };
+  static std::size_t room_after(const T* end) { return -reinterpret_cast<std::uintptr_t>(end) % kChunkBytes; }
 
-  static const Chunk* last_chunk(const Tail& tail) {
-    return reinterpret_cast<const Chunk*>(tail.next + tail.room - kItems);
+  const Chunk* last_chunk(std::size_t bucket) const {
+    const T* end = ends_[bucket];
+    return end == nullptr ? nullptr : reinterpret_cast<const Chunk*>(end + room_after(end) / sizeof(T)) - 1;
   }
 
   static void prefetch(const Chunk* chunk) {
-    for (std::size_t at = sizeof(Chunk); at > 0; at -= 64) {
-      __builtin_prefetch(reinterpret_cast<const char*>(chunk) + at - 64);
-    }
+    for (std::size_t at = 0; at < kChunkBytes; at += 64)
+      __builtin_prefetch(reinterpret_cast<const char*>(chunk) + at);
   }
 
-  [[gnu::noinline]] void add_chunk(Tail& tail) {
+  [[gnu::noinline]] T* add_chunk(std::size_t bucket) {
     if (spare_chunks_ == 0) {
       spare_ = slabs_->take();
-      spare_chunks_ = Slabs::kBytes / sizeof(Chunk);
+      spare_chunks_ = Slabs::kBytes / kChunkBytes;
     }
     auto* chunk = new (spare_) Chunk;
-    chunk->previous = tail.chunks == 0 ? nullptr : last_chunk(tail);
-    tail = {chunk->items.data(), kItems, tail.chunks + 1};
-    spare_ += sizeof(Chunk);
+    chunk->previous = last_chunk(bucket);
+    ++chunk_counts_[bucket];
+    spare_ += kChunkBytes;
     --spare_chunks_;
     __builtin_prefetch(spare_, 1);
     __builtin_prefetch(spare_ + 64, 1);
-    __builtin_prefetch(spare_ + sizeof(Chunk) - 64, 1);
+    return chunk->items.data();
   }
 
-  std::vector<Tail> tails_;
+  std::vector<T*> ends_;
+  std::vector<std::uint32_t> chunk_counts_;
   Slabs* slabs_ = nullptr;
   std::byte* spare_ = nullptr;
   std::size_t spare_chunks_ = 0;

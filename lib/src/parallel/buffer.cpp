@@ -9,7 +9,6 @@
 namespace carom::parallel {
 namespace {
 
-constexpr std::size_t kCacheLine = 64;
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 }  // namespace
@@ -18,8 +17,8 @@ void ReleaseBytes::operator()(std::byte* bytes) const {
   ::operator delete(bytes, std::align_val_t{alignment});
 }
 
-Bytes allocate_bytes(std::size_t size) {
-  const std::size_t alignment = size >= kHugePage ? kHugePage : kCacheLine;
+Bytes allocate_bytes(std::size_t size, std::size_t least_alignment) {
+  const std::size_t alignment = size >= kHugePage ? kHugePage : least_alignment;
   Bytes bytes(static_cast<std::byte*>(::operator new(size, std::align_val_t{alignment})), {alignment});
 #ifdef __linux__
   if (size >= kHugePage) madvise(bytes.get(), size, MADV_HUGEPAGE);

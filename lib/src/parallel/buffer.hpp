@@ -15,9 +15,11 @@ struct ReleaseBytes {
 };
 using Bytes = std::unique_ptr<std::byte, ReleaseBytes>;
 
+inline constexpr std::size_t kPageBytes = 4096;
+
 /// Uninitialized memory, aligned for vectors. Large blocks ask for huge pages, since first-touch page faults
 /// can cost more than a whole search.
-Bytes allocate_bytes(std::size_t size);
+Bytes allocate_bytes(std::size_t size, std::size_t least_alignment = 64);
 
 /// An array that is never initialized and never shrinks, so that a warm object neither allocates nor clears.
 /// A whole vector may be read or written from any element, even the one past the last.

@@ -37,7 +37,7 @@ HWY_INLINE std::size_t store_chosen(hn::Vec<IndexTag> values, hn::Mask<IndexTag>
     }
     return table;
   }();
-  std::array<std::uint8_t, 8> mask;  // NOLINT(*-member-init)
+  std::array<std::uint8_t, 8> mask;
   hn::StoreMaskBits(d, chosen, mask.data());
   hn::StoreU(hn::TableLookupLanes(values, hn::SetTableIndices(d, kLanesOfMask[mask[0]].data())), d, out);
   return hwy::PopCount(mask[0]);

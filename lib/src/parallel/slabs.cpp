@@ -1,7 +1,5 @@
 #include "parallel/slabs.hpp"
 
-#include <algorithm>
-
 namespace carom::parallel {
 
 std::byte* Slabs::take() {
@@ -11,7 +9,7 @@ std::byte* Slabs::take() {
     constexpr std::size_t kSlabsInHugePage = 32;
     const std::size_t had = slabs_.size();
     const std::size_t count = had < 8 ? had + 1 : kSlabsInHugePage * (1 + had / (16 * kSlabsInHugePage));
-    std::byte* block = blocks_.emplace_back(allocate_bytes(count * kBytes)).get();
+    std::byte* block = blocks_.emplace_back(allocate_bytes(count * kBytes, kPageBytes)).get();
     for (std::size_t k = 0; k < count; ++k) slabs_.push_back(block + k * kBytes);
   }
   return slabs_[taken_++];

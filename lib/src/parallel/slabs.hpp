@@ -14,7 +14,7 @@ class Slabs {
  public:
   static constexpr std::size_t kBytes = std::size_t{64} << 10;
 
-  /// Safe from many threads.
+  /// Aligned to a page. Safe from many threads.
   std::byte* take();
 
   void take_back_all() { taken_ = 0; }

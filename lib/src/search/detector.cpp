@@ -15,7 +15,7 @@ namespace {
 
 using Receiver = std::function<void(std::span<const Pair>)>;
 
-const SearchOptions& checked(const SearchOptions& options) {
+SearchOptions checked(const SearchOptions& options) {
   check_length("margin", options.margin);
   if (options.threads < 0)
     throw Error("threads is " + std::to_string(options.threads) + "; it must not be negative");

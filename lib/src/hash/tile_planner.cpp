@@ -1,4 +1,4 @@
-#include "hash/tiling.hpp"
+#include "hash/tile_planner.hpp"
 
 #include <algorithm>
 
@@ -17,13 +17,14 @@ constexpr int kWidestExponent = 504;
 
 /// Starts from the least widths, and doubles one axis after another, `doublings` times in all.
 template <Shape S>
-Tiling doubled(const std::array<int, 3>& least_exponents, int doublings) {
+Tiling doubled(const std::array<int, 3>& least_exponents, int doublings, Vec3 middle) {
   Tiling tiling;
   for (int axis = 0; axis < 3; ++axis) {
     const int exponent = std::min(least_exponents[axis] + (doublings + 2 - axis) / 3, kWidestExponent);
     tiling.width[axis] = std::ldexp(1.0, exponent);
     tiling.per_width[axis] = 1 / tiling.width[axis];
     tiling.unit[axis] = tiling.width[S == Shape::ball ? 0 : axis];
+    tiling.middle[axis] = tiling.tiles_from_origin(middle[axis], axis);
   }
   return tiling;
 }
@@ -43,13 +44,6 @@ int least_such_that(const Predicate& holds) {
 
 }  // namespace
 
-bool Tiling::is_finer_than(const Tiling& other) const {
-  int difference = 0;
-  for (std::size_t axis = 0; axis < 3; ++axis)
-    difference += std::ilogb(width[axis]) - std::ilogb(other.width[axis]);
-  return difference < 0;
-}
-
 template <Shape S>
 Tiling TilePlanner<S>::choose(const Source<S>& source, const Members& members, std::size_t population,
                               const parallel::Team& team) {
@@ -64,8 +58,15 @@ Tiling TilePlanner<S>::choose(const Source<S>& source, const Members& members, s
   }
   const double share = std::min(0.5, static_cast<double>(population) / static_cast<double>(members.size()));
   const double enough = share * static_cast<double>(trial_sample_.size());
-  const std::array<int, 3> least = least_exponents();
-  return doubled<S>(least, least_such_that([&](int k) { return fills_tiles(doubled<S>(least, k), enough); }));
+  std::array<int, 3> least{};
+  Vec3 middle;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    least[axis] =
+        axis < kSizes<S> ? std::ilogb(trial_quantile(3 + axis, 9) / Tiling::kLargestResident) + 1 : least[0];
+    middle[axis] = trial_quantile(axis, 5);
+  }
+  const auto tiling = [&](int doublings) { return doubled<S>(least, doublings, middle); };
+  return tiling(least_such_that([&](int doublings) { return fills_tiles(tiling(doublings), enough); }));
 }
 
 /// One member at random from each of `size` equal stretches.
@@ -91,26 +92,21 @@ void TilePlanner<S>::draw_sample(const Source<S>& source, const Members& members
 }
 
 template <Shape S>
-std::array<int, 3> TilePlanner<S>::least_exponents() {
-  std::array<int, 3> exponents{};
-  for (std::size_t axis = 0; axis < kSizes<S>; ++axis) {
-    const auto size = [=](const Sampled& member) { return member[size_field<S>(axis)]; };
-    const auto ninth_decile = trial_sample_.begin() + trial_sample_.size() * 9 / 10;
-    std::ranges::nth_element(trial_sample_, ninth_decile, {}, size);
-    std::fill(exponents.begin() + axis, exponents.end(),
-              std::ilogb(size(*ninth_decile) / Tiling::kLargestResident) + 1);
-  }
-  return exponents;
+double TilePlanner<S>::trial_quantile(std::size_t field, std::size_t tenths) {
+  const auto quantile = trial_sample_.begin() + trial_sample_.size() * tenths / 10;
+  std::ranges::nth_element(trial_sample_, quantile, {}, [=](const Sampled& member) { return member[field]; });
+  return (*quantile)[field];
 }
 
-/// Whether most of the trial sample lies in tiles that hold `enough` of it.
+/// Whether most of the trial sample lies well inside the window, in tiles that hold `enough` of it.
 template <Shape S>
 bool TilePlanner<S>::fills_tiles(const Tiling& tiling, double enough) {
   trial_tiles_.clear();
   trial_counts_.assign(trial_sample_.size() + 1, 0);
   for (const Sampled& member : trial_sample_) {
-    ++trial_counts_[trial_tiles_.add(
-        {tiling.key(member[0], 0), tiling.key(member[1], 1), tiling.key(member[2], 2)})];
+    const TileIndex index{tiling.index(member[0], 0), tiling.index(member[1], 1), tiling.index(member[2], 2)};
+    const auto well_inside = [](std::uint32_t at) { return at > 1 && at < Tiling::kRim - 1; };
+    if (std::ranges::all_of(index, well_inside)) ++trial_counts_[trial_tiles_.add(to_key(index))];
   }
   std::size_t in_full_tiles = 0;
   for (std::size_t tile = 1; tile < trial_tiles_.size(); ++tile) {
@@ -123,16 +119,21 @@ template <Shape S>
 void TilePlanner<S>::list_tiles(const Tiling& tiling, TileTable& tiles) const {
   tiles.clear();
   for (const Sampled& member : sample_) {
-    TileKey first{};
+    TileIndex first{};
     unsigned crossed = 0;
     bool resides = true;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const double size = member[size_field<S>(axis)];
-      first[axis] = tiling.key(member[axis] - size, axis);
-      crossed |= static_cast<unsigned>(tiling.key(member[axis] + size, axis) != first[axis]) << axis;
-      resides = resides && size <= Tiling::kLargestResident * tiling.width[axis];
+      first[axis] = tiling.index(member[axis] - size, axis);
+      const std::uint32_t last = tiling.index(member[axis] + size, axis);
+      crossed |= static_cast<unsigned>(last != first[axis]) << axis;
+      resides &=
+          size <= Tiling::kLargestResident * tiling.width[axis] && first[axis] > 0 && last < Tiling::kRim;
     }
-    if (resides) for_each_subset(crossed, [&](unsigned step) { tiles.add(stepped(first, step)); });
+    if (!resides) continue;
+    tiles.add(to_key(first));
+    for (unsigned step = crossed; step != 0; step = (step - 1) & crossed)
+      tiles.add(to_key(first) + key_step(step));
   }
 }
 
