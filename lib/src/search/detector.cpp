@@ -17,8 +17,7 @@ using Receiver = std::function<void(std::span<const Pair>)>;
 
 SearchOptions checked(const SearchOptions& options) {
   check_length("margin", options.margin);
-  if (options.threads < 0)
-    throw Error("threads is " + std::to_string(options.threads) + "; it must not be negative");
+  check_threads(options.threads);
   return options;
 }
 
