@@ -1,7 +1,5 @@
 #include <benchmark/benchmark.h>
 
-#include <algorithm>
-#include <limits>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -9,8 +7,8 @@
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
 #include "nanoflann_pairs.hpp"
-#include "parallel/stopwatch.hpp"
 #include "suites.hpp"
+#include "turns.hpp"
 
 namespace carom::benchmarks {
 namespace {
@@ -31,28 +29,16 @@ void check_agreement(std::string_view scene, std::span<const Pair> ours, std::sp
                            " pairs differ from nanoflann's " + std::to_string(theirs.size()));
 }
 
-/// A machine's speed drifts, so the two take turns, and the ratio is that of their best times.
-void time_in_turns(benchmark::State& state, std::string_view scene) {
+void hash_beside_nanoflann(benchmark::State& state, std::string_view scene) {
   const Balls balls = generate(scene, state.range(0));
   const std::vector<BallRecord> records = to_records(balls);
   Detector detector;
-  state.counters["pairs"] = static_cast<double>(detector.pairs(balls).size());  // Also warms the buffers.
-
-  double our_best = std::numeric_limits<double>::infinity();
-  double their_best = our_best;
-  for ([[maybe_unused]] const auto iteration : state) {
-    parallel::Stopwatch stopwatch;
-    const std::vector<Pair> theirs = nanoflann_pairs(records);
-    their_best = std::min(their_best, stopwatch.lap());
-    const std::span<const Pair> ours = detector.pairs(balls);
-    const double our_seconds = stopwatch.lap();
-    our_best = std::min(our_best, our_seconds);
-    state.SetIterationTime(our_seconds);
-    check_agreement(scene, ours, theirs);
-  }
-  state.counters["carom_ms"] = 1e3 * our_best;
-  state.counters["nanoflann_ms"] = 1e3 * their_best;
-  state.counters["ratio"] = their_best / our_best;
+  std::span<const Pair> ours = detector.pairs(balls);  // Warms the buffers.
+  std::vector<Pair> theirs;
+  time_in_turns(
+      state, [&] { ours = detector.pairs(balls); }, "nanoflann", [&] { theirs = nanoflann_pairs(records); });
+  check_agreement(scene, ours, theirs);
+  state.counters["pairs"] = static_cast<double>(ours.size());
 }
 
 }  // namespace
@@ -61,7 +47,7 @@ void register_versus_nanoflann() {
   for (const std::int64_t count : {kFewBalls, kManyBalls}) {
     for (const SceneKind& scene : scene_kinds()) {
       const std::string name = "versus_nanoflann/" + std::string(scene.name);
-      benchmark::RegisterBenchmark(name.c_str(), time_in_turns, scene.name)
+      benchmark::RegisterBenchmark(name.c_str(), hash_beside_nanoflann, scene.name)
           ->ArgName("balls")
           ->Arg(count)
           ->Iterations(kTurns)

@@ -15,6 +15,8 @@
 
 namespace carom::test {
 
+inline constexpr std::array kEveryMethod{Method::hash, Method::octree, Method::brute};
+
 /// Builds seeded scenes, a ball at a time.
 class Scatter {
  public:

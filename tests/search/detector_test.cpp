@@ -7,20 +7,11 @@
 
 #include "carom/error.hpp"
 #include "carom/generate.hpp"
+#include "error_message.hpp"
 #include "scatter.hpp"
 
 namespace carom::test {
 namespace {
-
-template <class Call>
-std::string refusal(const Call& call) {
-  try {
-    call();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "nothing was refused";
-}
 
 TEST(Detector, ReadsFloatsStructsReversedRowsAndConstants) {
   struct Grain {
@@ -62,7 +53,7 @@ TEST(Detector, GivesOneListForAnyThreadCountAndWhenReused) {
 }
 
 TEST(Detector, FindsNothingAmongNoBalls) {
-  for (const Method method : {Method::hash, Method::brute}) {
+  for (const Method method : kEveryMethod) {
     Detector detector({.method = method});
     EXPECT_TRUE(detector.pairs(Balls()).empty());
     EXPECT_EQ(detector.count(BallView()), 0U);
@@ -81,12 +72,12 @@ TEST(Detector, NamesTheFirstBadBallAndStaysUsable) {
   const Balls good = generate("uniform", 20'000);
   Balls bad = good;
   bad.x[19'000] = std::numeric_limits<double>::quiet_NaN();
-  for (const Method method : {Method::hash, Method::brute}) {
+  for (const Method method : kEveryMethod) {
     Detector detector({.method = method, .threads = 3});
     const auto refusal_of = [&](std::vector<double> Balls::* column, double value) {
       Balls balls = bad;
       (balls.*column)[17] = value;
-      return refusal([&] { detector.pairs(balls); });
+      return error_message([&] { detector.pairs(balls); });
     };
     EXPECT_TRUE(refusal_of(&Balls::radius, -0.5).starts_with("ball 17: radius is -0.5;"));
     EXPECT_TRUE(refusal_of(&Balls::y, HUGE_VAL).starts_with("ball 17: y is inf;"));
@@ -112,7 +103,7 @@ TEST(Detector, RefusesAListPastItsLimitButNotAtIt) {
   constexpr std::uint64_t kPairs = 3000 * 2999 / 2;
   EXPECT_EQ(find_pairs(crowd, {.max_pairs = kPairs}).size(), kPairs);
   for (const std::uint64_t limit : {kPairs - 1, std::uint64_t{10}}) {
-    EXPECT_NE(refusal([&] { find_pairs(crowd, {.max_pairs = limit}); }).find("count them"),
+    EXPECT_NE(error_message([&] { find_pairs(crowd, {.max_pairs = limit}); }).find("count them"),
               std::string::npos);
   }
 }
@@ -122,7 +113,7 @@ TEST(Detector, StreamsBatchesThatJoinUpToTheList) {
   for (int k = 0; k < 2600; ++k) scene.add(scene.in_cube({}, 1), 0.5);
   scene.add_cloud(1000, {}, 0.5);
   const std::vector<Pair> expected = pairs_by_definition(scene.balls);
-  for (const Method method : {Method::hash, Method::brute}) {
+  for (const Method method : kEveryMethod) {
     std::vector<Pair> joined;
     int batches = 0;
     Detector({.method = method, .max_pairs = 1}).stream(scene.balls, [&](std::span<const Pair> batch) {

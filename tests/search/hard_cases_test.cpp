@@ -12,7 +12,7 @@ namespace {
 using Rows = std::vector<std::array<double, 4>>;
 
 void expect_pairs(const Rows& rows, const std::vector<Pair>& expected, SearchOptions options = {}) {
-  for (const Method method : {Method::hash, Method::brute}) {
+  for (const Method method : kEveryMethod) {
     options.method = method;
     EXPECT_TRUE(same_pairs(find_pairs(BallView::from_rows(rows[0].data(), rows.size()), options), expected));
   }

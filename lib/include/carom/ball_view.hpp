@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "carom/column.hpp"
+#include "carom/groups.hpp"
 #include "carom/vec3.hpp"
 
 namespace carom {
@@ -22,15 +23,20 @@ class BallView {
     return {column(0), column(1), column(2), column(3)};
   }
 
+  /// The same balls, in groups. Throws Error for a column of another length.
+  BallView with(const Groups& groups) const;
+
   std::size_t size() const { return size_; }
   const Column& x() const { return x_; }
   const Column& y() const { return y_; }
   const Column& z() const { return z_; }
   const Column& radius() const { return radius_; }
+  const Groups& groups() const { return groups_; }
   Vec3 center(std::size_t row) const { return {x_[row], y_[row], z_[row]}; }
 
  private:
   Column x_, y_, z_, radius_;
+  Groups groups_;
   std::size_t size_ = 0;
 };
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "carom/ball_view.hpp"
+#include "carom/box_view.hpp"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"
 
@@ -20,39 +21,57 @@ struct SearchStats {
   std::uint64_t pair_tests = 0;
 };
 
-/// Finds the balls that touch, and keeps its buffers from one search to the next. Use each detector from one
-/// thread at a time. Every search throws Error for a number out of range, naming the first such ball.
+/// Finds the balls that touch or the boxes that overlap, and keeps its buffers from one search to the next.
+/// Use each detector from one thread at a time.
+///
+/// Within one set, a pair has i < j. Between two sets, `i` is a row of the first and `j` a row of the second.
+/// Every search throws Error for a number out of range, naming the first such row.
 class Detector {
  public:
+  using Receiver = std::function<void(std::span<const Pair>)>;
+
   /// Throws Error for an option out of range.
   explicit Detector(const SearchOptions& options = {});
   Detector(Detector&&) noexcept;
   Detector& operator=(Detector&&) noexcept;
   ~Detector();
 
-  /// Pairs that touch, with i < j, ascending. The same for any thread count. Valid until the next call on
+  /// Pairs that touch, ascending. The same for any thread count. Valid until the next call on
   /// this detector. Throws Error if there are more than `max_pairs`.
   std::span<const Pair> pairs(const BallView& balls) &;
+  std::span<const Pair> pairs(const BoxView& boxes) &;
+  std::span<const Pair> pairs(const BallView& first, const BallView& second) &;
+  std::span<const Pair> pairs(const BoxView& first, const BoxView& second) &;
 
   /// How many pairs touch. Needs no memory for them, and has no limit.
   std::uint64_t count(const BallView& balls);
+  std::uint64_t count(const BoxView& boxes);
+  std::uint64_t count(const BallView& first, const BallView& second);
+  std::uint64_t count(const BoxView& first, const BoxView& second);
 
   /// Hands over the list of pairs() in consecutive pieces, on the calling thread, for results too large to
   /// hold. Memory is proportional to the number of balls. `receive` must not use this detector.
-  void stream(const BallView& balls, const std::function<void(std::span<const Pair>)>& receive);
+  void stream(const BallView& balls, const Receiver& receive);
+  void stream(const BoxView& boxes, const Receiver& receive);
+  void stream(const BallView& first, const BallView& second, const Receiver& receive);
+  void stream(const BoxView& first, const BoxView& second, const Receiver& receive);
 
   const SearchOptions& options() const;
   /// The cost of the latest search.
   const SearchStats& stats() const;
 
  private:
-  friend std::vector<Pair> find_pairs(const BallView& balls, const SearchOptions& options);
-
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<class PairSearch> search_;
 };
 
-/// Pairs that touch, with i < j, ascending. To search again and again, keep a Detector.
+/// Detector::pairs, as a vector. To search again and again, keep a Detector.
 std::vector<Pair> find_pairs(const BallView& balls, const SearchOptions& options = {});
+std::vector<Pair> find_pairs(const BoxView& boxes, const SearchOptions& options = {});
+
+/// The same between two sets.
+std::vector<Pair> find_pairs_between(const BallView& first, const BallView& second,
+                                     const SearchOptions& options = {});
+std::vector<Pair> find_pairs_between(const BoxView& first, const BoxView& second,
+                                     const SearchOptions& options = {});
 
 }  // namespace carom

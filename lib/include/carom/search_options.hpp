@@ -6,8 +6,9 @@ namespace carom {
 
 /// How pairs are found. Every method gives the same list.
 enum class Method : unsigned char {
-  hash,   ///< The parallel spatial hash: the fastest.
-  brute,  ///< Every ball against every other: the reference.
+  hash,    ///< The parallel spatial hash: the fastest.
+  octree,  ///< A serial tree, for comparison.
+  brute,   ///< Every ball against every other: the reference.
 };
 
 struct SearchOptions {

@@ -1,1 +1,1 @@
-target_sources(carom PRIVATE ball_view.cpp limits.cpp pair.cpp portable_math.cpp)
+target_sources(carom PRIVATE ball_view.cpp box_view.cpp limits.cpp pair.cpp portable_math.cpp problem.cpp)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "carom/search_options.hpp"
+#include "geometry/problem.hpp"
 #include "geometry/vec3_math.hpp"
 
 namespace carom {
@@ -14,6 +15,26 @@ class ContactRule {
     const Vec3 d = center_j - center_i;
     const double reach = (radius_i + radius_j) + margin_;
     return within(dot(d, d), reach * reach);
+  }
+
+  /// Whether two boxes' extents meet along one axis. The boxes touch if they do on all three.
+  bool meet_along(const Box& a, const Box& b, std::size_t axis) const {
+    return within(b.min[axis] - a.max[axis], margin_) && within(a.min[axis] - b.max[axis], margin_);
+  }
+
+  bool touch(const Box& a, const Box& b) const {
+    return meet_along(a, b, 0) && meet_along(a, b, 1) && meet_along(a, b, 2);
+  }
+
+  bool touch(const Problem<BallView>& problem, Pair pair) const {
+    const BallView& first = problem.first;
+    const BallView& second = problem.second;
+    return touch(first.center(pair.i), first.radius()[pair.i], second.center(pair.j),
+                 second.radius()[pair.j]);
+  }
+
+  bool touch(const Problem<BoxView>& problem, Pair pair) const {
+    return touch(problem.first[pair.i], problem.second[pair.j]);
   }
 
   /// The rule rounds, and so accepts some balls that are truly apart. It accepts none that are apart when

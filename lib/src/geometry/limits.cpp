@@ -50,6 +50,22 @@ void check_balls(const BallView& balls) {
     check_ball(row, balls.center(row), balls.radius()[row]);
 }
 
+void check_box(std::size_t row, const Box& box) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (is_coordinate(box.min[axis]) && is_coordinate(box.max[axis]) && box.min[axis] <= box.max[axis])
+      continue;
+    const std::string name = "box " + std::to_string(row) + ": " + "xyz"[axis];
+    check_coordinate(name + "min", box.min[axis]);
+    check_coordinate(name + "max", box.max[axis]);
+    throw Error(name + "max is " + to_text(box.max[axis]) + ", which is below its " + "xyz"[axis] +
+                "min of " + to_text(box.min[axis]));
+  }
+}
+
+void check_boxes(const BoxView& boxes) {
+  for (std::size_t row = 0; row < boxes.size(); ++row) check_box(row, boxes[row]);
+}
+
 std::size_t common_size(std::initializer_list<Column> columns) {
   std::optional<std::size_t> size;
   for (const Column& column : columns) {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "carom/ball_view.hpp"
+#include "carom/box_view.hpp"
 #include "carom/pair.hpp"
 
 namespace carom {
@@ -37,6 +38,10 @@ void check_ball(std::size_t row, Vec3 center, double radius);
 
 /// Throws Error for the first ball with a number out of range.
 void check_balls(const BallView& balls);
+
+/// Throws Error as "box 17: xmax is 1, which is below its xmin of 2".
+void check_box(std::size_t row, const Box& box);
+void check_boxes(const BoxView& boxes);
 
 /// The length that all of `columns` but the constant ones share. Throws Error if they differ or are too long.
 std::size_t common_size(std::initializer_list<Column> columns);

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "carom/ball_view.hpp"
+#include "carom/box_view.hpp"
 #include "carom/pair.hpp"
 
 namespace carom {
@@ -28,10 +30,18 @@ struct Problem {
     return {set, {0, size}, set, {size, size}, true};
   }
 
+  static Problem between(const View& one, const View& other) {
+    return {one, {0, static_cast<Row>(one.size())}, other, {0, static_cast<Row>(other.size())}, false};
+  }
+
   /// The part of a whole problem whose pairs have their `i` in `rows`.
   Problem slice(RowRange rows) const {
     return {first, rows, second, {within_first ? rows.end : 0, second_rows.end}, within_first};
   }
 };
+
+/// Throws Error for the first row with a number out of range.
+void check_rows(const Problem<BallView>& problem);
+void check_rows(const Problem<BoxView>& problem);
 
 }  // namespace carom

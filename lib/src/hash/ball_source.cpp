@@ -44,22 +44,17 @@ Columns<Shape::ball> columns_of(const BallView& balls) {
 void BallSource::load(const Members& members, std::size_t begin, std::size_t end, Vec3 negligible_blur,
                       Block<Shape::ball>& block, std::vector<Member>& /*images*/) const {
   widen(columns_of(problem_.first), columns_of(problem_.second), members, begin, end, block);
-  if (!CAROM_KERNEL(pad_radii)(block, rule_.margin())) {
-    check_balls(problem_.first);
-    check_balls(problem_.second);
-  }
+  if (!CAROM_KERNEL(pad_radii)(block, rule_.margin())) check_rows(problem_);
   if (ContactRule::kUnderflow > negligible_blur.x) {
     for (Member& member : block.members) member.flags |= kBlurred;
   }
 }
 
 std::size_t BallSource::accept(std::span<const MemberPair> candidates, Pair* accepted) const {
-  const BallView& first = problem_.first;
-  const BallView& second = problem_.second;
   std::size_t count = 0;
   for (const auto [a, b] : candidates) {
-    const auto [i, j] = accepted[count] = to_pair(a, b);
-    count += rule_.touch(first.center(i), first.radius()[i], second.center(j), second.radius()[j]) ? 1 : 0;
+    accepted[count] = to_pair(a, b);
+    count += rule_.touch(problem_, accepted[count]) ? 1 : 0;
   }
   return count;
 }

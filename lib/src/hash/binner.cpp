@@ -39,6 +39,18 @@ std::optional<Copy<Shape::ball>> oversize_copy(const std::array<double, 4>& loca
       member};
 }
 
+/// Float fields for the part of a box that lies near the tile, which is all that a resident can overlap.
+std::optional<Copy<Shape::box>> oversize_copy(const std::array<double, 6>& local, Member member) {
+  Copy<Shape::box> copy{{}, member};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double min = std::clamp(local[axis] - local[3 + axis], -0.75, 1.0);
+    const double max = std::clamp(local[axis] + local[3 + axis], -0.75, 1.0);
+    copy.fields[axis] = static_cast<float>(0.5 * (min + max));
+    copy.fields[3 + axis] = static_cast<float>(0.5 * (max - min));
+  }
+  return copy;
+}
+
 }  // namespace
 
 template <Shape S>
@@ -183,5 +195,6 @@ void Binner<S>::write_copy(std::size_t k, Copy<S>& copy) const {
 }
 
 template class Binner<Shape::ball>;
+template class Binner<Shape::box>;
 
 }  // namespace carom::hash

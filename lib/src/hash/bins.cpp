@@ -93,5 +93,6 @@ void Bins<S>::gather_visitors(parallel::Buffer<Member>& members) const {
 }
 
 template class Bins<Shape::ball>;
+template class Bins<Shape::box>;
 
 }  // namespace carom::hash

@@ -160,7 +160,9 @@ float GridBuilder<S>::count_cells(std::span<const Copy<S>> copies, Grid<S>& grid
 }
 
 template Bounds<Shape::ball> bounds_of(std::span<const Copy<Shape::ball>>);
+template Bounds<Shape::box> bounds_of(std::span<const Copy<Shape::box>>);
 template class GridBuilder<Shape::ball>;
+template class GridBuilder<Shape::box>;
 
 }  // namespace carom::hash
 #endif

@@ -71,6 +71,10 @@ PairWriter::PairWriter(PairCollector& collector)
 
 void PairWriter::add(std::span<Pair> pairs, std::uint64_t tests) {
   const PairCollector::Plan& plan = collector_->plan_;
+  if (!plan.filter.allows_all()) {
+    pairs = pairs.first(pairs.size() -
+                        std::ranges::remove_if(pairs, [&](Pair p) { return !plan.filter.allows(p); }).size());
+  }
   collector_->tests_.fetch_add(tests, std::memory_order_relaxed);
   if (collector_->count_.fetch_add(pairs.size(), std::memory_order_relaxed) + pairs.size() >
       plan.most_pairs) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "carom/pair.hpp"
+#include "geometry/group_filter.hpp"
 #include "geometry/problem.hpp"
 #include "hash/sort_part.hpp"
 #include "parallel/buckets.hpp"
@@ -30,6 +31,7 @@ class PairCollector {
     /// Whether pairs are kept, or only counted.
     bool keep = true;
     std::uint64_t most_pairs = 0;
+    GroupFilter filter;
   };
 
   void start(const Plan& plan);

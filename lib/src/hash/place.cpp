@@ -95,6 +95,7 @@ void place(const Block<S>& block, const Tiling& tiling, Placement<S>& placement)
 }
 
 template void place(const Block<Shape::ball>&, const Tiling&, Placement<Shape::ball>&);
+template void place(const Block<Shape::box>&, const Tiling&, Placement<Shape::box>&);
 
 }  // namespace carom::hash
 #endif

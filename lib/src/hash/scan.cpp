@@ -135,8 +135,10 @@ void scan_across(const Grid<S>& seekers, SlotRange slots, const Grid<S>& grid, S
 }
 
 template void scan_within(const Grid<Shape::ball>&, SlotRange, Settler<Shape::ball>&);
+template void scan_within(const Grid<Shape::box>&, SlotRange, Settler<Shape::box>&);
 template void scan_across(const Grid<Shape::ball>&, SlotRange, const Grid<Shape::ball>&,
                           Settler<Shape::ball>&);
+template void scan_across(const Grid<Shape::box>&, SlotRange, const Grid<Shape::box>&, Settler<Shape::box>&);
 
 }  // namespace carom::hash
 #endif

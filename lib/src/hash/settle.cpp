@@ -16,5 +16,6 @@ void Settler<S>::settle(std::size_t sure, const Grid<S>& seekers, const Grid<S>&
 }
 
 template class Settler<Shape::ball>;
+template class Settler<Shape::box>;
 
 }  // namespace carom::hash

@@ -99,5 +99,6 @@ bool SpatialHash<S>::split_tile(const Job& job, const Bins<S>& bins, const Occup
 }
 
 template class SpatialHash<Shape::ball>;
+template class SpatialHash<Shape::box>;
 
 }  // namespace carom::hash

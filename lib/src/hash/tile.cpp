@@ -145,5 +145,6 @@ void Tile<S>::run(const Scan& scan, Settler<S>& settler) {
 }
 
 template class Tile<Shape::ball>;
+template class Tile<Shape::box>;
 
 }  // namespace carom::hash

@@ -138,5 +138,6 @@ void TilePlanner<S>::list_tiles(const Tiling& tiling, TileTable& tiles) const {
 }
 
 template class TilePlanner<Shape::ball>;
+template class TilePlanner<Shape::box>;
 
 }  // namespace carom::hash

@@ -79,6 +79,8 @@ void widen(const Columns<S>& first, const Columns<S>& second, const Members& mem
 
 template void widen(const Columns<Shape::ball>&, const Columns<Shape::ball>&, const Members&, std::size_t,
                     std::size_t, Block<Shape::ball>&);
+template void widen(const Columns<Shape::box>&, const Columns<Shape::box>&, const Members&, std::size_t,
+                    std::size_t, Block<Shape::box>&);
 
 }  // namespace carom::hash
 #endif

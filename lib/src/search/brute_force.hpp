@@ -2,16 +2,17 @@
 
 #include <vector>
 
+#include "geometry/contact_rule.hpp"
 #include "geometry/problem.hpp"
 #include "hash/pair_collector.hpp"
 #include "parallel/team.hpp"
 
 namespace carom {
 
-/// Asks `touch(i, j)` about every pair of the problem. It stays so plain that it is evidently right.
-template <class View, class Touch>
-void search_by_brute_force(const Problem<View>& problem, const Touch& touch, hash::PairCollector& collector,
-                           const parallel::Team& team) {
+/// Asks the rule about every pair of the problem. It stays so plain that it is evidently right.
+template <class View>
+void search_by_brute_force(const Problem<View>& problem, const ContactRule& rule,
+                           hash::PairCollector& collector, const parallel::Team& team) {
   constexpr std::size_t kRowsPerTask = 32;
   team.for_each_block(problem.first_rows.size(), kRowsPerTask,
                       [&](std::size_t begin, std::size_t end, std::size_t) {
@@ -21,7 +22,7 @@ void search_by_brute_force(const Problem<View>& problem, const Touch& touch, has
                              i < problem.first_rows.begin + end; ++i) {
                           const RowRange partners{problem.within_first ? i + 1 : 0, problem.second_rows.end};
                           for (Row j = partners.begin; j < partners.end; ++j) {
-                            if (touch(i, j)) found.push_back({i, j});
+                            if (rule.touch(problem, {i, j})) found.push_back({i, j});
                           }
                           writer.add(found, partners.size());
                           found.clear();

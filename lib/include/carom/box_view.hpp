@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "carom/box.hpp"
+#include "carom/column.hpp"
+#include "carom/groups.hpp"
+
+namespace carom {
+
+/// Axis-aligned boxes in the caller's own arrays. Nothing is copied.
+class BoxView {
+ public:
+  /// Throws Error if the columns differ in length, or hold more than 2^32 - 1 rows.
+  BoxView(Column min_x, Column min_y, Column min_z, Column max_x, Column max_y, Column max_z);
+
+  /// A std::vector, std::array or std::span of boxes.
+  template <std::convertible_to<std::span<const Box>> Boxes>
+  BoxView(const Boxes& boxes) : BoxView(columns_of(boxes)) {}
+
+  /// The same boxes, in groups. Throws Error for a column of another length.
+  BoxView with(const Groups& groups) const;
+
+  std::size_t size() const { return size_; }
+  const Column& min(std::size_t axis) const { return min_[axis]; }
+  const Column& max(std::size_t axis) const { return max_[axis]; }
+  const Groups& groups() const { return groups_; }
+  Box operator[](std::size_t row) const {
+    return {{min_[0][row], min_[1][row], min_[2][row]}, {max_[0][row], max_[1][row], max_[2][row]}};
+  }
+
+ private:
+  static BoxView columns_of(std::span<const Box> boxes);
+
+  std::array<Column, 3> min_, max_;
+  Groups groups_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace carom

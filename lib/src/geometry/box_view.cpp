@@ -1,0 +1,27 @@
+#include "carom/box_view.hpp"
+
+#include "geometry/group_filter.hpp"
+#include "geometry/limits.hpp"
+
+namespace carom {
+
+BoxView::BoxView(Column min_x, Column min_y, Column min_z, Column max_x, Column max_y, Column max_z)
+    : min_{min_x, min_y, min_z},
+      max_{max_x, max_y, max_z},
+      size_(common_size({min_x, min_y, min_z, max_x, max_y, max_z})) {}
+
+BoxView BoxView::columns_of(std::span<const Box> boxes) {
+  if (boxes.empty()) return {0, 0, 0, 0, 0, 0};
+  const auto column = [&](const double& first) { return Column(&first, boxes.size(), sizeof(Box)); };
+  const auto& [min, max] = boxes.front();
+  return {column(min.x), column(min.y), column(min.z), column(max.x), column(max.y), column(max.z)};
+}
+
+BoxView BoxView::with(const Groups& groups) const {
+  check_groups(groups, size_);
+  BoxView grouped = *this;
+  grouped.groups_ = groups;
+  return grouped;
+}
+
+}  // namespace carom

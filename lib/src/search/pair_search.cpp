@@ -1,0 +1,147 @@
+#include "search/pair_search.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <string>
+
+#include "carom/error.hpp"
+#include "geometry/limits.hpp"
+#include "hash/ball_source.hpp"
+#include "hash/box_source.hpp"
+#include "parallel/float_mode.hpp"
+#include "parallel/stopwatch.hpp"
+#include "search/brute_force.hpp"
+
+namespace carom {
+namespace {
+
+SearchOptions checked(const SearchOptions& options) {
+  const parallel::StandardFloatMode mode;
+  check_length("margin", options.margin);
+  check_threads(options.threads);
+  return options;
+}
+
+}  // namespace
+
+PairSearch::PairSearch(const SearchOptions& options)
+    : options_(checked(options)), rule_(options), team_(options.threads) {}
+
+template <class View>
+std::span<const Pair> PairSearch::pairs(const Problem<View>& problem) {
+  collect_list(problem);
+  sort_into(sorted_);
+  return sorted_;
+}
+
+template <class View>
+std::vector<Pair> PairSearch::owned_pairs(const Problem<View>& problem) {
+  collect_list(problem);
+  std::vector<Pair> sorted;
+  sort_into(sorted);
+  return sorted;
+}
+
+template <class View>
+std::uint64_t PairSearch::count(const Problem<View>& problem) {
+  stats_ = {};
+  collect(problem, false, std::numeric_limits<std::uint64_t>::max());
+  return collector_.count();
+}
+
+/// Searches one slice of rows after another. A batch may hold several pairs for each ball, so that its search
+/// costs no more than its pairs do, and so that a slice of one row always fits.
+template <class View>
+void PairSearch::stream(const Problem<View>& problem, const Detector::Receiver& receive) {
+  stats_ = {};
+  const std::uint64_t batch = 2 * std::uint64_t{problem.first.size() + problem.second.size()} + (1U << 21);
+  const Row end = problem.first_rows.end;
+  Row begin = 0;
+  std::size_t rows = end;
+  do {
+    const RowRange slice{begin, static_cast<Row>(std::min<std::size_t>(end, begin + rows))};
+    if (!collect(problem.slice(slice), true, batch)) {
+      rows = (slice.size() + 3) / 4;
+      continue;
+    }
+    sort_into(sorted_);
+    if (!sorted_.empty()) receive(sorted_);
+    if (sorted_.size() < batch / 3) rows = 2 * slice.size();
+    begin = slice.end;
+  } while (begin < end);
+}
+
+template <class View>
+void PairSearch::collect_list(const Problem<View>& problem) {
+  stats_ = {};
+  // Past this many, count before going on, so that a list that will be refused is never allocated.
+  const std::uint64_t plausible =
+      32 * std::uint64_t{problem.first.size() + problem.second.size()} + (1U << 22);
+  const std::uint64_t limit = options_.max_pairs;
+  if (collect(problem, true, std::min(plausible, limit))) return;
+  if (plausible >= limit || !collect(problem, false, limit)) {
+    throw Error("more than " + std::to_string(limit) +
+                " pairs touch, which is the limit for one list; count them, stream them, or raise max_pairs");
+  }
+  collect(problem, true, limit);
+}
+
+/// False if there are more than `most_pairs`.
+template <class View>
+bool PairSearch::collect(const Problem<View>& problem, bool keep, std::uint64_t most_pairs) {
+  const parallel::StandardFloatMode mode;
+  collector_.start({.first_rows = problem.first_rows,
+                    .second_end = problem.second_rows.end,
+                    .keep = keep,
+                    .most_pairs = most_pairs,
+                    .filter = {problem.first.groups(), problem.second.groups()}});
+  try {
+    run_method(problem);
+  } catch (const hash::TooManyPairs&) {
+    check_rows(problem);  // The search may have stopped short of a bad row, which is the better complaint.
+    return false;
+  }
+  stats_.pair_tests += collector_.tests();
+  return true;
+}
+
+template <class View>
+void PairSearch::run_method(const Problem<View>& problem) {
+  if (options_.method == Method::hash) return run_hash(problem);
+  parallel::Stopwatch stopwatch;
+  check_rows(problem);
+  search_by_brute_force(problem, rule_, collector_, team_);
+  stats_.test_seconds += stopwatch.lap();
+}
+
+void PairSearch::run_hash(const Problem<BallView>& problem) {
+  const hash::BallSource source(problem, rule_);
+  ball_hash_.search({source, collector_, problem.second_rows.size() > 0}, hash::Members(problem), team_,
+                    stats_);
+}
+
+void PairSearch::run_hash(const Problem<BoxView>& problem) {
+  const hash::BoxSource source(problem, rule_);
+  box_hash_.search({source, collector_, problem.second_rows.size() > 0}, hash::Members(problem), team_,
+                   stats_);
+}
+
+template <class List>
+void PairSearch::sort_into(List& list) {
+  parallel::Stopwatch stopwatch;
+  list.clear();
+  list.resize(collector_.count());
+  collector_.sort_into(list, team_);
+  stats_.reduce_seconds += stopwatch.lap();
+}
+
+template std::span<const Pair> PairSearch::pairs(const Problem<BallView>&);
+template std::span<const Pair> PairSearch::pairs(const Problem<BoxView>&);
+template std::vector<Pair> PairSearch::owned_pairs(const Problem<BallView>&);
+template std::vector<Pair> PairSearch::owned_pairs(const Problem<BoxView>&);
+template std::uint64_t PairSearch::count(const Problem<BallView>&);
+template std::uint64_t PairSearch::count(const Problem<BoxView>&);
+template void PairSearch::stream(const Problem<BallView>&, const Detector::Receiver&);
+template void PairSearch::stream(const Problem<BoxView>&, const Detector::Receiver&);
+
+}  // namespace carom
