@@ -1,0 +1,46 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+
+#include "carom/shapes.hpp"
+
+namespace carom {
+
+/// The points `origin + time * direction`, for times from 0 to `duration` inclusive. The direction may have
+/// any length, and if that is 1 then times are distances.
+struct Ray {
+  Vec3 origin{};
+  Vec3 direction{};
+  double duration = std::numeric_limits<double>::infinity();
+};
+
+/// The ray that leaves `from` at time 0 and ends on `to` at time 1.
+Ray segment(Vec3 from, Vec3 to);
+
+/// A ball whose center moves by `time * velocity`, for times from 0 to `duration` inclusive.
+struct Sweep {
+  Sphere ball{};
+  Vec3 velocity{};
+  double duration = 1;
+};
+
+/// Where a ray or a moving ball first touches a solid. Grazing counts.
+///
+/// One that touches from the start hits at time 0, whichever way it is going. The point is then the solid's
+/// nearest to the start, which is the start itself inside the solid, and the normal is the shortest way out.
+struct Hit {
+  double time = 0;
+  Vec3 point{};   ///< On the solid that was hit.
+  Vec3 normal{};  ///< Of unit length, out of the solid that was hit.
+
+  friend constexpr bool operator==(const Hit&, const Hit&) = default;
+};
+
+/// The first touch, if there is one. Throws Error for a number out of range.
+std::optional<Hit> first_hit(const Ray& ray, const Sphere& target);
+std::optional<Hit> first_hit(const Ray& ray, const Box& target);
+std::optional<Hit> first_hit(const Sweep& sweep, const Sphere& target);
+std::optional<Hit> first_hit(const Sweep& sweep, const Box& target);
+
+}  // namespace carom

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "carom/box.hpp"
+#include "carom/column.hpp"
+#include "carom/search_options.hpp"
+#include "carom/vec3.hpp"
+
+namespace carom {
+
+/// The shape of one solid ball, without the mass and motion of a Ball.
+struct Sphere {
+  Vec3 center{};
+  double radius = 0;
+
+  friend constexpr bool operator==(const Sphere&, const Sphere&) = default;
+};
+
+/// Whether two solids touch or overlap, by the rule that searches follow. Of the options, `strict` and
+/// `margin` count. A ball touches a box if it touches the box's nearest point.
+/// Like everything here, throws Error for a number out of range.
+bool touch(const Sphere& a, const Sphere& b, const SearchOptions& options = {});
+bool touch(const Box& a, const Box& b, const SearchOptions& options = {});
+bool touch(const Box& a, const Sphere& b, const SearchOptions& options = {});
+bool touch(const Sphere& a, const Box& b, const SearchOptions& options = {});
+
+/// The first axis (0 for x, 1 for y, 2 for z) along which two boxes are apart, or none if they touch.
+std::optional<std::size_t> separating_axis(const Box& a, const Box& b, const SearchOptions& options = {});
+
+/// The least box that holds every point. Throws Error if there is none.
+Box bounding_box(std::span<const Vec3> points);
+Box bounding_box(const Column& x, const Column& y, const Column& z);
+
+/// A ball that touches every point under the contact rule, rounding included. It is found in linear time and
+/// is close to the least such ball. Throws Error if there is no point.
+Sphere bounding_ball(std::span<const Vec3> points);
+Sphere bounding_ball(const Column& x, const Column& y, const Column& z);
+
+}  // namespace carom

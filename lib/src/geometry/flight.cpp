@@ -1,0 +1,78 @@
+#include "geometry/flight.hpp"
+
+namespace carom {
+
+std::optional<Hit> Flight::hit(const Box& target) const {
+  if (touch(ContactRule({}), target, ball_)) return hit_at_start(target);
+  const Box box = from_start(target);
+  auto entry = enter_box(grown(box, ball_.radius));
+  if (ball_.radius > 0 && in_time(entry)) entry = enter_rounded_box(box);
+  if (!in_time(entry)) return std::nullopt;
+
+  Vec3 point = nearest_point(target, ball_.center + entry->steps * step_);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    if (entry->normal[axis] != 0) point[axis] = (entry->normal[axis] < 0 ? target.min : target.max)[axis];
+  return Hit{entry->steps / pace_, point, entry->normal};
+}
+
+/// The centers from which the ball touches a box fill three slabs, twelve cylinders and eight balls. These
+/// overlap, so rounding opens no crack between them.
+std::optional<Flight::Entry> Flight::enter_rounded_box(const Box& box) const {
+  std::optional<Entry> first;
+  const auto offer = [&](const std::optional<Entry>& entry) {
+    if (entry && (!first || entry->steps < first->steps)) first = entry;
+  };
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    Vec3 thickness;
+    thickness[axis] = ball_.radius;
+    offer(enter_box(grown(box, thickness)));
+  }
+  for (const double x : {box.min.x, box.max.x}) {
+    for (const double y : {box.min.y, box.max.y}) {
+      offer(enter_edge(box, {x, y, 0}, 2));
+      for (const double z : {box.min.z, box.max.z}) offer(enter_ball({x, y, z}, ball_.radius, step_));
+    }
+  }
+  for (const double z : {box.min.z, box.max.z}) {
+    for (const double x : {box.min.x, box.max.x}) offer(enter_edge(box, {x, 0, z}, 1));
+    for (const double y : {box.min.y, box.max.y}) offer(enter_edge(box, {0, y, z}, 0));
+  }
+  return first;
+}
+
+/// The side of the cylinder about the edge along `axis`, on which `corner` is 0.
+std::optional<Flight::Entry> Flight::enter_edge(const Box& box, Vec3 corner, std::size_t axis) const {
+  // A path this nearly parallel drifts by far less than an ulp along the edge, and its squares may underflow.
+  constexpr double kLeastDrift = 0x1p-100;
+
+  Vec3 drift = step_;
+  drift[axis] = 0;
+  if (largest_component(drift) < kLeastDrift) return std::nullopt;
+  const auto entry = enter_ball(corner, ball_.radius, drift);
+  if (!entry) return std::nullopt;
+  const double along = entry->steps * step_[axis];
+  return box.min[axis] <= along && along <= box.max[axis] ? entry : std::nullopt;
+}
+
+Hit Flight::hit_at_start(const Sphere& target) const {
+  const auto [normal, distance] = separation(ball_.center - target.center, true);
+  return {0, distance <= target.radius ? ball_.center : target.center + target.radius * normal, normal};
+}
+
+Hit Flight::hit_at_start(const Box& target) const {
+  Hit hit{0, nearest_point(target, ball_.center), {}};
+  if (hit.point != ball_.center) return {0, hit.point, separation(ball_.center - hit.point, true).normal};
+
+  const Box box = from_start(target);
+  double least_depth = std::numeric_limits<double>::infinity();
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double depth = std::min(-box.min[axis], box.max[axis]);
+    if (depth >= least_depth) continue;
+    least_depth = depth;
+    hit.normal = {};
+    hit.normal[axis] = depth == box.max[axis] ? 1 : -1;
+  }
+  return hit;
+}
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+carom_add_tests(geometry SOURCES ray_test.cpp shapes_test.cpp)
