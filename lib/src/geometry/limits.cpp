@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "carom/error.hpp"
+#include "geometry/shape_limits.hpp"
 
 namespace carom {
 namespace {
@@ -51,15 +52,7 @@ void check_balls(const BallView& balls) {
 }
 
 void check_box(std::size_t row, const Box& box) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (is_coordinate(box.min[axis]) && is_coordinate(box.max[axis]) && box.min[axis] <= box.max[axis])
-      continue;
-    const std::string name = "box " + std::to_string(row) + ": " + "xyz"[axis];
-    check_coordinate(name + "min", box.min[axis]);
-    check_coordinate(name + "max", box.max[axis]);
-    throw Error(name + "max is " + to_text(box.max[axis]) + ", which is below its " + "xyz"[axis] +
-                "min of " + to_text(box.min[axis]));
-  }
+  if (!is_box(box)) check_shape("box " + std::to_string(row), box);
 }
 
 void check_boxes(const BoxView& boxes) {

@@ -31,8 +31,7 @@ void check_shape(std::string_view name, const Sphere& ball) {
 
 void check_shape(std::string_view name, const Box& box) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (is_coordinate(box.min[axis]) && is_coordinate(box.max[axis]) && box.min[axis] <= box.max[axis])
-      continue;
+    if (is_extent(box.min[axis], box.max[axis])) continue;
     const std::string bound = std::string(name) + ": " + "xyz"[axis];
     check_coordinate(bound + "min", box.min[axis]);
     check_coordinate(bound + "max", box.max[axis]);
