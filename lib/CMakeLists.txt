@@ -12,6 +12,7 @@ add_subdirectory(src/parallel)
 add_subdirectory(src/geometry)
 add_subdirectory(src/generate)
 add_subdirectory(src/hash)
+add_subdirectory(src/octree)
 add_subdirectory(src/search)
 add_subdirectory(src/dynamics)
 

@@ -14,6 +14,8 @@
 #include "carom/generate.hpp"
 #include "carom/groups.hpp"
 #include "carom/law.hpp"
+#include "carom/octree.hpp"
+#include "carom/octree_options.hpp"
 #include "carom/pair.hpp"
 #include "carom/ray.hpp"
 #include "carom/search_options.hpp"

@@ -1,0 +1,1 @@
+target_sources(carom PRIVATE ball_tree.cpp cube.cpp octree.cpp tree.cpp)
