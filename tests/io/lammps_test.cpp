@@ -61,6 +61,11 @@ TEST(LammpsData, IsRefusedWhenCutShort) {
     EXPECT_TRUE(is_refused(kDataFile.substr(0, kDataFile.find(cut)), "cut short")) << cut;
 }
 
+TEST(LammpsData, IsRefusedWhenItsLastNumberMayBeCut) {
+  EXPECT_TRUE(is_refused(data_file_with("11 12\n", "11 1"), "balls:22: the last line has no line end"));
+  expect_the_two_balls(read_bytes(data_file_with("11 12\n", "11 12\n  ")).balls);
+}
+
 TEST(LammpsData, RefusesWrongCountsStylesAndNumbers) {
   EXPECT_TRUE(is_refused(data_file_with("2 atoms", "1 atoms"), "balls:17: Atoms has more rows"));
   EXPECT_TRUE(is_refused(data_file_with("2 atoms", "3 atoms"), "it has 2 rows"));

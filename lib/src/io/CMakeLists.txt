@@ -5,6 +5,7 @@ find_package(ZLIB REQUIRED)
 add_library(
   carom_io
   ball_collector.cpp
+  box_collector.cpp
   fields.cpp
   input_file.cpp
   lammps_data.cpp

@@ -9,12 +9,12 @@
 namespace carom::io {
 
 bool is_npy(std::string_view start);
-BallFile read_npy(InputFile& file, const ReadOptions& options);
+Shapes read_npy(InputFile& file, const ReadOptions& options);
 
 bool is_lammps_data(std::string_view start);
-BallFile read_lammps_data(InputFile& file, const ReadOptions& options);
+Shapes read_lammps_data(InputFile& file, const ReadOptions& options);
 
 bool is_text(std::string_view start);
-BallFile read_table(InputFile& file, const ReadOptions& options);
+Shapes read_table(InputFile& file, const ReadOptions& options);
 
 }  // namespace carom::io

@@ -41,7 +41,8 @@ std::optional<std::string_view> InputFile::next_line() {
       fail_at(line_ + 1, "the line is longer than the limit of 1 MiB");
   }
   std::string_view text = buffered().substr(0, length);
-  begin_ += text.size() + (length == std::string_view::npos ? 0 : 1);
+  line_has_end_ = length != std::string_view::npos;
+  begin_ += text.size() + (line_has_end_ ? 1 : 0);
   ++line_;
   while (text.ends_with('\r')) text.remove_suffix(1);
   return text;

@@ -30,6 +30,8 @@ class InputFile {
 
   /// The number of the latest line, from 1.
   std::size_t line() const { return line_; }
+  /// False if the file stopped before the latest line's ending.
+  bool line_has_end() const { return line_has_end_; }
   /// The size on disk, or 0 for a pipe: a safe bound on what to allocate for a count that the file claims.
   std::size_t stored_bytes() const { return stored_bytes_; }
 
@@ -52,6 +54,7 @@ class InputFile {
   std::size_t line_ = 0;
   std::size_t stored_bytes_ = 0;
   char line_end_ = '\n';
+  bool line_has_end_ = true;
 };
 
 }  // namespace carom::io

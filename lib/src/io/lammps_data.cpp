@@ -42,6 +42,9 @@ class LammpsDataReader {
     while (words_.empty()) {
       const auto line = file_.next_line();
       if (!line) return;
+      if (!file_.line_has_end() && !trim(*line).empty())
+        file_.fail_here(
+            "the last line has no line end, so the file may be cut short; if it is whole, add one");
       const std::size_t mark = line->find('#');
       split(line->substr(0, mark), kBlanks, words_);
       comment_ = mark == std::string_view::npos ? std::string_view() : line->substr(mark + 1);
@@ -209,7 +212,7 @@ bool is_lammps_data(std::string_view start) {
   return has_count && (has("atom types") || has("xlo"));
 }
 
-BallFile read_lammps_data(InputFile& file, const ReadOptions& options) {
+Shapes read_lammps_data(InputFile& file, const ReadOptions& options) {
   return LammpsDataReader(file, options).read();
 }
 

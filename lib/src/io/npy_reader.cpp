@@ -63,13 +63,13 @@ Balls read_array(InputFile& file, const NpyHeader& header, const ReadOptions& op
 
 bool is_npy(std::string_view start) { return start.starts_with(kNpyMagic); }
 
-BallFile read_npy(InputFile& file, const ReadOptions& options) {
+Shapes read_npy(InputFile& file, const ReadOptions& options) {
   const NpyHeader header = read_npy_header(file);
   // numpy.array([]) has the shape (0,).
   if (header.shape.size() == 1 && header.shape[0] == 0) return {};
   check_array(header, file);
-  return {.balls = header.type.ends_with('8') ? read_array<double>(file, header, options)
-                                              : read_array<float>(file, header, options)};
+  return BallFile{.balls = header.type.ends_with('8') ? read_array<double>(file, header, options)
+                                                      : read_array<float>(file, header, options)};
 }
 
 }  // namespace carom::io

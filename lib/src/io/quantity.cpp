@@ -10,7 +10,7 @@ namespace carom::io {
 namespace {
 
 /// For each quantity in order: its own name, then its other usual ones, as simplified() leaves them.
-constexpr std::array<std::string_view, 16> kNames = {
+constexpr std::array<std::string_view, 22> kNames = {
     "x posx xpos positionx xposition centerx centrex xcenter cx xc xcoord coordx xcoordinate points0",
     "y posy ypos positiony yposition centery centrey ycenter cy yc ycoord coordy ycoordinate points1",
     "z posz zpos positionz zposition centerz centrez zcenter cz zc zcoord coordz zcoordinate points2",
@@ -24,6 +24,12 @@ constexpr std::array<std::string_view, 16> kNames = {
     "wz omegaz spinz angularvelocityz omega2",
     "mass m",
     "density rho",
+    "xmin minx xlo xlow xlower lowerx",
+    "ymin miny ylo ylow ylower lowery",
+    "zmin minz zlo zlow zlower lowerz",
+    "xmax maxx xhi xhigh xupper upperx",
+    "ymax maxy yhi yhigh yupper uppery",
+    "zmax maxz zhi zhigh zupper upperz",
     "id particleid ballid",
     "type",
     "frozen",

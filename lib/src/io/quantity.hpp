@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -20,11 +21,21 @@ enum class Quantity : unsigned char {
   wz,
   mass,
   density,
+  xmin,
+  ymin,
+  zmin,
+  xmax,
+  ymax,
+  zmax,
   id,
   type,
   frozen,
 };
 
+inline constexpr std::array kCornerQuantities = {Quantity::xmin, Quantity::ymin, Quantity::zmin,
+                                                 Quantity::xmax, Quantity::ymax, Quantity::zmax};
+
+inline bool is_corner(Quantity quantity) { return quantity >= Quantity::xmin && quantity <= Quantity::zmax; }
 inline bool is_geometry(Quantity quantity) { return quantity <= Quantity::diameter; }
 inline bool is_whole(Quantity quantity) { return quantity >= Quantity::id; }
 

@@ -1,7 +1,9 @@
 #include "carom/io/read.hpp"
 
 #include <array>
+#include <utility>
 
+#include "carom/error.hpp"
 #include "geometry/limits.hpp"
 #include "io/formats.hpp"
 #include "parallel/float_mode.hpp"
@@ -11,7 +13,7 @@ namespace {
 
 struct InputFormat {
   bool (*matches)(std::string_view start);
-  BallFile (*read)(InputFile& file, const ReadOptions& options);
+  Shapes (*read)(InputFile& file, const ReadOptions& options);
 };
 
 /// The first that matches reads the file, so the table, which has no signature, comes last.
@@ -26,7 +28,7 @@ constexpr std::size_t kSignatureBytes = std::size_t{1} << 16;
 
 }  // namespace
 
-BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options) {
+Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options) {
   const parallel::StandardFloatMode float_mode;
   if (options.radius) check_length("radius", *options.radius);
   InputFile file(path);
@@ -36,6 +38,13 @@ BallFile read_balls(const std::filesystem::path& path, const ReadOptions& option
     if (format.matches(start)) return format.read(file, options);
   file.fail(
       "this is neither a .npy array nor UTF-8 text; save a workbook or a UTF-16 table as \"CSV UTF-8\"");
+}
+
+BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options) {
+  Shapes shapes = read_shapes(path, options);
+  if (!std::holds_alternative<BallFile>(shapes))
+    throw Error(path.string() + ": the table holds boxes, and balls are needed here");
+  return std::get<BallFile>(std::move(shapes));
 }
 
 }  // namespace carom::io

@@ -22,7 +22,7 @@ std::string conflict_between(const TableColumn& a, const TableColumn& b) {
   if (*a.quantity == *b.quantity) return fmt::format("both give {}; rename one", name_of(*a.quantity));
   const std::string_view unit = unit_of(a.heading);
   const std::string_view other_unit = unit_of(b.heading);
-  const bool both_lengths = is_geometry(*a.quantity) && is_geometry(*b.quantity);
+  const bool both_lengths = is_corner(*a.quantity) || (is_geometry(*a.quantity) && is_geometry(*b.quantity));
   if (both_lengths && !unit.empty() && !other_unit.empty() && unit != other_unit)
     return "are in different units; convert one";
   return {};
@@ -47,14 +47,29 @@ bool TableHeader::has(Quantity quantity) const {
                              [&](const TableColumn& column) { return column.quantity == quantity; });
 }
 
+bool TableHeader::names_places() const {
+  return names_centers() ||
+         ((has(Quantity::xmin) || has(Quantity::xmax)) && (has(Quantity::ymin) || has(Quantity::ymax)));
+}
+
+bool TableHeader::names_boxes(const ReadOptions& options) const {
+  if (names_centers() && gives_radii(options)) return false;
+  return !names_centers() || (has(Quantity::xmin) && has(Quantity::xmax));
+}
+
+bool TableHeader::gives_radii(const ReadOptions& options) const {
+  return has(Quantity::radius) || has(Quantity::diameter) || options.radius;
+}
+
 std::vector<TableColumn> TableHeader::columns_to_read(const InputFile& file,
                                                       const ReadOptions& options) const {
-  check_complete(file, options);
+  const bool boxes = names_boxes(options);
+  boxes ? check_boxes_complete(file, options) : check_balls_complete(file, options);
   std::vector<TableColumn> columns = columns_;
   for (auto column = columns.begin(); column != columns.end(); ++column) {
     const bool redundant = (column->quantity == Quantity::diameter && has(Quantity::radius)) ||
                            (column->quantity == Quantity::density && has(Quantity::mass));
-    if (redundant) column->quantity.reset();
+    if (redundant || (column->quantity && is_corner(*column->quantity) != boxes)) column->quantity.reset();
     if (!column->quantity) continue;
     for (auto earlier = columns.begin(); earlier != column; ++earlier) {
       const std::string conflict = conflict_between(*earlier, *column);
@@ -68,19 +83,33 @@ std::vector<TableColumn> TableHeader::columns_to_read(const InputFile& file,
 
 void TableHeader::refuse_as_unknown(const InputFile& file) const {
   file.fail_at(line_, fmt::format("{} does not name the columns x and y; a table needs a header such as "
-                                  "x,y,z,radius, or only numbers in that order",
+                                  "x,y,z,radius, or only numbers in that order; for boxes, "
+                                  "xmin,ymin,zmin,xmax,ymax,zmax",
                                   excerpt(text_)));
 }
 
-void TableHeader::check_complete(const InputFile& file, const ReadOptions& options) const {
+void TableHeader::check_balls_complete(const InputFile& file, const ReadOptions& options) const {
   // A table is flat only if none of its columns could be z under another name.
-  if (!has(Quantity::z) && known_columns() < size())
-    file.fail_at(line_, fmt::format("the header {} has no column z", excerpt(text_)));
-  if (!has(Quantity::radius) && !has(Quantity::diameter) && !options.radius) {
+  if (!has(Quantity::z) && known_columns() < size()) refuse_as_lacking(file, Quantity::z);
+  if (!gives_radii(options)) {
     file.fail_at(line_, fmt::format("the header {} has no column radius or diameter; "
                                     "add one, or give one radius for all with --radius",
                                     excerpt(text_)));
   }
+}
+
+void TableHeader::check_boxes_complete(const InputFile& file, const ReadOptions& options) const {
+  if (options.radius) file.fail_at(line_, "the table holds boxes, which take no --radius");
+  const bool flat =
+      !has(Quantity::zmin) && !has(Quantity::zmax) && !has(Quantity::z) && known_columns() == size();
+  for (const Quantity quantity : kCornerQuantities) {
+    const bool along_z = quantity == Quantity::zmin || quantity == Quantity::zmax;
+    if (!has(quantity) && !(flat && along_z)) refuse_as_lacking(file, quantity);
+  }
+}
+
+void TableHeader::refuse_as_lacking(const InputFile& file, Quantity quantity) const {
+  file.fail_at(line_, fmt::format("the header {} has no column {}", excerpt(text_), name_of(quantity)));
 }
 
 }  // namespace carom::io

@@ -29,6 +29,10 @@ class TableHeader {
   std::size_t size() const { return columns_.size(); }
   std::size_t known_columns() const;
   bool has(Quantity quantity) const;
+  /// Whether it names x and y, of centers or of corners, as every table's header does.
+  bool names_places() const;
+  /// Whether the rows are boxes: it names corners, and not all that balls need.
+  bool names_boxes(const ReadOptions& options) const;
 
   /// The columns, with each quantity in at most one. Throws Error if one is missing or ambiguous.
   std::vector<TableColumn> columns_to_read(const InputFile& file, const ReadOptions& options) const;
@@ -37,7 +41,11 @@ class TableHeader {
   [[noreturn]] void refuse_as_unknown(const InputFile& file) const;
 
  private:
-  void check_complete(const InputFile& file, const ReadOptions& options) const;
+  bool names_centers() const { return has(Quantity::x) && has(Quantity::y); }
+  bool gives_radii(const ReadOptions& options) const;
+  void check_balls_complete(const InputFile& file, const ReadOptions& options) const;
+  void check_boxes_complete(const InputFile& file, const ReadOptions& options) const;
+  [[noreturn]] void refuse_as_lacking(const InputFile& file, Quantity quantity) const;
 
   std::string text_;
   std::size_t line_;

@@ -46,7 +46,7 @@ Preamble read_preamble(InputFile& file) {
     const auto comment = comment_in(*line);
     const TableHeader header(comment.value_or(*line), file.line(), comment.has_value());
     const bool below_header = above.header && !above.header->is_comment();
-    if (header.has(Quantity::x) && header.has(Quantity::y) && !(comment && below_header)) {
+    if (header.names_places() && !(comment && below_header)) {
       above.header = header;
     } else if (comment && !below_header) {
       above.comment = header;
@@ -88,7 +88,8 @@ TableLayout read_table_layout(InputFile& file, const ReadOptions& options) {
   const bool by_row = header.is_comment() && above.first_row;
   return {.separator = by_row ? separator_of_row(*above.first_row) : header.separator(),
           .columns = header.columns_to_read(file, options),
-          .first_row = above.first_row};
+          .first_row = above.first_row,
+          .holds_boxes = header.names_boxes(options)};
 }
 
 bool is_empty_row(std::string_view line) {

@@ -16,9 +16,10 @@ struct TableLayout {
   std::vector<TableColumn> columns;
   /// The first line below the header, which is the file's latest; nothing if the table has no rows.
   std::optional<std::string_view> first_row;
+  bool holds_boxes = false;
 };
 
-/// Reads past any title, comments and header. Throws Error unless the columns give centers and sizes.
+/// Reads past any title, comments and header. Throws Error unless the columns give balls or boxes.
 TableLayout read_table_layout(InputFile& file, const ReadOptions& options);
 
 /// Whether a line holds nothing but separators.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/ball_collector.hpp"
+#include "io/box_collector.hpp"
 #include "io/fields.hpp"
 #include "io/formats.hpp"
 #include "io/table_layout.hpp"
@@ -14,9 +15,38 @@ namespace {
 class TableReader {
  public:
   TableReader(InputFile& file, const ReadOptions& options)
-      : file_(file), layout_(read_table_layout(file, options)), balls_(file, options) {}
+      : file_(file), options_(options), layout_(read_table_layout(file, options)) {}
 
-  Balls read() && {
+  Shapes read() {
+    if (layout_.holds_boxes) return read_boxes();
+    return BallFile{.balls = read_balls()};
+  }
+
+ private:
+  Balls read_balls() {
+    BallCollector balls(file_, options_);
+    for_each_row([&] {
+      for (std::size_t k = 0; k < layout_.columns.size(); ++k)
+        read_field(layout_.columns[k], fields_[k], balls);
+    });
+    return std::move(balls).finish();
+  }
+
+  std::vector<Box> read_boxes() {
+    BoxCollector boxes(file_);
+    for_each_row([&] {
+      for (std::size_t k = 0; k < layout_.columns.size(); ++k) {
+        const TableColumn& column = layout_.columns[k];
+        if (column.quantity) boxes.set(*column.quantity, number_in(column, fields_[k]));
+      }
+      boxes.end_row();
+    });
+    return std::move(boxes).finish();
+  }
+
+  /// Calls `visit` with each row in `fields_`.
+  template <class Visit>
+  void for_each_row(Visit visit) {
     for (auto line = layout_.first_row; line; line = file_.next_line()) {
       if (is_empty_row(*line)) continue;
       if (comment_in(*line)) {
@@ -25,12 +55,11 @@ class TableReader {
       }
       split_row(*line);
       check_row_length();
-      for (std::size_t k = 0; k < layout_.columns.size(); ++k) read_field(layout_.columns[k], fields_[k]);
+      check_row_is_no_summary();
+      visit();
     }
-    return std::move(balls_).finish();
   }
 
- private:
   /// A quoted note may run over several lines.
   void split_row(std::string_view line) {
     if (split(line, layout_.separator, fields_)) return;
@@ -67,12 +96,23 @@ class TableReader {
       file_.fail_here("this may be a comment or a row; delete it, or put its first field in quotes");
   }
 
-  void read_field(const TableColumn& column, std::string_view field) {
-    if (!column.quantity || !balls_.wants(*column.quantity)) return;
+  /// A spreadsheet's row of totals has a number in every column, and would pass for one more ball or box.
+  void check_row_is_no_summary() const {
+    const std::string_view label = fields_.front();
+    for (const std::string_view word :
+         {"total", "totals", "grand total", "subtotal", "sum", "average", "mean"}) {
+      if (std::ranges::equal(label, word, {}, ascii_lower))
+        file_.fail_here(
+            fmt::format("the row {} looks like a summary; delete it, or rename it", excerpt(label)));
+    }
+  }
+
+  void read_field(const TableColumn& column, std::string_view field, BallCollector& balls) {
+    if (!column.quantity || !balls.wants(*column.quantity)) return;
     if (!is_whole(*column.quantity)) {
-      balls_.add(*column.quantity, number_in(column, field));
+      balls.add(*column.quantity, number_in(column, field));
     } else if (const auto whole = parse_whole(field)) {
-      balls_.add_whole(*column.quantity, *whole);
+      balls.add_whole(*column.quantity, *whole);
     } else {
       refuse(column, field, "is not a whole number from 0 up");
     }
@@ -100,8 +140,8 @@ class TableReader {
   }
 
   InputFile& file_;
+  ReadOptions options_;
   TableLayout layout_;
-  BallCollector balls_;
   Fields fields_;
   std::string joined_;
   bool has_points_ = false;
@@ -112,8 +152,6 @@ class TableReader {
 
 bool is_text(std::string_view start) { return start.find('\0') == std::string_view::npos; }
 
-BallFile read_table(InputFile& file, const ReadOptions& options) {
-  return {.balls = TableReader(file, options).read()};
-}
+Shapes read_table(InputFile& file, const ReadOptions& options) { return TableReader(file, options).read(); }
 
 }  // namespace carom::io

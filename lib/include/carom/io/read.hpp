@@ -2,8 +2,11 @@
 
 #include <filesystem>
 #include <optional>
+#include <variant>
+#include <vector>
 
 #include "carom/balls.hpp"
+#include "carom/box.hpp"
 #include "carom/vec3.hpp"
 
 namespace carom::io {
@@ -35,5 +38,11 @@ struct BallFile {
 /// content. The file is read once from start to end, so it may be a pipe. Throws Error, naming the file and
 /// the line or ball, for anything that is damaged, ambiguous or out of range.
 BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Balls, or boxes in the file's order.
+using Shapes = std::variant<BallFile, std::vector<Box>>;
+
+/// As read_balls(), and also reads boxes from a table with the columns xmin, ymin, zmin, xmax, ymax, zmax.
+Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options = {});
 
 }  // namespace carom::io
