@@ -16,6 +16,7 @@
 #include "carom/law.hpp"
 #include "carom/octree.hpp"
 #include "carom/octree_options.hpp"
+#include "carom/octree_queries.hpp"
 #include "carom/pair.hpp"
 #include "carom/ray.hpp"
 #include "carom/search_options.hpp"

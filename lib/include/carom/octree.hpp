@@ -4,12 +4,15 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
 #include "carom/octree_options.hpp"
+#include "carom/octree_queries.hpp"
+#include "carom/ray.hpp"
 #include "carom/shapes.hpp"
 #include "carom/wall.hpp"
 
@@ -41,6 +44,10 @@ struct OctreeCube {
 /// nothing.
 class Octree {
  public:
+  /// Whether a ball can be hit; an empty filter accepts all. In a batch it is told the query's place too.
+  using Filter = std::function<bool(Id)>;
+  using BatchFilter = std::function<bool(std::size_t query, Id)>;
+
   /// An empty tree. Throws Error for an option out of range.
   explicit Octree(const OctreeOptions& options = {});
   /// Copies `balls`, with their rows as ids. Quicker than inserting them. Throws Error for the first bad one.
@@ -73,6 +80,36 @@ class Octree {
   std::vector<Id> near_wall(const Wall& wall) const;
   /// Visits each cube before its children. `visit` must not change the tree.
   void visit_cubes(const std::function<void(const OctreeCube&)>& visit) const;
+
+  // Queries. Ties go to the lower id. Each throws Error for a number out of range.
+
+  /// The balls that touch a solid, with the tree's margin and strictness. Ascending.
+  std::vector<Id> overlapping(const Sphere& ball) const;
+  std::vector<Id> overlapping(const Box& box) const;
+  /// The earliest hit on a ball that `accept` lets through. A ball that touches at the start is hit at time
+  /// 0.
+  std::optional<BallHit> first_hit(const Ray& ray, const Filter& accept = {}) const;
+  std::optional<BallHit> first_hit(const Sweep& sweep, const Filter& accept = {}) const;
+  /// The first touch of each ball on the way, by time.
+  std::vector<BallHit> all_hits(const Ray& ray) const;
+  std::vector<BallHit> all_hits(const Sweep& sweep) const;
+  /// The `count` nearest balls, or all if there are fewer, by distance.
+  std::vector<NearBall> nearest(Vec3 point, std::size_t count,
+                                DistanceTo measure = DistanceTo::surface) const;
+
+  // The same for many queries, answered in their order on at most `threads` threads; 0 takes those of the
+  // caller's TBB arena. `accept` is called from all of them. An Error names the first bad query.
+
+  std::vector<std::vector<Id>> overlapping(std::span<const Sphere> balls, int threads = 0) const;
+  std::vector<std::vector<Id>> overlapping(std::span<const Box> boxes, int threads = 0) const;
+  std::vector<std::optional<BallHit>> first_hit(std::span<const Ray> rays, const BatchFilter& accept = {},
+                                                int threads = 0) const;
+  std::vector<std::optional<BallHit>> first_hit(std::span<const Sweep> sweeps, const BatchFilter& accept = {},
+                                                int threads = 0) const;
+  std::vector<std::vector<BallHit>> all_hits(std::span<const Ray> rays, int threads = 0) const;
+  std::vector<std::vector<BallHit>> all_hits(std::span<const Sweep> sweeps, int threads = 0) const;
+  std::vector<std::vector<NearBall>> nearest(std::span<const Vec3> points, std::size_t count,
+                                             DistanceTo measure = DistanceTo::surface, int threads = 0) const;
 
  private:
   struct Impl;

@@ -39,6 +39,7 @@ void merge(Node& node) {
 void Tree::assign(std::vector<Box> boxes) {
   boxes_ = std::move(boxes);
   shared_ = std::accumulate(boxes_.begin(), boxes_.end(), kEverywhere, clip);
+  extent_ = std::accumulate(boxes_.begin(), boxes_.end(), kNowhere, hull);
   root_ = {std::vector<Item>(boxes_.size()), nullptr};
   std::iota(root_.items.begin(), root_.items.end(), Item{0});
   split_if_it_pays(root_, {});
@@ -58,12 +59,15 @@ void Tree::move(Item item, const Box& box) {
 
 void Tree::remove(Item item) {
   take(root_, {}, item, boxes_[item]);
-  if (count_of(root_) == 0) shared_ = kEverywhere;
+  if (count_of(root_) > 0) return;
+  shared_ = kEverywhere;
+  extent_ = kNowhere;
 }
 
 bool Tree::adds_an_axis(const Box& box) {
   const unsigned before = axes();
   shared_ = clip(shared_, box);
+  extent_ = hull(extent_, box);
   return axes() != before;
 }
 

@@ -85,6 +85,8 @@ class Tree {
   Cursor root() const { return {root_, kEverywhere}; }
   const Node& root_node() const { return root_; }
   const Box& box(Item item) const { return boxes_[item]; }
+  /// Holds every box that the tree has had since it was last empty.
+  const Box& extent() const { return extent_; }
 
   /// The axes that cubes are split along: those on which the boxes have not all shared a coordinate.
   unsigned axes() const { return ~axes_in_order(shared_.min, shared_.max) & kAllAxes; }
@@ -114,6 +116,7 @@ class Tree {
   std::vector<Box> boxes_;
   /// What all boxes have had in common since the tree was last empty.
   Box shared_ = kEverywhere;
+  Box extent_ = kNowhere;
   Node root_;
 };
 

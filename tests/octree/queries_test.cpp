@@ -1,0 +1,226 @@
+#include <gtest/gtest.h>
+
+#include <map>
+#include <thread>
+
+#include "carom/octree.hpp"
+#include "error_message.hpp"
+#include "geometry/vec3_math.hpp"
+#include "scatter.hpp"
+
+namespace carom::test {
+namespace {
+
+/// Answers each query by looking at every ball, by ascending id.
+struct EveryBall {
+  std::map<Id, Sphere> balls;
+
+  template <class Solid>
+  std::vector<Id> overlapping(const Solid& solid, const SearchOptions& options) const {
+    std::vector<Id> ids;
+    for (const auto& [id, ball] : balls)
+      if (touch(solid, ball, options)) ids.push_back(id);
+    return ids;
+  }
+
+  template <class Path>
+  std::vector<BallHit> all_hits(const Path& path) const {
+    std::vector<BallHit> hits;
+    for (const auto& [id, ball] : balls)
+      if (const auto hit = first_hit(path, ball)) hits.push_back({id, hit->time, hit->point, hit->normal});
+    std::ranges::stable_sort(hits, {}, &BallHit::time);
+    return hits;
+  }
+
+  std::vector<NearBall> nearest(Vec3 point, std::size_t count, DistanceTo measure) const {
+    std::vector<NearBall> near;
+    near.reserve(balls.size());
+    for (const auto& [id, ball] : balls)
+      near.push_back({id, length(ball.center - point) - (measure == DistanceTo::surface ? ball.radius : 0)});
+    std::ranges::stable_sort(near, {}, &NearBall::distance);
+    near.resize(std::min(count, near.size()));
+    return near;
+  }
+};
+
+enum class QueryScene : unsigned char { cloud, lattice, flat, line, giants, coincident, strays };
+
+/// Balls within about 8 units of `corner`, and queries among them. On a lattice, ties and grazes abound.
+class QueryTrial {
+ public:
+  QueryTrial(QueryScene scene, double unit, Vec3 corner, const SearchOptions& rule)
+      : scene_(scene),
+        unit_(unit),
+        corner_(corner),
+        rule_(rule),
+        tree_({.split_above = 4, .merge_below = 2, .strict = rule.strict, .margin = rule.margin}) {
+    for (int k = 0; k < 300; ++k) change(random_.below(400));
+  }
+
+  void check() {
+    for (int k = 0; k < 25; ++k) {
+      const Vec3 start = place();
+      const Sphere ball{start, unit_ * number(2)};
+      const Box box{start, start + unit_ * Vec3{number(3), number(3), number(3)}};
+      EXPECT_EQ(tree_.overlapping(ball), every_.overlapping(ball, rule_));
+      EXPECT_EQ(tree_.overlapping(box), every_.overlapping(box, rule_));
+      check_path(segment(start, place()));
+      check_path(Ray{start, {number(2) - 1, number(2) - 1, number(2) - 1}});
+      check_path(Sweep{ball, place() - start, number(2)});
+      const std::size_t count = k == 0 ? 1000 : random_.below(12);
+      for (const DistanceTo measure : {DistanceTo::surface, DistanceTo::center})
+        EXPECT_EQ(tree_.nearest(start, count, measure), every_.nearest(start, count, measure));
+      change(random_.below(400));
+    }
+  }
+
+ private:
+  double number(double end) {
+    const double value = random_.between(0, end);
+    return scene_ == QueryScene::lattice ? std::floor(2 * value) / 2 : value;
+  }
+
+  Vec3 place() { return corner_ + unit_ * Vec3{number(8), number(8), number(8)}; }
+
+  Sphere new_ball() {
+    Sphere ball{place(), unit_ * number(0.7)};
+    const bool rare = random_.below(20) == 0;
+    if (scene_ == QueryScene::flat || scene_ == QueryScene::line) ball.center.z = corner_.z + 4 * unit_;
+    if (scene_ == QueryScene::line) ball.center.x = corner_.x + 4 * unit_;
+    if (scene_ == QueryScene::coincident && random_.below(2) == 0) ball = {corner_, 3 * unit_};
+    if (scene_ == QueryScene::strays && rare)
+      ball.center += unit_ * random_.log_between(1e3, 1e30) * random_.direction();
+    if (scene_ == QueryScene::giants && rare) {
+      ball.radius = unit_ * random_.log_between(1, 1e15);
+      ball.center += ball.radius * random_.direction();
+    }
+    return ball;
+  }
+
+  void change(Id id) {
+    if (every_.balls.erase(id) > 0) {
+      tree_.remove(id);
+    } else {
+      tree_.insert(id, every_.balls[id] = new_ball());
+    }
+  }
+
+  template <class Path>
+  void check_path(const Path& path) const {
+    const auto first_of = [](const std::vector<BallHit>& hits) {
+      return hits.empty() ? std::nullopt : std::optional(hits.front());
+    };
+    std::vector<BallHit> hits = every_.all_hits(path);
+    EXPECT_EQ(tree_.all_hits(path), hits);
+    EXPECT_EQ(tree_.first_hit(path), first_of(hits));
+    std::erase_if(hits, [](const BallHit& hit) { return hit.id % 3 != 0; });
+    EXPECT_EQ(tree_.first_hit(path, [](Id id) { return id % 3 == 0; }), first_of(hits));
+  }
+
+  QueryScene scene_;
+  double unit_;
+  Vec3 corner_;
+  SearchOptions rule_;
+  Scatter random_{7};
+  EveryBall every_;
+  Octree tree_;
+};
+
+void check_every_query_scene(double unit, Vec3 corner, const SearchOptions& rule = {}) {
+  using enum QueryScene;
+  for (const QueryScene scene : {cloud, lattice, flat, line, giants, coincident, strays}) {
+    SCOPED_TRACE(testing::Message() << "scene " << static_cast<int>(scene) << ", unit " << unit);
+    QueryTrial(scene, unit, corner, rule).check();
+  }
+}
+
+TEST(OctreeQueries, AgreeWithBruteForceAsTheTreeChanges) { check_every_query_scene(1, {-4, -4, -4}); }
+
+TEST(OctreeQueries, FollowTheTreesMarginAndStrictness) {
+  check_every_query_scene(1, {}, {.strict = true, .margin = 0.5});
+}
+
+TEST(OctreeQueries, AgreeWithBruteForceAtAnyScale) {
+  for (const double unit : {1e-170, 1e-153, 1e110}) check_every_query_scene(unit, {});
+}
+
+TEST(OctreeQueries, AgreeWithBruteForceWhereBallsAreAFewUlpsWide) {
+  check_every_query_scene(1, {0x1p52 - 4, -0x1p51 - 4, 0x1p50});
+}
+
+TEST(OctreeQueries, FindNothingInAnEmptyTree) {
+  const Octree tree;
+  EXPECT_TRUE(tree.overlapping(Sphere{{}, 1}).empty());
+  EXPECT_FALSE(tree.first_hit(Ray{{}, {1, 0, 0}}));
+  EXPECT_TRUE(tree.nearest(Vec3{}, 3).empty());
+}
+
+TEST(OctreeQueries, StopAFastArrowAtTheLowerOfTwoIds) {
+  Octree tree;
+  tree.insert(9, {{516, 3, 0}, 4});
+  tree.insert(5, {{516, -3, 0}, 4});
+  const BallHit hit = tree.first_hit(Sweep{{{}, 1}, {1024, 0, 0}}).value_or(BallHit{});
+  EXPECT_EQ(hit.id, 5U);
+  EXPECT_EQ(hit.time, 0.5);
+  EXPECT_EQ(tree.nearest({516, 0, 0}, 1), (std::vector<NearBall>{{5, -1}}));
+  EXPECT_EQ(tree.nearest({516, 0, 4}, 2, DistanceTo::center), (std::vector<NearBall>{{5, 5}, {9, 5}}));
+}
+
+template <class Query, class Answer, class Ask>
+void expect_each_answer(const std::vector<Query>& queries, const std::vector<Answer>& answers, Ask ask) {
+  ASSERT_EQ(answers.size(), queries.size());
+  for (std::size_t k = 0; k < queries.size(); ++k) EXPECT_TRUE(answers[k] == ask(queries[k])) << k;
+}
+
+TEST(OctreeQueries, GiveTheSameAnswersInBatchesAndFromManyThreads) {
+  Scatter random(3);
+  random.add_cloud(1000, {}, 0.5);
+  const Octree tree(random.balls);
+  std::vector<Vec3> points;
+  std::vector<Sphere> balls;
+  std::vector<Box> boxes;
+  std::vector<Ray> rays;
+  std::vector<Sweep> sweeps;
+  for (Id id = 0; id < 200; ++id) {
+    const Vec3 point = points.emplace_back(tree.ball(id).center);
+    balls.push_back({point, 1});
+    boxes.push_back({point, random.in_cube(point, 2)});
+    rays.push_back({point, random.direction()});
+    sweeps.push_back({tree.ball(id), random.direction(), 3});
+  }
+  const auto overlapping = [&](const auto& solid) { return tree.overlapping(solid); };
+  const auto all_hits = [&](const auto& path) { return tree.all_hits(path); };
+  const auto check = [&](int threads) {
+    expect_each_answer(balls, tree.overlapping(balls, threads), overlapping);
+    expect_each_answer(boxes, tree.overlapping(boxes, threads), overlapping);
+    expect_each_answer(rays, tree.all_hits(rays, threads), all_hits);
+    expect_each_answer(sweeps, tree.all_hits(sweeps, threads), all_hits);
+    expect_each_answer(rays, tree.first_hit(rays, {}, threads),
+                       [&](const Ray& ray) { return tree.first_hit(ray); });
+    Id own = 0;
+    expect_each_answer(sweeps, tree.first_hit(sweeps, std::not_equal_to<>(), threads),
+                       [&](const Sweep& sweep) {
+                         return tree.first_hit(sweep, [self = own++](Id id) { return id != self; });
+                       });
+    expect_each_answer(points, tree.nearest(points, 5, DistanceTo::center, threads),
+                       [&](Vec3 point) { return tree.nearest(point, 5, DistanceTo::center); });
+  };
+  const std::jthread one(check, 1);
+  const std::jthread another(check, 3);
+  check(0);
+}
+
+TEST(OctreeQueries, NameTheFirstBadQuery) {
+  const Octree tree;
+  std::vector<Sphere> balls(100);
+  balls[37].radius = balls[90].radius = -1;
+  EXPECT_TRUE(error_message([&] { tree.overlapping(balls, 4); }).starts_with("query 37: ball: radius is -1"));
+  EXPECT_TRUE(error_message([&] { tree.overlapping(balls, -1); }).starts_with("threads is -1"));
+  EXPECT_TRUE(error_message([&] { tree.first_hit(Ray{{}, {}, -1}); }).starts_with("ray: duration"));
+  EXPECT_TRUE(
+      error_message([&] { tree.all_hits(Sweep{{}, {1e200, 0, 0}}); }).starts_with("sweep: velocity x"));
+  EXPECT_TRUE(error_message([&] { tree.nearest({0, std::nan(""), 0}, 1); }).starts_with("point y is nan"));
+}
+
+}  // namespace
+}  // namespace carom::test
