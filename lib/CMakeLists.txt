@@ -14,6 +14,7 @@ add_subdirectory(src/generate)
 add_subdirectory(src/hash)
 add_subdirectory(src/octree)
 add_subdirectory(src/search)
+add_subdirectory(src/bodies)
 add_subdirectory(src/dynamics)
 
 if(CAROM_BUILD_IO)

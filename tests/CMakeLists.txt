@@ -24,6 +24,7 @@ function(carom_add_tests name)
   endif()
 endfunction()
 
+add_subdirectory(bodies)
 add_subdirectory(contacts)
 add_subdirectory(dynamics)
 add_subdirectory(generate)

@@ -1,34 +1,10 @@
-#include <string>
-#include <type_traits>
-
-#include "carom/error.hpp"
 #include "carom/octree.hpp"
-#include "geometry/limits.hpp"
-#include "parallel/team.hpp"
+#include "octree/answer_each.hpp"
 
 namespace carom {
 namespace {
 
-/// A query takes microseconds, so a few of them outweigh the cost of a task.
-constexpr std::size_t kQueriesPerBlock = 16;
-
-/// `answer(k)` for each k below `count`.
-template <class Answer>
-auto answer_each(std::size_t count, int threads, const Answer& answer) {
-  check_threads(threads);
-  std::vector<std::invoke_result_t<Answer, std::size_t>> answers(count);
-  parallel::Team(threads).for_each_block(
-      count, kQueriesPerBlock, [&](std::size_t begin, std::size_t end, std::size_t) {
-        for (std::size_t k = begin; k < end; ++k) {
-          try {
-            answers[k] = answer(k);
-          } catch (const Error& error) {
-            throw Error("query " + std::to_string(k) + ": " + error.what());
-          }
-        }
-      });
-  return answers;
-}
+using octree::answer_each;
 
 template <class Path>
 auto first_hit_of_each(const Octree& tree, std::span<const Path> paths, int threads,

@@ -1,0 +1,17 @@
+# Builds <name>.cpp as example_<name>, with a test that its output matches a regular expression.
+function(carom_add_example name expected_output)
+  add_executable(example_${name} ${name}.cpp)
+  carom_compile_options(example_${name})
+  target_link_libraries(example_${name} PRIVATE carom::carom)
+  if(CAROM_BUILD_TESTS)
+    add_test(NAME example.${name} COMMAND example_${name})
+    set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected_output}")
+  endif()
+endfunction()
+
+carom_add_example(arrow [[^hit figure 1 in the head
+hit figure 2 in the right arm
+hit figure 3 in the torso
+missed
+the right arm of figure 1 touches the left arm of figure 2
+$]])
