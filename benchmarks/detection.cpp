@@ -19,6 +19,7 @@ struct TimedMethod {
 
 constexpr auto kTimedMethods = std::to_array<TimedMethod>({
     {"hash", Method::hash, kManyBalls},
+    {"octree", Method::octree, kManyBalls},
     {"brute", Method::brute, kFewBalls},
 });
 

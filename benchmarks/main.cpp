@@ -16,6 +16,7 @@ int main(int argc, char** argv) try {
   benchmark::AddCustomContext("threads", std::to_string(carom::parallel::Team().size()));
 
   carom::benchmarks::register_detection();
+  carom::benchmarks::register_octree();
   carom::benchmarks::register_boxes();
 #ifdef CAROM_HAS_NANOFLANN
   carom::benchmarks::register_versus_nanoflann();

@@ -13,7 +13,11 @@ void register_detection();
 /// boxes/SHAPE: a million boxes, in turns with the balls of `uniform`.
 void register_boxes();
 
-/// versus_nanoflann/SCENE: the hash and nanoflann in turns. A run throws if their pairs differ.
+/// octree_update: moving the balls of an Octree a little, beside building it anew.
+void register_octree();
+
+/// versus_nanoflann/SCENE and octree_versus_nanoflann: a method and nanoflann in turns. A run throws if their
+/// pairs differ.
 void register_versus_nanoflann();
 
 }  // namespace carom::benchmarks

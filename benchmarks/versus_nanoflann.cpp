@@ -29,10 +29,10 @@ void check_agreement(std::string_view scene, std::span<const Pair> ours, std::sp
                            " pairs differ from nanoflann's " + std::to_string(theirs.size()));
 }
 
-void hash_beside_nanoflann(benchmark::State& state, std::string_view scene) {
+void hash_beside_nanoflann(benchmark::State& state, std::string_view scene, Method method) {
   const Balls balls = generate(scene, state.range(0));
   const std::vector<BallRecord> records = to_records(balls);
-  Detector detector;
+  Detector detector({.method = method});
   std::span<const Pair> ours = detector.pairs(balls);  // Warms the buffers.
   std::vector<Pair> theirs;
   time_in_turns(
@@ -45,14 +45,15 @@ void hash_beside_nanoflann(benchmark::State& state, std::string_view scene) {
 
 void register_versus_nanoflann() {
   for (const std::int64_t count : {kFewBalls, kManyBalls}) {
-    for (const SceneKind& scene : scene_kinds()) {
-      const std::string name = "versus_nanoflann/" + std::string(scene.name);
-      benchmark::RegisterBenchmark(name.c_str(), hash_beside_nanoflann, scene.name)
+    const auto add = [&](const std::string& prefix, std::string_view scene, Method method) {
+      benchmark::RegisterBenchmark((prefix + std::string(scene)).c_str(), time_in_turns, scene, method)
           ->ArgName("balls")
           ->Arg(count)
           ->Iterations(kTurns)
           ->UseManualTime();
-    }
+    };
+    for (const SceneKind& scene : scene_kinds()) add("versus_nanoflann/", scene.name, Method::hash);
+    add("octree_versus_nanoflann/", "uniform", Method::octree);
   }
 }
 

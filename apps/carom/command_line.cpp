@@ -71,7 +71,8 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, std::optional<
 
 /// The options that change the speed and never the result.
 void add_engine_options(CLI::App& command, Method& method, int& threads) {
-  const std::map<std::string, Method> methods = {{"hash", Method::hash}, {"brute", Method::brute}};
+  const std::map<std::string, Method> methods = {
+      {"hash", Method::hash}, {"octree", Method::octree}, {"brute", Method::brute}};
   const auto store = [methods, &method](const std::string& name) { method = methods.at(name); };
   command.add_option_function<std::string>("--method", store, "How to search (default: hash)")
       ->check(CLI::IsMember(methods))

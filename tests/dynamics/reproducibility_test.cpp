@@ -78,6 +78,22 @@ TEST(Reproducibility, AnySkinAndMethodGiveTheGoldenDigest) {
   EXPECT_EQ(digest_after_golden_steps(golden_world(options)), kGoldenDigest);
 }
 
+TEST(Reproducibility, AKeptOctreeFollowsBallsThatComeAndGo) {
+  WorldOptions options = gas_options(kGoldenEdge);
+  World hashed = golden_world(options);
+  options.method = Method::octree;
+  World kept = golden_world(options);
+  for (Id round = 0; round < 4; ++round) {
+    for (World* world : {&hashed, &kept}) {
+      world->step(kGoldenSteps);
+      const Balls balls = world->balls();
+      world->remove(std::span(balls.id).subspan(100 * round, 50));
+      for (int k = 0; k < 30; ++k) world->add({.center = {1 + 0.45 * k, 8, 8}, .radius = 0.4});
+    }
+    ASSERT_EQ(kept.digest(), hashed.digest()) << round;
+  }
+}
+
 TEST(Reproducibility, TheOrderOfRowsDoesNotMatter) {
   const Balls by_id = golden_world().balls();
   ASSERT_NE(by_id.id, gas(kGoldenBalls, kGoldenEdge).id);

@@ -6,6 +6,7 @@ target_sources(
           clock.cpp
           exact_sum.cpp
           integrator.cpp
+          kept_tree.cpp
           live_contacts.cpp
           measures.cpp
           neighborhood.cpp

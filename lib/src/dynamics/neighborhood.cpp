@@ -75,14 +75,17 @@ void Neighborhood::sort_in_space(BallStore& balls, double reach, const parallel:
 }
 
 std::span<const Pair> Neighborhood::search(const BallStore& balls, double skin) {
-  set_skin(skin);
+  const auto pairs_within = [&](double margin) {
+    set_skin(margin);
+    const SearchOptions& options = detector_.options();
+    return options.method == Method::octree ? tree_.pairs(balls, options) : detector_.pairs(balls.view());
+  };
   try {
-    return detector_.pairs(balls.view());
+    return pairs_within(skin);
   } catch (const Error&) {
     // The balls are valid, so the list was too long. A skin must not decide whether a run succeeds.
     if (skin == 0) throw;
-    set_skin(0);
-    return detector_.pairs(balls.view());
+    return pairs_within(0);
   }
 }
 

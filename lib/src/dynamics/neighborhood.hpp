@@ -6,6 +6,7 @@
 #include "carom/detector.hpp"
 #include "carom/world_options.hpp"
 #include "dynamics/candidate_list.hpp"
+#include "dynamics/kept_tree.hpp"
 #include "dynamics/slot_order.hpp"
 
 namespace carom::dynamics {
@@ -41,6 +42,7 @@ class Neighborhood {
 
   std::optional<double> given_skin_;
   Detector detector_;
+  KeptTree tree_;  ///< Stands in for the detector with Method::octree.
   CandidateList candidates_;
   SlotOrder order_;
   BallStore spare_;

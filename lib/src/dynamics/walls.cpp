@@ -7,7 +7,6 @@
 #include "carom/error.hpp"
 #include "geometry/contact_rule.hpp"
 #include "geometry/limits.hpp"
-#include "geometry/separation.hpp"
 
 namespace carom {
 
@@ -32,13 +31,6 @@ std::vector<Wall> box_walls(Vec3 low, Vec3 high) {
 
 namespace dynamics {
 namespace {
-
-Plane normalized(const Plane& plane, const std::string& name) {
-  check_vector(name + ": point", plane.point);
-  check_vector(name + ": normal", plane.normal);
-  if (plane.normal == Vec3{}) throw Error(name + ": normal is zero; it must point toward the balls");
-  return {plane.point, separation(plane.normal, true).normal};
-}
 
 double sum_of_sizes(Vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); }
 

@@ -5,7 +5,7 @@
 
 #include "carom/wall.hpp"
 #include "dynamics/ball_store.hpp"
-#include "geometry/vec3_math.hpp"
+#include "geometry/plane.hpp"
 
 namespace carom::dynamics {
 
@@ -36,8 +36,6 @@ class Walls {
   }
 
  private:
-  static double height(Vec3 center, const Plane& plane) { return dot(center - plane.point, plane.normal); }
-
   std::vector<Plane> planes_;  ///< With normals of unit length.
   parallel::Buffer<bool> near_;
 };

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "carom/error.hpp"
+#include "octree/pair_walk.hpp"
 
 namespace carom::octree {
 
@@ -49,6 +50,11 @@ void BallTree::remove(Item item) {
   unused_.push_back(item);
   items_.erase(ids_[item]);
   tree_.remove(item);
+}
+
+std::vector<Pair> BallTree::touching(const ContactRule& rule, std::uint64_t most_pairs) const {
+  return list_pairs(tree_, size(), most_pairs,
+                    [&](Pair pair) { return touch(rule, spheres_[pair.i], spheres_[pair.j]); });
 }
 
 std::optional<Item> BallTree::find(Id id) const {

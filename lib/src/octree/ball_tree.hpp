@@ -15,8 +15,7 @@ namespace carom::octree {
 /// The box that stands for a ball. Its faces are rounded to nearest: that keeps their order, so the boxes of
 /// balls that touch do meet, but a face may lie half an ulp inside the ball.
 inline Box outer_box(const Sphere& ball, const ContactRule& rule) {
-  const double radius = rule.outer_radius(ball.radius);
-  return {ball.center - Vec3{radius, radius, radius}, ball.center + Vec3{radius, radius, radius}};
+  return grown({ball.center, ball.center}, rule.outer_radius(ball.radius));
 }
 
 /// A tree of balls that are named by ids. It trusts its caller, as Tree does.
@@ -29,6 +28,9 @@ class BallTree {
   Item insert(Id id, const Sphere& ball, const ContactRule& rule);
   void move(Item item, const Sphere& ball, const ContactRule& rule);
   void remove(Item item);
+
+  /// The pairs of items that touch, in no order. Throws Error if there are more than `most_pairs`.
+  std::vector<Pair> touching(const ContactRule& rule, std::uint64_t most_pairs) const;
 
   std::size_t size() const { return items_.size(); }
   /// One more than the highest item that has been in use.

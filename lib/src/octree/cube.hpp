@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "carom/box.hpp"
+#include "geometry/shape_math.hpp"
 
 namespace carom::octree {
 
@@ -16,7 +16,6 @@ inline constexpr Box kNowhere{kEverywhere.max, kEverywhere.min};
 inline Vec3 least(Vec3 a, Vec3 b) { return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)}; }
 inline Vec3 greatest(Vec3 a, Vec3 b) { return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}; }
 inline Box clip(const Box& a, const Box& b) { return {greatest(a.min, b.min), least(a.max, b.max)}; }
-inline Box hull(const Box& a, const Box& b) { return {least(a.min, b.min), greatest(a.max, b.max)}; }
 
 /// Bit k is set where a <= b along axis k. Comparisons of boxes are unpredictable, so none branches.
 inline unsigned axes_in_order(Vec3 a, Vec3 b) {

@@ -1,5 +1,6 @@
 #include "carom/octree.hpp"
 
+#include <limits>
 #include <string>
 
 #include "carom/error.hpp"

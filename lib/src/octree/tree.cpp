@@ -39,7 +39,7 @@ void merge(Node& node) {
 void Tree::assign(std::vector<Box> boxes) {
   boxes_ = std::move(boxes);
   shared_ = std::accumulate(boxes_.begin(), boxes_.end(), kEverywhere, clip);
-  extent_ = std::accumulate(boxes_.begin(), boxes_.end(), kNowhere, hull);
+  extent_ = std::accumulate(boxes_.begin(), boxes_.end(), kNowhere, joined);
   root_ = {std::vector<Item>(boxes_.size()), nullptr};
   std::iota(root_.items.begin(), root_.items.end(), Item{0});
   split_if_it_pays(root_, {});
@@ -67,7 +67,7 @@ void Tree::remove(Item item) {
 bool Tree::adds_an_axis(const Box& box) {
   const unsigned before = axes();
   shared_ = clip(shared_, box);
-  extent_ = hull(extent_, box);
+  extent_ = joined(extent_, box);
   return axes() != before;
 }
 
@@ -93,7 +93,10 @@ void Tree::add_below(Node& node, const Place& place, Item item, const Box& piece
 }
 
 void Tree::take(Node& node, const Place& place, Item item, const Box& box) {
-  if (!node.split) return unlist(node, item);
+  if (!node.split) {
+    if (node.patience > 0) --node.patience;
+    return unlist(node, item);
+  }
   Split& split = *node.split;
   const Box piece = clip(box, place.region);
   if (split.cube.keeps(piece)) {
@@ -134,7 +137,7 @@ void Tree::shift(Node& node, const Place& place, Item item, const Box& from) {
 /// Makes room for a piece outside a node's cube, by putting a larger cube above it.
 void Tree::grow(Node& node, const Place& place, const Box& piece) {
   const Cube& old_cube = node.split->cube;
-  const Cube cube = Cube::around(hull(old_cube.bounds(), piece), axes());
+  const Cube cube = Cube::around(joined(old_cube.bounds(), piece), axes());
   if (old_cube.centered_on_origin()) return enlarge_root(cube);
   if (place.depth + height_of(node) >= options_.max_depth) return merge(node);
   auto above = std::make_unique<Split>(Split{cube, count_of(node), height_of(node) + 1, {}});
@@ -170,7 +173,7 @@ void Tree::split_if_it_pays(Node& leaf, const Place& place) {
   if (std::cmp_less_equal(leaf.items.size(), options_.split_above) || place.depth >= options_.max_depth)
     return;
   Box extent = kNowhere;
-  for (const Item item : leaf.items) extent = hull(extent, boxes_[item]);
+  for (const Item item : leaf.items) extent = joined(extent, boxes_[item]);
   const Cube cube = Cube::around(clip(extent, place.region), axes());
   if (!pays(leaf.items, place.region, cube)) {
     leaf.patience = leaf.items.size() / 2;  // So that failed tries cost a constant for each change.

@@ -6,8 +6,10 @@
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
+#include "geometry/plausible_pairs.hpp"
 #include "hash/ball_source.hpp"
 #include "hash/box_source.hpp"
+#include "octree/tree_search.hpp"
 #include "parallel/float_mode.hpp"
 #include "parallel/stopwatch.hpp"
 #include "search/brute_force.hpp"
@@ -74,9 +76,7 @@ void PairSearch::stream(const Problem<View>& problem, const Detector::Receiver& 
 template <class View>
 void PairSearch::collect_list(const Problem<View>& problem) {
   stats_ = {};
-  // Past this many, count before going on, so that a list that will be refused is never allocated.
-  const std::uint64_t plausible =
-      32 * std::uint64_t{problem.first.size() + problem.second.size()} + (1U << 22);
+  const std::uint64_t plausible = plausible_pairs(problem.first.size() + problem.second.size());
   const std::uint64_t limit = options_.max_pairs;
   if (collect(problem, true, std::min(plausible, limit))) return;
   if (plausible >= limit || !collect(problem, false, limit)) {
@@ -108,6 +108,7 @@ bool PairSearch::collect(const Problem<View>& problem, bool keep, std::uint64_t 
 template <class View>
 void PairSearch::run_method(const Problem<View>& problem) {
   if (options_.method == Method::hash) return run_hash(problem);
+  if (options_.method == Method::octree) return octree::search_by_tree(problem, rule_, collector_, stats_);
   parallel::Stopwatch stopwatch;
   check_rows(problem);
   search_by_brute_force(problem, rule_, collector_, team_);
