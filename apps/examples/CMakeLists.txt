@@ -15,3 +15,4 @@ hit figure 3 in the torso
 missed
 the right arm of figure 1 touches the left arm of figure 2
 $]])
+carom_add_example(moving_octree "frame 3: 200 balls, 100 pairs.*frame 5: 100 balls, 0 pairs")

@@ -20,6 +20,9 @@ void expect_exact(int seeds, const Build& build) {
     build(scene, options);
     const std::vector<Pair> expected = pairs_by_definition(scene.balls, options);
     ASSERT_TRUE(same_pairs(find_pairs(scene.balls, options), expected)) << "seed " << seed;
+    SearchOptions by_tree = options;
+    by_tree.method = Method::octree;
+    ASSERT_TRUE(same_pairs(find_pairs(scene.balls, by_tree), expected)) << "octree, seed " << seed;
     pairs += expected.size();
   }
   EXPECT_GT(pairs, 0U);
