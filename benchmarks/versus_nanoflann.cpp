@@ -29,7 +29,7 @@ void check_agreement(std::string_view scene, std::span<const Pair> ours, std::sp
                            " pairs differ from nanoflann's " + std::to_string(theirs.size()));
 }
 
-void hash_beside_nanoflann(benchmark::State& state, std::string_view scene, Method method) {
+void method_beside_nanoflann(benchmark::State& state, std::string_view scene, Method method) {
   const Balls balls = generate(scene, state.range(0));
   const std::vector<BallRecord> records = to_records(balls);
   Detector detector({.method = method});
@@ -46,7 +46,8 @@ void hash_beside_nanoflann(benchmark::State& state, std::string_view scene, Meth
 void register_versus_nanoflann() {
   for (const std::int64_t count : {kFewBalls, kManyBalls}) {
     const auto add = [&](const std::string& prefix, std::string_view scene, Method method) {
-      benchmark::RegisterBenchmark((prefix + std::string(scene)).c_str(), time_in_turns, scene, method)
+      benchmark::RegisterBenchmark((prefix + std::string(scene)).c_str(), method_beside_nanoflann, scene,
+                                   method)
           ->ArgName("balls")
           ->Arg(count)
           ->Iterations(kTurns)
