@@ -3,8 +3,8 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(TBB 2021 REQUIRED)
 
-add_executable(carom_command command_line.cpp contacts.cpp demo.cpp generate.cpp main.cpp progress_bar.cpp
-                             report.cpp run.cpp threads.cpp)
+add_executable(carom_command command_line.cpp compare.cpp contacts.cpp demo.cpp generate.cpp main.cpp progress_bar.cpp
+                             report.cpp run.cpp threads.cpp timed_search.cpp)
 carom_compile_options(carom_command)
 set_target_properties(carom_command PROPERTIES OUTPUT_NAME carom)
 target_compile_definitions(carom_command PRIVATE CAROM_VERSION="${PROJECT_VERSION}")

@@ -69,6 +69,10 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, std::optional<
   return command.add_option_function<std::string>(name, store, help)->type_name("FILE");
 }
 
+void add_threads(CLI::App& command, int& threads) {
+  add_count(command, "--threads", threads, "Threads to use (default: one for each core)", 1, kMostThreads);
+}
+
 /// The options that change the speed and never the result.
 void add_engine_options(CLI::App& command, Method& method, int& threads) {
   const std::map<std::string, Method> methods = {
@@ -77,7 +81,7 @@ void add_engine_options(CLI::App& command, Method& method, int& threads) {
   command.add_option_function<std::string>("--method", store, "How to search (default: hash)")
       ->check(CLI::IsMember(methods))
       ->type_name("NAME");
-  add_count(command, "--threads", threads, "Threads to use (default: one for each core)", 1, kMostThreads);
+  add_threads(command, threads);
 }
 
 /// Has `command` call `function`, and returns the arguments for its options to fill.
@@ -88,21 +92,35 @@ Arguments& connect(CLI::App& command, void (*function)(const Arguments&)) {
   return *arguments;
 }
 
-void add_contacts(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("contacts", "Find the balls that touch");
-  ContactsArguments& arguments = connect(command, contacts);
+/// The file to search, and what counts as touching in it.
+template <class Arguments>
+void add_search_input(CLI::App& command, Arguments& arguments) {
   command.add_option("FILE", arguments.file, ".npy array, text table or LAMMPS data file, plain or gzipped")
       ->required()
       ->type_name("");
-  add_engine_options(command, arguments.search.method, arguments.search.threads);
   command.add_flag("--strict", arguments.search.strict, "Leave out balls that touch without overlapping");
   add_length(command, "--margin", arguments.search.margin, "Count balls as touching across this gap");
   add_length(command, "--radius", arguments.radius, "One radius for all, in place of the file's");
+}
+
+void add_contacts(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("contacts", "Find the balls or boxes that touch");
+  ContactsArguments& arguments = connect(command, contacts);
+  add_search_input(command, arguments);
+  add_engine_options(command, arguments.search.method, arguments.search.threads);
   auto* count = command.add_flag("--count", arguments.count, "Only count, which needs no memory for pairs");
   add_count(command, "--repeat", arguments.repeat, "Search N times and report the fastest", 1,
             std::numeric_limits<int>::max());
   add_path(command, "-o,--output", arguments.output, "Write the pairs of rows, from 0, as .npy or .csv")
       ->excludes(count);
+  command.add_flag("--json", arguments.json, "Print one JSON object");
+}
+
+void add_compare(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("compare", "Run brute force, the octree and the hash side by side");
+  CompareArguments& arguments = connect(command, compare);
+  add_search_input(command, arguments);
+  add_threads(command, arguments.search.threads);
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
@@ -145,6 +163,7 @@ bool dispatch(int argc, const char* const* argv) {
     return "carom: " + std::string(error.what()) + "\nRun with --help for the usage.\n";
   });
   add_contacts(app);
+  add_compare(app);
   add_run(app);
   add_generate(app);
   try {

@@ -7,6 +7,14 @@
 #include <utility>
 
 namespace carom::command {
+namespace {
+
+std::string label_of(std::string key) {
+  std::ranges::replace(key, '_', ' ');
+  return key;
+}
+
+}  // namespace
 
 void Report::add_count(std::string key, std::uint64_t count) {
   entries_.push_back({std::move(key), count, std::to_string(count)});
@@ -21,29 +29,69 @@ void Report::add_measurement(std::string key, double measurement) {
   entries_.push_back({std::move(key), measurement, fmt::format("{:.{}f}", measurement, decimals)});
 }
 
+void Report::add_flag(std::string key, bool flag) {
+  entries_.push_back({std::move(key), flag, flag ? "yes" : "no"});
+}
+
 void Report::add_text(std::string key, const std::string& text) {
   entries_.push_back({std::move(key), text, text});
 }
 
 void Report::add_digest(std::uint64_t digest) { add_text("digest", fmt::format("{:016x}", digest)); }
 
-void Report::print(bool json) const { json ? print_json() : print_table(); }
+void Report::add_rows(std::string key, const std::vector<Report>& rows) {
+  tables_.push_back({std::move(key), {}});
+  for (const Report& row : rows) tables_.back().rows.push_back(row.entries_);
+}
+
+void Report::print(bool json) const {
+  if (json) {
+    print_json();
+    return;
+  }
+  for (const Table& table : tables_) print_table(table);
+  print_entries();
+}
 
 void Report::print_json() const {
-  nlohmann::ordered_json object;
-  for (const Entry& entry : entries_)
-    std::visit([&](const auto& value) { object[entry.key] = value; }, entry.value);
+  const auto object_of = [](const std::vector<Entry>& entries) {
+    nlohmann::ordered_json object;
+    for (const Entry& entry : entries)
+      std::visit([&](const auto& value) { object[entry.key] = value; }, entry.value);
+    return object;
+  };
+  nlohmann::ordered_json object = object_of(entries_);
+  for (const Table& table : tables_)
+    for (const auto& row : table.rows) object[table.key].push_back(object_of(row));
   fmt::print("{}\n", object.dump());
 }
 
-void Report::print_table() const {
+void Report::print_entries() const {
   std::size_t width = 0;
   for (const Entry& entry : entries_) width = std::max(width, entry.key.size());
-  for (const Entry& entry : entries_) {
-    std::string label = entry.key;
-    std::ranges::replace(label, '_', ' ');
-    fmt::print("{:<{}}  {}\n", label, width, entry.shown);
+  for (const Entry& entry : entries_) fmt::print("{:<{}}  {}\n", label_of(entry.key), width, entry.shown);
+}
+
+void Report::print_table(const Table& table) {
+  std::vector<std::string> keys;
+  for (const auto& row : table.rows)
+    for (const Entry& entry : row)
+      if (std::ranges::count(keys, entry.key) == 0) keys.push_back(entry.key);
+
+  std::vector<std::string> lines(1 + table.rows.size());
+  for (const std::string& key : keys) {
+    std::vector<std::string> cells = {label_of(key)};
+    for (const auto& row : table.rows) {
+      const auto entry = std::ranges::find(row, key, &Entry::key);
+      cells.push_back(entry == row.end() ? "-" : entry->shown);
+    }
+    const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
+    for (std::size_t k = 0; k < lines.size(); ++k)
+      lines[k] += key == keys.front() ? fmt::format("{:<{}}", cells[k], width)
+                                      : fmt::format("  {:>{}}", cells[k], width);
   }
+  for (const std::string& line : lines) fmt::print("{}\n", line);
+  fmt::print("\n");
 }
 
 }  // namespace carom::command

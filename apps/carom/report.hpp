@@ -15,23 +15,32 @@ class Report {
   void add_number(std::string key, double number);
   /// A time or a rate, which the table rounds.
   void add_measurement(std::string key, double measurement);
+  void add_flag(std::string key, bool flag);
   void add_text(std::string key, const std::string& text);
   /// As 16 hexadecimal digits in a string, since JSON's readers round large numbers.
   void add_digest(std::uint64_t digest);
+  /// Reports with like keys: an array of objects, or a table with a column for each key.
+  void add_rows(std::string key, const std::vector<Report>& rows);
 
   void print(bool json) const;
 
  private:
   struct Entry {
     std::string key;
-    std::variant<std::uint64_t, double, std::string> value;
+    std::variant<std::uint64_t, double, bool, std::string> value;
     std::string shown;
+  };
+  struct Table {
+    std::string key;
+    std::vector<std::vector<Entry>> rows;
   };
 
   void print_json() const;
-  void print_table() const;
+  void print_entries() const;
+  static void print_table(const Table& table);
 
   std::vector<Entry> entries_;
+  std::vector<Table> tables_;
 };
 
 }  // namespace carom::command

@@ -21,6 +21,14 @@ struct ContactsArguments {
 };
 void contacts(const ContactsArguments& arguments);
 
+struct CompareArguments {
+  std::string file;
+  SearchOptions search;
+  std::optional<double> radius;
+  bool json = false;
+};
+void compare(const CompareArguments& arguments);
+
 struct RunArguments {
   std::optional<std::string> scene;
   std::optional<std::uint64_t> steps;

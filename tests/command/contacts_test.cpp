@@ -40,6 +40,15 @@ TEST_F(ContactsCommand, GivesOneDigestForAnyFormatMethodAndThreadCount) {
   EXPECT_NE(json_of("contacts b.npy").at("digest"), expected);
 }
 
+TEST_F(ContactsCommand, FindsTheBoxesThatOverlapOrTouch) {
+  folder().write("boxes.csv", "xmin,ymin,zmin,xmax,ymax,zmax\n0,0,0,2,2,2\n1.5,1,2.5,3,3,4\n1,1,2,2,2,3\n");
+  EXPECT_EQ(json_of("contacts boxes.csv -o pairs.csv").at("boxes"), 3);
+  EXPECT_EQ(folder().read("pairs.csv"), "i,j\n0,2\n1,2\n");
+  EXPECT_EQ(json_of("contacts boxes.csv --strict --count").at("pairs"), 1);
+  EXPECT_EQ(json_of("contacts boxes.csv --margin 0.5").at("pairs"), 3);
+  expect_refusal("contacts boxes.csv --radius 1", "boxes.csv:1: the table holds boxes");
+}
+
 TEST_F(ContactsCommand, AcceptsZeroBalls) {
   ASSERT_EQ(carom("generate uniform -n 0 -o none.npy").status, 0);
   EXPECT_EQ(json_of("contacts none.npy -o pairs.npy").at("pairs"), 0);

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "carom/detector.hpp"
+#include "carom/simd.hpp"
+#include "report.hpp"
+#include "subcommands.hpp"
+#include "threads.hpp"
+#include "timed_search.hpp"
+#include "timer.hpp"
+
+namespace carom::command {
+namespace {
+
+constexpr std::array kComparedMethods = {
+    std::pair{"brute", Method::brute}, std::pair{"octree", Method::octree}, std::pair{"hash", Method::hash}};
+
+/// Five billion tests, which take some tens of seconds on one core.
+constexpr std::size_t kMostRowsForBruteForce = 100'000;
+
+/// A first search also starts threads and touches memory, so a quick one is repeated.
+constexpr int kMostSearches = 5;
+constexpr double kEnoughSeconds = 0.2;
+
+/// The number of pairs, and their digest.
+using Answer = std::pair<std::uint64_t, std::uint64_t>;
+
+Answer measure(const SearchInput& input, const SearchOptions& options, Report& row) {
+  Detector detector(options);
+  TimedSearch search(detector, input);
+  const Timer timer;
+  for (int done = 0; done < kMostSearches && (done == 0 || timer.seconds() < kEnoughSeconds); ++done)
+    search.list();
+
+  const Answer answer{search.pair_count(), digest(search.pairs())};
+  row.add_count("pair_tests", search.best_stats().pair_tests);
+  row.add_count("pairs", answer.first);
+  row.add_measurement("milliseconds", 1e3 * search.best_seconds());
+  row.add_digest(answer.second);
+  return answer;
+}
+
+std::string note_on_skipping(const SearchInput& input) {
+  const std::uint64_t n = input.size();
+  return fmt::format("brute force is skipped above {} {}; it would make {} tests", kMostRowsForBruteForce,
+                     input.kind(), n * (n - 1) / 2);
+}
+
+}  // namespace
+
+void compare(const CompareArguments& arguments) {
+  const ThreadAllowance threads(arguments.search.threads);
+  const std::string simd(simd_target());
+  const SearchInput input(arguments.file, arguments.radius);
+  const bool skip_brute_force = input.size() > kMostRowsForBruteForce;
+
+  std::vector<Report> rows;
+  std::set<Answer> answers;
+  SearchOptions options = arguments.search;
+  for (const auto& [name, method] : kComparedMethods) {
+    rows.emplace_back().add_text("method", name);
+    if (method == Method::brute && skip_brute_force) continue;
+    options.method = method;
+    answers.insert(naming_file(arguments.file, [&] { return measure(input, options, rows.back()); }));
+  }
+
+  Report report;
+  report.add_rows("methods", rows);
+  report.add_count(input.kind(), input.size());
+  report.add_flag("agree", answers.size() == 1);
+  if (skip_brute_force) report.add_text("note", note_on_skipping(input));
+  report.add_count("threads", threads.count());
+  report.add_text("simd", simd);
+  report.print(arguments.json);
+  if (answers.size() > 1) throw Error(arguments.file + ": the methods disagree, which is a bug in carom");
+}
+
+}  // namespace carom::command

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "carom/detector.hpp"
+#include "carom/io/read.hpp"
+
+namespace carom::command {
+
+/// The balls or the boxes of a file.
+class SearchInput {
+ public:
+  SearchInput(const std::string& file, std::optional<double> radius);
+
+  /// "balls" or "boxes".
+  std::string kind() const;
+  std::size_t size() const;
+
+  /// Calls `use` with a BallView or a BoxView.
+  template <class Use>
+  auto visit(Use use) const {
+    if (const auto* file = std::get_if<io::BallFile>(&shapes_)) return use(BallView(file->balls));
+    return use(BoxView(std::get<std::vector<Box>>(shapes_)));
+  }
+
+ private:
+  io::Shapes shapes_;
+};
+
+/// Searches one input again and again, and keeps the cost of the fastest time.
+class TimedSearch {
+ public:
+  TimedSearch(Detector& detector, const SearchInput& input) : detector_(detector), input_(input) {}
+
+  void list();
+  void count();
+
+  /// Empty if they were only counted. Valid as long as the detector's result.
+  std::span<const Pair> pairs() const { return pairs_; }
+  std::uint64_t pair_count() const { return pair_count_; }
+  double best_seconds() const { return best_seconds_; }
+  const SearchStats& best_stats() const { return best_stats_; }
+
+ private:
+  void record(double seconds);
+
+  Detector& detector_;
+  const SearchInput& input_;
+  std::span<const Pair> pairs_;
+  std::uint64_t pair_count_ = 0;
+  double best_seconds_ = std::numeric_limits<double>::infinity();
+  SearchStats best_stats_;
+};
+
+}  // namespace carom::command
