@@ -19,8 +19,8 @@ namespace {
 constexpr std::array kComparedMethods = {
     std::pair{"brute", Method::brute}, std::pair{"octree", Method::octree}, std::pair{"hash", Method::hash}};
 
-/// Five billion tests, which take some tens of seconds on one core.
-constexpr std::size_t kMostRowsForBruteForce = 100'000;
+/// Over a billion tests, which take half a minute on one core.
+constexpr std::size_t kMostRowsForBruteForce = 50'000;
 
 /// A first search also starts threads and touches memory, so a quick one is repeated.
 constexpr int kMostSearches = 5;

@@ -33,9 +33,9 @@ TEST_F(CompareCommand, PrintsATableForBoxesToo) {
 }
 
 TEST_F(CompareCommand, SkipsBruteForceOnALargeSetAndSaysSo) {
-  ASSERT_EQ(carom("generate dilute -n 100001 -o a.npy").status, 0);
+  ASSERT_EQ(carom("generate dilute -n 50001 -o a.npy").status, 0);
   const auto report = json_of("compare a.npy");
-  EXPECT_TRUE(contains(report.at("note").get<std::string>(), "5000050000 tests"));
+  EXPECT_TRUE(contains(report.at("note").get<std::string>(), "1250025000 tests"));
   EXPECT_FALSE(report.at("methods").at(0).contains("pairs"));
   EXPECT_EQ(report.at("agree"), true);
 }
