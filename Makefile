@@ -3,7 +3,7 @@
 
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build run test bench sanitize lint format clean build-packages lint-packages
+.PHONY: build run test bench figures sanitize lint format clean build-packages figures-packages lint-packages
 .NOTPARALLEL:
 
 build: build-packages
@@ -23,6 +23,11 @@ bench: build-packages
 	cmake --build --preset release --target carom_benchmarks
 	build/release/bin/carom_benchmarks --benchmark_counters_tabular=true $(ARGS)
 
+figures: build-packages figures-packages
+	$(call configure,release)
+	cmake --build --preset release --target bin/carom
+	/usr/bin/python3 -B benchmarks/figures/draw.py build/release/bin/carom docs/figures $(ARGS)
+
 sanitize: build-packages
 	$(call configure,sanitize)
 	cmake --build --preset sanitize
@@ -37,5 +42,5 @@ format: lint-packages
 clean:
 	rm -rf build
 
-build-packages lint-packages:
+build-packages figures-packages lint-packages:
 	@cmake/install-packages.sh $(@:-packages=)
