@@ -18,6 +18,7 @@ int main(int argc, char** argv) try {
   carom::benchmarks::register_detection();
   carom::benchmarks::register_octree();
   carom::benchmarks::register_boxes();
+  carom::benchmarks::register_queries();
 #ifdef CAROM_HAS_NANOFLANN
   carom::benchmarks::register_versus_nanoflann();
 #endif

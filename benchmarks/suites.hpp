@@ -16,6 +16,9 @@ void register_boxes();
 /// octree_update: moving the balls of an Octree a little, beside building it anew.
 void register_octree();
 
+/// queries/KIND: batches of queries on an Octree of `uniform`.
+void register_queries();
+
 /// versus_nanoflann/SCENE and octree_versus_nanoflann: a method and nanoflann in turns. A run throws if their
 /// pairs differ.
 void register_versus_nanoflann();
