@@ -53,6 +53,7 @@ void register_detection() {
     for (const std::int64_t count : {kFewBalls, kManyBalls}) {
       if (count > most_balls) continue;
       for (const SceneKind& scene : scene_kinds()) {
+        if (!scene.standard) continue;
         const std::string name = "pairs/" + std::string(scene.name) + '/' + std::string(method_name);
         benchmark::RegisterBenchmark(name.c_str(), time_pairs, scene.name, method)
             ->ArgName("balls")

@@ -57,13 +57,27 @@ class Scatter {
   std::mt19937_64 random_;
 };
 
+inline Vec3 nearest_image(Vec3 d, const Domain& domain) {
+  const auto [lx, ly, lz] = domain.period;
+  if (lz > 0) {
+    const double n = std::nearbyint(d.z / lz);
+    d = {d.x - domain.xz * n, d.y - domain.yz * n, d.z - lz * n};
+  }
+  if (ly > 0) {
+    const double n = std::nearbyint(d.y / ly);
+    d = {d.x - domain.xy * n, d.y - ly * n, d.z};
+  }
+  if (lx > 0) d.x -= lx * std::nearbyint(d.x / lx);
+  return d;
+}
+
 /// The contact rule as the manual states it, sharing no code with the library.
 inline std::vector<Pair> pairs_by_definition(const Balls& b, const SearchOptions& options = {}) {
   std::vector<Pair> pairs;
   for (Row i = 0; i < b.size(); ++i) {
     for (Row j = i + 1; j < b.size(); ++j) {
-      const std::array<double, 3> d{b.x[j] - b.x[i], b.y[j] - b.y[i], b.z[j] - b.z[i]};
-      const double squared = (d[0] * d[0] + d[1] * d[1]) + d[2] * d[2];
+      const Vec3 d = nearest_image({b.x[j] - b.x[i], b.y[j] - b.y[i], b.z[j] - b.z[i]}, options.domain);
+      const double squared = (d.x * d.x + d.y * d.y) + d.z * d.z;
       const double reach = (b.radius[i] + b.radius[j]) + options.margin;
       if (options.strict ? squared < reach * reach : squared <= reach * reach) pairs.push_back({i, j});
     }

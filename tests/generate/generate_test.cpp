@@ -48,6 +48,7 @@ TEST(Generate, GivesTheGoldenBitsOnAnyNumberOfThreads) {
       {"strays", 0xcbe8e4c7461f9fb3},  {"sheet", 0x139e369a7143c530},
   };
   for (const SceneKind& kind : scene_kinds()) {
+    if (!kind.standard) continue;
     for (const int threads : {1, 3}) {
       const Balls balls = tbb::task_arena(threads).execute([&] { return generate(kind.name, 10'000); });
       EXPECT_EQ(hash_in_order(balls), golden.at(kind.name)) << kind.name;

@@ -75,5 +75,29 @@ TEST(HardCases, TheLargestNumbersWork) {
   expect_pairs({{1e150, 1e150, 0, 1e150}, {-1e150, 1e150, 0, 1e150}, {1e150, -1e150, 1e150, 0}}, {{0, 1}});
 }
 
+SearchOptions periodic(double x, double y, double z) { return {.domain = {.period = {x, y, z}}}; }
+
+TEST(HardCases, ABallOnAPeriodicFaceMeetsBothSides) {
+  expect_pairs({{3, 3, 6, 0.75}, {3, 3, 5, 0.75}, {3, 3, 1, 0.75}}, {{0, 1}, {0, 2}}, periodic(6, 6, 6));
+}
+
+TEST(HardCases, AHairBelowZeroWrapsToThePeriodItself) {
+  expect_pairs({{0, -1e-17, 0, 0.5}, {0, 0.5, 0, 0.5}, {0, 6.625, 0, 0.5}}, {{0, 1}, {0, 2}, {1, 2}},
+               periodic(7, 7, 7));
+}
+
+TEST(HardCases, CentersMayLieManyPeriodsAway) {
+  expect_pairs({{0.25, 0, 0, 0.5}, {7e9 + 0.5, 0, 0, 0.5}, {-699.9, 0, 0, 0.5}}, {{0, 1}, {0, 2}, {1, 2}},
+               periodic(7, 7, 7));
+}
+
+TEST(HardCases, BallsMeetAcrossAPeriodicCorner) {
+  expect_pairs({{0.1, 5.9, 0, 0.5}, {3, 3, 0, 0.5}, {5.9, 0.1, 0, 0.5}}, {{0, 2}}, periodic(6, 6, 0));
+}
+
+TEST(HardCases, AnOpenAxisDoesNotWrap) {
+  expect_pairs({{0.1, 0.1, 1, 0.5}, {7.9, 0.1, 1, 0.5}, {0.1, 7.9, 1, 0.5}}, {{0, 2}}, periodic(0, 8, 8));
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -11,6 +11,7 @@
 #include "carom/column.hpp"
 #include "carom/contacts.hpp"
 #include "carom/detector.hpp"
+#include "carom/domain.hpp"
 #include "carom/error.hpp"
 #include "carom/generate.hpp"
 #include "carom/groups.hpp"

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "carom/domain.hpp"
+
 namespace carom {
 
 /// How pairs are found. Every method gives the same list.
@@ -17,6 +19,8 @@ struct SearchOptions {
   bool strict = false;
   /// Balls count as touching across a gap of this width. Not negative.
   double margin = 0;
+  /// Open space by default. Only balls can be searched in a periodic domain.
+  Domain domain{};
   /// The most threads to use; 0 takes those of the caller's TBB arena.
   int threads = 0;
   /// A longer list is refused before it is allocated. The default is 4 GiB of pairs.

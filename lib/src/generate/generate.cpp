@@ -16,9 +16,16 @@ namespace {
 /// About a tenth of a millisecond of work.
 constexpr std::size_t kGeneratedRowsPerBlock = 4096;
 
-const scenes::Recipe& find_recipe(std::string_view name) {
+std::vector<scenes::Recipe> all_recipes() {
+  std::vector recipes(scenes::standard_recipes().begin(), scenes::standard_recipes().end());
+  for (scenes::Recipe& recipe : recipes) recipe.kind.standard = true;
+  recipes.insert(recipes.end(), scenes::hard_recipes().begin(), scenes::hard_recipes().end());
+  return recipes;
+}
+
+scenes::Recipe find_recipe(std::string_view name) {
   std::string known;
-  for (const scenes::Recipe& recipe : scenes::recipes()) {
+  for (const scenes::Recipe& recipe : all_recipes()) {
     if (recipe.kind.name == name) return recipe;
     known.append(known.empty() ? "" : ", ").append(recipe.kind.name);
   }
@@ -37,13 +44,13 @@ Balls allocate_balls(std::size_t count, const parallel::Team& team) {
 
 std::vector<SceneKind> scene_kinds() {
   std::vector<SceneKind> kinds;
-  for (const scenes::Recipe& recipe : scenes::recipes()) kinds.push_back(recipe.kind);
+  for (const scenes::Recipe& recipe : all_recipes()) kinds.push_back(recipe.kind);
   return kinds;
 }
 
 Balls generate(std::string_view name, std::size_t count, std::uint64_t seed) {
   const parallel::StandardFloatMode mode;
-  const scenes::Recipe& recipe = find_recipe(name);
+  const scenes::Recipe recipe = find_recipe(name);
   if (count > kMostRows) {
     throw Error("cannot generate " + std::to_string(count) + " balls; the most is " +
                 std::to_string(kMostRows));
@@ -56,7 +63,7 @@ Balls generate(std::string_view name, std::size_t count, std::uint64_t seed) {
   const Permutation shuffled(count, Random(seed, scenes::kShuffleStream));
   team.for_each_block(count, kGeneratedRowsPerBlock, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t row = begin; row < end; ++row) {
-      const std::size_t index = shuffled[row];
+      const std::size_t index = recipe.shuffled ? shuffled[row] : row;
       const scenes::Ball ball = place(index, Random(seed, index));
       balls.x[row] = ball.center.x;
       balls.y[row] = ball.center.y;

@@ -14,7 +14,6 @@
 namespace carom::scenes {
 namespace {
 
-constexpr double kRadius = 0.5;
 constexpr double kDenseFraction = 0.3;
 
 /// The side of the cube that balls fill to `fraction`, given the sum of their cubed radii.
@@ -30,7 +29,7 @@ Placer scatter(double side) {
   return [=](std::size_t, Random random) { return Ball{side * random.in_unit_cube(), kRadius}; };
 }
 
-Placer uniform(std::size_t count, std::uint64_t) { return scatter(equal_balls_side(count, kDenseFraction)); }
+Placer uniform(std::size_t count, std::uint64_t) { return scatter(dense_side(count)); }
 
 Placer dilute(std::size_t count, std::uint64_t) { return scatter(equal_balls_side(count, 0.005)); }
 
@@ -64,7 +63,7 @@ Placer graded(std::size_t count, std::uint64_t seed) {
 }
 
 Placer boulder(std::size_t count, std::uint64_t) {
-  const double side = equal_balls_side(count, kDenseFraction);
+  const double side = dense_side(count);
   return [=, small = scatter(side)](std::size_t index, Random random) {
     return index == 0 ? Ball{side * Vec3{0.5, 0.5, -0.98}, side} : small(index, random);
   };
@@ -104,7 +103,7 @@ Placer clusters(std::size_t count, std::uint64_t seed) {
 
 Placer strays(std::size_t count, std::uint64_t) {
   static constexpr Vec3 kCorner{5e6, -7e6, 1e3};
-  return [side = equal_balls_side(count, kDenseFraction)](std::size_t index, Random random) {
+  return [side = dense_side(count)](std::size_t index, Random random) {
     return Ball{index < 16 ? 1e11 * random.normal_vector() : kCorner + side * random.in_unit_cube(), kRadius};
   };
 }
@@ -129,6 +128,8 @@ constexpr auto kRecipes = std::to_array<Recipe>({
 
 }  // namespace
 
-std::span<const Recipe> recipes() { return kRecipes; }
+double dense_side(std::size_t count) { return equal_balls_side(count, kDenseFraction); }
+
+std::span<const Recipe> standard_recipes() { return kRecipes; }
 
 }  // namespace carom::scenes

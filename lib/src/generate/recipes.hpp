@@ -27,8 +27,15 @@ struct Recipe {
   SceneKind kind;
   /// Settles what the balls share, such as the size of their box. `count` is at least 1.
   Placer (*plan)(std::size_t count, std::uint64_t seed);
+  bool shuffled = true;
 };
 
-std::span<const Recipe> recipes();
+inline constexpr double kRadius = 0.5;
+
+/// The side of a cube that `count` balls of kRadius fill as densely as in the uniform scene.
+double dense_side(std::size_t count);
+
+std::span<const Recipe> standard_recipes();
+std::span<const Recipe> hard_recipes();
 
 }  // namespace carom::scenes

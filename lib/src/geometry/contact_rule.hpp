@@ -1,6 +1,7 @@
 #pragma once
 
 #include "carom/search_options.hpp"
+#include "geometry/lattice.hpp"
 #include "geometry/problem.hpp"
 #include "geometry/vec3_math.hpp"
 
@@ -9,12 +10,17 @@ namespace carom {
 /// The one definition of touching. Everything else may only discard what this would certainly reject.
 class ContactRule {
  public:
-  explicit ContactRule(const SearchOptions& options) : margin_(options.margin), strict_(options.strict) {}
+  explicit ContactRule(const SearchOptions& options)
+      : lattice_(options.domain), margin_(options.margin), strict_(options.strict) {}
 
   bool touch(Vec3 center_i, double radius_i, Vec3 center_j, double radius_j) const {
-    const Vec3 d = center_j - center_i;
+    return touch(lattice_.shortest(center_j - center_i).offset, radius_i, radius_j);
+  }
+
+  /// `offset` leads from one center to the nearest image of the other.
+  bool touch(Vec3 offset, double radius_i, double radius_j) const {
     const double reach = (radius_i + radius_j) + margin_;
-    return within(dot(d, d), reach * reach);
+    return within(dot(offset, offset), reach * reach);
   }
 
   /// Whether two boxes' extents meet along one axis. The boxes touch if they do on all three.
@@ -42,6 +48,7 @@ class ContactRule {
   double outer_radius(double radius) const { return (radius + 0.5 * margin_) * kRounding + kUnderflow; }
 
   double margin() const { return margin_; }
+  const Lattice& lattice() const { return lattice_; }
 
   /// Covers the relative error of the rule's few operations, with room to spare.
   static constexpr double kRounding = 1 + 0x1p-48;
@@ -51,6 +58,7 @@ class ContactRule {
  private:
   bool within(double distance, double reach) const { return strict_ ? distance < reach : distance <= reach; }
 
+  Lattice lattice_;
   double margin_;
   bool strict_;
 };

@@ -40,8 +40,4 @@ struct Problem {
   }
 };
 
-/// Throws Error for the first row with a number out of range.
-void check_rows(const Problem<BallView>& problem);
-void check_rows(const Problem<BoxView>& problem);
-
 }  // namespace carom

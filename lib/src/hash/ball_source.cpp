@@ -1,7 +1,8 @@
 #include "hash/ball_source.hpp"
 
 #include "geometry/limits.hpp"
-#include "hash/widen.hpp"
+#include "geometry/problem_limits.hpp"
+
 #include "parallel/simd_target.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -33,30 +34,25 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace carom::hash {
-namespace {
-
-Columns<Shape::ball> columns_of(const BallView& balls) {
-  return {balls.x(), balls.y(), balls.z(), balls.radius()};
-}
-
-}  // namespace
 
 void BallSource::load(const Members& members, std::size_t begin, std::size_t end, Vec3 negligible_blur,
                       Block<Shape::ball>& block, std::vector<Member>& /*images*/) const {
-  widen(columns_of(problem_.first), columns_of(problem_.second), members, begin, end, block);
-  if (!CAROM_KERNEL(pad_radii)(block, rule_.margin())) check_rows(problem_);
-  if (ContactRule::kUnderflow > negligible_blur.x) {
-    for (Member& member : block.members) member.flags |= kBlurred;
+  reader_.read(members, begin, end, block);
+  pad(block, negligible_blur.x);
+}
+
+void BallSource::pad(Block<Shape::ball>& block, double negligible_blur) const {
+  if (!CAROM_KERNEL(pad_radii)(block, rule_.margin())) check_rows(problem_, rule_);
+  if (ContactRule::kUnderflow > negligible_blur) {
+    for (Member& member : std::span(block.members).first(block.size)) member.flags |= kBlurred;
   }
 }
 
-std::size_t BallSource::accept(std::span<const MemberPair> candidates, Pair* accepted) const {
-  std::size_t count = 0;
-  for (const auto [a, b] : candidates) {
-    accepted[count] = to_pair(a, b);
-    count += rule_.touch(problem_, accepted[count]) ? 1 : 0;
-  }
-  return count;
+std::size_t BallSource::accept(const Candidates& candidates, Pair* accepted) const {
+  const auto touch = [this](const Block<Shape::ball>& i, const Block<Shape::ball>& j, std::size_t k) {
+    return rule_.touch(j.center(k) - i.center(k), i.fields[3][k], j.fields[3][k]);
+  };
+  return reader_.accept_if(candidates, accepted, touch);
 }
 
 }  // namespace carom::hash

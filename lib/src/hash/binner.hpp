@@ -39,7 +39,7 @@ class Binner {
   Tiling tiling_;
   /// What stepping to the next tile takes from a copy's center, for each set of axes.
   std::array<std::array<float, 3>, 8> steps_{};
-  Block<S> block_;
+  Block<S> block_{};
   Placement<S> placement_{};
   /// The block's further copies: a member's place in the block times 8, plus the axes on which it has
   /// stepped.

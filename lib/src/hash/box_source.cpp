@@ -3,7 +3,8 @@
 #include <bit>
 
 #include "geometry/limits.hpp"
-#include "hash/widen.hpp"
+#include "geometry/problem_limits.hpp"
+
 #include "parallel/simd_target.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -46,27 +47,21 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace carom::hash {
-namespace {
-
-Columns<Shape::box> columns_of(const BoxView& boxes) {
-  return {boxes.min(0), boxes.min(1), boxes.min(2), boxes.max(0), boxes.max(1), boxes.max(2)};
-}
-
-}  // namespace
 
 void BoxSource::load(const Members& members, std::size_t begin, std::size_t end, Vec3 negligible_blur,
                      Block<Shape::box>& block, std::vector<Member>& /*images*/) const {
-  widen(columns_of(problem_.first), columns_of(problem_.second), members, begin, end, block);
-  if (!CAROM_KERNEL(center_boxes)(block, rule_.margin(), negligible_blur)) check_rows(problem_);
+  reader_.read(members, begin, end, block);
+  if (!CAROM_KERNEL(center_boxes)(block, rule_.margin(), negligible_blur)) check_rows(problem_, rule_);
 }
 
-std::size_t BoxSource::accept(std::span<const MemberPair> candidates, Pair* accepted) const {
-  std::size_t count = 0;
-  for (const auto [a, b] : candidates) {
-    accepted[count] = to_pair(a, b);
-    count += rule_.touch(problem_, accepted[count]) ? 1 : 0;
-  }
-  return count;
+std::size_t BoxSource::accept(const Candidates& candidates, Pair* accepted) const {
+  const auto touch = [this](const Block<Shape::box>& i, const Block<Shape::box>& j, std::size_t k) {
+    const auto box = [k](const Block<Shape::box>& corners) {
+      return Box{corners.center(k), {corners.fields[3][k], corners.fields[4][k], corners.fields[5][k]}};
+    };
+    return rule_.touch(box(i), box(j));
+  };
+  return reader_.accept_if(candidates, accepted, touch);
 }
 
 }  // namespace carom::hash

@@ -109,13 +109,14 @@ Bounds<S> bounds_of(std::span<const Copy<S>> copies) {
 }
 
 template <Shape S>
-void GridBuilder<S>::build(std::span<const Copy<S>> copies, const Bounds<S>& bounds, Grid<S>& grid) {
+void GridBuilder<S>::build(std::span<const Copy<S>> copies, const Bounds<S>& bounds, const Bounds<S>& seekers,
+                           Grid<S>& grid) {
   grid.bounds = bounds;
   GridExtent extent{.low = {}, .length = {}, .reach = {}, .members = copies.size()};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     extent.low[axis] = bounds.low[axis];
     extent.length[axis] = bounds.high[axis] - bounds.low[axis];
-    extent.reach[axis] = 2 * grid.largest(axis) + 3 * kSlack;
+    extent.reach[axis] = bounds.high[size_field<S>(axis)] + seekers.high[size_field<S>(axis)] + 4 * kSlack;
   }
 
   // A shell, a rod or a clump fills only part of its box. Its runs come out long, and the columns are

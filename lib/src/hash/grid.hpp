@@ -47,7 +47,9 @@ struct Grid {
 template <Shape S>
 class GridBuilder {
  public:
-  void build(std::span<const Copy<S>> copies, const Bounds<S>& bounds, Grid<S>& grid);
+  /// The cells suit seekers as large as the largest of `seekers`.
+  void build(std::span<const Copy<S>> copies, const Bounds<S>& bounds, const Bounds<S>& seekers,
+             Grid<S>& grid);
 
   /// A grid of one cell, for copies that only search other grids.
   void build_unsorted(std::span<const Copy<S>> copies, Grid<S>& grid);

@@ -33,16 +33,10 @@ struct Member {
   Flags flags;
 };
 
-struct MemberPair {
-  Member a;
-  Member b;
-};
-
-/// The rows in the order of the result: the first set's before the second's, else the lower first.
-inline Pair to_pair(Member a, Member b) {
+/// Whether `a` is the `i` of their pair: the first set comes before the second, and else the lower row first.
+inline bool comes_first(Member a, Member b) {
   const auto rank = [](Member m) { return std::uint64_t{m.flags & kSecondSet} << 32 | m.row; };
-  const Row i = rank(a) < rank(b) ? a.row : b.row;
-  return {i, a.row ^ b.row ^ i};
+  return rank(a) < rank(b);
 }
 
 /// The members of one round: at first whole ranges of rows, which take no memory, and later a list.
@@ -58,6 +52,9 @@ class Members {
         size_(first_.size() + second_.size()) {}
 
   std::size_t size() const { return size_; }
+  /// For plain rows: how many are of the first set, and whether those pair with each other.
+  std::size_t first_size() const { return first_.size(); }
+  bool pair_within_first() const { return first_flags_ == 0; }
 
   /// Whether these are plain rows, which have no periodic images among them yet.
   bool are_rows() const { return list_.empty(); }
@@ -66,6 +63,9 @@ class Members {
   bool are_consecutive(std::size_t begin, std::size_t end) const {
     return are_rows() && (end <= first_.size() || begin >= first_.size());
   }
+
+  /// For members that are not plain rows.
+  std::span<const Member> list() const { return list_; }
 
   Member operator[](std::size_t k) const {
     if (!are_rows()) return list_[k];

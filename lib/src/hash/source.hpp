@@ -17,9 +17,17 @@ inline constexpr std::size_t kBlockSize = 128;
 /// members whose shapes here are apart.
 template <Shape S>
 struct Block {
-  alignas(64) std::array<std::array<double, kBlockSize>, kFields<S>> fields{};
-  std::array<Member, kBlockSize> members{};
+  alignas(64) std::array<std::array<double, kBlockSize>, kFields<S>> fields;
+  std::array<Member, kBlockSize> members;
   std::size_t size = 0;
+
+  Vec3 center(std::size_t k) const { return {fields[0][k], fields[1][k], fields[2][k]}; }
+};
+
+/// Pairs of members, in two lists of one length.
+struct Candidates {
+  std::span<const Member> i;
+  std::span<const Member> j;
 };
 
 /// The hash's only view of the caller's arrays and of the contact rule.
@@ -35,7 +43,7 @@ class Source {
                     Block<S>& block, std::vector<Member>& images) const = 0;
 
   /// Writes out those of `candidates` that the contact rule accepts, and returns how many.
-  virtual std::size_t accept(std::span<const MemberPair> candidates, Pair* accepted) const = 0;
+  virtual std::size_t accept(const Candidates& candidates, Pair* accepted) const = 0;
 };
 
 }  // namespace carom::hash

@@ -40,6 +40,15 @@ unsigned level_of(float size, float limit) {
   return static_cast<unsigned>(std::clamp((excess + (1 << 23) - 1) >> 23, 0, (1 << kLevelBits) - 1));
 }
 
+/// Whether two classes together reach in quite other proportions than the second does alone, as crossed
+/// needles do.
+template <Shape S>
+bool differ_in_shape(const Grid<S>& seekers, const Grid<S>& grid) {
+  const auto growth = [&](std::size_t axis) { return 1 + seekers.largest(axis) / grid.largest(axis); };
+  const auto [least, most] = std::minmax({growth(0), growth(1), growth(2)});
+  return most > 8 * least;
+}
+
 }  // namespace
 
 template <Shape S>
@@ -47,19 +56,15 @@ void Tile<S>::arrange(std::size_t residents, bool two_sets) {
   const std::span<const Copy<S>> all(copies_);
   const Bounds<S> bounds = bounds_of(all.first(residents));
   const std::array<float, kSizes<S>> limits = first_class_limits(bounds, residents);
-  class_count_ = 0;
+  grids_used_ = 0;
+  classes_.clear();
+  pairings_.clear();
   if (!two_sets && std::equal(limits.begin(), limits.end(), bounds.high.begin() + 3, std::greater_equal())) {
-    builder_.build(all.first(residents), bounds, add_class());
+    add_class(all.first(residents), bounds);
   } else {
     classify(all.first(residents), limits);
   }
-  gridded_count_ = class_count_;
-  const std::span<Copy<S>> oversize = std::span<Copy<S>>(copies_).subspan(residents);
-  const std::span<Copy<S>> second_set = std::ranges::partition(
-      oversize, [](const Copy<S>& copy) { return (copy.member.flags & kSecondSet) == 0; });
-  for (const std::span<Copy<S>> set : {oversize.first(oversize.size() - second_set.size()), second_set}) {
-    if (!set.empty()) builder_.build_unsorted(set, add_class());
-  }
+  add_oversize(std::span<Copy<S>>(copies_).subspan(residents));
 }
 
 /// A counting sort by size, and by set, so that no time goes on pairs within a set that are not wanted.
@@ -82,14 +87,57 @@ void Tile<S>::classify(std::span<const Copy<S>> residents, const std::array<floa
 
   for (std::size_t key = 0; key + 1 < starts.size(); ++key) {
     const std::span<const Copy<S>> copies(by_class_.data() + starts[key], by_class_.data() + starts[key + 1]);
-    if (!copies.empty()) builder_.build(copies, bounds_of(copies), add_class());
+    if (!copies.empty()) add_class(copies, bounds_of(copies));
   }
 }
 
 template <Shape S>
-Grid<S>& Tile<S>::add_class() {
-  if (class_count_ == classes_.size()) classes_.emplace_back();
-  return classes_[class_count_++];
+void Tile<S>::add_class(std::span<const Copy<S>> copies, const Bounds<S>& bounds) {
+  Grid<S>& grid = spare_grid();
+  builder_.build(copies, bounds, bounds, grid);
+  pair_up(grid, grid);
+  const SizeClass added{copies, &grid};
+  for (const SizeClass& other : classes_) {
+    // Either class can search the other, and each search costs something even when it is in vain.
+    const auto [few, many] = std::minmax(
+        added, other, [](const auto& a, const auto& b) { return a.copies.size() < b.copies.size(); });
+    pair_up(*few.grid, grid_to_search(many, *few.grid));
+  }
+  classes_.push_back(added);
+}
+
+template <Shape S>
+void Tile<S>::add_oversize(std::span<Copy<S>> oversize) {
+  const std::span<Copy<S>> second_set = std::ranges::partition(
+      oversize, [](const Copy<S>& copy) { return (copy.member.flags & kSecondSet) == 0; });
+  for (const std::span<Copy<S>> set : {oversize.first(oversize.size() - second_set.size()), second_set}) {
+    if (set.empty()) continue;
+    Grid<S>& seekers = spare_grid();
+    builder_.build_unsorted(set, seekers);
+    for (const SizeClass& sought : classes_) pair_up(seekers, *sought.grid);
+  }
+}
+
+template <Shape S>
+void Tile<S>::pair_up(const Grid<S>& seekers, const Grid<S>& grid) {
+  if ((seekers.flags_of_all & grid.flags_of_all) == 0)
+    pairings_.push_back({&seekers, {0, seekers.size()}, &grid});
+}
+
+/// A class's own grid, or a second one where that would serve many seekers badly.
+template <Shape S>
+const Grid<S>& Tile<S>::grid_to_search(const SizeClass& sought, const Grid<S>& seekers) {
+  const bool many_seekers = 4 * seekers.size() > sought.copies.size() && seekers.size() > 256;
+  if (!many_seekers || !differ_in_shape(seekers, *sought.grid)) return *sought.grid;
+  Grid<S>& grid = spare_grid();
+  builder_.build(sought.copies, sought.grid->bounds, seekers.bounds, grid);
+  return grid;
+}
+
+template <Shape S>
+Grid<S>& Tile<S>::spare_grid() {
+  if (grids_used_ == grids_.size()) grids_.emplace_back();
+  return grids_[grids_used_++];
 }
 
 template <Shape S>
@@ -97,8 +145,8 @@ std::size_t Tile<S>::clump_size() const {
   // Binning a member again costs about as much as this many tests in floats, or a tenth as many exact ones.
   constexpr float kTestsWorthRebinning = 80;
   constexpr float kExactTestCost = 10;
-  for (std::size_t k = 0; k < gridded_count_; ++k) {
-    const Grid<S>& grid = classes_[k];
+  for (const SizeClass& size_class : classes_) {
+    const Grid<S>& grid = *size_class.grid;
     const float share = static_cast<float>(grid.size()) / static_cast<float>(copies_.size());
     const float cost = grid.largest(0) < 2 * kSlack ? kExactTestCost : 1;
     if (share * grid.run_length * cost < kTestsWorthRebinning) continue;
@@ -113,26 +161,17 @@ std::size_t Tile<S>::clump_size() const {
 template <Shape S>
 double Tile<S>::tests() const {
   double tests = 0;
-  for (std::size_t k = 0; k < gridded_count_; ++k) {
-    tests += static_cast<double>(copies_.size()) * classes_[k].run_length;
-  }
+  for (const Scan& pairing : pairings_)
+    tests += static_cast<double>(pairing.slots.end) * pairing.grid->run_length;
   return tests;
 }
 
 template <Shape S>
 std::span<const typename Tile<S>::Scan> Tile<S>::plan_scans(std::size_t slots) {
   scans_.clear();
-  for (std::size_t smaller = 0; smaller < gridded_count_; ++smaller) {
-    for (std::size_t larger = smaller; larger < class_count_; ++larger) {
-      if ((classes_[smaller].flags_of_all & classes_[larger].flags_of_all) != 0) continue;
-      // Either of two gridded classes can search the other, and a search costs something even when it is in
-      // vain.
-      const Grid<S>* seekers = &classes_[larger];
-      const Grid<S>* grid = &classes_[smaller];
-      if (larger < gridded_count_ && grid->size() < seekers->size()) std::swap(seekers, grid);
-      for (std::size_t first = 0; first < seekers->size(); first += slots) {
-        scans_.push_back({seekers, {first, std::min(seekers->size(), first + slots)}, grid});
-      }
+  for (const auto& [seekers, all, grid] : pairings_) {
+    for (std::size_t first = 0; first < all.end; first += slots) {
+      scans_.push_back({seekers, {first, std::min(all.end, first + slots)}, grid});
     }
   }
   return scans_;

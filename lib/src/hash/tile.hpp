@@ -38,17 +38,26 @@ class Tile {
   static void run(const Scan& scan, Settler<S>& settler);
 
  private:
+  struct SizeClass {
+    std::span<const Copy<S>> copies;
+    const Grid<S>* grid;
+  };
+
   void classify(std::span<const Copy<S>> residents, const std::array<float, kSizes<S>>& limits);
-  Grid<S>& add_class();
+  void add_class(std::span<const Copy<S>> copies, const Bounds<S>& bounds);
+  void add_oversize(std::span<Copy<S>> oversize);
+  void pair_up(const Grid<S>& seekers, const Grid<S>& grid);
+  const Grid<S>& grid_to_search(const SizeClass& sought, const Grid<S>& seekers);
+  Grid<S>& spare_grid();
 
   parallel::Buffer<Copy<S>> copies_;
   parallel::Buffer<Copy<S>> by_class_;
   parallel::Buffer<std::uint16_t> class_of_;
   GridBuilder<S> builder_;
-  /// Smallest first. The oversize members come after the gridded classes.
-  std::deque<Grid<S>> classes_;
-  std::size_t class_count_ = 0;
-  std::size_t gridded_count_ = 0;
+  std::deque<Grid<S>> grids_;
+  std::size_t grids_used_ = 0;
+  std::vector<SizeClass> classes_;
+  std::vector<Scan> pairings_;
   std::vector<Scan> scans_;
 };
 

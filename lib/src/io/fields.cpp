@@ -31,8 +31,9 @@ std::size_t find_closing_quote(std::string_view line, std::size_t opening) {
 template <class Number>
 std::optional<Number> parse_all(std::string_view text) {
   Number value{};
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
+  const char* const first = text.data();
+  const char* const last = first + text.size();
+  const auto [end, error] = std::from_chars(first, last, value);
   return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
 }
 
@@ -75,7 +76,7 @@ Fields split(std::string_view line, char separator) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  if (const auto value = parse_all<double>(text)) return *value;
+  if (const auto value = parse_all<double>(text)) return value;
   return parse_with_other_sign(text);
 }
 

@@ -7,12 +7,14 @@
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/plausible_pairs.hpp"
+#include "geometry/problem_limits.hpp"
 #include "hash/ball_source.hpp"
 #include "hash/box_source.hpp"
-#include "octree/tree_search.hpp"
+#include "hash/periodic_source.hpp"
 #include "parallel/float_mode.hpp"
 #include "parallel/stopwatch.hpp"
 #include "search/brute_force.hpp"
+#include "search/tree_search.hpp"
 
 namespace carom {
 namespace {
@@ -98,7 +100,8 @@ bool PairSearch::collect(const Problem<View>& problem, bool keep, std::uint64_t 
   try {
     run_method(problem);
   } catch (const hash::TooManyPairs&) {
-    check_rows(problem);  // The search may have stopped short of a bad row, which is the better complaint.
+    check_rows(problem,
+               rule_);  // The search may have stopped short of a bad row, which is the better complaint.
     return false;
   }
   stats_.pair_tests += collector_.tests();
@@ -107,24 +110,33 @@ bool PairSearch::collect(const Problem<View>& problem, bool keep, std::uint64_t 
 
 template <class View>
 void PairSearch::run_method(const Problem<View>& problem) {
-  if (options_.method == Method::hash) return run_hash(problem);
-  if (options_.method == Method::octree) return octree::search_by_tree(problem, rule_, collector_, stats_);
+  if (std::same_as<View, BoxView> && !rule_.lattice().is_open())
+    throw Error("boxes cannot be searched in a periodic domain");
+  if (options_.method != Method::brute) return search_space(problem);
   parallel::Stopwatch stopwatch;
-  check_rows(problem);
+  check_rows(problem, rule_);
   search_by_brute_force(problem, rule_, collector_, team_);
   stats_.test_seconds += stopwatch.lap();
 }
 
-void PairSearch::run_hash(const Problem<BallView>& problem) {
-  const hash::BallSource source(problem, rule_);
-  ball_hash_.search({source, collector_, problem.second_rows.size() > 0}, hash::Members(problem), team_,
-                    stats_);
+void PairSearch::search_space(const Problem<BallView>& problem) {
+  const hash::RowReader<hash::Shape::ball> reader(problem, packed_balls_, team_);
+  const hash::Members rows(problem);
+  if (rule_.lattice().is_open())
+    return search_space(hash::BallSource(problem, rule_, reader), rows, ball_hash_);
+  search_space(hash::PeriodicSource(problem, rule_, reader), rows, ball_hash_);
 }
 
-void PairSearch::run_hash(const Problem<BoxView>& problem) {
-  const hash::BoxSource source(problem, rule_);
-  box_hash_.search({source, collector_, problem.second_rows.size() > 0}, hash::Members(problem), team_,
-                   stats_);
+void PairSearch::search_space(const Problem<BoxView>& problem) {
+  const hash::RowReader<hash::Shape::box> reader(problem, packed_boxes_, team_);
+  search_space(hash::BoxSource(problem, rule_, reader), hash::Members(problem), box_hash_);
+}
+
+template <hash::Shape S>
+void PairSearch::search_space(const hash::Source<S>& source, const hash::Members& rows,
+                              hash::SpatialHash<S>& spatial_hash) {
+  if (options_.method == Method::octree) return search_by_tree(source, rows, collector_, stats_);
+  spatial_hash.search({source, collector_, rows.size() > rows.first_size()}, rows, team_, stats_);
 }
 
 template <class List>

@@ -6,6 +6,7 @@
 #include "geometry/contact_rule.hpp"
 #include "geometry/problem.hpp"
 #include "hash/pair_collector.hpp"
+#include "hash/row_reader.hpp"
 #include "hash/spatial_hash.hpp"
 #include "parallel/team.hpp"
 
@@ -35,8 +36,11 @@ class PairSearch {
   bool collect(const Problem<View>& problem, bool keep, std::uint64_t most_pairs);
   template <class View>
   void run_method(const Problem<View>& problem);
-  void run_hash(const Problem<BallView>& problem);
-  void run_hash(const Problem<BoxView>& problem);
+  void search_space(const Problem<BallView>& problem);
+  void search_space(const Problem<BoxView>& problem);
+  template <hash::Shape S>
+  void search_space(const hash::Source<S>& source, const hash::Members& rows,
+                    hash::SpatialHash<S>& spatial_hash);
   template <class List>
   void sort_into(List& list);
 
@@ -46,6 +50,8 @@ class PairSearch {
   parallel::Team team_;
   hash::SpatialHash<hash::Shape::ball> ball_hash_;
   hash::SpatialHash<hash::Shape::box> box_hash_;
+  hash::PackedRows<hash::Shape::ball> packed_balls_;
+  hash::PackedRows<hash::Shape::box> packed_boxes_;
   hash::PairCollector collector_;
   parallel::Buffer<Pair> sorted_;
 };

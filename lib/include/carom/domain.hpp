@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "carom/vec3.hpp"
+
+namespace carom {
+
+/// Open space, or a cell that repeats along any of its edges. As in LAMMPS, the edges are
+/// a = (period.x, 0, 0), b = (xy, period.y, 0) and c = (xz, yz, period.z).
+struct Domain {
+  /// 0 leaves an axis open, and the tilts of its edge are then ignored.
+  Vec3 period{};
+  /// The cell's first corner. Pairs do not depend on it; walls and regions see balls inside this cell.
+  Vec3 origin{};
+  double xy = 0;
+  double xz = 0;
+  double yz = 0;
+
+  friend constexpr bool operator==(const Domain&, const Domain&) = default;
+};
+
+/// A whole number of each of a domain's edges a, b and c.
+using Image = std::array<std::int64_t, 3>;
+
+}  // namespace carom

@@ -1,0 +1,78 @@
+#include "geometry/lattice.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "carom/error.hpp"
+#include "geometry/limits.hpp"
+
+namespace carom {
+namespace {
+
+/// Rounding grows with the tilt, and no real cell leans so far. LAMMPS keeps it within half a period.
+constexpr double kMostTiltInPeriods = 16;
+/// The reciprocal of a period must be finite, with room to spare.
+constexpr double kLeastPeriod = 1e-150;
+
+void check_tilt(const char* name, double tilt, double period) {
+  check_coordinate(name, tilt);
+  if (period == 0 || std::abs(tilt) <= kMostTiltInPeriods * period) return;
+  throw Error(std::string(name) + " is " + to_text(tilt) + ", which is more than 16 times the period of " +
+              to_text(period));
+}
+
+}  // namespace
+
+Lattice::Lattice(const Domain& domain)
+    : edges_{{{domain.period.x, 0, 0},
+              {domain.xy, domain.period.y, 0},
+              {domain.xz, domain.yz, domain.period.z}}},
+      origin_(domain.origin),
+      is_open_(domain.period == Vec3{}) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::string name = std::string("the period along ") + "xyz"[axis];
+    check_length(name, domain.period[axis]);
+    check_coordinate(std::string("the origin's ") + "xyz"[axis], domain.origin[axis]);
+    if (!repeats(axis)) edges_[axis] = {};
+    if (repeats(axis) && domain.period[axis] < kLeastPeriod) throw Error(name + " is below 1e-150");
+  }
+  check_tilt("the tilt xy", edges_[1].x, domain.period.x);
+  check_tilt("the tilt xz", edges_[2].x, domain.period.x);
+  check_tilt("the tilt yz", edges_[2].y, domain.period.y);
+
+  // Moving by one width, straight across two faces, changes one coordinate by a whole edge.
+  const std::array<Vec3, 3> per_unit{in_edges({1, 0, 0}), in_edges({0, 1, 0}), in_edges({0, 0, 1})};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Vec3 gradient{per_unit[0][axis], per_unit[1][axis], per_unit[2][axis]};
+    widths_[axis] = repeats(axis) ? domain.period[axis] / length(gradient / gradient[axis]) : HUGE_VAL;
+  }
+}
+
+double Lattice::least_width() const { return std::min({widths_.x, widths_.y, widths_.z}); }
+
+Vec3 Lattice::in_edges(Vec3 offset) const {
+  Vec3 edges;
+  for (std::size_t axis = 3; axis-- > 0;) {
+    if (!repeats(axis)) continue;
+    edges[axis] = offset[axis] / edges_[axis][axis];
+    offset -= edges[axis] * edges_[axis];
+  }
+  return edges;
+}
+
+Vec3 Lattice::inside_cell(Vec3 center) const {
+  if (is_open_) return center;
+  const Vec3 edges = in_edges(center - origin_);
+  for (std::size_t axis = 3; axis-- > 0;) center -= std::floor(edges[axis]) * edges_[axis];
+  return center;
+}
+
+std::optional<std::size_t> Lattice::too_far_on(Vec3 center) const {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (repeats(axis) && std::abs(center[axis]) > kFarthestPeriods * edges_[axis][axis]) return axis;
+  }
+  return std::nullopt;
+}
+
+}  // namespace carom

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "carom/domain.hpp"
+#include "geometry/vec3_math.hpp"
+
+namespace carom {
+
+/// The arithmetic of a Domain. Edge k has no component past axis k, so coordinates are solved from z down.
+class Lattice {
+ public:
+  /// Centers may lie this many periods from the origin.
+  static constexpr double kFarthestPeriods = 0x1p32;
+
+  /// Throws Error for a number out of range.
+  explicit Lattice(const Domain& domain = {});
+
+  bool is_open() const { return is_open_; }
+  bool repeats(std::size_t axis) const { return edges_[axis][axis] > 0; }
+  /// Zero for an open axis.
+  Vec3 edge(std::size_t axis) const { return edges_[axis]; }
+  /// The distance between the two faces of the cell that an edge joins. Infinite for an open axis.
+  double width(std::size_t axis) const { return widths_[axis]; }
+  double least_width() const;
+
+  struct Shortest {
+    Vec3 offset;
+    /// How many of each edge were taken from it. Whole numbers.
+    Vec3 edges;
+  };
+
+  /// The one definition of the minimum image.
+  Shortest shortest(Vec3 offset) const {
+    Vec3 edges;
+    if (is_open_) return {offset, edges};
+    for (std::size_t axis = 3; axis-- > 0;) {
+      if (!repeats(axis)) continue;
+      edges[axis] = nearest_whole(offset[axis] / edges_[axis][axis]);
+      for (std::size_t k = 0; k <= axis; ++k) offset[k] -= edges_[axis][k] * edges[axis];
+    }
+    return {offset, edges};
+  }
+
+  /// How many of each edge make up `offset`; 0 on an open axis.
+  Vec3 in_edges(Vec3 offset) const;
+
+  /// The image of `center` in the cell at the domain's origin, to within rounding.
+  Vec3 inside_cell(Vec3 center) const;
+
+  /// An axis on which `center` is more than kFarthestPeriods from the origin.
+  std::optional<std::size_t> too_far_on(Vec3 center) const;
+
+  /// std::nearbyint for numbers below 2^51, without the library call.
+  static double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
+
+ private:
+  std::array<Vec3, 3> edges_;
+  Vec3 widths_;
+  Vec3 origin_;
+  bool is_open_;
+};
+
+}  // namespace carom

@@ -1,0 +1,72 @@
+#include "geometry/problem_limits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "carom/error.hpp"
+#include "geometry/limits.hpp"
+
+namespace carom {
+namespace {
+
+template <class View, class Check>
+void check_sets(const Problem<View>& problem, const Check& check) {
+  if (problem.within_first) return check(problem.first);
+  for (const auto& [name, set] : {std::pair("first", &problem.first), std::pair("second", &problem.second)}) {
+    try {
+      check(*set);
+    } catch (const Error& error) {
+      throw Error(std::string(name) + " set, " + error.what());
+    }
+  }
+}
+
+void check_periods(const BallView& balls, const Lattice& lattice) {
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    if (const auto axis = lattice.too_far_on(balls.center(row))) {
+      throw Error("ball " + std::to_string(row) + ": " + "xyz"[*axis] + " is " +
+                  to_text(balls.center(row)[*axis]) + ", which is more than 2^32 periods from the origin");
+    }
+  }
+}
+
+/// Largest first. A missing ball counts as 0.
+std::array<double, 2> two_largest_radii(const BallView& balls) {
+  std::array<double, 2> largest{};
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    largest[1] = std::max(largest[1], balls.radius()[row]);
+    if (largest[1] > largest[0]) std::swap(largest[0], largest[1]);
+  }
+  return largest;
+}
+
+/// Keeps any ball from touching two images of another.
+void check_cell_size(const Problem<BallView>& problem, const ContactRule& rule) {
+  // A ball's box, even when padded for the rounding of a far center, must not span the cell.
+  constexpr double kRoomForRounding = 1 + 0x1p-10;
+  std::array<double, 2> radii = two_largest_radii(problem.first);
+  if (!problem.within_first) radii[1] = two_largest_radii(problem.second)[0];
+  const double reach = std::max(radii[0] + radii[1] + rule.margin(),
+                                kRoomForRounding * rule.outer_radius(std::ranges::max(radii)));
+  const double width = rule.lattice().least_width();
+  if (reach < 0.5 * width || problem.first.size() + problem.second.size() == 0) return;
+  throw Error("the periodic cell is too small: it is " + to_text(width) + " wide, and the largest radii (" +
+              to_text(radii[0]) + " and " + to_text(radii[1]) + ") plus the margin (" +
+              to_text(rule.margin()) + ") must stay under half of that");
+}
+
+}  // namespace
+
+void check_rows(const Problem<BallView>& problem, const ContactRule& rule) {
+  check_sets(problem, check_balls);
+  if (rule.lattice().is_open()) return;
+  check_sets(problem, [&](const BallView& balls) { check_periods(balls, rule.lattice()); });
+  check_cell_size(problem, rule);
+}
+
+void check_rows(const Problem<BoxView>& problem, const ContactRule& /*rule*/) {
+  check_sets(problem, check_boxes);
+}
+
+}  // namespace carom

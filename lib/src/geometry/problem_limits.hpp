@@ -1,0 +1,12 @@
+#pragma once
+
+#include "geometry/contact_rule.hpp"
+#include "geometry/problem.hpp"
+
+namespace carom {
+
+/// Throws Error for the first row with a number out of range, or for balls too large for a periodic cell.
+void check_rows(const Problem<BallView>& problem, const ContactRule& rule);
+void check_rows(const Problem<BoxView>& problem, const ContactRule& rule);
+
+}  // namespace carom
