@@ -23,7 +23,8 @@ class Churn {
     } else if (Sphere& ball = ledger.balls[id]; random_.below(3) == 0) {
       tree.replace(id, ball = random_ball());
     } else {
-      tree.move(id, ball.center += random_.between(0, std::min(ball.radius, 1e100)) * Vec3{0.6, -0.8, 0});
+      tree.move(id, ball.center +=
+                    random_.log_between(1e-3, 1) * std::min(ball.radius, 1e100) * Vec3{0.6, -0.8, 0});
     }
   }
 
@@ -79,6 +80,26 @@ TEST(Octree, AgreesWithBruteForceAfterAnyChanges) {
       EXPECT_TRUE(std::ranges::includes(churn.tree.potential_pairs(), pairs));
     }
   }
+}
+
+TEST(Octree, FollowsBallsThatCreepAndSwell) {
+  Scatter scene(8);
+  Ledger ledger;
+  Octree tree({.split_above = 6, .merge_below = 3});
+  std::vector<Vec3> steps;
+  for (Id id = 0; id < 300; ++id) {
+    tree.insert(id, ledger.balls[id] = {scene.in_cube({1, 1, 1}, 6), scene.between(0, 0.2)});
+    steps.push_back(scene.log_between(1e-3, 0.05) * scene.direction());
+  }
+  for (int frame = 1; frame <= 200 && !HasFailure(); ++frame) {
+    for (auto& [id, ball] : ledger.balls)
+      tree.replace(id, ball = {ball.center + steps[id], 1.008 * ball.radius});
+    if (frame % 5 != 0) continue;
+    ledger.expect_sound(tree);
+    EXPECT_TRUE(tree.pairs() == ledger.pairs({})) << frame;
+  }
+  for (const auto& [id, ball] : ledger.balls) tree.remove(id);
+  EXPECT_EQ(Census(tree).cubes, 0U);
 }
 
 TEST(Octree, PotentialPairsAreThoseWhoseBoxesMeet) {

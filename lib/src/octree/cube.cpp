@@ -61,4 +61,17 @@ Cube Cube::around(const Box& box, unsigned axes) {
   return cube;
 }
 
+double Cube::clearance(const Box& box, const Box& piece) const {
+  const auto gaps = [](Vec3 a, Vec3 b) {
+    return Vec3{std::abs(a.x - b.x), std::abs(a.y - b.y), std::abs(a.z - b.z)};
+  };
+  Vec3 gap = 0.5 * gaps(piece.max - piece.min, {half_width_, half_width_, half_width_});
+  for (const Vec3& plane : {bounds_.min, center_, bounds_.max}) {
+    gap = least(gap, least(gaps(box.min, plane), gaps(box.max, plane)));
+  }
+  double clearance = half_width_;
+  for_each_bit(axes_, [&](unsigned axis) { clearance = std::min(clearance, gap[axis]); });
+  return clearance - 0x1p-40 * half_width_;  // Far more than the gaps were rounded by.
+}
+
 }  // namespace carom::octree

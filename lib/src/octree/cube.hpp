@@ -65,6 +65,9 @@ class Cube {
            halves(box.min.z, box.max.z, center_.z, 0x0F);
   }
 
+  /// A distance that each face of `box` can move without changing how this cube holds its `piece`.
+  double clearance(const Box& box, const Box& piece) const;
+
   Box octant(unsigned k) const {
     Box half = bounds_;
     (k & 1U) != 0 ? half.min.x = center_.x : half.max.x = below_center_.x;

@@ -38,6 +38,7 @@ void merge(Node& node) {
 
 void Tree::assign(std::vector<Box> boxes) {
   boxes_ = std::move(boxes);
+  clearances_.assign(boxes_.size(), 0);
   shared_ = std::accumulate(boxes_.begin(), boxes_.end(), kEverywhere, clip);
   extent_ = std::accumulate(boxes_.begin(), boxes_.end(), kNowhere, joined);
   root_ = {std::vector<Item>(boxes_.size()), nullptr};
@@ -48,13 +49,21 @@ void Tree::assign(std::vector<Box> boxes) {
 void Tree::insert(Item item, const Box& box) {
   if (item >= boxes_.size()) boxes_.resize(std::size_t{item} + 1);
   boxes_[item] = box;
+  clearances_.resize(boxes_.size());
   if (adds_an_axis(box)) merge(root_);
   add(root_, {}, item);
 }
 
 void Tree::move(Item item, const Box& box) {
   if (adds_an_axis(box)) merge(root_);
-  shift(root_, {}, item, std::exchange(boxes_[item], box));
+  const Box from = std::exchange(boxes_[item], box);
+  const double travel =
+      std::max(largest_component(box.min - from.min), largest_component(box.max - from.max));
+  double& clearance = clearances_[item];
+  clearance = clearance / ContactRule::kRounding - travel * ContactRule::kRounding;
+  if (clearance > 0 && root_.split) return;
+  clearance = root_.split ? kFar : 0;
+  shift(root_, {}, item, from);
 }
 
 void Tree::remove(Item item) {
@@ -72,6 +81,7 @@ bool Tree::adds_an_axis(const Box& box) {
 }
 
 void Tree::add(Node& node, const Place& place, Item item) {
+  clearances_[item] = 0;
   const Box piece = clip(boxes_[item], place.region);
   if (node.split && !holds(node.split->cube.bounds(), piece)) grow(node, place, piece);
   if (node.split) {
@@ -111,7 +121,10 @@ void Tree::take(Node& node, const Place& place, Item item, const Box& box) {
 
 /// Follows an item that was in `from` and is still in this node's region. Most moves change no list.
 void Tree::shift(Node& node, const Place& place, Item item, const Box& from) {
-  if (!node.split) return note_change(node, place);
+  if (!node.split) {
+    if (node.patience > 0) clearances_[item] = 0;  // An overfull leaf must hear of each move.
+    return note_change(node, place);
+  }
   Split& split = *node.split;
   const Cube& cube = split.cube;
   const Box was = clip(from, place.region);
@@ -120,6 +133,7 @@ void Tree::shift(Node& node, const Place& place, Item item, const Box& from) {
     take(node, place, item, from);
     return add(node, place, item);
   }
+  clearances_[item] = std::min(clearances_[item], cube.clearance(boxes_[item], is));
   if (cube.keeps(is)) return;
   const unsigned left = cube.octants(was);
   const unsigned entered = cube.octants(is);
@@ -149,7 +163,10 @@ void Tree::grow(Node& node, const Place& place, const Box& piece) {
 /// A root on the origin keeps its center and its children, and some of its wide items now fit an octant.
 void Tree::enlarge_root(const Cube& cube) {
   root_.split->cube = cube;
-  for (const Item item : std::exchange(root_.items, {})) add_below(root_, {}, item, boxes_[item]);
+  for (const Item item : std::exchange(root_.items, {})) {
+    clearances_[item] = 0;
+    add_below(root_, {}, item, boxes_[item]);
+  }
 }
 
 /// Merges children that hold too few, and drops a cube that only leads to one other.
@@ -183,6 +200,7 @@ void Tree::split_if_it_pays(Node& leaf, const Place& place) {
   leaf.split = std::make_unique<Split>(Split{cube, leaf.items.size(), 1, {}});
   Split& split = *leaf.split;
   for (const Item item : std::exchange(leaf.items, {})) {
+    clearances_[item] = 0;
     const Box piece = clip(boxes_[item], place.region);
     if (cube.keeps(piece)) {
       leaf.items.push_back(item);

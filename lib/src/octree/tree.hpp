@@ -114,6 +114,8 @@ class Tree {
 
   OctreeOptions options_;
   std::vector<Box> boxes_;
+  /// By item: faces that move less than this change no list, so such a move need not visit the tree.
+  std::vector<double> clearances_;
   /// What all boxes have had in common since the tree was last empty.
   Box shared_ = kEverywhere;
   Box extent_ = kNowhere;
