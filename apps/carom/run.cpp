@@ -54,7 +54,7 @@ void add_costs(Report& report, const WorldStats& stats, double seconds, double b
   report.add_measurement("integrate_milliseconds", 1e3 * stats.integrate_seconds);
   report.add_measurement("search_milliseconds", 1e3 * stats.search_seconds);
   report.add_measurement("contact_milliseconds", 1e3 * stats.contact_seconds);
-  report.add_measurement("law_milliseconds", 1e3 * stats.law_seconds);
+
   report.add_count("searches", stats.rebuilds);
   report.add_measurement("ball_steps_per_second", seconds > 0 ? ball_steps / seconds : 0);
 }

@@ -48,8 +48,10 @@ TEST(Reproducibility, EveryStepEqualsThePlainReferenceToTheBit) {
       world.step();
       ASSERT_NO_FATAL_FAILURE(expect_same_motion(world.balls(), reference.balls())) << step;
     }
+    const Balls balls = worlds[0].balls();
     const std::size_t contacts =
-        find_pairs(worlds[0].balls(), {.method = Method::brute, .strict = true}).size();
+        std::ranges::count_if(find_pairs(balls, {.method = Method::brute, .strict = true}),
+                              [&](Pair p) { return balls.frozen[p.i] + balls.frozen[p.j] < 2; });
     for (const World& world : worlds) ASSERT_EQ(world.contact_count(), contacts) << step;
   }
   EXPECT_LT(worlds[0].stats().rebuilds, 75U);

@@ -8,7 +8,35 @@ namespace carom {
 /// Mass and spin play no part.
 struct Reflect {};
 
+/// Hard balls, which exchange momentum at once. Where a world has materials, leave both at their defaults.
+struct Impulse {
+  double restitution = 1;
+  double friction = 0;
+};
+
+/// Grains with a linear spring and dashpot: LAMMPS's gran/hooke/history. Where a world has materials, they
+/// give the constants, and these stay 0.
+struct Hooke {
+  double kn = 0;
+  double kt = 0;
+  double gamma_n = 0;
+  double gamma_t = 0;
+  double friction = 0;
+  /// The greatest rolling torque, as a share of the normal force times the reduced radius.
+  double rolling_friction = 0;
+};
+
+/// As Hooke, with forces scaled by the radius of the contact: LAMMPS's gran/hertz/history.
+struct Hertz {
+  double kn = 0;
+  double kt = 0;
+  double gamma_n = 0;
+  double gamma_t = 0;
+  double friction = 0;
+  double rolling_friction = 0;
+};
+
 /// What happens when balls touch each other or a wall.
-using Law = std::variant<Reflect>;
+using Law = std::variant<Reflect, Impulse, Hooke, Hertz>;
 
 }  // namespace carom

@@ -1,14 +1,31 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "carom/balls.hpp"
+#include "carom/contact_key.hpp"
+#include "carom/vec3.hpp"
 
 namespace carom {
+
+/// What a contact did in the latest step, and what it remembers for the next.
+struct ContactState {
+  ContactKey key{};
+  Vec3 force{};  ///< On ball `a`.
+  Vec3 torque_a{};
+  Vec3 torque_b{};
+  Vec3 sliding_spring{};
+  Vec3 rolling_spring{};
+};
 
 /// Everything that a World's next step reads, apart from its options.
 struct State {
   Balls balls{};
+  /// One for each ball, or empty if there are none.
+  std::vector<Vec3> external_forces{};
+  /// Ascending. A contact that is missing here starts afresh.
+  std::vector<ContactState> contacts{};
   std::uint64_t steps = 0;  ///< Steps taken so far.
   Id next_id = 0;           ///< The least id that a new ball may be given.
   double remainder = 0;     ///< Time that World::advance has been given and has not yet used.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <variant>
 #include <vector>
 
@@ -18,6 +19,8 @@ using WallShape = std::variant<Plane>;
 /// Something that balls cannot pass and do not move.
 struct Wall {
   WallShape shape{};
+  /// Chooses its material, where a world has materials.
+  std::uint32_t type = 1;
 };
 
 /// The six planes that keep balls between two corners. Throws Error unless `low` < `high` on every axis.

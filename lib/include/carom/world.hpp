@@ -13,12 +13,15 @@
 
 namespace carom {
 
+namespace dynamics {
+class Engine;
+}
+
 /// What a world's work has cost since it was made. Unlike its results, this varies from run to run.
 struct WorldStats {
   double integrate_seconds = 0;  ///< Kicks and drifts.
   double search_seconds = 0;     ///< Rebuilding the list of candidates.
-  double contact_seconds = 0;    ///< Finding the candidates that touch.
-  double law_seconds = 0;        ///< The contact law, at balls and walls.
+  double contact_seconds = 0;    ///< Finding the candidates that touch, and the contact law.
   std::uint64_t rebuilds = 0;
   std::uint64_t candidates = 0;  ///< Pairs in the latest list.
   double skin = 0;               ///< The skin of the latest list.
@@ -45,8 +48,8 @@ class World {
   void remove(std::span<const Id> ids);
   void remove(Id id);
 
-  /// Takes `count` steps of `dt`. A ball that would fly past 1e150 is stopped instead; that step is
-  /// completed, and then an Error names the ball.
+  /// Takes `count` steps of `dt`. A ball that would fly past 1e150 is stopped, and a force that has blown up
+  /// is dropped; that step is completed, and then an Error names the step and the ball.
   void step(std::uint64_t count = 1);
 
   /// Takes as many whole steps as fit into `elapsed` and what earlier calls left over, and returns how many.
@@ -67,7 +70,7 @@ class World {
   double kinetic_energy() const;
   /// Of the balls as solid spheres.
   double rotational_energy() const;
-  /// How many pairs of balls overlap now.
+  /// How many pairs of balls overlap now. Frozen balls ignore each other.
   std::uint64_t contact_count() const;
 
   State state() const;
@@ -79,8 +82,7 @@ class World {
   const WorldStats& stats() const;
 
  private:
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<dynamics::Engine> engine_;
 };
 
 }  // namespace carom

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "carom/law.hpp"
+#include "carom/material.hpp"
 #include "carom/search_options.hpp"
 #include "carom/vec3.hpp"
 #include "carom/wall.hpp"
@@ -16,7 +17,11 @@ struct WorldOptions {
   double dt = 1e-3;
   Vec3 gravity{};
   Law law{};
+  /// Instead of the law's own constants: one material for each type of ball and wall.
+  std::vector<Material> materials{};
   std::vector<Wall> walls{};
+  /// Centers are never wrapped into a periodic cell. A plane must lie along its periodic edges.
+  Domain domain{};
   /// The gap across which balls are remembered as candidates for contact. By default it follows their sizes,
   /// crowding and speed.
   std::optional<double> skin{};

@@ -2,16 +2,23 @@ target_sources(
   carom
   PRIVATE admission.cpp
           ball_store.cpp
-          candidate_list.cpp
+          candidate_dealer.cpp
           clock.cpp
+          contact_archive.cpp
+          engine.cpp
           exact_sum.cpp
+          granular.cpp
+          granular_forces.cpp
+          granular_model.cpp
+          impulse.cpp
           integrator.cpp
           kept_tree.cpp
           live_contacts.cpp
+          materials.cpp
           measures.cpp
           neighborhood.cpp
           reflect.cpp
+          saved_state.cpp
           skin.cpp
-          slot_order.cpp
           walls.cpp
           world.cpp)

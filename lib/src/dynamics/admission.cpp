@@ -8,6 +8,7 @@
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/mass.hpp"
+#include "geometry/problem_limits.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -45,8 +46,8 @@ void check_masses(const Balls& balls) {
   }
 }
 
-void check_columns(const Balls& balls) {
-  check_balls(balls);
+void check_columns(const Balls& balls, const Domain& domain) {
+  check_rows(Problem<BallView>::within(balls), ContactRule({.domain = domain}));
   check_rates("vx", balls.vx, balls);
   check_rates("vy", balls.vy, balls);
   check_rates("vz", balls.vz, balls);
@@ -83,17 +84,16 @@ void check_ids(const std::vector<Id>& ids, const BallStore& store, Id next_id) {
   if (lowest_in_use != kLastId) refuse(lowest_in_use, " is already in use");
 }
 
-void place(const Balls& balls, std::size_t row, BallStore& store, std::size_t slot) {
+Motion motion_of(const Balls& balls, std::size_t row, const Materials& materials) {
   const bool frozen = value_or(balls.frozen, row) != 0;
   const auto rate = [&](const auto& x, const auto& y, const auto& z) {
     return frozen ? Vec3{} : Vec3{value_or(x, row), value_or(y, row), value_or(z, row)};
   };
-  store.sphere[slot] = {{balls.x[row], balls.y[row], balls.z[row]}, balls.radius[row]};
-  store.velocity[slot] = rate(balls.vx, balls.vy, balls.vz);
-  store.spin[slot] = rate(balls.wx, balls.wy, balls.wz);
-  store.mass[slot] = value_or(balls.mass, row, ball_mass(balls.radius[row]));
-  store.type[slot] = value_or(balls.type, row, 1);
-  store.frozen[slot] = frozen;
+  return {.velocity = rate(balls.vx, balls.vy, balls.vz),
+          .material = materials.number_of(value_or(balls.type, row, 1), "ball", row),
+          .frozen = frozen ? 1U : 0U,
+          .spin = rate(balls.wx, balls.wy, balls.wz),
+          .mass = value_or(balls.mass, row, ball_mass(balls.radius[row]))};
 }
 
 }  // namespace
@@ -114,8 +114,11 @@ Balls as_balls(const Ball& ball) {
           .frozen = {static_cast<std::uint8_t>(ball.frozen)}};
 }
 
-std::vector<Id> admit(const Balls& balls, BallStore& store, Id& next_id) {
-  check_columns(balls);
+std::vector<Id> admit(const Balls& balls, const Engine& engine, BallStore& store, Id& next_id) {
+  check_columns(balls, engine.options.domain);
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    engine.law().check_ball(row, balls.radius[row], motion_of(balls, row, engine.materials).mass);
+  }
   if (balls.size() == 0) return {};
   if (balls.size() > kMostRows - store.size()) throw Error("a world holds at most 2^32 - 1 balls");
 
@@ -128,10 +131,22 @@ std::vector<Id> admit(const Balls& balls, BallStore& store, Id& next_id) {
 
   const std::size_t first = store.size();
   store.resize(first + balls.size());
-  for (std::size_t row = 0; row < balls.size(); ++row) place(balls, row, store, first + row);
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    store.sphere[first + row] = {{balls.x[row], balls.y[row], balls.z[row]}, balls.radius[row]};
+    store.motion[first + row] = motion_of(balls, row, engine.materials);
+    store.type[first + row] = value_or(balls.type, row, 1);
+  }
   std::ranges::copy(ids, &store.id[first]);
   next_id = std::max(next_id, std::ranges::max(ids) + 1);
   return ids;
+}
+
+void check_external_force(const BallStore& balls, Slot slot, Vec3 force) {
+  const bool in_range = is_coordinate(force.x) && is_coordinate(force.y) && is_coordinate(force.z);
+  if (in_range && (force == Vec3{} || balls.motion[slot].mass > 0)) return;
+  const std::string name = "the force on the ball with id " + std::to_string(balls.id[slot]);
+  check_vector(name, force);
+  throw Error(name + " must be zero, since it has no mass");
 }
 
 std::vector<Slot> slots_without(std::span<const Id> ids, const BallStore& store) {

@@ -4,15 +4,19 @@
 #include <vector>
 
 #include "carom/ball.hpp"
-#include "dynamics/ball_store.hpp"
+#include "dynamics/engine.hpp"
 
 namespace carom::dynamics {
 
 Balls as_balls(const Ball& ball);
 
-/// Checks `balls`, fills in their defaults, appends them to `store` and returns their ids. `next_id` is above
-/// every id in the store, before and after. Throws Error and changes nothing if a ball is not valid.
-std::vector<Id> admit(const Balls& balls, BallStore& store, Id& next_id);
+/// Checks `balls` for `engine`, fills in their defaults, appends them to `store` and returns their ids.
+/// `next_id` is above every id in the store, before and after. Throws Error and changes nothing if a ball is
+/// not valid.
+std::vector<Id> admit(const Balls& balls, const Engine& engine, BallStore& store, Id& next_id);
+
+/// Throws Error for a force out of range, or one on a ball without mass.
+void check_external_force(const BallStore& balls, Slot slot, Vec3 force);
 
 /// The slots of all balls but those with `ids`, ascending. Throws Error if one of `ids` is not in `store`.
 std::vector<Slot> slots_without(std::span<const Id> ids, const BallStore& store);

@@ -1,18 +1,19 @@
 #include "dynamics/ball_store.hpp"
 
+#include <algorithm>
 #include <tuple>
+
+#include "parallel/key_sort.hpp"
 
 namespace carom::dynamics {
 namespace {
 
 template <class Visit>
-void for_each_column(const Visit& visit) {
+void for_each_column(bool with_forces, const Visit& visit) {
   visit(&BallStore::sphere);
-  visit(&BallStore::velocity);
-  visit(&BallStore::spin);
-  visit(&BallStore::mass);
+  visit(&BallStore::motion);
   visit(&BallStore::type);
-  visit(&BallStore::frozen);
+  if (with_forces) visit(&BallStore::external_force);
   visit(&BallStore::id);  // Last, since it gives the size.
 }
 
@@ -37,14 +38,24 @@ BallView BallStore::view() const {
   return BallView::from_rows(reinterpret_cast<const double*>(sphere.data()), size());
 }
 
+std::vector<Slot> BallStore::slots_by_id(const parallel::Team& team) const {
+  parallel::KeySort sorter;
+  const std::span<const Slot> slots = sorter.order(size(), [&](std::size_t slot) { return id[slot]; }, team);
+  return {slots.begin(), slots.end()};
+}
+
 void BallStore::resize(std::size_t size) {
-  for_each_column([&](auto column) { (this->*column).resize(size); });
+  const std::size_t before = std::min(size, this->size());
+  for_each_column(!external_force.empty(), [&](auto column) { (this->*column).resize(size); });
+  if (!external_force.empty()) std::fill(&external_force[before], external_force.end(), Vec3{});
 }
 
 void BallStore::gather(const BallStore& source, std::span<const Slot> slots, const parallel::Team& team) {
-  for_each_column([&](auto column) { (this->*column).reset(slots.size()); });
+  const bool with_forces = !source.external_force.empty();
+  external_force.clear();
+  for_each_column(with_forces, [&](auto column) { (this->*column).reset(slots.size()); });
   team.for_each_block(slots.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for_each_column([&](auto column) {
+    for_each_column(with_forces, [&](auto column) {
       for (std::size_t k = begin; k < end; ++k) (this->*column)[k] = (source.*column)[slots[k]];
     });
   });
@@ -56,13 +67,13 @@ Balls BallStore::copy(std::span<const Slot> slots, const parallel::Team& team) c
     for (std::size_t row = begin; row < end; ++row) {
       const Slot slot = slots[row];
       std::tie(balls.x[row], balls.y[row], balls.z[row]) = components(sphere[slot].center);
-      std::tie(balls.vx[row], balls.vy[row], balls.vz[row]) = components(velocity[slot]);
-      std::tie(balls.wx[row], balls.wy[row], balls.wz[row]) = components(spin[slot]);
+      std::tie(balls.vx[row], balls.vy[row], balls.vz[row]) = components(motion[slot].velocity);
+      std::tie(balls.wx[row], balls.wy[row], balls.wz[row]) = components(motion[slot].spin);
       balls.radius[row] = sphere[slot].radius;
-      balls.mass[row] = mass[slot];
+      balls.mass[row] = motion[slot].mass;
       balls.id[row] = id[slot];
       balls.type[row] = type[slot];
-      balls.frozen[row] = frozen[slot] ? 1 : 0;
+      balls.frozen[row] = static_cast<std::uint8_t>(motion[slot].frozen);
     }
   });
   return balls;

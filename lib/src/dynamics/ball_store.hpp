@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "carom/balls.hpp"
+#include "carom/shapes.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
 
@@ -15,26 +17,30 @@ using Slot = std::uint32_t;
 /// Balls in one block of a parallel loop: some microseconds of work, on data that fits the L2 cache.
 inline constexpr std::size_t kBallGrain = 1024;
 
-/// All that a test for contact reads, in half a cache line.
-struct Sphere {
-  Vec3 center;
-  double radius;
+/// With a Sphere, all that a contact reads of a ball. It fills one cache line, and loads as two rows of four.
+struct Motion {
+  Vec3 velocity;
+  std::uint32_t material;
+  std::uint32_t frozen;  ///< 0 or 1.
+  Vec3 spin;
+  double mass;
 };
 
 /// A world's balls, by slot.
 struct BallStore {
   parallel::Buffer<Sphere> sphere;
-  parallel::Buffer<Vec3> velocity;
-  parallel::Buffer<Vec3> spin;
-  parallel::Buffer<double> mass;
+  parallel::Buffer<Motion> motion;
   parallel::Buffer<Id> id;
   parallel::Buffer<std::uint32_t> type;
-  parallel::Buffer<bool> frozen;
+  /// Empty until some ball has one.
+  parallel::Buffer<Vec3> external_force;
 
   std::size_t size() const { return id.size(); }
   BallView view() const;
+  std::vector<Slot> slots_by_id(const parallel::Team& team) const;
 
-  /// Keeps the balls that there were; new slots are unspecified. Changes nothing if memory runs out.
+  /// Keeps the balls that there were; new slots are unspecified, and have no external force. Changes nothing
+  /// if memory runs out.
   void resize(std::size_t size);
 
   /// Becomes the balls of `source` that are in `slots`, in that order.

@@ -1,21 +1,35 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
-#include "carom/law.hpp"
-#include "dynamics/live_contacts.hpp"
-#include "dynamics/walls.hpp"
+#include "carom/world_options.hpp"
+#include "dynamics/contact_archive.hpp"
+#include "dynamics/materials.hpp"
+#include "dynamics/patch.hpp"
 
 namespace carom::dynamics {
 
-/// What touches what, after a drift.
-struct Touching {
-  const CandidateList& candidates;
-  const LiveContacts& live;
-  const Walls& walls;
+/// What contacts do to one ball, with the factors that turn it into half a step's change of its motion.
+struct Load {
+  Vec3 force;
+  double half_step_per_mass;
+  Vec3 torque;
+  double half_step_per_inertia;
+};
+
+/// Why a patch's contacts have been found.
+struct Occasion {
+  /// False if the balls have not moved, but were added, removed or restored. Nothing may change then.
+  bool stepped;
+  /// What the contacts did and remembered before, if the patches are new since; otherwise null.
+  const ContactArchive* archive;
 };
 
 /// A law at work. Its result may depend on ids, and never on slots, threads or candidates that do not touch.
+///
+/// A law either gives loads, which act in the kicks on both sides of a step's end, or changes velocities
+/// after the closing kick. Between the two kicks, a bouncing hard ball would lose height.
 class ContactLaw {
  public:
   ContactLaw() = default;
@@ -23,11 +37,37 @@ class ContactLaw {
   ContactLaw& operator=(const ContactLaw&) = delete;
   virtual ~ContactLaw() = default;
 
-  /// Runs after the closing kick. Between the two kicks, a bouncing ball would lose height.
-  virtual void change_velocities(BallStore& balls, const Touching& touching, const parallel::Team& team) = 0;
+  virtual bool gives_loads() const { return false; }
+  /// By slot.
+  virtual const Load* loads() const { return nullptr; }
+
+  /// Throws Error, naming `row`, for a ball that this law cannot move.
+  virtual void check_ball(std::size_t /*row*/, double /*radius*/, double /*mass*/) const {}
+
+  /// The slots and patches are new.
+  virtual void prepare(const Touching& touching, const parallel::Team& team) = 0;
+
+  /// One patch's contacts have just been found. Runs for all patches at once, so it must not change a ball.
+  virtual void meet(const Touching& touching, std::size_t patch, Occasion occasion) = 0;
+
+  /// Every patch has been met, after a step.
+  virtual void change_velocities(const Touching& /*touching*/, const parallel::Team& /*team*/) {}
+
+  /// For a contact that its patch owns. The key is left to the caller.
+  virtual ContactState state_of(const Touching& touching, std::size_t patch, std::size_t contact) const = 0;
+
+  /// The lowest contact, since the previous call, whose force was too large to mean anything and was dropped.
+  virtual std::optional<ContactKey> take_blow_up() { return std::nullopt; }
 };
 
-/// There is one of these for each alternative of Law.
-std::unique_ptr<ContactLaw> make_law(const Reflect& options);
+/// There is one of these for each alternative of Law. Each throws Error for a constant out of range.
+std::unique_ptr<ContactLaw> make_law(const Reflect& law, const WorldOptions& options,
+                                     const Materials& materials);
+std::unique_ptr<ContactLaw> make_law(const Impulse& law, const WorldOptions& options,
+                                     const Materials& materials);
+std::unique_ptr<ContactLaw> make_law(const Hooke& law, const WorldOptions& options,
+                                     const Materials& materials);
+std::unique_ptr<ContactLaw> make_law(const Hertz& law, const WorldOptions& options,
+                                     const Materials& materials);
 
 }  // namespace carom::dynamics

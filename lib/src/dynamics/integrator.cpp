@@ -1,7 +1,7 @@
 #include "dynamics/integrator.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <cmath>
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
@@ -9,41 +9,53 @@
 
 namespace carom::dynamics {
 
-Integrator::Integrator(const WorldOptions& options)
-    : dt_(options.dt), half_kick_((0.5 * options.dt) * options.gravity) {
+Integrator::Integrator(const WorldOptions& options, const Lattice& lattice)
+    : dt_(options.dt), half_kick_((0.5 * options.dt) * options.gravity + Vec3{}) {
   if (dt_ == 0 || !is_length(dt_)) {
     throw Error("dt is " + to_text(dt_) + "; it must be positive and at most 1e150");
   }
   check_vector("gravity", options.gravity);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double periods = Lattice::kFarthestPeriods * lattice.edge(axis)[axis];
+    farthest_[axis] = lattice.repeats(axis) ? std::min(periods, kLargestLength) : kLargestLength;
+  }
 }
 
-void Integrator::kick(BallStore& balls, std::size_t begin, std::size_t end) const {
+void Integrator::kick(BallStore& balls, const Load* loads, int halves, std::size_t begin,
+                      std::size_t end) const {
   const Vec3 half_kick = half_kick_;
-  if (half_kick == Vec3{}) return;
+  const Vec3* external = balls.external_force.empty() ? nullptr : balls.external_force.data();
+  Motion* motions = balls.motion.data();
   for (std::size_t slot = begin; slot < end; ++slot) {
-    if (!balls.frozen[slot]) balls.velocity[slot] += half_kick;
+    Motion& motion = motions[slot];
+    if (motion.frozen != 0) continue;
+    Vec3 faster = half_kick;
+    if (loads != nullptr) {
+      faster += loads[slot].half_step_per_mass * loads[slot].force;
+      const Vec3 spun = loads[slot].half_step_per_inertia * loads[slot].torque;
+      motion.spin = halves == 2 ? (motion.spin + spun) + spun : motion.spin + spun;
+    }
+    if (external != nullptr && external[slot] != Vec3{}) faster += (0.5 * dt_ / motion.mass) * external[slot];
+    motion.velocity = halves == 2 ? (motion.velocity + faster) + faster : motion.velocity + faster;
   }
 }
 
 void Integrator::drift(BallStore& balls, std::size_t begin, std::size_t end) {
   const double dt = dt_;
+  const Vec3 farthest = farthest_;
+  Sphere* spheres = balls.sphere.data();
+  Motion* motions = balls.motion.data();
   for (std::size_t slot = begin; slot < end; ++slot) {
-    if (balls.frozen[slot]) continue;
-    const Vec3 center = balls.sphere[slot].center + dt * balls.velocity[slot];
-    if (is_coordinate(center.x) && is_coordinate(center.y) && is_coordinate(center.z)) [[likely]] {
-      balls.sphere[slot].center = center;
+    if (motions[slot].frozen != 0) continue;
+    const Vec3 center = spheres[slot].center + dt * motions[slot].velocity;
+    if (std::abs(center.x) <= farthest.x && std::abs(center.y) <= farthest.y &&
+        std::abs(center.z) <= farthest.z) [[likely]] {
+      spheres[slot].center = center;
     } else {
-      balls.velocity[slot] = {};
-      note_runaway(balls.id[slot]);
+      motions[slot].velocity = {};
+      runaway_.offer(balls.id[slot]);
     }
   }
 }
-
-void Integrator::note_runaway(Id id) {
-  const std::scoped_lock lock(runaway_mutex_);
-  runaway_ = std::min(id, runaway_.value_or(id));
-}
-
-std::optional<Id> Integrator::take_runaway() { return std::exchange(runaway_, std::nullopt); }
 
 }  // namespace carom::dynamics

@@ -24,7 +24,7 @@ void KeptTree::update(const BallStore& balls, const ContactRule& rule) {
   std::vector<octree::Item> items(balls.size());
   for (Slot slot = 0; slot < balls.size(); ++slot) {
     const Id id = balls.id[slot];
-    const carom::Sphere ball{balls.sphere[slot].center, balls.sphere[slot].radius};
+    const Sphere& ball = balls.sphere[slot];
     const bool same_slot = slot < items_.size() && tree_.id(items_[slot]) == id;
     const std::optional<octree::Item> known = same_slot ? items_[slot] : tree_.find(id);
     if (known) tree_.move(*known, ball, rule);

@@ -1,14 +1,15 @@
 #include "dynamics/neighborhood.hpp"
 
 #include <algorithm>
-#include <cmath>
+
 #include <utility>
 
 #include "carom/error.hpp"
-#include "dynamics/greatest.hpp"
+
 #include "dynamics/skin.hpp"
-#include "geometry/contact_rule.hpp"
 #include "geometry/limits.hpp"
+#include "parallel/merge_blocks.hpp"
+#include "search/morton.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -16,42 +17,39 @@ namespace {
 /// The width of a cell of the order in memory, in diameters with their skin: some tens of balls.
 constexpr double kCellReaches = 3;
 
-/// How far every ball may move before two that were beyond the skin could pass the contact rule: half the
-/// skin, less what the rule may have lost to rounding then and now.
-double leeway(double skin, double largest_radius) {
-  const double rounding = (largest_radius + skin) * (ContactRule::kRounding - 1) + ContactRule::kUnderflow;
-  return 0.5 * skin - 2 * rounding;
-}
-
 }  // namespace
 
-Neighborhood::Neighborhood(const WorldOptions& options)
-    : given_skin_(options.skin), detector_({.method = options.method, .threads = options.threads}) {
+Neighborhood::Neighborhood(const WorldOptions& options, const Lattice& lattice)
+    : lattice_(lattice),
+      given_skin_(options.skin),
+      has_walls_(!options.walls.empty()),
+      detector_({.method = options.method, .domain = options.domain, .threads = options.threads}) {
   if (given_skin_) check_length("skin", *given_skin_);
 }
 
-double Neighborhood::squared_travel(const BallStore& balls, std::size_t begin, std::size_t end) const {
-  if (!valid_) return 0;
-  double greatest = 0;
-  for (std::size_t slot = begin; slot < end; ++slot) {
-    const Vec3 travel = balls.sphere[slot].center - anchors_[slot];
-    greatest = std::max(greatest, dot(travel, travel));
-  }
-  return greatest;
+Travel Neighborhood::travel(const BallStore& balls, std::size_t begin, std::size_t end) const {
+  Travel travel;
+  for (std::size_t slot = begin; slot < end; ++slot) travel.add(balls.sphere[slot].center - anchors_[slot]);
+  return travel;
 }
 
-void Neighborhood::note_step(double squared_travel) {
-  if (!valid_) return;
-  travel_ = std::sqrt(squared_travel);
+void Neighborhood::note_step(const Travel& travel) {
+  travel_ = std::max(travel.approach(), has_walls_ ? travel.farthest() : 0);
   ++age_;
 }
 
 void Neighborhood::rebuild(BallStore& balls, const parallel::Team& team) {
   const double diameter = small_diameter(balls);
-  const double skin = choose_skin(diameter);
-  sort_in_space(balls, diameter + skin, team);
-  candidates_.assign(search(balls, skin), balls, team);
-  anchor(balls, team);
+  const double wanted_skin = choose_skin(diameter);
+  sort_in_space(balls, diameter + wanted_skin, team);
+  const Extremes extremes = anchor(balls, team);
+  const std::span<const Pair> pairs = search(balls, extremes.fit(wanted_skin, 0, lattice_));
+  dealer_.deal(pairs, balls, patches_, team);
+  candidate_count_ = pairs.size();
+  leeway_ = extremes.leeway(skin(), 0);
+  travel_ = 0;
+  age_ = 0;
+  valid_ = true;
 }
 
 double Neighborhood::choose_skin(double diameter) const {
@@ -59,7 +57,7 @@ double Neighborhood::choose_skin(double diameter) const {
   if (age_ == 0) return first_skin(diameter);
   return next_skin(diameter, {.skin = skin(),
                               .balls = anchors_.size(),
-                              .candidates = candidates_.pairs().size(),
+                              .candidates = candidate_count_,
                               .travel_per_step = travel_ / static_cast<double>(age_)});
 }
 
@@ -69,7 +67,9 @@ void Neighborhood::sort_in_space(BallStore& balls, double reach, const parallel:
   const bool same_balls = std::exchange(valid_, false);
   travel_since_sort_ += travel_;
   if (same_balls && travel_since_sort_ < 2 * cell_width) return;
-  spare_.gather(balls, order_.by_position(balls, cell_width, team), team);
+  const MortonCurve curve(cell_width, lattice_);
+  const auto place_on_curve = [&](std::size_t slot) { return curve.key(balls.sphere[slot].center); };
+  spare_.gather(balls, sorter_.order(balls.size(), place_on_curve, team), team);
   std::swap(balls, spare_);
   travel_since_sort_ = 0;
 }
@@ -78,7 +78,8 @@ std::span<const Pair> Neighborhood::search(const BallStore& balls, double skin) 
   const auto pairs_within = [&](double margin) {
     set_skin(margin);
     const SearchOptions& options = detector_.options();
-    return options.method == Method::octree ? tree_.pairs(balls, options) : detector_.pairs(balls.view());
+    const bool keeps_tree = options.method == Method::octree && lattice_.is_open();
+    return keeps_tree ? tree_.pairs(balls, options) : detector_.pairs(balls.view());
   };
   try {
     return pairs_within(skin);
@@ -94,21 +95,16 @@ void Neighborhood::set_skin(double skin) {
   if (std::exchange(options.margin, skin) != skin) detector_ = Detector(options);
 }
 
-void Neighborhood::anchor(const BallStore& balls, const parallel::Team& team) {
+Extremes Neighborhood::anchor(const BallStore& balls, const parallel::Team& team) {
   anchors_.reset(balls.size());
-  const double largest_radius =
-      greatest_of_blocks(balls.size(), team, [&](std::size_t begin, std::size_t end) {
-        double largest = 0;
-        for (std::size_t slot = begin; slot < end; ++slot) {
-          anchors_[slot] = balls.sphere[slot].center;
-          largest = std::max(largest, balls.sphere[slot].radius);
-        }
-        return largest;
-      });
-  leeway_ = leeway(skin(), largest_radius);
-  travel_ = 0;
-  age_ = 0;
-  valid_ = true;
+  return parallel::merge_blocks(balls.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
+    Extremes extremes;
+    for (std::size_t slot = begin; slot < end; ++slot) {
+      anchors_[slot] = balls.sphere[slot].center;
+      extremes.add(balls.sphere[slot].center, balls.sphere[slot].radius, lattice_);
+    }
+    return extremes;
+  });
 }
 
 }  // namespace carom::dynamics

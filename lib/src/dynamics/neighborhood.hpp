@@ -2,55 +2,61 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "carom/detector.hpp"
 #include "carom/world_options.hpp"
-#include "dynamics/candidate_list.hpp"
+#include "dynamics/candidate_dealer.hpp"
 #include "dynamics/kept_tree.hpp"
-#include "dynamics/slot_order.hpp"
+#include "parallel/key_sort.hpp"
+#include "search/travel.hpp"
 
 namespace carom::dynamics {
 
-/// Keeps a list of candidates that holds every pair that touches, and keeps neighbors close in memory.
+/// Keeps patches whose candidates hold every pair that touches, and keeps neighbors close in memory.
 class Neighborhood {
  public:
   /// Throws Error for a skin or thread count out of range.
-  explicit Neighborhood(const WorldOptions& options);
+  Neighborhood(const WorldOptions& options, const Lattice& lattice);
 
-  /// The square of the farthest that a ball in [begin, end) is from where the list saw it.
-  double squared_travel(const BallStore& balls, std::size_t begin, std::size_t end) const;
-  /// Call after each drift, with the greatest squared_travel().
-  void note_step(double squared_travel);
+  /// How the balls in [begin, end) have moved from where the list saw them.
+  Travel travel(const BallStore& balls, std::size_t begin, std::size_t end) const;
+  /// Call after each drift, with the travel() of all balls.
+  void note_step(const Travel& travel);
   /// Call when balls have been added, removed or replaced.
   void invalidate() { valid_ = false; }
 
-  /// Whether two balls that are not candidates might touch.
+  /// Whether two balls that are not candidates might touch, or a ball may have moved farther than the skin.
   bool stale() const { return !valid_ || travel_ > leeway_; }
   /// Lists the candidates anew, and may move balls to other slots. Throws Error if too many balls touch.
   void rebuild(BallStore& balls, const parallel::Team& team);
 
-  const CandidateList& candidates() const { return candidates_; }
-  /// No ball moves farther than half of this while the list is in use.
+  std::span<Patch> patches() { return patches_; }
+  std::size_t candidate_count() const { return candidate_count_; }
   double skin() const { return detector_.options().margin; }
 
  private:
   double choose_skin(double diameter) const;
   void sort_in_space(BallStore& balls, double reach, const parallel::Team& team);
+  Extremes anchor(const BallStore& balls, const parallel::Team& team);
   std::span<const Pair> search(const BallStore& balls, double skin);
   void set_skin(double skin);
-  void anchor(const BallStore& balls, const parallel::Team& team);
 
+  const Lattice& lattice_;
   std::optional<double> given_skin_;
+  bool has_walls_;
   Detector detector_;
-  KeptTree tree_;  ///< Stands in for the detector with Method::octree.
-  CandidateList candidates_;
-  SlotOrder order_;
+  KeptTree tree_;  ///< Stands in for the detector with Method::octree, in open space.
+  CandidateDealer dealer_;
+  std::vector<Patch> patches_;
+  std::size_t candidate_count_ = 0;
+  parallel::KeySort sorter_;
   BallStore spare_;
 
   parallel::Buffer<Vec3> anchors_;  ///< The centers that the list was made from.
-  bool valid_ = false;              ///< Whether the anchors and candidates belong to the present slots.
+  bool valid_ = false;              ///< Whether the anchors and patches belong to the present slots.
   double leeway_ = 0;
-  double travel_ = 0;
+  double travel_ = 0;  ///< How much of the skin has been used up.
   double travel_since_sort_ = 0;
   std::uint64_t age_ = 0;  ///< In steps.
 };

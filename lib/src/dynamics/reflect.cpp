@@ -1,9 +1,7 @@
-#include <algorithm>
-#include <atomic>
-#include <utility>
+#include <vector>
 
+#include "carom/error.hpp"
 #include "dynamics/contact_law.hpp"
-#include "geometry/separation.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -14,81 +12,78 @@ constexpr int kMostWallSweeps = 180;
 
 Vec3 mirrored(Vec3 velocity, Vec3 normal) { return velocity - (2 * dot(velocity, normal)) * normal; }
 
-Vec3 normal_of(Pair pair, const BallStore& balls) {
-  return separation(balls.sphere[pair.j].center - balls.sphere[pair.i].center, true).normal;
-}
-
-/// Turns a velocity until it leads into no wall that the ball touches.
-Vec3 off_walls(Vec3 velocity, const Sphere& ball, const Walls& walls) {
+/// Turns a velocity until it leads into none of the walls that its ball touches.
+Vec3 off_walls(Vec3 velocity, std::span<const WallContact> contacts) {
   bool turned = true;
   for (int sweep = 0; turned && sweep < kMostWallSweeps; ++sweep) {
     turned = false;
-    walls.for_each_contact(ball, [&](WallContact contact) {
-      if (dot(velocity, contact.normal) >= 0) return;
+    for (const WallContact& contact : contacts) {
+      if (dot(velocity, contact.normal) >= 0) continue;
       velocity = mirrored(velocity, contact.normal);
       turned = true;
-    });
+    }
   }
   return velocity;
 }
 
-/// Grows `marks` to `size`, with the new ones 0.
-void extend(parallel::Buffer<std::uint8_t>& marks, std::size_t size) {
-  const std::size_t before = marks.size();
-  if (size <= before) return;
-  marks.resize(size);
-  std::fill(&marks[before], marks.end(), 0);
-}
-
 class ReflectLaw final : public ContactLaw {
  public:
-  void change_velocities(BallStore& balls, const Touching& touching, const parallel::Team& team) override {
-    extend(struck_, balls.size());
-    extend(approaching_, 2 * touching.candidates.pairs().size());
-    touching.live.for_each_batch(team, [&](std::span<const Candidate> batch) {
-      for (const Candidate contact : batch) judge(contact, touching.candidates, balls);
-    });
-    team.for_each_block(balls.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-      for (std::size_t slot = begin; slot < end; ++slot) {
-        if (struck_[slot] != 0) mirror_at_partners(slot, touching.candidates, balls);
-        if (touching.walls.near(slot)) {
-          balls.velocity[slot] = off_walls(balls.velocity[slot], balls.sphere[slot], touching.walls);
-        }
+  void prepare(const Touching& touching, const parallel::Team& /*team*/) override {
+    mirrors_.resize(touching.patches.size());
+  }
+
+  /// Judges approach, before any velocity has changed.
+  void meet(const Touching& touching, std::size_t index, Occasion /*occasion*/) override {
+    const Patch& patch = touching.patches[index];
+    const parallel::Buffer<Motion>& motion = touching.balls.motion;
+    mirrors_[index].clear();
+    for (std::size_t contact = 0; contact < patch.live.size(); ++contact) {
+      const Pair pair = patch.pair(contact);
+      const Vec3 normal = touching.separation_of(pair).normal;
+      if (dot(motion[pair.j].velocity - motion[pair.i].velocity, normal) >= 0) continue;
+      for (const Slot slot : {pair.i, pair.j}) {
+        if (patch.holds(slot) && motion[slot].frozen == 0) mirrors_[index].push_back({slot, normal});
+      }
+    }
+  }
+
+  void change_velocities(const Touching& touching, const parallel::Team& team) override {
+    parallel::Buffer<Motion>& motion = touching.balls.motion;
+    team.for_each_block(touching.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+      for (const auto& [slot, normal] : mirrors_[index])
+        motion[slot].velocity = mirrored(motion[slot].velocity, normal);
+      const std::span<const WallContact> contacts = touching.patches[index].wall_contacts;
+      for (std::size_t first = 0, last = 0; first < contacts.size(); first = last) {
+        const Slot slot = contacts[first].slot;
+        while (last < contacts.size() && contacts[last].slot == slot) ++last;
+        motion[slot].velocity = off_walls(motion[slot].velocity, contacts.subspan(first, last - first));
       }
     });
   }
 
+  /// Momentum is not conserved, so there is no force to speak of.
+  ContactState state_of(const Touching& /*touching*/, std::size_t /*patch*/,
+                        std::size_t /*contact*/) const override {
+    return {};
+  }
+
  private:
-  std::uint8_t& approaching(Candidate candidate, Pair pair, std::size_t slot) {
-    return approaching_[2 * std::size_t{candidate} + (slot == pair.i ? 0 : 1)];
-  }
+  struct Mirror {
+    Slot slot;
+    Vec3 normal;
+  };
 
-  void judge(Candidate contact, const CandidateList& candidates, const BallStore& balls) {
-    const Pair pair = candidates.pairs()[contact];
-    if (dot(balls.velocity[pair.j] - balls.velocity[pair.i], normal_of(pair, balls)) >= 0) return;
-    for (const Slot slot : {pair.i, pair.j}) {
-      if (balls.frozen[slot]) continue;
-      approaching(contact, pair, slot) = 1;
-      std::atomic_ref(struck_[slot]).store(1, std::memory_order_relaxed);
-    }
-  }
-
-  void mirror_at_partners(std::size_t slot, const CandidateList& candidates, BallStore& balls) {
-    struck_[slot] = 0;
-    for (const Link link : candidates.links(slot)) {
-      const Pair pair = candidates.pairs()[link.candidate];
-      if (std::exchange(approaching(link.candidate, pair, slot), 0) == 0) continue;
-      balls.velocity[slot] = mirrored(balls.velocity[slot], normal_of(pair, balls));
-    }
-  }
-
-  // Each ball clears its own marks as it uses them, so all are 0 between steps.
-  parallel::Buffer<std::uint8_t> struck_;       ///< For each ball.
-  parallel::Buffer<std::uint8_t> approaching_;  ///< For each end of each candidate.
+  /// For each patch.
+  std::vector<std::vector<Mirror>> mirrors_;
 };
 
 }  // namespace
 
-std::unique_ptr<ContactLaw> make_law(const Reflect& /*options*/) { return std::make_unique<ReflectLaw>(); }
+std::unique_ptr<ContactLaw> make_law(const Reflect& /*law*/, const WorldOptions& /*options*/,
+                                     const Materials& materials) {
+  if (!materials.empty())
+    throw Error("the reflect law has no use for materials; choose impulse, hooke or hertz");
+  return std::make_unique<ReflectLaw>();
+}
 
 }  // namespace carom::dynamics

@@ -9,10 +9,10 @@
 namespace carom::dynamics {
 namespace {
 
-// What a rebuild costs, in units of one step's work on one candidate. Fitted to gases of 100,000 balls, and
-// only roughly, since the cost is flat around the best skin.
-constexpr double kRebuildCostPerBall = 10;
-constexpr double kRebuildCostPerCandidate = 10;
+// What a rebuild costs, in units of one step's work on one candidate. Fitted to a gas and a granular flow,
+// and only roughly, since the cost is flat around the best skin.
+constexpr double kRebuildCostPerBall = 30;
+constexpr double kRebuildCostPerCandidate = 15;
 
 // The skins on offer, in diameters: from 1/32 to about 4.
 constexpr double kThinnest = 1.0 / 32;
@@ -22,13 +22,13 @@ constexpr int kChoices = 23;
 /// A new skin needs a new detector with cold buffers, so it must promise at most this fraction of the cost.
 constexpr double kWorthChanging = 0.95;
 
-/// Candidates grow with the cube of the reach, and a list lasts until a ball has crossed half the skin.
+/// Candidates grow with the cube of the reach, and a list lasts until two balls may have closed the skin.
 double cost_per_step(double skin, double diameter, const ListRecord& latest) {
   const double growth = (diameter + skin) / (diameter + latest.skin);
   const double candidates = static_cast<double>(latest.candidates) * (growth * growth * growth);
   const double rebuild =
       kRebuildCostPerBall * static_cast<double>(latest.balls) + kRebuildCostPerCandidate * candidates;
-  return candidates + rebuild / std::max(1.0, 0.5 * skin / latest.travel_per_step + 0.5);
+  return candidates + rebuild / std::max(1.0, skin / latest.travel_per_step + 0.5);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ struct ListRecord {
   double skin = 0;
   std::size_t balls = 0;
   std::size_t candidates = 0;
-  /// The farthest that a ball came from where the list saw it, divided by the steps taken.
+  /// How much of the skin the balls' travel used up in each step.
   double travel_per_step = 0;
 };
 

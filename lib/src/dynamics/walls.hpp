@@ -4,40 +4,28 @@
 #include <vector>
 
 #include "carom/wall.hpp"
-#include "dynamics/ball_store.hpp"
-#include "geometry/plane.hpp"
+#include "dynamics/patch.hpp"
 
 namespace carom::dynamics {
 
-/// Where a ball overlaps a wall.
-struct WallContact {
-  Vec3 normal;  ///< Of unit length, out of the wall.
-};
-
-/// The walls' geometry. What a contact does is up to the law.
+/// The walls' geometry. What a contact does is up to the law. A wall sees a ball's image inside the cell.
 class Walls {
  public:
   /// Throws Error for the first wall that is not valid.
-  explicit Walls(std::span<const Wall> walls);
+  Walls(std::span<const Wall> walls, const Lattice& lattice);
 
-  /// Notes which balls could reach a wall by moving less than `skin`.
-  void find_near(const BallStore& balls, double skin, const parallel::Team& team);
+  /// Lists the patch's free balls that could reach a wall by moving less than `skin`.
+  void find_near(Patch& patch, const BallStore& balls, double skin) const;
 
-  /// False for a ball that certainly touches no wall.
-  bool near(std::size_t slot) const { return near_[slot]; }
-
-  /// Calls `visit(WallContact)` for each wall that `ball` overlaps, in the order of the walls. A plane is
-  /// solid all the way down, so a ball overlaps it however far it has gone in.
-  template <class Visit>
-  void for_each_contact(const Sphere& ball, const Visit& visit) const {
-    for (const Plane& plane : planes_) {
-      if (height(ball.center, plane) < ball.radius) visit(WallContact{plane.normal});
-    }
-  }
+  /// Lists the walls that those balls overlap. A plane is solid all the way down, so a ball overlaps it
+  /// however far it has gone in.
+  void find_contacts(Patch& patch, const BallStore& balls) const;
 
  private:
   std::vector<Plane> planes_;  ///< With normals of unit length.
-  parallel::Buffer<bool> near_;
+  const Lattice& lattice_;
+  /// How far from zero a plane's point or the cell may be.
+  double farthest_ = 0;
 };
 
 }  // namespace carom::dynamics

@@ -9,11 +9,12 @@
 #include <hwy/highway.h>
 
 #include <array>
-#include <cstring>
+
 #include <span>
 
 #include "hash/cell_layout.hpp"
 #include "hash/shape.hpp"
+#include "parallel/transpose-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::hash::HWY_NAMESPACE {
@@ -30,54 +31,16 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(df);
 template <Shape S>
 using FieldVectors = std::array<Floats, kFields<S>>;
 
-#if HWY_TARGET == HWY_SCALAR
-
-template <class Address>
-HWY_INLINE std::array<Floats, 4> load_transposed(const Address& address) {
-  std::array<float, 4> row;
-  std::memcpy(row.data(), address(0), sizeof row);
-  return {hn::Set(df, row[0]), hn::Set(df, row[1]), hn::Set(df, row[2]), hn::Set(df, row[3])};
-}
-
-#else
-
-/// Rows `first`, `first` + 4, `first` + 8 and so on, one to each 128-bit block.
-template <class Tag, class Address>
-HWY_INLINE hn::Vec<Tag> load_blocks(Tag d, const Address& address, std::size_t first) {
-  if constexpr (hn::MaxLanes(Tag()) == 4) {
-    return hn::LoadU(d, address(first));
-  } else {
-    const hn::Half<Tag> half;
-    return hn::Combine(d, load_blocks(half, address, first + hn::Lanes(half)),
-                       load_blocks(half, address, first));
-  }
-}
-
-/// Four floats from `address(lane)` for each lane. Several times quicker than four gathers.
-template <class Address>
-HWY_INLINE std::array<Floats, 4> load_transposed(const Address& address) {
-  const Floats row0 = load_blocks(df, address, 0);
-  const Floats row1 = load_blocks(df, address, 1);
-  const Floats row2 = load_blocks(df, address, 2);
-  const Floats row3 = load_blocks(df, address, 3);
-  const Floats low02 = hn::InterleaveLower(df, row0, row2);
-  const Floats low13 = hn::InterleaveLower(df, row1, row3);
-  const Floats high02 = hn::InterleaveUpper(df, row0, row2);
-  const Floats high13 = hn::InterleaveUpper(df, row1, row3);
-  return {hn::InterleaveLower(df, low02, low13), hn::InterleaveUpper(df, low02, low13),
-          hn::InterleaveLower(df, high02, high13), hn::InterleaveUpper(df, high02, high13)};
-}
-
-#endif
+using parallel::HWY_NAMESPACE::load_transposed;
 
 /// The fields of `*copy_at(lane)` for each lane.
 template <Shape S, class CopyAt>
 HWY_INLINE FieldVectors<S> load_fields(const CopyAt& copy_at) {
-  const auto front = load_transposed([&](std::size_t lane) { return copy_at(lane)->fields.data(); });
+  const auto front = load_transposed(df, [&](std::size_t lane) { return copy_at(lane)->fields.data(); });
   if constexpr (S == Shape::ball) {
     return front;
   } else {
-    const auto back = load_transposed([&](std::size_t lane) { return copy_at(lane)->fields.data() + 2; });
+    const auto back = load_transposed(df, [&](std::size_t lane) { return copy_at(lane)->fields.data() + 2; });
     return {front[0], front[1], front[2], front[3], back[2], back[3]};
   }
 }

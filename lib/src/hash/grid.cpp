@@ -78,7 +78,7 @@ void fill_slots(std::span<const Copy<S>> copies, std::uint32_t* order, Grid<S>& 
     const FieldVectors<S> fields = load_fields<S>(copy_at);
     // A copy's last four words are two fields, its row and its flags.
     const auto words =
-        load_transposed([&](std::size_t lane) { return &copy_at(lane)->fields[kFields<S> - 2]; });
+        load_transposed(df, [&](std::size_t lane) { return &copy_at(lane)->fields[kFields<S> - 2]; });
     for (std::size_t field = 0; field < kFields<S>; ++field) {
       hn::Store(field < 3 ? fields[field] : fields[field] + hn::Set(df, kSlack / 2), df,
                 columns[field] + slot);

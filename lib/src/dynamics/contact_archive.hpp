@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "carom/state.hpp"
+#include "parallel/buffer.hpp"
+#include "parallel/team.hpp"
+
+namespace carom::dynamics {
+
+/// The contacts' states by the ids of their balls, while slots and patches are being made anew.
+class ContactArchive {
+ public:
+  /// Room for `count` states with different keys. Fill it, and then call index().
+  std::span<ContactState> reset(std::size_t count) {
+    states_.reset(count);
+    return states_;
+  }
+
+  void index(const parallel::Team& team);
+
+  /// Null for a contact that is new.
+  const ContactState* find(const ContactKey& key) const;
+
+  void forget_balls(std::span<const Id> gone, const parallel::Team& team);
+
+ private:
+  std::size_t first_place(const ContactKey& key) const;
+
+  parallel::Buffer<ContactState> states_;
+  /// Open addressing: one more than a place in `states_`, or 0.
+  parallel::Buffer<std::uint32_t> table_;
+};
+
+}  // namespace carom::dynamics

@@ -1,0 +1,153 @@
+#include "dynamics/engine.hpp"
+
+#include <numeric>
+#include <string>
+#include <utility>
+
+#include "carom/error.hpp"
+#include "dynamics/live_contacts.hpp"
+#include "parallel/merge_blocks.hpp"
+#include "parallel/stopwatch.hpp"
+
+namespace carom::dynamics {
+
+Engine::Engine(const WorldOptions& given)
+    : options(given),
+      team(given.threads),
+      lattice(given.domain),
+      materials(given),
+      integrator_(given, lattice),
+      neighborhood_(given, lattice),
+      walls_(given.walls, lattice),
+      law_(std::visit([&](const auto& law) { return make_law(law, options, materials); }, given.law)) {}
+
+// A law's loads are known only when all patches are done, so their closing kick would need a pass over the
+// balls of its own. It joins the next step's opening kick instead, which gives the same bits.
+void Engine::step(std::uint64_t count) {
+  if (count == 0) return;
+  // A world whose contacts are too many to list is refused here, before anything has moved.
+  if (!contacts_known_) find_contacts(false);
+  for (std::uint64_t taken = 0; taken < count; ++taken) {
+    take_step(taken > 0 && law_->gives_loads());
+    report_trouble();
+  }
+  close_step();
+}
+
+void Engine::take_step(bool kick_is_owed) {
+  move(kick_is_owed);
+  find_contacts(true);
+  parallel::Stopwatch watch;
+  law_->change_velocities(as_last_found(), team);
+  stats.contact_seconds += watch.lap();
+  ++steps;
+}
+
+// One pass, so that each block of balls is fetched from memory once.
+void Engine::move(bool kick_is_owed) {
+  parallel::Stopwatch watch;
+  neighborhood_.note_step(
+      parallel::merge_blocks(balls.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
+        constexpr std::size_t kBallsInL1 = 64;
+        Travel travel;
+        for (std::size_t first = begin; first < end; first += kBallsInL1) {
+          const std::size_t last = std::min(end, first + kBallsInL1);
+          integrator_.kick(balls, law_->loads(), kick_is_owed ? 2 : 1, first, last);
+          integrator_.drift(balls, first, last);
+          if (!law_->gives_loads()) integrator_.kick(balls, nullptr, 1, first, last);
+          travel.add(neighborhood_.travel(balls, first, last));
+        }
+        return travel;
+      }));
+  stats.integrate_seconds += watch.lap();
+}
+
+void Engine::close_step() {
+  if (!law_->gives_loads()) return;
+  parallel::Stopwatch watch;
+  team.for_each_block(balls.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    integrator_.kick(balls, law_->loads(), 1, begin, end);
+  });
+  stats.integrate_seconds += watch.lap();
+}
+
+void Engine::find_contacts(bool stepped) {
+  const bool new_patches = !contacts_known_ || neighborhood_.stale();
+  if (new_patches) rebuild();
+  parallel::Stopwatch watch;
+  const std::span<Patch> patches = neighborhood_.patches();
+  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    find_live_contacts(patches[index], balls, lattice);
+    walls_.find_contacts(patches[index], balls);
+    law_->meet(as_last_found(), index, {stepped, new_patches ? &archive : nullptr});
+  });
+  contacts_known_ = true;
+  stats.contact_seconds += watch.lap();
+}
+
+void Engine::rebuild() {
+  parallel::Stopwatch watch;
+  // Only springs last from one step into the next.
+  if (contacts_known_ && law_->gives_loads()) archive_contacts();
+  contacts_known_ = false;
+  neighborhood_.rebuild(balls, team);
+  const std::span<Patch> patches = neighborhood_.patches();
+  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    walls_.find_near(patches[index], balls, neighborhood_.skin());
+  });
+  law_->prepare(as_last_found(), team);
+  stats.search_seconds += watch.lap();
+  stats.candidates = neighborhood_.candidate_count();
+  stats.skin = neighborhood_.skin();
+  ++stats.rebuilds;
+}
+
+void Engine::archive_contacts() {
+  const std::span<const Patch> patches = neighborhood_.patches();
+  std::vector<std::size_t> starts(patches.size() + 1);
+  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    starts[index + 1] = patches[index].owned_contact_count();
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  const std::span<ContactState> states = archive.reset(starts.back());
+  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    std::size_t next = starts[index];
+    patches[index].for_each_owned([&](std::size_t contact) { states[next++] = state_of(index, contact); });
+  });
+  archive.index(team);
+}
+
+void Engine::report_trouble() {
+  const std::optional<Id> runaway = integrator_.take_runaway();
+  const std::optional<ContactKey> blow_up = law_->take_blow_up();
+  if (!runaway && !blow_up) return;
+  close_step();
+  const std::string ball = "step " + std::to_string(steps) + ": the ball with id " +
+                           std::to_string(runaway ? *runaway : blow_up->a);
+  if (runaway)
+    throw Error(ball + " would fly past 1e150" + (lattice.is_open() ? "" : " or 2^32 periods") +
+                ", and was stopped");
+  throw Error(ball + " blew up against " + (blow_up->with_wall ? "wall " : "the ball with id ") +
+              std::to_string(blow_up->b) +
+              ": their force would fling it farther than its size in one step. Use a shorter dt, or start "
+              "with less overlap");
+}
+
+Touching Engine::touching() {
+  if (!contacts_known_) find_contacts(false);
+  return as_last_found();
+}
+
+ContactState Engine::state_of(std::size_t patch, std::size_t contact) {
+  ContactState state = law_->state_of(as_last_found(), patch, contact);
+  state.key = neighborhood_.patches()[patch].key(contact, balls);
+  return state;
+}
+
+void Engine::let_go_of_slots() {
+  if (contacts_known_) archive_contacts();
+  contacts_known_ = false;
+  neighborhood_.invalidate();
+}
+
+}  // namespace carom::dynamics

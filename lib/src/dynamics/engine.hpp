@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "carom/world.hpp"
+#include "dynamics/contact_law.hpp"
+#include "dynamics/integrator.hpp"
+#include "dynamics/neighborhood.hpp"
+#include "dynamics/walls.hpp"
+
+namespace carom::dynamics {
+
+/// A World's workings: its balls, and the stages of a step.
+class Engine {
+ public:
+  /// Throws Error for an option out of range.
+  explicit Engine(const WorldOptions& given);
+
+  void step(std::uint64_t count);
+
+  /// The contacts at the balls' present places.
+  Touching touching();
+  /// For a contact of touching() that its patch owns.
+  ContactState state_of(std::size_t patch, std::size_t contact);
+
+  /// Call before adding, removing or replacing balls. Keeps the contacts' states, which outlive the slots.
+  void let_go_of_slots();
+
+  const ContactLaw& law() const { return *law_; }
+
+  const WorldOptions options;
+  const parallel::Team team;
+  const Lattice lattice;
+  const Materials materials;
+  WorldStats stats;
+  BallStore balls;
+  /// Up to date whenever the contacts are not known.
+  ContactArchive archive;
+  std::uint64_t steps = 0;
+  Id next_id = 0;
+  double remainder = 0;
+
+ private:
+  void take_step(bool kick_is_owed);
+  void move(bool kick_is_owed);
+  void close_step();
+  void find_contacts(bool stepped);
+  void archive_contacts();
+  void rebuild();
+  void report_trouble();
+  Touching as_last_found() { return {balls, neighborhood_.patches(), lattice}; }
+
+  Integrator integrator_;
+  Neighborhood neighborhood_;
+  Walls walls_;
+  std::unique_ptr<ContactLaw> law_;
+  bool contacts_known_ = false;
+};
+
+}  // namespace carom::dynamics

@@ -1,0 +1,81 @@
+#include "dynamics/granular_model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "carom/error.hpp"
+#include "geometry/limits.hpp"
+#include "geometry/portable_math.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+template <class GranularLaw>
+GranularConstants constants_of(const GranularLaw& law) {
+  return {law.kn, law.kt, law.gamma_n, law.gamma_t, law.friction, law.rolling_friction};
+}
+
+void check_given(const GranularConstants& given, const Materials& materials) {
+  const std::array<std::pair<const char*, double>, 6> named{{{"kn", given.kn},
+                                                             {"kt", given.kt},
+                                                             {"gamma_n", given.normal_damping},
+                                                             {"gamma_t", given.tangent_damping},
+                                                             {"friction", given.friction},
+                                                             {"rolling_friction", given.rolling_friction}}};
+  for (const auto& [name, value] : named) {
+    check_length(name, value);
+    if (value != 0 && !materials.empty())
+      throw Error(std::string(name) + " is given, and so are materials; give one or the other");
+  }
+  if (materials.empty() && given.kn == 0) throw Error("kn is 0; give a positive stiffness, or materials");
+  for (std::size_t number = 0; number < materials.size(); ++number) {
+    const Material& material = materials[number];
+    if (material.youngs_modulus == 0)
+      throw Error(name_of(material) + "youngs_modulus is 0; it must be positive");
+    if (material.restitution == 0)
+      throw Error(name_of(material) + "restitution is 0; a spring and dashpot need more");
+  }
+}
+
+/// A dashpot of this times sqrt(M k c) gives the restitution at any speed. For Hooke that is the damped
+/// oscillator's closed form; for Hertz it is Tsuji's dashpot with Antypov and Elliott's (2011) factor.
+double damping_for(double restitution, bool hertz) {
+  const double log = portable::log(restitution);
+  return (hertz ? std::sqrt(5.0) : 2) * std::abs(log) /
+         std::sqrt(log * log + std::numbers::pi * std::numbers::pi);
+}
+
+}  // namespace
+
+GranularModel::GranularModel(const Hooke& law, const Materials& materials)
+    : GranularModel(false, constants_of(law), materials) {}
+GranularModel::GranularModel(const Hertz& law, const Materials& materials)
+    : GranularModel(true, constants_of(law), materials) {}
+
+GranularModel::GranularModel(bool is_hertz, const GranularConstants& given, const Materials& materials)
+    : hertz(is_hertz),
+      from_materials(!materials.empty()),
+      material_count(std::max<std::size_t>(1, materials.size())) {
+  check_given(given, materials);
+  if (!from_materials) table.push_back(given);
+  for (std::size_t a = 0; a < materials.size(); ++a) {
+    for (std::size_t b = 0; b < materials.size(); ++b) {
+      const Mixture mixture = materials.mix(a, b);
+      const double damping = damping_for(mixture.restitution, hertz);
+      // Hertz's normal spring is 3/2 as stiff to a small change as kn c says, and its tangential one is not.
+      table.push_back({.kn = 4.0 / 3 * mixture.effective_modulus,
+                       .kt = 8 * mixture.effective_shear_modulus,
+                       .normal_damping = damping,
+                       .tangent_damping = hertz ? std::sqrt(2.0 / 3) * damping : damping,
+                       .friction = mixture.friction,
+                       .rolling_friction = mixture.rolling_friction});
+    }
+  }
+  rolling = std::ranges::any_of(
+      table, [](const GranularConstants& constants) { return constants.rolling_friction > 0; });
+}
+
+}  // namespace carom::dynamics

@@ -1,0 +1,72 @@
+#include "dynamics/materials.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "carom/error.hpp"
+#include "geometry/limits.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+/// Laws keep a table of all mixtures.
+constexpr std::size_t kMostMaterials = 1024;
+
+void check_material(const Material& material) {
+  const std::string name = name_of(material);
+  check_length(name + "youngs_modulus", material.youngs_modulus);
+  check_length(name + "friction", material.friction);
+  check_length(name + "rolling_friction", material.rolling_friction);
+  if (!(material.poissons_ratio > -1 && material.poissons_ratio <= 0.5)) {
+    throw Error(name + "poissons_ratio is " + to_text(material.poissons_ratio) +
+                "; it must be above -1 and at most 0.5");
+  }
+  if (!(material.restitution >= 0 && material.restitution <= 1)) {
+    throw Error(name + "restitution is " + to_text(material.restitution) + "; it must be from 0 to 1");
+  }
+}
+
+}  // namespace
+
+std::string name_of(const Material& material) {
+  return "the material of type " + std::to_string(material.type) + ": ";
+}
+
+Materials::Materials(const WorldOptions& options) : materials_(options.materials) {
+  if (size() > kMostMaterials)
+    throw Error("a world has at most " + std::to_string(kMostMaterials) + " materials");
+  std::ranges::for_each(materials_, check_material);
+  std::ranges::sort(materials_, {}, &Material::type);
+  if (const auto twice = std::ranges::adjacent_find(materials_, {}, &Material::type);
+      twice != materials_.end()) {
+    throw Error("two materials have type " + std::to_string(twice->type));
+  }
+  for (const Wall& wall : options.walls) of_walls_.push_back(number_of(wall.type, "wall", of_walls_.size()));
+}
+
+std::uint32_t Materials::number_of(std::uint32_t type, const char* owner, std::size_t place) const {
+  if (empty()) return 0;
+  const auto found = std::ranges::lower_bound(materials_, type, {}, &Material::type);
+  if (found != materials_.end() && found->type == type)
+    return static_cast<std::uint32_t>(found - materials_.begin());
+  throw Error(owner + (" " + std::to_string(place)) + ": no material has type " + std::to_string(type));
+}
+
+Mixture Materials::mix(std::size_t a, std::size_t b) const {
+  const auto in_series = [&](const auto& compliance) {
+    return 1 / (compliance(materials_[a]) + compliance(materials_[b]));
+  };
+  const auto mean = [&](double Material::* constant) {
+    return std::sqrt(materials_[a].*constant * materials_[b].*constant);
+  };
+  return {.effective_modulus = in_series(
+              [](const Material& m) { return (1 - m.poissons_ratio * m.poissons_ratio) / m.youngs_modulus; }),
+          .effective_shear_modulus = in_series([](const Material& m) {
+            return 2 * (2 - m.poissons_ratio) * (1 + m.poissons_ratio) / m.youngs_modulus;
+          }),
+          .restitution = mean(&Material::restitution),
+          .friction = mean(&Material::friction),
+          .rolling_friction = mean(&Material::rolling_friction)};
+}
+
+}  // namespace carom::dynamics

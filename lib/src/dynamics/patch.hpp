@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "carom/contact_key.hpp"
+#include "carom/pair.hpp"
+#include "dynamics/ball_store.hpp"
+#include "geometry/lattice.hpp"
+#include "geometry/separation.hpp"
+
+namespace carom::dynamics {
+
+/// Where a ball overlaps a wall.
+struct WallContact {
+  Vec3 normal;  ///< Of unit length, out of the wall.
+  double depth;
+  Slot slot;
+  std::uint32_t wall;
+};
+
+inline ContactKey key_of(Pair pair, const BallStore& balls) {
+  return {balls.id[pair.i], false, balls.id[pair.j]};
+}
+
+inline ContactKey key_of(const WallContact& contact, const BallStore& balls) {
+  return {balls.id[contact.slot], true, contact.wall};
+}
+
+/// A run of slots, which are close in space, and everything that their balls may touch.
+///
+/// A pair that joins two patches is in both, and each works out the same force for it. That repeats a fifth
+/// of the work, and in return a task writes only to its own balls, in its own cache, and needs no atomics.
+struct Patch {
+  Slot begin = 0;
+  Slot end = 0;
+  /// Pairs of slots with the lower id first, ascending by those ids. So each ball meets its partners by
+  /// ascending id, whatever the slots, skin and threads.
+  parallel::Buffer<Pair> candidates;
+  /// Ascending.
+  parallel::Buffer<Slot> near_walls;
+
+  /// The places of the candidates that overlap now, ascending.
+  parallel::Buffer<std::uint32_t> live;
+  /// By slot, and then by wall.
+  parallel::Buffer<WallContact> wall_contacts;
+
+  bool holds(Slot slot) const { return slot - begin < end - begin; }
+
+  /// Contacts are numbered: the live pairs, and then the wall contacts.
+  std::size_t contact_count() const { return live.size() + wall_contacts.size(); }
+  bool is_wall(std::size_t contact) const { return contact >= live.size(); }
+  Pair pair(std::size_t contact) const { return candidates[live[contact]]; }
+  const WallContact& wall_contact(std::size_t contact) const { return wall_contacts[contact - live.size()]; }
+
+  /// True in exactly one of the patches that have the contact.
+  bool owns(std::size_t contact) const { return is_wall(contact) || holds(pair(contact).i); }
+
+  template <class Visit>
+  void for_each_owned(const Visit& visit) const {
+    for (std::size_t contact = 0; contact < contact_count(); ++contact) {
+      if (owns(contact)) visit(contact);
+    }
+  }
+
+  std::size_t owned_contact_count() const {
+    std::size_t count = 0;
+    for_each_owned([&](std::size_t) { ++count; });
+    return count;
+  }
+
+  ContactKey key(std::size_t contact, const BallStore& balls) const {
+    return is_wall(contact) ? key_of(wall_contact(contact), balls) : key_of(pair(contact), balls);
+  }
+};
+
+/// What touches what, after a drift.
+struct Touching {
+  BallStore& balls;
+  std::span<const Patch> patches;
+  const Lattice& lattice;
+
+  /// From the ball with the lower id to the nearest image of the other.
+  Separation separation_of(Pair pair) const {
+    return separation(lattice.shortest(balls.sphere[pair.j].center - balls.sphere[pair.i].center).offset,
+                      true);
+  }
+};
+
+}  // namespace carom::dynamics

@@ -1,0 +1,78 @@
+#include "dynamics/saved_state.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "carom/error.hpp"
+#include "dynamics/admission.hpp"
+#include "geometry/limits.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+void check_contacts(const std::vector<ContactState>& contacts) {
+  for (std::size_t k = 0; k < contacts.size(); ++k) {
+    const ContactState& contact = contacts[k];
+    const auto name = [=] { return "contact " + std::to_string(k); };
+    if (k > 0 && contact.key <= contacts[k - 1].key) throw Error(name() + " is out of order, or repeated");
+    for (const Vec3 v : {contact.force, contact.torque_a, contact.torque_b, contact.sliding_spring,
+                         contact.rolling_spring}) {
+      if (!std::isfinite(v.x + v.y + v.z)) throw Error(name() + " holds a number that is not finite");
+    }
+  }
+}
+
+void restore_external_forces(const std::vector<Vec3>& forces, BallStore& balls) {
+  if (forces.empty()) return;
+  if (forces.size() != balls.size()) {
+    throw Error("there are " + std::to_string(forces.size()) + " external forces for " +
+                std::to_string(balls.size()) + " balls");
+  }
+  balls.external_force.reset(forces.size());
+  for (std::size_t row = 0; row < forces.size(); ++row) {
+    check_external_force(balls, static_cast<Slot>(row), forces[row]);
+    balls.external_force[row] = forces[row];
+  }
+}
+
+}  // namespace
+
+State save(Engine& engine) {
+  State state{.steps = engine.steps, .next_id = engine.next_id, .remainder = engine.remainder};
+  const std::span<const Patch> patches = engine.touching().patches;
+  for (std::size_t index = 0; index < patches.size(); ++index) {
+    patches[index].for_each_owned(
+        [&](std::size_t contact) { state.contacts.push_back(engine.state_of(index, contact)); });
+  }
+  std::ranges::sort(state.contacts, {}, &ContactState::key);
+
+  const std::vector<Slot> slots = engine.balls.slots_by_id(engine.team);
+  state.balls = engine.balls.copy(slots, engine.team);
+  if (!engine.balls.external_force.empty()) {
+    for (const Slot slot : slots) state.external_forces.push_back(engine.balls.external_force[slot]);
+  }
+  return state;
+}
+
+void restore(const State& state, Engine& engine) {
+  check_coordinate("remainder", state.remainder);
+  check_contacts(state.contacts);
+  BallStore balls;
+  Id above_all = 0;
+  admit(state.balls, engine, balls, above_all);
+  restore_external_forces(state.external_forces, balls);
+  ContactArchive archive;
+  std::ranges::copy(state.contacts, archive.reset(state.contacts.size()).begin());
+  archive.index(engine.team);
+
+  engine.let_go_of_slots();
+  engine.balls = std::move(balls);
+  engine.archive = std::move(archive);
+  engine.steps = state.steps;
+  engine.next_id = std::max(state.next_id, above_all);
+  engine.remainder = state.remainder;
+}
+
+}  // namespace carom::dynamics

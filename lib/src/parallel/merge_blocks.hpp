@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "parallel/team.hpp"
+
+namespace carom::parallel {
+
+/// Runs `block(begin, end)` over [0, count) in parallel, and joins the results with their member `add`, whose
+/// outcome must not depend on the order.
+template <class Block>
+auto merge_blocks(std::size_t count, std::size_t grain, const Team& team, const Block& block) {
+  using Result = decltype(block(count, count));
+  std::vector<Result> parts(team.size());
+  team.for_each_block(count, grain, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+    parts[worker].add(block(begin, end));
+  });
+  Result whole;
+  for (const Result& part : parts) whole.add(part);
+  return whole;
+}
+
+}  // namespace carom::parallel

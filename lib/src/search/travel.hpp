@@ -1,0 +1,88 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/contact_rule.hpp"
+#include "geometry/lattice.hpp"
+
+namespace carom {
+
+/// How balls have moved since a list of their neighbors was made.
+class Travel {
+ public:
+  void add(Vec3 moved) {
+    farthest_squared_ = std::max(farthest_squared_, dot(moved, moved));
+    low_ = least(low_, moved);
+    high_ = greatest(high_, moved);
+  }
+
+  void add(const Travel& other) {
+    farthest_squared_ = std::max(farthest_squared_, other.farthest_squared_);
+    low_ = least(low_, other.low_);
+    high_ = greatest(high_, other.high_);
+  }
+
+  double farthest() const { return std::sqrt(farthest_squared_); }
+
+  /// No two balls have come closer by more than this. In a flow, where they move together, it is well under
+  /// twice the farthest. The last term covers the rounding of each ball's move.
+  double approach() const { return std::min(2 * farthest(), length(high_ - low_) + 0x1p-50 * farthest()); }
+
+ private:
+  static Vec3 least(Vec3 a, Vec3 b) { return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)}; }
+  static Vec3 greatest(Vec3 a, Vec3 b) {
+    return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
+  }
+
+  double farthest_squared_ = 0;
+  Vec3 low_{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Vec3 high_{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+};
+
+/// The sizes that decide how wide a skin may be, and how much of it rounding takes.
+class Extremes {
+ public:
+  void add(Vec3 center, double radius, const Lattice& lattice) {
+    add_radius(radius);
+    if (lattice.is_open()) return;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (lattice.repeats(axis))
+        farthest_ = std::max(farthest_, std::abs(center[axis]) + lattice.edge(axis)[axis]);
+    }
+  }
+
+  void add(const Extremes& other) {
+    add_radius(other.largest_);
+    add_radius(other.second_largest_);
+    farthest_ = std::max(farthest_, other.farthest_);
+  }
+
+  /// `skin`, or as much of it as a periodic cell has room for beside `margin`.
+  double fit(double skin, double margin, const Lattice& lattice) const {
+    const double room = 0.49 * lattice.least_width() - (largest_ + second_largest_ + margin);
+    return std::min(skin, std::max(room, 0.0));
+  }
+
+  /// How much closer two balls that were beyond the skin may come before they could pass the contact rule:
+  /// the skin, less what the rule may have lost to rounding then and now.
+  double leeway(double skin, double margin) const {
+    // The minimum image rounds with the centers, and a tilt of up to 16 periods can magnify that twice.
+    constexpr double kImageRounding = 0x1p-42;
+    const double rounding = (largest_ + margin + skin) * (ContactRule::kRounding - 1) +
+                            farthest_ * kImageRounding + ContactRule::kUnderflow;
+    return skin - 4 * rounding;
+  }
+
+ private:
+  void add_radius(double radius) {
+    second_largest_ = std::max(second_largest_, std::min(largest_, radius));
+    largest_ = std::max(largest_, radius);
+  }
+
+  double largest_ = 0;
+  double second_largest_ = 0;
+  double farthest_ = 0;
+};
+
+}  // namespace carom
