@@ -10,12 +10,12 @@
 
 namespace carom::dynamics {
 
-/// What contacts do to one ball, with the factors that turn it into half a step's change of its motion.
-struct Load {
+/// What contacts do to one ball. Each vector is padded with a 0, and loads as a row of four.
+struct alignas(64) Load {
   Vec3 force;
-  double half_step_per_mass;
+  double padding = 0;
   Vec3 torque;
-  double half_step_per_inertia;
+  double more_padding = 0;
 };
 
 /// Why a patch's contacts have been found.
@@ -38,8 +38,8 @@ class ContactLaw {
   virtual ~ContactLaw() = default;
 
   virtual bool gives_loads() const { return false; }
-  /// By slot.
-  virtual const Load* loads() const { return nullptr; }
+  /// Fills `loads`, which has room for each of the patch's balls and one more.
+  virtual void sum_loads(const Touching& /*touching*/, std::size_t /*patch*/, Load* /*loads*/) const {}
 
   /// Throws Error, naming `row`, for a ball that this law cannot move.
   virtual void check_ball(std::size_t /*row*/, double /*radius*/, double /*mass*/) const {}

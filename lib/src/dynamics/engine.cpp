@@ -6,7 +6,7 @@
 
 #include "carom/error.hpp"
 #include "dynamics/live_contacts.hpp"
-#include "parallel/merge_blocks.hpp"
+
 #include "parallel/stopwatch.hpp"
 
 namespace carom::dynamics {
@@ -35,7 +35,8 @@ void Engine::step(std::uint64_t count) {
 }
 
 void Engine::take_step(bool kick_is_owed) {
-  move(kick_is_owed);
+  neighborhood_.note_step(integrate(
+      {.opening_kicks = kick_is_owed ? 2 : 1, .drifts = true, .closing_kicks = law_->gives_loads() ? 0 : 1}));
   find_contacts(true);
   parallel::Stopwatch watch;
   law_->change_velocities(as_last_found(), team);
@@ -43,32 +44,28 @@ void Engine::take_step(bool kick_is_owed) {
   ++steps;
 }
 
-// One pass, so that each block of balls is fetched from memory once.
-void Engine::move(bool kick_is_owed) {
-  parallel::Stopwatch watch;
-  neighborhood_.note_step(
-      parallel::merge_blocks(balls.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
-        constexpr std::size_t kBallsInL1 = 64;
-        Travel travel;
-        for (std::size_t first = begin; first < end; first += kBallsInL1) {
-          const std::size_t last = std::min(end, first + kBallsInL1);
-          integrator_.kick(balls, law_->loads(), kick_is_owed ? 2 : 1, first, last);
-          integrator_.drift(balls, first, last);
-          if (!law_->gives_loads()) integrator_.kick(balls, nullptr, 1, first, last);
-          travel.add(neighborhood_.travel(balls, first, last));
-        }
-        return travel;
-      }));
-  stats.integrate_seconds += watch.lap();
+void Engine::close_step() {
+  if (law_->gives_loads()) integrate({.opening_kicks = 1, .drifts = false, .closing_kicks = 0});
 }
 
-void Engine::close_step() {
-  if (!law_->gives_loads()) return;
+Travel Engine::integrate(Pass pass) {
   parallel::Stopwatch watch;
-  team.for_each_block(balls.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    integrator_.kick(balls, law_->loads(), 1, begin, end);
+  const Touching touching = as_last_found();
+  loads_.resize(team.size());
+  std::vector<Travel> travels(team.size());
+  team.for_each_block(touching.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t worker) {
+    Load* loads = nullptr;
+    if (law_->gives_loads()) {
+      loads_[worker].reset(kBallGrain + 1);
+      law_->sum_loads(touching, index, loads = loads_[worker].data());
+    }
+    travels[worker].add(
+        integrator_.advance(pass, touching.patches[index], loads, balls, neighborhood_.anchors()));
   });
+  Travel travel;
+  for (const Travel& part : travels) travel.add(part);
   stats.integrate_seconds += watch.lap();
+  return travel;
 }
 
 void Engine::find_contacts(bool stepped) {

@@ -45,7 +45,7 @@ class Engine {
 
  private:
   void take_step(bool kick_is_owed);
-  void move(bool kick_is_owed);
+  Travel integrate(Pass pass);
   void close_step();
   void find_contacts(bool stepped);
   void archive_contacts();
@@ -57,6 +57,8 @@ class Engine {
   Neighborhood neighborhood_;
   Walls walls_;
   std::unique_ptr<ContactLaw> law_;
+  /// For each worker: one patch's loads, which stay in its cache.
+  std::vector<parallel::Buffer<Load>> loads_;
   bool contacts_known_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -7,9 +8,19 @@
 #include "dynamics/contact_law.hpp"
 #include "dynamics/granular_forces.hpp"
 #include "geometry/limits.hpp"
+#include "geometry/mass.hpp"
 
 namespace carom::dynamics {
 namespace {
+
+void prefetch_motions(Pair pair, const BallStore& balls) {
+  __builtin_prefetch(&balls.motion[pair.i], 0, 2);
+  __builtin_prefetch(&balls.motion[pair.j], 0, 2);
+}
+
+void prefetch_motions(const WallContact& contact, const BallStore& balls) {
+  __builtin_prefetch(&balls.motion[contact.slot], 0, 2);
+}
 
 /// One patch's contacts of one kind, with balls or with walls, from step to step.
 template <class Contact>
@@ -27,6 +38,7 @@ class Springs {
     if (count == 0) return;
     for (std::size_t k = 0; k < count; ++k) {
       list_[k] = contact_at(k);
+      prefetch_motions(list_[k], step.balls);
       ranks_[k] = rank_at(k);
     }
     std::fill_n(list_.end(), ContactVectors::kGroup, list_[0]);
@@ -105,24 +117,15 @@ class GranularLaw final : public ContactLaw {
       : model_(std::move(model)), materials_(materials), dt_(dt) {}
 
   bool gives_loads() const override { return true; }
-  const Load* loads() const override { return loads_.data(); }
 
   void check_ball(std::size_t row, double radius, double mass) const override {
-    if (std::isnormal(half_step_per_inertia(radius, mass)) && std::isnormal(mass * mass)) return;
+    if (std::isnormal(dt_ / moment_of_inertia(mass, radius)) && std::isnormal(mass * mass)) return;
     throw Error("ball " + std::to_string(row) + ": a grain of radius " + to_text(radius) + " and mass " +
                 to_text(mass) + " has no usable moment of inertia");
   }
 
-  void prepare(const Touching& touching, const parallel::Team& team) override {
-    const BallStore& balls = touching.balls;
+  void prepare(const Touching& touching, const parallel::Team& /*team*/) override {
     springs_.resize(touching.patches.size());
-    loads_.reset(balls.size());
-    team.for_each_block(balls.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-      for (std::size_t slot = begin; slot < end; ++slot) {
-        const double mass = balls.motion[slot].mass;
-        loads_[slot] = {{}, 0.5 * dt_ / mass, {}, half_step_per_inertia(balls.sphere[slot].radius, mass)};
-      }
-    });
   }
 
   void meet(const Touching& touching, std::size_t index, Occasion occasion) override {
@@ -137,7 +140,14 @@ class GranularLaw final : public ContactLaw {
     springs.walls.update(
         step, occasion.archive, patch.wall_contacts.size(), [=](std::size_t k) { return walls[k]; },
         [=](std::size_t k) { return std::uint64_t{walls[k].slot} << 32 | walls[k].wall; });
-    sum_loads(patch, springs);
+  }
+
+  /// In the order of the lists, which is each ball's partners by id and then its walls.
+  void sum_loads(const Touching& touching, std::size_t index, Load* loads) const override {
+    const Patch& patch = touching.patches[index];
+    std::memset(static_cast<void*>(loads), 0, (patch.end - patch.begin + 1) * sizeof(Load));
+    add_loads(springs_[index].pairs.list(), springs_[index].pairs.columns(), patch, loads);
+    add_loads(springs_[index].walls.list(), springs_[index].walls.columns(), patch, loads);
   }
 
   ContactState state_of(const Touching& touching, std::size_t index, std::size_t contact) const override {
@@ -154,40 +164,11 @@ class GranularLaw final : public ContactLaw {
     Springs<WallContact> walls;
   };
 
-  /// A solid sphere's moment of inertia is 2/5 m r^2.
-  double half_step_per_inertia(double radius, double mass) const {
-    return 0.5 * dt_ / (0.4 * mass * radius * radius);
-  }
-
-  /// In the order of the lists, which is each ball's partners by id and then its walls.
-  void sum_loads(const Patch& patch, const PatchSprings& springs) {
-    Load* loads = loads_.data();
-    for (Slot slot = patch.begin; slot < patch.end; ++slot) loads[slot].force = loads[slot].torque = {};
-    Load elsewhere{};  // Takes what belongs to other patches, without a branch.
-    const auto add = [&](Slot slot, Vec3 force, Vec3 torque) {
-      Load* const choices[] = {&elsewhere, &loads[slot]};
-      Load& load = *choices[patch.holds(slot) ? 1 : 0];
-      load.force += force;
-      load.torque += torque;
-    };
-    const GranularContacts& of_pairs = springs.pairs.columns();
-    for (std::size_t k = 0; const Pair pair : springs.pairs.list()) {
-      const Vec3 force = of_pairs.force[k];
-      add(pair.i, force, of_pairs.torque_a[k]);
-      add(pair.j, -force, of_pairs.torque_b[k++]);
-    }
-    const GranularContacts& of_walls = springs.walls.columns();
-    for (std::size_t k = 0; const WallContact& contact : springs.walls.list()) {
-      add(contact.slot, of_walls.force[k], of_walls.torque_a[k]);
-      ++k;
-    }
-  }
-
   GranularModel model_;
   const Materials& materials_;
   double dt_;
   std::vector<PatchSprings> springs_;
-  parallel::Buffer<Load> loads_;
+
   Lowest<ContactKey> blow_up_;
 };
 

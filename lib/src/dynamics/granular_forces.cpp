@@ -9,6 +9,7 @@
 #define HWY_TARGET_INCLUDE "dynamics/granular_forces.cpp"
 #include <hwy/foreach_target.h>
 
+#include "dynamics/quad-inl.hpp"
 #include "dynamics/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -41,7 +42,7 @@ HWY_INLINE Movers load_movers(const MotionAt& motion_at) {
           hn::RebindMask(dd, hn::TestBit(hn::BitCast(du, linear.fourth), frozen_bit))};
 }
 
-HWY_INLINE Meeting meeting_of(const GranularStep& step, const Pair* pairs) {
+HWY_INLINE Meeting meeting_of(const GranularStep& step, const Images& images, const Pair* pairs) {
   const Sphere* spheres = step.balls.sphere.data();
   const Motion* motions = step.balls.motion.data();
   const auto [center_a, radius_a] =
@@ -51,7 +52,7 @@ HWY_INLINE Meeting meeting_of(const GranularStep& step, const Pair* pairs) {
   const Movers a = load_movers([=](std::size_t lane) { return &motions[pairs[lane].i]; });
   const Movers b = load_movers([=](std::size_t lane) { return &motions[pairs[lane].j]; });
 
-  const Vectors offset = shortest(step.lattice, center_b - center_a);
+  const Vectors offset = images.shortest(center_b - center_a);
   const Doubles distance = hn::Sqrt(dot(offset, offset));
   const Doubles both_free = a.mass * b.mass / (a.mass + b.mass);
   Meeting meeting{
@@ -73,7 +74,7 @@ HWY_INLINE Meeting meeting_of(const GranularStep& step, const Pair* pairs) {
   return meeting;
 }
 
-HWY_INLINE Meeting meeting_of(const GranularStep& step, const WallContact* walls) {
+HWY_INLINE Meeting meeting_of(const GranularStep& step, const Images& /*images*/, const WallContact* walls) {
   const auto [normal, depth] = load_quads([=](std::size_t lane) { return &walls[lane].normal; });
   const Doubles radius =
       load_quads([&](std::size_t lane) { return &step.balls.sphere[walls[lane].slot].center; }).fourth;
@@ -219,14 +220,49 @@ HWY_INLINE Mask apply_law(const GranularStep& step, const Meeting& meeting, Gran
 
 template <class Contact>
 void find_all_forces(const GranularStep& step, std::span<const Contact> list, GranularContacts& contacts) {
+  const Images images(step.lattice);
   for (std::size_t first = 0; first < list.size(); first += kLanes) {
-    const Mask blown = hn::And(apply_law(step, meeting_of(step, &list[first]), contacts, first),
+    const Mask blown = hn::And(apply_law(step, meeting_of(step, images, &list[first]), contacts, first),
                                hn::FirstN(dd, std::min(kLanes, list.size() - first)));
     if (HWY_LIKELY(hn::AllFalse(dd, blown))) continue;
     std::array<std::uint8_t, 8> lanes{};
     hn::StoreMaskBits(dd, blown, lanes.data());
     for (unsigned rest = lanes[0]; rest != 0; rest &= rest - 1)
       step.blow_up.offer(key_of(list[first + std::countr_zero(rest)], step.balls));
+  }
+}
+
+HWY_INLINE Slot ball_a(Pair pair) { return pair.i; }
+HWY_INLINE Slot ball_a(const WallContact& contact) { return contact.slot; }
+
+template <class Contact>
+void add_all_loads(std::span<const Contact> list, const GranularContacts& contacts, const Patch& patch,
+                   Load* loads) {
+  const Slot begin = patch.begin;
+  const Slot size = patch.end - begin;
+  const auto add = [](Vec3& sum, const Quad& term)
+                       HWY_ATTR { (Quad::load_four(&sum.x) + term).store_four(&sum.x); };
+  for (std::size_t first = 0; first < list.size(); first += kLanes) {
+    const auto as_rows = [&](const ContactVectors& column) HWY_ATTR {
+      std::array<double, 4 * kLanes> rows;
+      const Vectors values = load(column, first);
+      hn::StoreInterleaved4(values.x, values.y, values.z, all(0), dd, rows.data());
+      return rows;
+    };
+    const auto forces = as_rows(contacts.force);
+    const auto torques_a = as_rows(contacts.torque_a);
+    const auto torques_b = as_rows(contacts.torque_b);
+    for (std::size_t lane = 0; lane < std::min(kLanes, list.size() - first); ++lane) {
+      const Quad force = Quad::load_four(&forces[4 * lane]);
+      Load& a = loads[std::min(ball_a(list[first + lane]) - begin, size)];
+      add(a.force, force);
+      add(a.torque, Quad::load_four(&torques_a[4 * lane]));
+      if constexpr (std::same_as<Contact, Pair>) {
+        Load& b = loads[std::min(list[first + lane].j - begin, size)];
+        add(b.force, force * -1);
+        add(b.torque, Quad::load_four(&torques_b[4 * lane]));
+      }
+    }
   }
 }
 
@@ -242,6 +278,16 @@ void find_forces(const GranularStep& step, std::span<const Pair> pairs, Granular
 
 void find_forces(const GranularStep& step, std::span<const WallContact> walls, GranularContacts& contacts) {
   CAROM_KERNEL(find_all_forces<WallContact>)(step, walls, contacts);
+}
+
+void add_loads(std::span<const Pair> pairs, const GranularContacts& contacts, const Patch& patch,
+               Load* loads) {
+  CAROM_KERNEL(add_all_loads<Pair>)(pairs, contacts, patch, loads);
+}
+
+void add_loads(std::span<const WallContact> walls, const GranularContacts& contacts, const Patch& patch,
+               Load* loads) {
+  CAROM_KERNEL(add_all_loads<WallContact>)(walls, contacts, patch, loads);
 }
 
 }  // namespace carom::dynamics

@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "dynamics/contact_law.hpp"
 #include "dynamics/granular_model.hpp"
 #include "dynamics/lowest.hpp"
 #include "dynamics/patch.hpp"
@@ -25,7 +26,10 @@ class ContactVectors {
   }
 
   void set(std::size_t contact, Vec3 value) {
-    for (std::size_t axis = 0; axis < 3; ++axis) at(contact)[axis * kGroup] = value[axis];
+    double* x = at(contact);
+    x[0] = value.x;
+    x[kGroup] = value.y;
+    x[2 * kGroup] = value.z;
   }
 
  private:
@@ -52,5 +56,12 @@ struct GranularStep {
 /// readable for a vector past its end, and is there a repeat of a real contact.
 void find_forces(const GranularStep& step, std::span<const Pair> pairs, GranularContacts& contacts);
 void find_forces(const GranularStep& step, std::span<const WallContact> walls, GranularContacts& contacts);
+
+/// Adds the contacts' forces and torques to the loads of the patch's balls, in the order of the list. What
+/// belongs to other patches goes to the load after the last.
+void add_loads(std::span<const Pair> pairs, const GranularContacts& contacts, const Patch& patch,
+               Load* loads);
+void add_loads(std::span<const WallContact> walls, const GranularContacts& contacts, const Patch& patch,
+               Load* loads);
 
 }  // namespace carom::dynamics

@@ -1,61 +1,97 @@
 #include "dynamics/integrator.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
-#include "geometry/vec3_math.hpp"
+#include "geometry/mass.hpp"
+#include "parallel/simd_target.hpp"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "dynamics/integrator.cpp"
+#include <hwy/foreach_target.h>
+
+#include "dynamics/quad-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::dynamics::HWY_NAMESPACE {
+
+HWY_INLINE Quad kicked(const Quad& rate, const Quad& half_kick, int halves) {
+  return halves == 0 ? rate : halves == 1 ? rate + half_kick : (rate + half_kick) + half_kick;
+}
+
+Travel advance_patch(const Integrator::Constants& constants, Pass pass, const Patch& patch, const Load* loads,
+                     BallStore& balls, const Vec3* anchors, Lowest<Id>& runaway) {
+  const double dt = constants.dt;
+  const Quad of_gravity = Quad::of(constants.half_kick);
+  const Quad farthest = Quad::of(constants.farthest);
+  const Vec3* external = balls.external_force.empty() ? nullptr : balls.external_force.data();
+  Sphere* spheres = balls.sphere.data();
+  Motion* motions = balls.motion.data();
+  Quad low = Quad::of({HUGE_VAL, HUGE_VAL, HUGE_VAL});
+  Quad high = low * -1;
+  double farthest_squared = 0;
+
+  for (std::size_t slot = patch.begin, first = slot, end = patch.end; slot < end; ++slot) {
+    Motion& motion = motions[slot];
+    if (motion.frozen != 0) [[unlikely]] {
+      low = low.least(Quad::of({}));
+      high = high.greatest(Quad::of({}));
+      continue;
+    }
+    Quad half_kick = of_gravity;
+    if (loads != nullptr) {
+      const Load& load = loads[slot - first];
+      half_kick = half_kick + Quad::load_four(&load.force.x) * (0.5 * dt / motion.mass);
+      const Quad spun =
+          Quad::load_four(&load.torque.x) * (0.5 * dt / moment_of_inertia(motion.mass, spheres[slot].radius));
+      kicked(Quad::load(motion.spin), spun, pass.opening_kicks).store(motion.spin);
+    }
+    if (external != nullptr && external[slot] != Vec3{})
+      half_kick = half_kick + Quad::of(external[slot]) * (0.5 * dt / motion.mass);
+
+    Quad velocity = kicked(Quad::load(motion.velocity), half_kick, pass.opening_kicks);
+    if (pass.drifts) {
+      Quad center = Quad::load(spheres[slot].center) + velocity * dt;
+      if (HWY_UNLIKELY(!center.is_within(farthest))) {
+        center = Quad::load(spheres[slot].center);
+        velocity = half_kick = Quad::of({});
+        runaway.offer(balls.id[slot]);
+      }
+      center.store(spheres[slot].center);
+      const Quad moved = center - Quad::load(anchors[slot]);
+      low = low.least(moved);
+      high = high.greatest(moved);
+      farthest_squared = std::max(farthest_squared, (moved * moved).rough_sum());
+    }
+    kicked(velocity, half_kick, pass.closing_kicks).store(motion.velocity);
+  }
+  return {farthest_squared, low.xyz(), high.xyz()};
+}
+
+}  // namespace carom::dynamics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace carom::dynamics {
 
+// Adding zero turns -0 into 0, so that a kick of nothing has one effect on the bits.
 Integrator::Integrator(const WorldOptions& options, const Lattice& lattice)
-    : dt_(options.dt), half_kick_((0.5 * options.dt) * options.gravity + Vec3{}) {
-  if (dt_ == 0 || !is_length(dt_)) {
-    throw Error("dt is " + to_text(dt_) + "; it must be positive and at most 1e150");
+    : constants_{options.dt, (0.5 * options.dt) * options.gravity + Vec3{}, {}} {
+  if (options.dt == 0 || !is_length(options.dt)) {
+    throw Error("dt is " + to_text(options.dt) + "; it must be positive and at most 1e150");
   }
   check_vector("gravity", options.gravity);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double periods = Lattice::kFarthestPeriods * lattice.edge(axis)[axis];
-    farthest_[axis] = lattice.repeats(axis) ? std::min(periods, kLargestLength) : kLargestLength;
+    constants_.farthest[axis] = lattice.repeats(axis) ? std::min(periods, kLargestLength) : kLargestLength;
   }
 }
 
-void Integrator::kick(BallStore& balls, const Load* loads, int halves, std::size_t begin,
-                      std::size_t end) const {
-  const Vec3 half_kick = half_kick_;
-  const Vec3* external = balls.external_force.empty() ? nullptr : balls.external_force.data();
-  Motion* motions = balls.motion.data();
-  for (std::size_t slot = begin; slot < end; ++slot) {
-    Motion& motion = motions[slot];
-    if (motion.frozen != 0) continue;
-    Vec3 faster = half_kick;
-    if (loads != nullptr) {
-      faster += loads[slot].half_step_per_mass * loads[slot].force;
-      const Vec3 spun = loads[slot].half_step_per_inertia * loads[slot].torque;
-      motion.spin = halves == 2 ? (motion.spin + spun) + spun : motion.spin + spun;
-    }
-    if (external != nullptr && external[slot] != Vec3{}) faster += (0.5 * dt_ / motion.mass) * external[slot];
-    motion.velocity = halves == 2 ? (motion.velocity + faster) + faster : motion.velocity + faster;
-  }
-}
-
-void Integrator::drift(BallStore& balls, std::size_t begin, std::size_t end) {
-  const double dt = dt_;
-  const Vec3 farthest = farthest_;
-  Sphere* spheres = balls.sphere.data();
-  Motion* motions = balls.motion.data();
-  for (std::size_t slot = begin; slot < end; ++slot) {
-    if (motions[slot].frozen != 0) continue;
-    const Vec3 center = spheres[slot].center + dt * motions[slot].velocity;
-    if (std::abs(center.x) <= farthest.x && std::abs(center.y) <= farthest.y &&
-        std::abs(center.z) <= farthest.z) [[likely]] {
-      spheres[slot].center = center;
-    } else {
-      motions[slot].velocity = {};
-      runaway_.offer(balls.id[slot]);
-    }
-  }
+Travel Integrator::advance(Pass pass, const Patch& patch, const Load* loads, BallStore& balls,
+                           const Vec3* anchors) {
+  return CAROM_KERNEL(advance_patch)(constants_, pass, patch, loads, balls, anchors, runaway_);
 }
 
 }  // namespace carom::dynamics
+#endif

@@ -5,28 +5,38 @@
 #include "carom/world_options.hpp"
 #include "dynamics/contact_law.hpp"
 #include "dynamics/lowest.hpp"
+#include "search/travel.hpp"
 
 namespace carom::dynamics {
 
-/// Velocity Verlet: half a kick, a drift, half a kick. Threads may work on separate ranges of slots at once.
+/// The parts of velocity Verlet that one pass over the balls does, in this order.
+struct Pass {
+  int opening_kicks;
+  bool drifts;
+  int closing_kicks;
+};
+
+/// Velocity Verlet: half a kick, a drift, half a kick. Threads may work on separate patches at once.
 class Integrator {
  public:
   /// Throws Error for a `dt` or gravity out of range.
   Integrator(const WorldOptions& options, const Lattice& lattice);
 
-  /// Accelerates the balls in [begin, end) for `halves` half steps. `loads` may be null.
-  void kick(BallStore& balls, const Load* loads, int halves, std::size_t begin, std::size_t end) const;
+  /// `loads` has one for each of the patch's balls, or is null. Returns how far the balls are then from their
+  /// `anchors`, if they drift. A ball that would leave the range of coordinates stops instead.
+  Travel advance(Pass pass, const Patch& patch, const Load* loads, BallStore& balls, const Vec3* anchors);
 
-  /// Moves them for a whole step. A ball that would leave the range of coordinates stops instead.
-  void drift(BallStore& balls, std::size_t begin, std::size_t end);
-
-  /// The lowest id that drift() has stopped since the previous call.
+  /// The lowest id that has been stopped since the previous call.
   std::optional<Id> take_runaway() { return runaway_.take(); }
 
+  struct Constants {
+    double dt;
+    Vec3 half_kick;
+    Vec3 farthest;
+  };
+
  private:
-  double dt_;
-  Vec3 half_kick_;
-  Vec3 farthest_;
+  Constants constants_;
   Lowest<Id> runaway_;
 };
 

@@ -9,36 +9,54 @@
 #define HWY_TARGET_INCLUDE "dynamics/live_contacts.cpp"
 #include <hwy/foreach_target.h>
 
+#include "dynamics/quad-inl.hpp"
 #include "dynamics/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::dynamics::HWY_NAMESPACE {
 
-/// ContactRule::touch, strict and without a margin, for a vector of pairs: a bit for each.
-HWY_INLINE std::uint64_t overlapping(const Pair* pairs, const Sphere* spheres, const Lattice& lattice) {
-  const Quads i = load_quads([=](std::size_t lane) { return &spheres[pairs[lane].i].center; });
-  const Quads j = load_quads([=](std::size_t lane) { return &spheres[pairs[lane].j].center; });
-  const Vectors offset = shortest(lattice, j.vector - i.vector);
-  const Doubles reach = i.fourth + j.fourth;
-  std::array<std::uint8_t, 8> bits;
-  hn::StoreMaskBits(dd, dot(offset, offset) < reach * reach, bits.data());
-  return bits[0];
+/// Results come a word at a time, so that the loop over its bits mispredicts once in this many candidates.
+constexpr std::size_t kWord = 64;
+
+/// ContactRule::touch, strict and without a margin: a bit for each pair. Fetching and testing are separate
+/// loops, since each alone is short enough for the processor to overlap many turns of it.
+HWY_INLINE std::uint64_t overlapping(const Pair* pairs, std::size_t count, const Sphere* spheres,
+                                     const Images& images) {
+  HWY_ALIGN std::array<double, 4 * kWord> offsets_and_reaches;
+  const Quad signs = Quad::of({-1, -1, -1}, 1);
+  for (std::size_t first = 0; first < count; first += kLanes) {
+#pragma GCC unroll 8
+    for (std::size_t k = first; k < first + kLanes; ++k) {
+      const Quad i = Quad::load_four(&spheres[pairs[k].i].center.x);
+      (Quad::load_four(&spheres[pairs[k].j].center.x) + i * signs).store_four(&offsets_and_reaches[4 * k]);
+    }
+  }
+  std::uint64_t word = 0;
+  for (std::size_t first = 0; first < count; first += kLanes) {
+    Vectors offset;
+    Doubles reach;
+    hn::LoadInterleaved4(dd, &offsets_and_reaches[4 * first], offset.x, offset.y, offset.z, reach);
+    offset = images.shortest(offset);
+    std::array<std::uint8_t, 8> bits;
+    hn::StoreMaskBits(dd, dot(offset, offset) < reach * reach, bits.data());
+    word |= std::uint64_t{bits[0]} << first;
+  }
+  return word;
 }
 
-void filter_candidates(Patch& patch, const Sphere* spheres, const Lattice& shared_lattice) {
-  const Lattice lattice = shared_lattice;
+void filter_candidates(Patch& patch, const Sphere* spheres, const Lattice& lattice) {
+  // The candidates will ask for all of these, and in no order that the processor could foresee.
+  for (Slot slot = patch.begin; slot < patch.end; slot += 2) __builtin_prefetch(&spheres[slot], 0, 2);
+  const Images images(lattice);
   const std::size_t count = patch.candidates.size();
   Pair* pairs = patch.candidates.data();
   std::fill_n(pairs + count, kLanes, Pair{patch.begin, patch.begin});
   patch.live.reset(count);
   std::uint32_t* live = patch.live.data();
-  // A word of results at a time, so that the loop over its bits mispredicts once in 64 candidates.
-  for (std::size_t first = 0; first < count; first += 64) {
-    const std::size_t size = std::min<std::size_t>(64, count - first);
-    std::uint64_t word = 0;
-    for (std::size_t k = 0; k < size; k += kLanes)
-      word |= overlapping(pairs + first + k, spheres, lattice) << k;
-    for (word &= ~std::uint64_t{0} >> (64 - size); word != 0; word &= word - 1) {
+  for (std::size_t first = 0; first < count; first += kWord) {
+    const std::size_t size = std::min(kWord, count - first);
+    std::uint64_t word = overlapping(pairs + first, size, spheres, images);
+    for (word &= ~std::uint64_t{0} >> (kWord - size); word != 0; word &= word - 1) {
       *live++ = static_cast<std::uint32_t>(first + std::countr_zero(word));
     }
   }

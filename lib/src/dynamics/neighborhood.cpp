@@ -27,12 +27,6 @@ Neighborhood::Neighborhood(const WorldOptions& options, const Lattice& lattice)
   if (given_skin_) check_length("skin", *given_skin_);
 }
 
-Travel Neighborhood::travel(const BallStore& balls, std::size_t begin, std::size_t end) const {
-  Travel travel;
-  for (std::size_t slot = begin; slot < end; ++slot) travel.add(balls.sphere[slot].center - anchors_[slot]);
-  return travel;
-}
-
 void Neighborhood::note_step(const Travel& travel) {
   travel_ = std::max(travel.approach(), has_walls_ ? travel.farthest() : 0);
   ++age_;

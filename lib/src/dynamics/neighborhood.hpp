@@ -19,9 +19,9 @@ class Neighborhood {
   /// Throws Error for a skin or thread count out of range.
   Neighborhood(const WorldOptions& options, const Lattice& lattice);
 
-  /// How the balls in [begin, end) have moved from where the list saw them.
-  Travel travel(const BallStore& balls, std::size_t begin, std::size_t end) const;
-  /// Call after each drift, with the travel() of all balls.
+  /// By slot: the centers that the list was made from.
+  const Vec3* anchors() const { return anchors_.data(); }
+  /// Call after each drift, with the travel of all balls from their anchors.
   void note_step(const Travel& travel);
   /// Call when balls have been added, removed or replaced.
   void invalidate() { valid_ = false; }
@@ -53,8 +53,8 @@ class Neighborhood {
   parallel::KeySort sorter_;
   BallStore spare_;
 
-  parallel::Buffer<Vec3> anchors_;  ///< The centers that the list was made from.
-  bool valid_ = false;              ///< Whether the anchors and patches belong to the present slots.
+  parallel::Buffer<Vec3> anchors_;
+  bool valid_ = false;  ///< Whether the anchors and patches belong to the present slots.
   double leeway_ = 0;
   double travel_ = 0;  ///< How much of the skin has been used up.
   double travel_since_sort_ = 0;

@@ -56,18 +56,39 @@ HWY_INLINE Quads load_quads(const VectorAt& vector_at) {
 }
 
 /// Lattice::shortest.
-HWY_INLINE Vectors shortest(const Lattice& lattice, Vectors offset) {
-  const auto edges = [](Doubles length, double period)
-                         HWY_ATTR { return (length / all(period) + all(0x1.8p52)) - all(0x1.8p52); };
-  if (const Vec3 c = lattice.edge(2); c.z > 0) offset = offset - edges(offset.z, c.z) * all(c);
-  if (const Vec3 b = lattice.edge(1); b.y > 0) {
-    const Doubles count = edges(offset.y, b.y);
-    offset.x -= count * all(b.x);
-    offset.y -= count * all(b.y);
+class Images {
+ public:
+  HWY_INLINE explicit Images(const Lattice& lattice)
+      : a_(lattice.edge(0)),
+        b_(lattice.edge(1)),
+        c_(lattice.edge(2)),
+        per_period_{1 / a_.x, 1 / b_.y, 1 / c_.z} {}
+
+  HWY_INLINE Vectors shortest(Vectors offset) const {
+    if (c_.z > 0) offset = offset - nearest_whole(offset.z, c_.z, per_period_.z) * all(c_);
+    if (b_.y > 0) {
+      const Doubles count = nearest_whole(offset.y, b_.y, per_period_.y);
+      offset.x -= count * all(b_.x);
+      offset.y -= count * all(b_.y);
+    }
+    if (a_.x > 0) offset.x -= nearest_whole(offset.x, a_.x, per_period_.x) * all(a_.x);
+    return offset;
   }
-  if (const Vec3 a = lattice.edge(0); a.x > 0) offset.x -= edges(offset.x, a.x) * all(a.x);
-  return offset;
-}
+
+ private:
+  /// The whole number nearest to `length` / `period`. Dividing is slow, and needed only where a product with
+  /// the reciprocal lands too near a half to tell.
+  static HWY_INLINE Doubles nearest_whole(Doubles length, double period, double per_period) {
+    const auto round = [](Doubles value) HWY_ATTR { return (value + all(0x1.8p52)) - all(0x1.8p52); };
+    const Doubles quotient = length * all(per_period);
+    const Doubles whole = round(quotient);
+    if (HWY_LIKELY(hn::AllTrue(dd, hn::Abs(quotient - whole) < all(0.499)))) return whole;
+    return round(length / all(period));
+  }
+
+  Vec3 a_, b_, c_;
+  Vec3 per_period_;
+};
 
 }  // namespace carom::dynamics::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -12,4 +12,7 @@ inline double ball_mass(double radius, double density = 1) {
   return std::min(density * (kUnitVolume * (radius * radius * radius)), std::numeric_limits<double>::max());
 }
 
+/// Of a solid sphere.
+constexpr double moment_of_inertia(double mass, double radius) { return 0.4 * mass * radius * radius; }
+
 }  // namespace carom

@@ -11,6 +11,11 @@ namespace carom {
 /// How balls have moved since a list of their neighbors was made.
 class Travel {
  public:
+  Travel() = default;
+  /// The greatest squared move, and the box around all moves.
+  Travel(double farthest_squared, Vec3 low, Vec3 high)
+      : farthest_squared_(farthest_squared), low_(low), high_(high) {}
+
   void add(Vec3 moved) {
     farthest_squared_ = std::max(farthest_squared_, dot(moved, moved));
     low_ = least(low_, moved);
