@@ -3,7 +3,8 @@
 
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build run test bench figures sanitize lint format clean build-packages figures-packages lint-packages
+.PHONY: build run test bench figures profile sanitize lint format clean
+.PHONY: build-packages figures-packages lint-packages peers-packages profile-packages
 .NOTPARALLEL:
 
 build: build-packages
@@ -18,15 +19,26 @@ run: build-packages
 test: build
 	ctest --preset release $(ARGS)
 
-bench: build-packages
+bench: build-packages peers-packages
 	$(call configure,release)
 	cmake --build --preset release --target carom_benchmarks
-	build/release/bin/carom_benchmarks --benchmark_counters_tabular=true $(ARGS)
+	build/release/bin/carom_benchmarks --benchmark_counters_tabular=true --benchmark_filter=-^huge $(ARGS)
 
-figures: build-packages figures-packages
+figures: build-packages peers-packages figures-packages
 	$(call configure,release)
-	cmake --build --preset release --target bin/carom
-	/usr/bin/python3 -B benchmarks/figures/draw.py build/release/bin/carom docs/figures $(ARGS)
+	cmake --build --preset release --target bin/carom carom_benchmarks
+	/usr/bin/python3 -B benchmarks/figures/draw.py build/release docs $(ARGS)
+
+# Without ARGS, sixty searches of a million balls.
+PROFILE = build/profile
+profile: build-packages profile-packages
+	$(call configure,profile)
+	cmake --build --preset profile --target bin/carom
+	$(PROFILE)/bin/carom generate uniform -o $(PROFILE)/uniform.npy
+	perf record -q -e cpu-clock -g -o $(PROFILE)/perf.data $(PROFILE)/bin/carom \
+	    $(or $(ARGS),contacts $(PROFILE)/uniform.npy --repeat 60)
+	perf report -i $(PROFILE)/perf.data --stdio -q --children -g none --sort symbol --percent-limit 1 \
+	    | grep carom:: | grep -v -e FunctionRef -e tbb:: -e parallel::Team | cut -c 1-120
 
 sanitize: build-packages
 	$(call configure,sanitize)
@@ -42,5 +54,5 @@ format: lint-packages
 clean:
 	rm -rf build
 
-build-packages figures-packages lint-packages:
+build-packages figures-packages lint-packages peers-packages profile-packages:
 	@cmake/install-packages.sh $(@:-packages=)

@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(nanoflann QUIET)
 
-add_executable(carom_benchmarks main.cpp boxes.cpp detection.cpp octree.cpp queries.cpp)
+add_executable(carom_benchmarks main.cpp boxes.cpp costs.cpp detection.cpp octree.cpp queries.cpp)
 carom_compile_options(carom_benchmarks)
 target_include_directories(carom_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(carom_benchmarks PRIVATE carom::carom benchmark::benchmark)
@@ -17,3 +17,8 @@ if(nanoflann_FOUND)
 else()
   message(NOTICE "nanoflann was not found, so the benchmarks will not compare with it")
 endif()
+
+# LAMMPS is looked for when the benchmarks start, so that it can be installed without building again.
+find_package(fmt 9 REQUIRED)
+target_sources(carom_benchmarks PRIVATE flow.cpp lammps.cpp versus_lammps.cpp)
+target_link_libraries(carom_benchmarks PRIVATE fmt::fmt)

@@ -19,6 +19,8 @@ int main(int argc, char** argv) try {
   carom::benchmarks::register_octree();
   carom::benchmarks::register_boxes();
   carom::benchmarks::register_queries();
+  carom::benchmarks::register_costs();
+  carom::benchmarks::register_versus_lammps();
 #ifdef CAROM_HAS_NANOFLANN
   carom::benchmarks::register_versus_nanoflann();
 #endif

@@ -10,6 +10,14 @@ inline constexpr std::int64_t kManyBalls = 1'000'000;
 /// pairs/SCENE/METHOD: a warm Detector, from the caller's arrays to the sorted list.
 void register_detection();
 
+/// awkward/SCENE and costs/CASE: in turns with a baseline. cold/SCENE and huge/SCENE: the first call, and
+/// memory. projection/SCENE: project_speedup() for ten million balls.
+void register_costs();
+
+/// versus_lammps/SCENE: its neighbor build. flow/SIZE: whole granular runs. A run throws if the results
+/// differ.
+void register_versus_lammps();
+
 /// boxes/SHAPE: a million boxes, in turns with the balls of `uniform`.
 void register_boxes();
 

@@ -13,7 +13,7 @@
 namespace carom::benchmarks {
 namespace {
 
-constexpr int kTurns = 5;
+constexpr int kTurns = 4;
 
 std::vector<BallRecord> to_records(const Balls& balls) {
   std::vector<BallRecord> records(balls.size());
@@ -53,7 +53,9 @@ void register_versus_nanoflann() {
           ->Iterations(kTurns)
           ->UseManualTime();
     };
-    for (const SceneKind& scene : scene_kinds()) add("versus_nanoflann/", scene.name, Method::hash);
+    for (const SceneKind& scene : scene_kinds()) {
+      if (scene.standard) add("versus_nanoflann/", scene.name, Method::hash);
+    }
     add("octree_versus_nanoflann/", "uniform", Method::octree);
   }
 }

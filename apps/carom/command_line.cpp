@@ -92,15 +92,34 @@ Arguments& connect(CLI::App& command, void (*function)(const Arguments&)) {
   return *arguments;
 }
 
-/// The file to search, and what counts as touching in it.
-template <class Arguments>
-void add_search_input(CLI::App& command, Arguments& arguments) {
+/// "40,20,0", or letters for axes.
+void store_periodic(const std::string& text, SearchArguments& arguments) {
+  if (!text.empty() && text.find_first_not_of("xyzXYZ") == std::string::npos) {
+    arguments.periodic_axes = text;
+    return;
+  }
+  const std::vector<std::string> parts = CLI::detail::split(text, ',');
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto period = parts.size() == 3 ? parse<double>(CLI::detail::trim_copy(parts[axis])) : std::nullopt;
+    if (!period)
+      throw CLI::ValidationError(
+          "--periodic", '"' + text + "\" is neither three periods, as in 40,20,0, nor axes, as in xy");
+    arguments.search.domain.period[axis] = *period;
+  }
+}
+
+void add_search_input(CLI::App& command, SearchArguments& arguments) {
   command.add_option("FILE", arguments.file, ".npy array, text table or LAMMPS data file, plain or gzipped")
       ->required()
       ->type_name("");
   command.add_flag("--strict", arguments.search.strict, "Leave out balls that touch without overlapping");
   add_length(command, "--margin", arguments.search.margin, "Count balls as touching across this gap");
   add_length(command, "--radius", arguments.radius, "One radius for all, in place of the file's");
+  const auto store = [&arguments](const std::string& text) { store_periodic(text, arguments); };
+  command
+      .add_option_function<std::string>("--periodic", store,
+                                        "Three periods (0 is open), or axes of the file's box, as in xy")
+      ->type_name("LX,LY,LZ");
 }
 
 void add_contacts(CLI::App& app) {
@@ -118,9 +137,21 @@ void add_contacts(CLI::App& app) {
 
 void add_compare(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("compare", "Run brute force, the octree and the hash side by side");
-  CompareArguments& arguments = connect(command, compare);
+  SearchArguments& arguments = connect(command, compare);
   add_search_input(command, arguments);
   add_threads(command, arguments.search.threads);
+  command.add_flag("--json", arguments.json, "Print one JSON object");
+}
+
+void add_scale(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand(
+      "scale", "Measure speed against the number of threads, for a file or a .toml scene");
+  ScaleArguments& arguments = connect(command, scale);
+  add_search_input(command, arguments);
+  add_count(command, "--threads", arguments.search.threads,
+            "The most threads to try (default: one for each core)", 1, kMostThreads);
+  add_count(command, "--steps", arguments.steps, "Steps of a scene in each run (default: up to 200)", 1);
+  add_path(command, "-o,--output", arguments.output, "Write a plot of the speed-up as .svg");
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
@@ -165,6 +196,7 @@ bool dispatch(int argc, const char* const* argv) {
   add_contacts(app);
   add_compare(app);
   add_run(app);
+  add_scale(app);
   add_generate(app);
   try {
     app.parse(argc, argv);

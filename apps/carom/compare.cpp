@@ -52,15 +52,15 @@ std::string note_on_skipping(const SearchInput& input) {
 
 }  // namespace
 
-void compare(const CompareArguments& arguments) {
+void compare(const SearchArguments& arguments) {
   const ThreadAllowance threads(arguments.search.threads);
   const std::string simd(simd_target());
-  const SearchInput input(arguments.file, arguments.radius);
+  const SearchInput input(arguments);
   const bool skip_brute_force = input.size() > kMostRowsForBruteForce;
 
   std::vector<Report> rows;
   std::set<Answer> answers;
-  SearchOptions options = arguments.search;
+  SearchOptions options = input.options();
   for (const auto& [name, method] : kComparedMethods) {
     rows.emplace_back().add_text("method", name);
     if (method == Method::brute && skip_brute_force) continue;

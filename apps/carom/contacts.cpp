@@ -40,10 +40,11 @@ void add_costs(Report& report, const TimedSearch& found) {
 void contacts(const ContactsArguments& arguments) {
   const ThreadAllowance threads(arguments.search.threads);
   const std::string simd(simd_target());
-  Detector detector(arguments.search);
+
   if (arguments.output) check_output(*arguments.output, arguments.file);
 
-  const SearchInput input(arguments.file, arguments.radius);
+  const SearchInput input(arguments);
+  Detector detector(input.options());
   const TimedSearch found =
       naming_file(arguments.file, [&] { return fastest_search(detector, input, arguments); });
   if (arguments.output) io::write_pairs(*arguments.output, found.pairs());

@@ -10,24 +10,29 @@
 // Each subcommand is a function of its arguments. It prints its result, or throws.
 namespace carom::command {
 
-struct ContactsArguments {
+/// A file to search, and what counts as touching in it.
+struct SearchArguments {
   std::string file;
   SearchOptions search;
   std::optional<double> radius;
+  /// Such as "xy", to take the domain from the file's own box.
+  std::optional<std::string> periodic_axes;
+  bool json = false;
+};
+void compare(const SearchArguments& arguments);
+
+struct ContactsArguments : SearchArguments {
   bool count = false;
   int repeat = 1;
   std::optional<std::string> output;
-  bool json = false;
 };
 void contacts(const ContactsArguments& arguments);
 
-struct CompareArguments {
-  std::string file;
-  SearchOptions search;
-  std::optional<double> radius;
-  bool json = false;
+struct ScaleArguments : SearchArguments {
+  std::optional<std::uint64_t> steps;
+  std::optional<std::string> output;
 };
-void compare(const CompareArguments& arguments);
+void scale(const ScaleArguments& arguments);
 
 struct RunArguments {
   std::optional<std::string> scene;

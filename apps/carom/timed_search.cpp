@@ -4,8 +4,20 @@
 
 namespace carom::command {
 
-SearchInput::SearchInput(const std::string& file, std::optional<double> radius)
-    : shapes_(io::read_shapes(file, {.geometry_only = true, .radius = radius})) {}
+SearchInput::SearchInput(const SearchArguments& arguments) : options_(arguments.search) {
+  const Detector check_before_reading(options_);
+  shapes_ = io::read_shapes(arguments.file, {.geometry_only = true, .radius = arguments.radius});
+  if (!arguments.periodic_axes) return;
+  const auto* file = std::get_if<io::BallFile>(&shapes_);
+  options_.domain = naming_file(arguments.file, [&] {
+    return io::periodic_on(*arguments.periodic_axes, file != nullptr ? file->box : std::nullopt);
+  });
+}
+
+const Balls* SearchInput::balls() const {
+  const auto* file = std::get_if<io::BallFile>(&shapes_);
+  return file != nullptr ? &file->balls : nullptr;
+}
 
 std::string SearchInput::kind() const {
   return std::holds_alternative<io::BallFile>(shapes_) ? "balls" : "boxes";

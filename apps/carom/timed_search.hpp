@@ -8,13 +8,21 @@
 
 #include "carom/detector.hpp"
 #include "carom/io/read.hpp"
+#include "subcommands.hpp"
 
 namespace carom::command {
 
-/// The balls or the boxes of a file.
+/// The balls or the boxes of a file, and how to search them.
 class SearchInput {
  public:
-  SearchInput(const std::string& file, std::optional<double> radius);
+  SearchInput() = default;
+  explicit SearchInput(const SearchArguments& arguments);
+  SearchInput(Balls balls, const SearchOptions& options)
+      : shapes_(io::BallFile{std::move(balls)}), options_(options) {}
+
+  const SearchOptions& options() const { return options_; }
+  /// Null for boxes.
+  const Balls* balls() const;
 
   /// "balls" or "boxes".
   std::string kind() const;
@@ -29,6 +37,7 @@ class SearchInput {
 
  private:
   io::Shapes shapes_;
+  SearchOptions options_;
 };
 
 /// Searches one input again and again, and keeps the cost of the fastest time.

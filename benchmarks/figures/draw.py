@@ -1,27 +1,46 @@
 #!/usr/bin/python3
-"""Measures the carom command on this machine, and draws the manual's figures."""
+"""Measures carom on this machine, and redraws the manual's figures and tables of speed."""
 
 import argparse
+import re
 import tempfile
 from pathlib import Path
 
 import methods
+import performance
 from canvas import save
 from command import Command
+from suite import Suite
 
-FIGURES = {"methods": methods.draw}
+PARTS = ["methods", *performance.TABLES]
+
+
+def rewrite(page: Path, name: str, text: str) -> None:
+    """Replaces what stands between the page's two markers for `name`."""
+    markers = re.compile(f"(<!-- {name} -->\n).*?(<!-- /{name} -->)", re.DOTALL)
+    rewritten, count = markers.subn(lambda found: f"{found[1]}\n{text}\n\n{found[2]}", page.read_text())
+    if count != 1:
+        raise SystemExit(f"{page} has no place marked for {name}")
+    page.write_text(rewritten)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("carom", type=Path, help="the command to measure")
-    parser.add_argument("folder", type=Path, help="where to write NAME.svg")
-    parser.add_argument("--only", choices=FIGURES, help="draw just this figure")
+    parser.add_argument("build", type=Path, help="a build tree with the command and the benchmarks")
+    parser.add_argument("docs", type=Path, help="the folder of the manual")
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS, help="redo just these parts")
+    parser.add_argument("--reuse", action="store_true", help="take the benchmarks' last results where there are any")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        carom = Command(arguments.carom, Path(scratch))
-        for name in [arguments.only] if arguments.only else FIGURES:
-            save(FIGURES[name](carom), arguments.folder / f"{name}.svg")
+    suite = Suite(arguments.build / "bin/carom_benchmarks", arguments.build / "measured", arguments.reuse)
+    for part in arguments.only:
+        if part == "methods":
+            with tempfile.TemporaryDirectory() as scratch:
+                figure = methods.draw(Command(arguments.build / "bin/carom", Path(scratch)))
+            save(figure, arguments.docs / "figures/methods.svg")
+        else:
+            rewrite(arguments.docs / "performance.md", part, performance.TABLES[part](suite))
+        if part == "nanoflann":
+            save(performance.draw(suite), arguments.docs / "figures/nanoflann.svg")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
-carom_add_tests(command SOURCES compare_test.cpp contacts_test.cpp run_test.cpp usage_test.cpp
+carom_add_tests(command SOURCES compare_test.cpp contacts_test.cpp periodic_test.cpp run_test.cpp scale_test.cpp usage_test.cpp
                 LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(command_tests carom_command)
 target_compile_definitions(command_tests PRIVATE CAROM_COMMAND="$<TARGET_FILE:carom_command>"

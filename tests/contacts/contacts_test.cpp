@@ -97,5 +97,20 @@ TEST(Contacts, NameWhatTheyRefuse) {
   EXPECT_TRUE(error_message([] { contact_between({}, 1, {0, NAN, 0}, 1); }).starts_with("ball 1: y is nan"));
 }
 
+TEST(Contacts, UseAndReportTheNearestPeriodicImage) {
+  const std::vector<double> x{0.25, 22.5};
+  const std::vector<double> y{0, 8};
+  const std::vector<Pair> pairs{{0, 1}};
+  const SearchOptions options{.domain = {.period = {10, 8, 0}, .xy = 3}};
+  const BallView balls{x, y, 0, 0.5};
+  for (const Contacts& contacts :
+       {contacts_of(balls, pairs, options), contacts_between(balls, balls, pairs, options)}) {
+    EXPECT_EQ(contacts.image[0], (Image{-2, -1, 0}));
+    EXPECT_EQ(contacts.normal[0], (Vec3{-1, 0, 0}));
+    EXPECT_EQ(contacts.depth[0], 0.25);
+    EXPECT_EQ(contacts.point[0], (Vec3{-0.125, 0, 0}));
+  }
+}
+
 }  // namespace
 }  // namespace carom::test

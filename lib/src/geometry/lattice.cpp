@@ -68,11 +68,12 @@ Vec3 Lattice::inside_cell(Vec3 center) const {
   return center;
 }
 
-std::optional<std::size_t> Lattice::too_far_on(Vec3 center) const {
+void Lattice::check_center(std::size_t row, Vec3 center) const {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (repeats(axis) && std::abs(center[axis]) > kFarthestPeriods * edges_[axis][axis]) return axis;
+    if (!repeats(axis) || std::abs(center[axis]) <= kFarthestPeriods * edges_[axis][axis]) continue;
+    throw Error("ball " + std::to_string(row) + ": " + "xyz"[axis] + " is " + to_text(center[axis]) +
+                ", which is more than 2^32 periods from the origin");
   }
-  return std::nullopt;
 }
 
 }  // namespace carom

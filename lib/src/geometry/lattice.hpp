@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
 
 #include "carom/domain.hpp"
 #include "geometry/vec3_math.hpp"
@@ -50,8 +49,8 @@ class Lattice {
   /// The image of `center` in the cell at the domain's origin, to within rounding.
   Vec3 inside_cell(Vec3 center) const;
 
-  /// An axis on which `center` is more than kFarthestPeriods from the origin.
-  std::optional<std::size_t> too_far_on(Vec3 center) const;
+  /// Throws Error, naming `row`, if `center` is more than kFarthestPeriods from the origin.
+  void check_center(std::size_t row, Vec3 center) const;
 
   /// std::nearbyint for numbers below 2^51, without the library call.
   static double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }

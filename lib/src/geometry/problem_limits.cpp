@@ -23,12 +23,7 @@ void check_sets(const Problem<View>& problem, const Check& check) {
 }
 
 void check_periods(const BallView& balls, const Lattice& lattice) {
-  for (std::size_t row = 0; row < balls.size(); ++row) {
-    if (const auto axis = lattice.too_far_on(balls.center(row))) {
-      throw Error("ball " + std::to_string(row) + ": " + "xyz"[*axis] + " is " +
-                  to_text(balls.center(row)[*axis]) + ", which is more than 2^32 periods from the origin");
-    }
-  }
+  for (std::size_t row = 0; row < balls.size(); ++row) lattice.check_center(row, balls.center(row));
 }
 
 /// Largest first. A missing ball counts as 0.

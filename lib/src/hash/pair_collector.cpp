@@ -48,18 +48,22 @@ void PairCollector::sort_into(std::span<Pair> sorted, const parallel::Team& team
 
   constexpr std::size_t kPairsWorthAThread = 2048;
   sorters_.resize(std::max(sorters_.size(), team.size()));
-  const auto sort_part = [&](std::size_t part, std::size_t worker) {
-    const std::span<Pair> out =
-        sorted.subspan(part_starts_[part], part_starts_[part + 1] - part_starts_[part]);
-    Pair* next = sorters_[worker].input(out.size());
-    for (const Share* share : shares) {
-      share->parts.for_each_span(
-          part, [&](std::span<const Pair> span) { next = std::ranges::copy(span, next).out; });
-    }
-    const auto first_row = static_cast<Row>(plan_.first_rows.begin + (part << part_bits_));
-    sorters_[worker].sort_into(out, first_row, part_bits_, plan_.second_end);
+  const auto reduce = [&](std::size_t part, std::size_t worker) {
+    reduce_part(part, shares, sorters_[worker], sorted);
   };
-  team.for_each(parts_, sort_part, 1 + sorted.size() / kPairsWorthAThread);
+  team.for_each(parts_, reduce, 1 + sorted.size() / kPairsWorthAThread);
+}
+
+void PairCollector::reduce_part(std::size_t part, std::span<const Share* const> shares, PartSorter& sorter,
+                                std::span<Pair> sorted) const {
+  const std::span<Pair> out = sorted.subspan(part_starts_[part], part_starts_[part + 1] - part_starts_[part]);
+  Pair* next = sorter.input(out.size());
+  for (const Share* share : shares) {
+    share->parts.for_each_span(part,
+                               [&](std::span<const Pair> span) { next = std::ranges::copy(span, next).out; });
+  }
+  sorter.sort_into(out, static_cast<Row>(plan_.first_rows.begin + (part << part_bits_)), part_bits_,
+                   plan_.second_end);
 }
 
 PairWriter::PairWriter(PairCollector& collector)

@@ -54,6 +54,10 @@ class PairCollector {
     std::uint64_t search = 0;
   };
 
+  /// Never inlined, so that this stage has a name in a profile.
+  [[gnu::noinline]] void reduce_part(std::size_t part, std::span<const Share* const> shares,
+                                     PartSorter& sorter, std::span<Pair> sorted) const;
+
   Plan plan_;
   unsigned part_bits_ = 0;
   std::size_t parts_ = 0;

@@ -12,6 +12,7 @@ add_library(
   npy_header.cpp
   npy_reader.cpp
   output_file.cpp
+  periodic.cpp
   quantity.cpp
   read.cpp
   scene.cpp

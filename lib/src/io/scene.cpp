@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "carom/error.hpp"
 #include "carom/io/read.hpp"
 #include "geometry/mass.hpp"
 #include "io/scene_table.hpp"
@@ -32,10 +33,12 @@ Law read_contact(const SceneTable& contact) {
 }
 
 void read_world(const SceneTable& world, Scene& scene) {
-  world.allow_only({"dt", "steps", "gravity", "skin"});
+  world.allow_only({"dt", "steps", "gravity", "periodic", "skin"});
   scene.world.dt = world.positive("dt");
   if (world.has("steps")) scene.steps = world.whole("steps");
   if (world.has("gravity")) scene.world.gravity = world.vector("gravity");
+  if (world.has("periodic") && !world.has_text("periodic"))
+    scene.world.domain.period = world.vector("periodic");
   if (world.has("skin")) scene.world.skin = world.not_negative("skin");
 }
 
@@ -58,10 +61,21 @@ void freeze_types(const std::vector<std::uint64_t>& types, Balls& balls) {
     if (std::ranges::count(types, balls.type.empty() ? 1U : balls.type[row]) > 0) balls.frozen[row] = 1;
 }
 
-void read_scene_balls(const SceneTable& balls, Scene& scene) {
+Domain read_periodic_axes(const SceneTable& world, const std::optional<FileBox>& box) {
+  const std::string axes = world.text("periodic");
+  try {
+    return periodic_on(axes, box);
+  } catch (const Error& error) {
+    world.refuse("periodic", std::string("cannot be used: ") + error.what());
+  }
+}
+
+void read_scene_balls(const SceneTable& balls, const SceneTable& world, Scene& scene) {
   balls.allow_only({"file", "density", "frozen_types"});
   scene.balls_file = balls.path("file");
-  scene.balls = read_balls(scene.balls_file).balls;
+  BallFile file = read_balls(scene.balls_file);
+  scene.balls = std::move(file.balls);
+  if (world.has_text("periodic")) scene.world.domain = read_periodic_axes(world, file.box);
   if (balls.has("density")) apply_density(balls.positive("density"), scene.balls);
   if (balls.has("frozen_types")) freeze_types(balls.wholes("frozen_types"), scene.balls);
 }
@@ -77,7 +91,7 @@ Scene read_scene(const std::filesystem::path& path) {
   scene.world.law = read_contact(file.table("contact"));
   for (const SceneTable& wall : file.tables("wall")) scene.world.walls.push_back(read_wall(wall));
   // Last, so that a slip in the scene is reported before a large file is read.
-  read_scene_balls(file.table("balls"), scene);
+  read_scene_balls(file.table("balls"), file.table("world"), scene);
   return scene;
 }
 

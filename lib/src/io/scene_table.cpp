@@ -116,6 +116,8 @@ void SceneTable::allow_only(const Names& keys) const {
 
 bool SceneTable::has(std::string_view key) const { return node_->find(key) != nullptr; }
 
+bool SceneTable::has_text(std::string_view key) const { return has(key) && node_->at(key).is_string(); }
+
 SceneTable SceneTable::table(std::string_view key) const {
   if (!has(key)) return node_->child(nullptr, key);
   if (!node_->at(key).is_table()) refuse(key, fmt::format("must be a table, written [{}]", key));

@@ -23,17 +23,20 @@ class SceneTable {
   /// Throws Error for any other key. Call it first, so that a misspelled key is not reported as missing.
   void allow_only(const Names& keys) const;
   bool has(std::string_view key) const;
+  bool has_text(std::string_view key) const;
 
   /// [key]; an empty table if there is none.
   SceneTable table(std::string_view key) const;
   /// Every [[key]].
   std::vector<SceneTable> tables(std::string_view key) const;
 
+  double number(std::string_view key) const;
   double positive(std::string_view key) const;
   double not_negative(std::string_view key) const;
   Vec3 vector(std::string_view key) const;
   std::uint64_t whole(std::string_view key) const;
   std::vector<std::uint64_t> wholes(std::string_view key) const;
+  std::string text(std::string_view key) const;
   /// A string that names a file, relative to the scene file.
   std::filesystem::path path(std::string_view key) const;
   /// A string that is one of `names`, as its place among them.
@@ -46,9 +49,6 @@ class SceneTable {
   struct Node;
 
   explicit SceneTable(std::shared_ptr<const Node> node) : node_(std::move(node)) {}
-
-  double number(std::string_view key) const;
-  std::string text(std::string_view key) const;
 
   std::shared_ptr<const Node> node_;
 };

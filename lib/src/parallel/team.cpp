@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "parallel/float_mode.hpp"
+#include "parallel/timeline.hpp"
 
 namespace carom::parallel {
 namespace {
@@ -70,6 +71,7 @@ Team& Team::operator=(Team&&) noexcept = default;
 Team::~Team() = default;
 
 std::size_t Team::size() const {
+  if (threads_ != 1 && Timeline::active() != nullptr) return Timeline::kWorkers;
   return static_cast<std::size_t>(threads_ > 0 ? threads_ : tbb::this_task_arena::max_concurrency());
 }
 
@@ -80,9 +82,11 @@ Team Team::nested() const {
 }
 
 void Team::for_each(std::size_t count, TaskBody body, std::size_t most_workers) const {
+  const std::size_t workers = std::min({size(), count, most_workers});
+  if (workers > 1 && Timeline::active() != nullptr) return Timeline::active()->run_loop(count, workers, body);
   Counter started;
   FirstFailure failure;
-  run_workers(std::min({size(), count, most_workers}), [&](std::size_t worker) {
+  run_workers(workers, [&](std::size_t worker) {
     for (std::size_t task = started.next(); task < count; task = started.next()) {
       if (!failure.attempt(task, [&] { body(task, worker); })) break;
     }
@@ -93,10 +97,10 @@ void Team::for_each(std::size_t count, TaskBody body, std::size_t most_workers) 
 void Team::for_each_block(std::size_t count, std::size_t grain, BlockBody body) const {
   const std::size_t blocks = (count + grain - 1) / grain;
   const std::size_t workers = std::min(size(), blocks);
-  if (workers <= 1) {
-    for (std::size_t begin = 0; begin < count; begin += grain) body(begin, std::min(count, begin + grain), 0);
-    return;
-  }
+  const auto run_block = [&](std::size_t block, std::size_t worker) {
+    body(block * grain, std::min(count, (block + 1) * grain), worker);
+  };
+  if (workers <= 1 || Timeline::active() != nullptr) return for_each(blocks, run_block);
   std::vector<Counter> started(workers);
   FirstFailure failure;
   run_workers(workers, [&](std::size_t worker) {
@@ -105,8 +109,7 @@ void Team::for_each_block(std::size_t count, std::size_t grain, BlockBody body) 
       const std::size_t first = share * blocks / workers;
       const std::size_t last = (share + 1) * blocks / workers;
       for (std::size_t block = 0; (block = first + started[share].next()) < last;) {
-        const std::size_t begin = block * grain;
-        if (!failure.attempt(block, [&] { body(begin, std::min(count, begin + grain), worker); })) break;
+        if (!failure.attempt(block, [&] { run_block(block, worker); })) break;
       }
     }
   });

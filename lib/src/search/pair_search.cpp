@@ -85,6 +85,7 @@ void PairSearch::collect_list(const Problem<View>& problem) {
     throw Error("more than " + std::to_string(limit) +
                 " pairs touch, which is the limit for one list; count them, stream them, or raise max_pairs");
   }
+  stats_.pair_tests = 0;  // The same tests are about to be made again.
   collect(problem, true, limit);
 }
 

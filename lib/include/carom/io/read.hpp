@@ -2,11 +2,13 @@
 
 #include <filesystem>
 #include <optional>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
+#include "carom/domain.hpp"
 #include "carom/vec3.hpp"
 
 namespace carom::io {
@@ -26,6 +28,10 @@ struct FileBox {
   double xz = 0;
   double yz = 0;
 };
+
+/// A file's box, with its origin and tilts, repeating along `axes`, such as "xy". Throws Error if there is no
+/// box.
+Domain periodic_on(std::string_view axes, const std::optional<FileBox>& box);
 
 /// What a file holds.
 struct BallFile {

@@ -1,0 +1,151 @@
+#include "workload.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+
+#include "carom/io/scene.hpp"
+#include "carom/world.hpp"
+#include "timed_search.hpp"
+#include "timer.hpp"
+
+namespace carom::command {
+namespace {
+
+constexpr int kScaleRuns = 3;
+constexpr std::uint64_t kUsualScaleSteps = 200;
+
+/// Copies of the balls in a row along `axis`. A periodic cell grows to hold them; in open space they stand
+/// apart.
+Balls side_by_side(const Balls& balls, int copies, std::size_t axis, Domain& domain) {
+  const std::array axes{&Balls::x, &Balls::y, &Balls::z};
+  if (copies == 1 || balls.size() == 0) return balls;
+  const auto [low, high] = std::ranges::minmax(balls.*axes[axis]);
+  const Vec3 edge = std::array<Vec3, 3>{{{domain.period.x, 0, 0},
+                                         {domain.xy, domain.period.y, 0},
+                                         {domain.xz, domain.yz, domain.period.z}}}[axis];
+  Vec3 step = edge;
+  if (domain.period[axis] == 0) (step = {})[axis] = 1.25 * (high - low) + 4 * std::ranges::max(balls.radius);
+  domain.period[axis] *= copies;
+  if (axis == 1) domain.xy *= copies;
+  if (axis == 2) std::tie(domain.xz, domain.yz) = std::pair(copies * domain.xz, copies * domain.yz);
+
+  Balls row;
+  const auto append = [&](auto... columns) {
+    ((row.*columns).insert((row.*columns).end(), (balls.*columns).begin(), (balls.*columns).end()), ...);
+  };
+  for (int copy = 0; copy < copies; ++copy) {
+    for (std::size_t k = 0; k < 3; ++k) {
+      for (const double coordinate : balls.*axes[k]) (row.*axes[k]).push_back(coordinate + copy * step[k]);
+    }
+    append(&Balls::radius, &Balls::vx, &Balls::vy, &Balls::vz, &Balls::wx, &Balls::wy, &Balls::wz,
+           &Balls::mass, &Balls::type, &Balls::frozen);
+  }
+  return row;
+}
+
+class SearchWorkload final : public Workload {
+ public:
+  explicit SearchWorkload(const ScaleArguments& arguments) : input_(arguments) {}
+
+  bool can_grow() const override { return input_.balls() != nullptr; }
+
+  Measurement measure(int threads, int copies) const override {
+    const SearchInput grown = copies == 1 ? SearchInput() : grow(copies);
+    const SearchInput& input = copies == 1 ? input_ : grown;
+    SearchOptions options = input.options();
+    options.threads = threads;
+    Detector detector(options);
+    TimedSearch search(detector, input);
+    for (int run = 0; run <= kScaleRuns; ++run) search.list();
+    const SearchStats& stats = search.best_stats();
+    return {input.size(),
+            search.best_seconds(),
+            {{"bin", stats.bin_seconds}, {"test", stats.test_seconds}, {"reduce", stats.reduce_seconds}},
+            digest(search.pairs())};
+  }
+
+  std::function<void()> repeatable() const override {
+    SearchOptions options = input_.options();
+    options.threads = 0;
+    return [this, detector = std::make_shared<Detector>(options)] { TimedSearch(*detector, input_).list(); };
+  }
+
+ private:
+  SearchInput grow(int copies) const {
+    SearchOptions options = input_.options();
+    Balls balls = side_by_side(*input_.balls(), copies, 0, options.domain);
+    return {std::move(balls), options};
+  }
+
+  SearchInput input_;
+};
+
+class SceneWorkload final : public Workload {
+ public:
+  explicit SceneWorkload(const ScaleArguments& arguments)
+      : scene_(io::read_scene(arguments.file)),
+        steps_(
+            arguments.steps.value_or(std::min(kUsualScaleSteps, scene_.steps.value_or(kUsualScaleSteps)))) {}
+
+  bool can_grow() const override { return free_axis().has_value(); }
+
+  Measurement measure(int threads, int copies) const override {
+    WorldOptions options = scene_.world;
+    options.threads = threads;
+    const Balls balls = side_by_side(scene_.balls, copies, free_axis().value_or(0), options.domain);
+    Measurement best{balls.size(), std::numeric_limits<double>::infinity(), {}, 0};
+    for (int run = 0; run < kScaleRuns; ++run) {
+      World world(options);
+      world.add(balls);
+      const Timer timer;
+      world.step(steps_);
+      const double seconds = timer.seconds();
+      if (seconds >= best.seconds) continue;
+      const WorldStats& stats = world.stats();
+      best = {balls.size(),
+              seconds,
+              {{"integrate", stats.integrate_seconds},
+               {"search", stats.search_seconds},
+               {"contact", stats.contact_seconds}},
+              world.digest()};
+    }
+    return best;
+  }
+
+  std::function<void()> repeatable() const override {
+    const auto world = std::make_shared<World>(scene_.world);
+    world->add(scene_.balls);
+    return [world, steps = steps_] { world->step(steps); };
+  }
+
+ private:
+  /// One that every wall lies along.
+  std::optional<std::size_t> free_axis() const {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const auto lies_along = [=](const Wall& wall) { return std::get<Plane>(wall.shape).normal[axis] == 0; };
+      if (std::ranges::all_of(scene_.world.walls, lies_along)) return axis;
+    }
+    return std::nullopt;
+  }
+
+  io::Scene scene_;
+  std::uint64_t steps_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> load_workload(const ScaleArguments& arguments) {
+  if (!arguments.file.ends_with(".toml")) {
+    if (arguments.steps) throw Error("--steps needs a scene, whose name ends in .toml");
+    return std::make_unique<SearchWorkload>(arguments);
+  }
+  const SearchOptions& search = arguments.search;
+  if (arguments.radius || arguments.periodic_axes || search.strict || search.margin != 0 ||
+      search.domain != Domain{}) {
+    throw Error("--radius, --periodic, --strict and --margin do not apply to a scene");
+  }
+  return std::make_unique<SceneWorkload>(arguments);
+}
+
+}  // namespace carom::command

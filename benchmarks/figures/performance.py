@@ -1,0 +1,107 @@
+"""The tables of docs/performance.md and its figure, from the benchmarks."""
+
+from collections.abc import Callable, Iterable
+from statistics import geometric_mean
+from typing import Any
+
+from canvas import BLUE, GRAY, ORANGE, panels
+from suite import Run, Suite
+
+
+def table(header: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
+    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
+
+
+def ms(milliseconds: float) -> str:
+    return f"{milliseconds:,.0f}" if milliseconds >= 10 else f"{milliseconds:.2g}"
+
+
+def scene_of(run: Run) -> str:
+    return str(run["name"]).split("/")[1]
+
+
+def nanoflann_runs(suite: Suite) -> list[list[Run]]:
+    return [suite.runs(f"nanoflann-{simd}", "^versus_nanoflann.*:1000000/", simd) for simd in ["avx512", "avx2"]]
+
+
+def nanoflann(suite: Suite) -> str:
+    both = nanoflann_runs(suite)
+    rows = [[scene_of(wide), f"{wide['pairs']:,.0f}", ms(wide["nanoflann_ms"]), ms(wide["carom_ms"]),
+             f"{wide['ratio']:.1f}", ms(narrow["carom_ms"]), f"{narrow['ratio']:.1f}"]
+            for wide, narrow in zip(*both)]
+    means = [f"**{geometric_mean(run['ratio'] for run in runs):.1f}**" for runs in both]
+    rows.append(["geometric mean", "", "", "", means[0], "", means[1]])
+    wide_name, narrow_name = (runs[0]["simd"] for runs in both)
+    return table(["scene", "pairs", "nanoflann ms", f"{wide_name} ms", "times faster", f"{narrow_name} ms",
+                  "times faster"], rows)
+
+
+def lammps(suite: Suite) -> str:
+    return table(["scene", "carom ms", "LAMMPS ms", "times faster"], (
+        [scene_of(run), ms(run["carom_ms"])]
+        + ([ms(run["lammps_ms"]), f"{run['ratio']:.1f}"] if "ratio" in run else [run["label"], ""])
+        for run in suite.runs("lammps", "^versus_lammps")))
+
+
+def awkward(suite: Suite) -> str:
+    return table(["scene", "pairs", "ms", "`uniform` ms", "cost"], (
+        [scene_of(run), f"{run['pairs']:,.0f}", ms(run["carom_ms"]), ms(run["baseline_ms"]), f"{run['cost']:.2f}"]
+        for run in suite.runs("awkward", "^awkward")))
+
+
+def costs(suite: Suite) -> str:
+    baselines = {"threads": "one thread", "three_hundred": "brute force", "periodic": "open"}
+    return table(["case", "ms", "beside", "its ms", "time as a multiple", "for each ball"], (
+        [scene_of(run), ms(run["carom_ms"]), baselines.get(scene_of(run).split(":")[0], "a million"),
+         ms(run["baseline_ms"]), f"{1 / run['ratio']:.3g}", f"{run['cost']:.2f}"]
+        for run in suite.runs("costs", "^costs")))
+
+
+def memory(suite: Suite) -> str:
+    runs = suite.runs("memory", "^cold") + suite.runs("memory-huge", "^huge")
+    return table(["scene", "balls", "first call ms", "second ms", "MB", "64 a ball + 24 a pair", "MB more when warm"], (
+        [scene_of(run), f"{int(run['name'].split('/')[2]):,}", ms(run["real_time"]), ms(run["warm_ms"]),
+         f"{run['megabytes']:,.0f}", f"{run['allowed_megabytes']:,.0f}", f"{run['warm_megabytes']:.1f}"]
+        for run in runs))
+
+
+def projection(suite: Suite) -> str:
+    cores = [4, 8, 16, 32, 64, 128]
+    return table(["projected speed-up on", *(f"{count} cores" for count in cores)], (
+        [scene_of(run), *(f"{run[f'projected_{count}']:.1f}" for count in cores)]
+        for run in suite.runs("projection", "^projection")))
+
+
+def boxes(suite: Suite) -> str:
+    return table(["a million", "pairs", "ms", "`uniform` ms"], (
+        [scene_of(run), f"{run['box_pairs']:,.0f}", ms(run["carom_ms"]), ms(run["balls_ms"])]
+        for run in suite.runs("boxes", "^boxes")))
+
+
+def flow(suite: Suite) -> str:
+    return table(["grains", "contacts", "steps", "carom ms", "LAMMPS ms", "times faster"], (
+        [f"{run['balls']:,.0f}", f"{run['contacts']:,.0f}", run["name"].split("/")[2].removeprefix("steps:"),
+         ms(run["carom_ms"]), ms(run["lammps_ms"]), f"{run['ratio']:.1f}"]
+        for run in suite.runs("flow", "^flow")))
+
+
+TABLES: dict[str, Callable[[Suite], str]] = {
+    function.__name__: function for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow]
+}
+
+
+def draw(suite: Suite) -> Any:
+    wide, narrow = nanoflann_runs(suite)
+    figure, axes = panels(1, 1)
+    figure.set_figwidth(8)
+    series = [(wide, "nanoflann_ms", "nanoflann", GRAY), (narrow, "carom_ms", f"carom, {narrow[0]['simd']}", ORANGE),
+              (wide, "carom_ms", f"carom, {wide[0]['simd']}", BLUE)]
+    for place, (runs, key, label, color) in enumerate(series):
+        bars = axes[0, 0].bar([k + 0.28 * (place - 1) for k in range(len(runs))], [run[key] for run in runs], 0.26,
+                              label=label, color=color, zorder=2)
+        axes[0, 0].bar_label(bars, fmt="%.0f", fontsize=7)
+    axes[0, 0].set_xticks(range(len(wide)), [scene_of(run) for run in wide])
+    axes[0, 0].set_ylabel("milliseconds for a million balls")
+    axes[0, 0].legend(ncol=3, loc="lower center", bbox_to_anchor=(0.5, 1))
+    return figure

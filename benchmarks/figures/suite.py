@@ -1,0 +1,28 @@
+"""Runs the benchmark program."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+Run = dict[str, Any]
+
+
+@dataclass
+class Suite:
+    program: Path
+    folder: Path  # Where results are kept.
+    reuse: bool  # Whether results that are already there will do.
+    measured: set[str] = field(default_factory=set)
+
+    def runs(self, name: str, pattern: str, simd: str = "") -> list[Run]:
+        path = self.folder / f"{name}.json"
+        if name not in self.measured and not (self.reuse and path.exists()):
+            self.folder.mkdir(exist_ok=True)
+            subprocess.run([self.program.resolve(), f"--benchmark_filter={pattern}", f"--benchmark_out={path}"],
+                           env={**os.environ, "CAROM_SIMD": simd}, check=True)
+            self.measured.add(name)
+        results = json.loads(path.read_text())
+        return [{**run, "simd": results["context"]["simd"]} for run in results["benchmarks"]]

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "carom/balls.hpp"
+#include "carom/domain.hpp"
+
+namespace carom::benchmarks {
+
+/// Debian's LAMMPS, with one MPI rank for each of carom's threads, on balls in a scratch folder.
+class Lammps {
+ public:
+  static bool is_installed();
+
+  Lammps(const Balls& balls, const Domain& domain);
+  Lammps(const Lammps&) = delete;
+  Lammps& operator=(const Lammps&) = delete;
+  ~Lammps();
+
+  /// Reads the balls and runs `commands`. Returns the log, or nothing if it failed or took over `seconds`.
+  std::optional<std::string> run(const std::string& commands, int seconds) const;
+
+  /// The size of the box that it was given.
+  Vec3 extent() const { return extent_; }
+
+ private:
+  std::filesystem::path folder_;
+  std::string boundary_;
+  Vec3 extent_;
+};
+
+/// The number that follows the last `label` in a log. Throws if there is none.
+double number_after(const std::string& log, const std::string& label);
+
+}  // namespace carom::benchmarks

@@ -1,0 +1,140 @@
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+
+#include "carom/detector.hpp"
+#include "carom/generate.hpp"
+#include "carom/world.hpp"
+#include "flow.hpp"
+#include "lammps.hpp"
+#include "parallel/stopwatch.hpp"
+#include "suites.hpp"
+
+namespace carom::benchmarks {
+namespace {
+
+constexpr int kNeighborBuilds = 3;
+constexpr int kNeighborSeconds = 20;
+
+/// Balls sorted in space, and bins of about one ball each. For radii of many sizes, `multi` with a class for
+/// each octave; `bin` would size every search for the largest.
+std::string neighbor_commands(const Balls& balls, Vec3 extent) {
+  const auto [least, most] = std::ranges::minmax(balls.radius);
+  const double bin = std::max(2 * std::min(most, 2 * least),
+                              std::cbrt(extent.x * extent.y * extent.z / static_cast<double>(balls.size())));
+  std::string style = fmt::format("neighbor 0 bin\nneigh_modify binsize {}\n", bin);
+  if (most > 2 * least) {
+    std::vector<int> octaves;
+    for (const double radius : balls.radius) octaves.push_back(std::ilogb(radius / least));
+    std::ranges::sort(octaves);
+    octaves.erase(std::unique(octaves.begin(), octaves.end()), octaves.end());
+    style = fmt::format("neighbor 0 multi\ncomm_modify mode multi\nneigh_modify collection/interval {}",
+                        octaves.size());
+    for (const int octave : octaves)
+      style += fmt::format(
+          " {}", 2.0001 * std::min(most, octave == 0 && octaves.size() == 2 ? least
+                                                                            : std::ldexp(least, octave + 1)));
+  }
+  return fmt::format(
+      "comm_modify vel yes\natom_modify sort 1 {}\nread_data balls.data\npair_style gran/hooke 1 0 0 0 0 "
+      "0\npair_coeff * *\n{}\n"
+      "neigh_modify every 1 delay 0 check no one 10000 page 1000000\nrun {}\n",
+      bin, style, kNeighborBuilds);
+}
+
+/// LAMMPS's figure is its neighbor timer alone, without reading, sorting or exchanging balls.
+void search_beside_lammps(benchmark::State& state, std::string_view scene) {
+  const Balls balls = generate(scene, state.range(0));
+  const Lammps lammps(balls, {});
+  const std::optional<std::string> log =
+      lammps.run(neighbor_commands(balls, lammps.extent()), kNeighborSeconds);
+  Detector detector;
+  const auto pairs = static_cast<double>(detector.pairs(balls).size());
+  double best = std::numeric_limits<double>::infinity();
+  for ([[maybe_unused]] const auto iteration : state) {
+    parallel::Stopwatch stopwatch;
+    detector.pairs(balls);
+    best = std::min(best, stopwatch.lap());
+  }
+  state.counters["carom_ms"] = 1e3 * best;
+  if (!log) return state.SetLabel(fmt::format("LAMMPS fails, or takes over {} s", kNeighborSeconds));
+  if (number_after(*log, "Total # of neighbors =") != pairs)
+    throw std::runtime_error(std::string(scene) + ": LAMMPS counts other pairs");
+  state.counters["lammps_ms"] = 1e3 * number_after(*log, "Neigh   |") / kNeighborBuilds;
+  state.counters["ratio"] = state.counters["lammps_ms"] / state.counters["carom_ms"];
+}
+
+/// The settings of LAMMPS's own chute benchmark.
+std::string flow_commands(const WorldOptions& options, std::int64_t steps) {
+  const auto& law = std::get<Hooke>(options.law);
+  return fmt::format(
+      "newton off\ncomm_modify vel yes\nprocessors * * 1\nread_data balls.data\npair_style "
+      "gran/hooke/history {} {} {} 0 {} 0\npair_coeff * *\n"
+      "neighbor 0.1 bin\nneigh_modify every 1 delay 0\ntimestep {}\ngroup floor type 2\ngroup free subtract "
+      "all floor\n"
+      "neigh_modify exclude group floor floor\nfix 1 all gravity 1 vector {} {} {}\nfix 2 floor freeze\nfix "
+      "3 free nve/sphere\n"
+      "compute energy all ke\nthermo_style custom step c_energy\nthermo_modify norm no\nrun {}\nprint "
+      "\"energy: $(c_energy:%.17g)\"\n",
+      law.kn, law.kt, law.gamma_n, law.friction, options.dt, options.gravity.x, options.gravity.y,
+      options.gravity.z, steps);
+}
+
+/// carom's time includes its first list; LAMMPS's loop time does not.
+void flow_beside_lammps(benchmark::State& state, int along, int across) {
+  const Flow flow = granular_flow(along, across);
+  const Lammps lammps(flow.balls, flow.options.domain);
+  double ours = std::numeric_limits<double>::infinity();
+  double theirs = ours;
+  for ([[maybe_unused]] const auto iteration : state) {
+    const std::optional<std::string> log = lammps.run(flow_commands(flow.options, state.range(0)), 600);
+    if (!log) throw std::runtime_error("LAMMPS failed on the flow");
+    theirs = std::min(theirs, number_after(*log, "Loop time of"));
+
+    World world(flow.options);
+    world.add(flow.balls);
+    parallel::Stopwatch stopwatch;
+    world.step(state.range(0));
+    const double seconds = stopwatch.lap();
+    state.SetIterationTime(seconds);
+    ours = std::min(ours, seconds);
+    if (std::abs(number_after(*log, "\nenergy:") / world.kinetic_energy() - 1) > 1e-8)
+      throw std::runtime_error("LAMMPS ends the flow with another kinetic energy");
+    state.counters["contacts"] = static_cast<double>(world.contact_count());
+  }
+  state.counters["balls"] = static_cast<double>(flow.balls.size());
+  state.counters["carom_ms"] = 1e3 * ours;
+  state.counters["lammps_ms"] = 1e3 * theirs;
+  state.counters["ratio"] = theirs / ours;
+}
+
+}  // namespace
+
+void register_versus_lammps() {
+  if (!Lammps::is_installed()) return benchmark::AddCustomContext("lammps", "not installed, so not compared");
+  for (const SceneKind& scene : scene_kinds()) {
+    if (!scene.standard) continue;
+    benchmark::RegisterBenchmark(("versus_lammps/" + std::string(scene.name)).c_str(), search_beside_lammps,
+                                 scene.name)
+        ->ArgName("balls")
+        ->Arg(kManyBalls)
+        ->Iterations(6)
+        ->UseRealTime();
+  }
+  benchmark::RegisterBenchmark("flow/small", flow_beside_lammps, 1, 1)
+      ->ArgName("steps")
+      ->Arg(1000)
+      ->Iterations(3)
+      ->UseManualTime();
+  benchmark::RegisterBenchmark("flow/large", flow_beside_lammps, 4, 8)
+      ->ArgName("steps")
+      ->Arg(150)
+      ->Iterations(1)
+      ->UseManualTime();
+}
+
+}  // namespace carom::benchmarks
