@@ -163,6 +163,9 @@ void add_run(CLI::App& app) {
   add_count(command, "--steps", arguments.steps, "The step to stop at, in place of the scene's");
   add_engine_options(command, arguments.method, arguments.threads);
   add_path(command, "-o,--output", arguments.output, "Write the final state as .csv");
+  add_path(command, "--log", arguments.log,
+           "Write energies, momentum, packing and stress as CSV, as the run goes");
+  add_count(command, "--every", arguments.every, "Steps between rows of the log (default: 100)", 1);
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 

@@ -1,4 +1,8 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <filesystem>
+#include <set>
 #include <utility>
 
 #include "carom/io/scene.hpp"
@@ -8,6 +12,7 @@
 #include "demo.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
+#include "run_log.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"
 #include "timer.hpp"
@@ -26,22 +31,62 @@ World make_world(io::Scene scene, const RunArguments& arguments, const std::stri
   return world;
 }
 
-/// Returns the seconds that it took.
-double step_until(World& world, std::uint64_t last_step) {
+/// Prints each kind of warning once. Looking costs about a step, so it is done only now and then.
+class Warner {
+ public:
+  void look(const World& world, bool even_if_recent) {
+    constexpr double kSecondsBetweenLooks = 0.25;
+    if (!even_if_recent && since_look_.seconds() < kSecondsBetweenLooks) return;
+    for (const std::string& warning : world.warnings()) {
+      const std::string kind = warning.substr(0, warning.find_first_of("0123456789"));
+      if (given_.insert(kind).second)
+        fmt::print(stderr, "carom: warning: at step {}, {}\n", world.steps(), warning);
+    }
+    since_look_ = {};
+  }
+
+ private:
+  Timer since_look_;
+  std::set<std::string> given_;
+};
+
+/// Returns the seconds that the steps took.
+double step_until(World& world, std::uint64_t last_step, const RunArguments& arguments) {
+  std::optional<RunLog> log;
+  if (arguments.log) log.emplace(*arguments.log).add(world);
+  Warner warner;
+  warner.look(world, true);
   ProgressBar progress(last_step, "steps");
-  const Timer whole_run;
+  double seconds = 0;
   for (std::uint64_t batch = 1; world.steps() < last_step;) {
+    const std::uint64_t until_row = log ? arguments.every - world.steps() % arguments.every : batch;
     const Timer timer;
-    world.step(std::min(batch, last_step - world.steps()));
+    world.step(std::min({batch, until_row, last_step - world.steps()}));
+    seconds += timer.seconds();
     batch = timer.seconds() < kBatchSeconds && batch < last_step / 2 ? 2 * batch : (batch + 1) / 2;
+    const bool done = world.steps() == last_step;
+    if (log && (done || world.steps() % arguments.every == 0)) log->add(world);
+    warner.look(world, done);
     progress.show(world.steps());
   }
-  return whole_run.seconds();
+  return seconds;
+}
+
+void check_log(const std::string& log, const RunArguments& arguments, const io::Scene& scene) {
+  std::error_code missing;
+  const auto is_log = [&](const std::filesystem::path& other) {
+    return other == log || std::filesystem::equivalent(log, other, missing);
+  };
+  if (is_log(arguments.scene.value_or("")) || is_log(scene.balls_file) ||
+      is_log(arguments.output.value_or(""))) {
+    throw Error(log + ": the log would overwrite another file of this run; give --log another name");
+  }
 }
 
 void add_results(Report& report, const World& world) {
   report.add_count("balls", world.size());
   report.add_count("steps", world.steps());
+  report.add_number("dt", world.options().dt);
   report.add_number("time", world.time());
   report.add_count("contacts", world.contact_count());
   report.add_number("kinetic_energy", world.kinetic_energy());
@@ -70,8 +115,12 @@ void run(const RunArguments& arguments) {
   const auto last_step = arguments.steps ? arguments.steps : scene.steps;
   if (!last_step) throw Error(name + ": world.steps is missing; add it, or give --steps");
 
+  if (arguments.log) check_log(*arguments.log, arguments, scene);
+  if (scene.dt_is_suggested)
+    fmt::print(stderr, "carom: {} gives no dt, so this run uses {}\n", name, scene.world.dt);
+
   World world = make_world(std::move(scene), arguments, name);
-  const double seconds = naming_file(name, [&] { return step_until(world, *last_step); });
+  const double seconds = naming_file(name, [&] { return step_until(world, *last_step, arguments); });
   // Counting contacts for the report may search again, which is no cost of the steps.
   const WorldStats stats = world.stats();
   if (arguments.output) io::write_balls(*arguments.output, world.balls());

@@ -40,6 +40,8 @@ struct RunArguments {
   Method method = Method::hash;
   int threads = 0;
   std::optional<std::string> output;
+  std::optional<std::string> log;
+  std::uint64_t every = 100;
   bool json = false;
 };
 void run(const RunArguments& arguments);

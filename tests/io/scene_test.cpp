@@ -63,7 +63,7 @@ TEST(Scene, NamesTheLineAndKeyOfEachMistake) {
            {"[[wall]]", "[[walls]]", R"(the nearest is "wall")"},
            {"[[wall]]", "[wall]", "each written [[wall]]"},
            {"reflect", "reflekt", R"(contact.law cannot be "reflekt"; the nearest is "reflect")"},
-           {"dt = 1e-4", "", "world.dt is missing"},
+
            {"1e-4", "0", "scene.toml:7: world.dt is 0; it must be positive"},
            {"1e-4", "nan", "world.dt must be a finite number"},
            {"1e-4", "true", "world.dt must be a finite number"},

@@ -17,6 +17,8 @@ struct ContactState {
   Vec3 torque_b{};
   Vec3 sliding_spring{};
   Vec3 rolling_spring{};
+  /// For Impulse: the push that the contact starts the next step with, to carry the weight that rests on it.
+  double support = 0;
 };
 
 /// Everything that a World's next step reads, apart from its options.
@@ -26,6 +28,8 @@ struct State {
   std::vector<Vec3> external_forces{};
   /// Ascending. A contact that is missing here starts afresh.
   std::vector<ContactState> contacts{};
+  /// With WorldOptions::record_events: the contacts that have begun and not ended, ascending.
+  std::vector<ContactKey> begun{};
   std::uint64_t steps = 0;  ///< Steps taken so far.
   Id next_id = 0;           ///< The least id that a new ball may be given.
   double remainder = 0;     ///< Time that World::advance has been given and has not yet used.

@@ -3,11 +3,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "carom/ball.hpp"
 #include "carom/balls.hpp"
+#include "carom/box.hpp"
+#include "carom/live_contact.hpp"
+#include "carom/measures.hpp"
 #include "carom/state.hpp"
 #include "carom/world_options.hpp"
 
@@ -48,6 +53,11 @@ class World {
   void remove(std::span<const Id> ids);
   void remove(Id id);
 
+  /// Sets the external force on each ball, which acts on its center in every step until it is set again.
+  /// Throws Error, and sets none, for an unknown id or a force out of range.
+  void set_forces(std::span<const Id> ids, std::span<const Vec3> forces);
+  void set_force(Id id, Vec3 force);
+
   /// Takes `count` steps of `dt`. A ball that would fly past 1e150 is stopped, and a force that has blown up
   /// is dropped; that step is completed, and then an Error names the step and the ball.
   void step(std::uint64_t count = 1);
@@ -72,6 +82,19 @@ class World {
   double rotational_energy() const;
   /// How many pairs of balls overlap now. Frozen balls ignore each other.
   std::uint64_t contact_count() const;
+  /// Those pairs and the contacts with walls, ascending by key.
+  std::vector<LiveContact> contacts() const;
+  /// Of all balls, or of those whose centers are in `region`, from its least corner up to but not including
+  /// its greatest. Without a region, the volume spans the periods and, on open axes, the balls.
+  Measures measure(const std::optional<Box>& region = {}) const;
+
+  /// The contacts that have begun or ended since the previous call, in the order of the steps; within a step
+  /// or a removal, ends first and then by key. A contact begins with the first step that ends with it
+  /// touching. Throws Error without WorldOptions::record_events.
+  std::vector<ContactEvent> take_events();
+
+  /// Sentences that say why `dt` is too long for the balls as they are now. Empty if it is safe.
+  std::vector<std::string> warnings() const;
 
   State state() const;
   /// Replaces all balls and the clock. With the same options, the world goes on exactly as the one that gave
@@ -84,5 +107,9 @@ class World {
  private:
   std::unique_ptr<dynamics::Engine> engine_;
 };
+
+/// A safe time step for these balls under these options, whose own `dt` is ignored. Throws Error as a World
+/// would, or if nothing sets a scale of time.
+double suggest_dt(const Balls& balls, WorldOptions options);
 
 }  // namespace carom

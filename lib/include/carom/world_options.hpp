@@ -22,6 +22,8 @@ struct WorldOptions {
   std::vector<Wall> walls{};
   /// Centers are never wrapped into a periodic cell. A plane must lie along its periodic edges.
   Domain domain{};
+  /// Whether to keep the beginnings and ends of contacts for World::take_events().
+  bool record_events = false;
   /// The gap across which balls are remembered as candidates for contact. By default it follows their sizes,
   /// crowding and speed.
   std::optional<double> skin{};

@@ -6,19 +6,23 @@ target_sources(
           clock.cpp
           contact_archive.cpp
           engine.cpp
+          event_log.cpp
           exact_sum.cpp
           granular.cpp
           granular_forces.cpp
           granular_model.cpp
           impulse.cpp
+          impulse_schedule.cpp
           integrator.cpp
           kept_tree.cpp
           live_contacts.cpp
           materials.cpp
           measures.cpp
           neighborhood.cpp
+          observation.cpp
           reflect.cpp
           saved_state.cpp
           skin.cpp
+          time_step.cpp
           walls.cpp
           world.cpp)

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <vector>
 
 #include "geometry/mix.hpp"
 
@@ -36,13 +35,8 @@ const ContactState* ContactArchive::find(const ContactKey& key) const {
 }
 
 void ContactArchive::forget_balls(std::span<const Id> gone, const parallel::Team& team) {
-  std::vector<Id> ids(gone.begin(), gone.end());
-  std::ranges::sort(ids);
-  const auto is_gone = [&](const ContactState& state) {
-    return std::ranges::binary_search(ids, state.key.a) ||
-           (!state.key.with_wall && std::ranges::binary_search(ids, state.key.b));
-  };
-  states_.resize(std::remove_if(states_.begin(), states_.end(), is_gone) - states_.begin());
+  states_.resize(states_.size() -
+                 std::ranges::remove_if(states_, InvolvesAnyOf(gone), &ContactState::key).size());
   index(team);
 }
 

@@ -1,13 +1,29 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "carom/state.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
 
 namespace carom::dynamics {
+
+/// Whether a contact has one of some balls in it.
+class InvolvesAnyOf {
+ public:
+  explicit InvolvesAnyOf(std::span<const Id> ids) : ids_(ids.begin(), ids.end()) { std::ranges::sort(ids_); }
+
+  bool operator()(const ContactKey& key) const {
+    return std::ranges::binary_search(ids_, key.a) ||
+           (!key.with_wall && std::ranges::binary_search(ids_, key.b));
+  }
+
+ private:
+  std::vector<Id> ids_;
+};
 
 /// The contacts' states by the ids of their balls, while slots and patches are being made anew.
 class ContactArchive {

@@ -26,6 +26,13 @@ struct Occasion {
   const ContactArchive* archive;
 };
 
+/// Over the free balls: what makes a contact short.
+struct GrainExtremes {
+  double least_mass = HUGE_VAL;
+  double most_radius_per_mass = 0;
+  double most_mass_per_cube = 0;  ///< Of the radius.
+};
+
 /// A law at work. Its result may depend on ids, and never on slots, threads or candidates that do not touch.
 ///
 /// A law either gives loads, which act in the kicks on both sides of a step's end, or changes velocities
@@ -52,6 +59,19 @@ class ContactLaw {
 
   /// Every patch has been met, after a step.
   virtual void change_velocities(const Touching& /*touching*/, const parallel::Team& /*team*/) {}
+
+  /// Runs before a step, with the contacts that the previous one ended on. It may move centers.
+  virtual void push_apart(const Touching& /*touching*/, const parallel::Team& /*team*/) {}
+
+  /// About how long the shortest contact lasts if balls meet at `speed`. Nothing for hard balls.
+  virtual std::optional<double> contact_time(const GrainExtremes& /*grains*/, double /*speed*/) const {
+    return std::nullopt;
+  }
+
+  virtual double elastic_energy(const Touching& /*touching*/, const Patch& /*patch*/, std::size_t /*contact*/,
+                                const ContactState& /*state*/) const {
+    return 0;
+  }
 
   /// For a contact that its patch owns. The key is left to the caller.
   virtual ContactState state_of(const Touching& touching, std::size_t patch, std::size_t contact) const = 0;

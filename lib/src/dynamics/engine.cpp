@@ -1,10 +1,11 @@
 #include "dynamics/engine.hpp"
 
-#include <numeric>
+#include <algorithm>
 #include <string>
 #include <utility>
 
 #include "carom/error.hpp"
+#include "dynamics/admission.hpp"
 #include "dynamics/live_contacts.hpp"
 
 #include "parallel/stopwatch.hpp"
@@ -35,13 +36,28 @@ void Engine::step(std::uint64_t count) {
 }
 
 void Engine::take_step(bool kick_is_owed) {
+  parallel::Stopwatch watch;
+  law_->push_apart(as_last_found(), team);
+  stats.contact_seconds += watch.lap();
   neighborhood_.note_step(integrate(
       {.opening_kicks = kick_is_owed ? 2 : 1, .drifts = true, .closing_kicks = law_->gives_loads() ? 0 : 1}));
   find_contacts(true);
-  parallel::Stopwatch watch;
+  watch.lap();
   law_->change_velocities(as_last_found(), team);
   stats.contact_seconds += watch.lap();
   ++steps;
+  if (options.record_events) note_events();
+}
+
+void Engine::note_events() {
+  const Touching touching = as_last_found();
+  std::vector<ContactKey> keys;
+  touching.list_owned(
+      team, [&](std::size_t count) { keys.resize(count); },
+      [&](std::size_t k, std::size_t patch, std::size_t contact) {
+        keys[k] = touching.patches[patch].key(contact, balls);
+      });
+  events.note_step(steps, std::move(keys));
 }
 
 void Engine::close_step() {
@@ -87,6 +103,7 @@ void Engine::rebuild() {
   // Only springs last from one step into the next.
   if (contacts_known_ && law_->gives_loads()) archive_contacts();
   contacts_known_ = false;
+  slots_by_id_.clear();
   neighborhood_.rebuild(balls, team);
   const std::span<Patch> patches = neighborhood_.patches();
   team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
@@ -100,17 +117,10 @@ void Engine::rebuild() {
 }
 
 void Engine::archive_contacts() {
-  const std::span<const Patch> patches = neighborhood_.patches();
-  std::vector<std::size_t> starts(patches.size() + 1);
-  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    starts[index + 1] = patches[index].owned_contact_count();
-  });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  const std::span<ContactState> states = archive.reset(starts.back());
-  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    std::size_t next = starts[index];
-    patches[index].for_each_owned([&](std::size_t contact) { states[next++] = state_of(index, contact); });
-  });
+  std::span<ContactState> states;
+  as_last_found().list_owned(
+      team, [&](std::size_t count) { states = archive.reset(count); },
+      [&](std::size_t k, std::size_t patch, std::size_t contact) { states[k] = state_of(patch, contact); });
   archive.index(team);
 }
 
@@ -144,7 +154,30 @@ ContactState Engine::state_of(std::size_t patch, std::size_t contact) {
 void Engine::let_go_of_slots() {
   if (contacts_known_) archive_contacts();
   contacts_known_ = false;
+  slots_by_id_.clear();
   neighborhood_.invalidate();
+}
+
+void Engine::set_forces(std::span<const Id> ids, std::span<const Vec3> forces) {
+  if (ids.size() != forces.size())
+    throw Error("there are " + std::to_string(forces.size()) + " forces for " + std::to_string(ids.size()) +
+                " ids");
+  if (slots_by_id_.empty()) slots_by_id_ = balls.slots_by_id(team);
+  std::vector<Slot> slots(ids.size());
+  team.for_each_block(ids.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t k = begin; k < end; ++k) {
+      const auto id_in = [&](Slot slot) { return balls.id[slot]; };
+      // A host that sets every force, by ascending id, needs no search.
+      const bool in_step = k < slots_by_id_.size() && id_in(slots_by_id_[k]) == ids[k];
+      const auto found =
+          in_step ? slots_by_id_.begin() + k : std::ranges::lower_bound(slots_by_id_, ids[k], {}, id_in);
+      if (found == slots_by_id_.end() || id_in(*found) != ids[k])
+        throw Error("no ball has id " + std::to_string(ids[k]));
+      check_external_force(balls, slots[k] = *found, forces[k]);
+    }
+  });
+  if (balls.external_force.empty()) balls.external_force.assign(balls.size(), {});
+  for (std::size_t k = 0; k < ids.size(); ++k) balls.external_force[slots[k]] = forces[k];
 }
 
 }  // namespace carom::dynamics

@@ -7,6 +7,7 @@
 
 #include "carom/world.hpp"
 #include "dynamics/contact_law.hpp"
+#include "dynamics/event_log.hpp"
 #include "dynamics/integrator.hpp"
 #include "dynamics/neighborhood.hpp"
 #include "dynamics/walls.hpp"
@@ -29,6 +30,9 @@ class Engine {
   /// Call before adding, removing or replacing balls. Keeps the contacts' states, which outlive the slots.
   void let_go_of_slots();
 
+  /// Throws Error, and sets none, for an unknown id or a force out of range.
+  void set_forces(std::span<const Id> ids, std::span<const Vec3> forces);
+
   const ContactLaw& law() const { return *law_; }
 
   const WorldOptions options;
@@ -39,6 +43,7 @@ class Engine {
   BallStore balls;
   /// Up to date whenever the contacts are not known.
   ContactArchive archive;
+  EventLog events;
   std::uint64_t steps = 0;
   Id next_id = 0;
   double remainder = 0;
@@ -50,6 +55,7 @@ class Engine {
   void find_contacts(bool stepped);
   void archive_contacts();
   void rebuild();
+  void note_events();
   void report_trouble();
   Touching as_last_found() { return {balls, neighborhood_.patches(), lattice}; }
 
@@ -59,6 +65,8 @@ class Engine {
   std::unique_ptr<ContactLaw> law_;
   /// For each worker: one patch's loads, which stay in its cache.
   std::vector<parallel::Buffer<Load>> loads_;
+  /// Empty unless it has been needed since the slots last changed.
+  std::vector<Slot> slots_by_id_;
   bool contacts_known_ = false;
 };
 

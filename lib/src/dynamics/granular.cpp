@@ -1,14 +1,11 @@
 #include <algorithm>
-#include <cmath>
+
 #include <cstring>
-#include <string>
+
 #include <vector>
 
-#include "carom/error.hpp"
 #include "dynamics/contact_law.hpp"
 #include "dynamics/granular_forces.hpp"
-#include "geometry/limits.hpp"
-#include "geometry/mass.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -119,9 +116,27 @@ class GranularLaw final : public ContactLaw {
   bool gives_loads() const override { return true; }
 
   void check_ball(std::size_t row, double radius, double mass) const override {
-    if (std::isnormal(dt_ / moment_of_inertia(mass, radius)) && std::isnormal(mass * mass)) return;
-    throw Error("ball " + std::to_string(row) + ": a grain of radius " + to_text(radius) + " and mass " +
-                to_text(mass) + " has no usable moment of inertia");
+    check_inertia(row, radius, mass);
+  }
+
+  std::optional<double> contact_time(const GrainExtremes& grains, double speed) const override {
+    return model_.contact_time(grains, speed);
+  }
+
+  double elastic_energy(const Touching& touching, const Patch& patch, std::size_t contact,
+                        const ContactState& state) const override {
+    const BallStore& balls = touching.balls;
+    const double depth = touching.overlap_of(patch, contact).depth;
+    if (patch.is_wall(contact)) {
+      const WallContact& wall = patch.wall_contact(contact);
+      return model_.elastic_energy(
+          model_.between(balls.motion[wall.slot].material, materials_.of_wall(wall.wall)),
+          balls.sphere[wall.slot].radius, depth, state);
+    }
+    const auto [i, j] = patch.pair(contact);
+    const double reduced_radius = 1 / (1 / balls.sphere[i].radius + 1 / balls.sphere[j].radius);
+    return model_.elastic_energy(model_.between(balls.motion[i].material, balls.motion[j].material),
+                                 reduced_radius, depth, state);
   }
 
   void prepare(const Touching& touching, const parallel::Team& /*team*/) override {

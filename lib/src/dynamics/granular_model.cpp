@@ -78,4 +78,38 @@ GranularModel::GranularModel(bool is_hertz, const GranularConstants& given, cons
       table, [](const GranularConstants& constants) { return constants.rolling_friction > 0; });
 }
 
+// The worst case is two of the lightest balls, whose reduced mass and radius are half their own.
+double GranularModel::contact_time(const GrainExtremes& grains, double speed) const {
+  // A push along the surface moves that point 7/2 times as much as the center.
+  constexpr double kTangentMobility = 3.5;
+  // Assumed for Hertz balls that start at rest, as a share of the radius.
+  constexpr double kLeastOverlap = 1e-6;
+  double rate = 0;
+  for (const GranularConstants& constants : table) {
+    // The deepest overlap of a Hertz impact, as a share of the reduced radius.
+    const double overlap = portable::pow(5 * speed * speed * grains.most_mass_per_cube / constants.kn, 0.4);
+    const double c_per_radius = hertz ? std::sqrt(std::max(overlap, kLeastOverlap)) : kHookeContactRadius;
+    const double c_per_mass =
+        hertz || from_materials ? c_per_radius * grains.most_radius_per_mass : 2 / grains.least_mass;
+    rate = std::max(
+        rate,
+        std::sqrt(std::max((hertz ? 1.5 : 1) * constants.kn, kTangentMobility * constants.kt) * c_per_mass));
+    if (from_materials) continue;
+    rate =
+        std::max(rate, 0.5 * grains.least_mass * c_per_mass *
+                           std::max(constants.normal_damping, kTangentMobility * constants.tangent_damping));
+  }
+  return rate > 0 ? std::numbers::pi / rate : HUGE_VAL;
+}
+
+double GranularModel::elastic_energy(const GranularConstants& constants, double reduced_radius,
+                                     double overlap, const ContactState& state) const {
+  const double c = hertz            ? std::sqrt(reduced_radius * std::max(overlap, 0.0))
+                   : from_materials ? reduced_radius * kHookeContactRadius
+                                    : 1;
+  const double stretch =
+      dot(state.sliding_spring, state.sliding_spring) + dot(state.rolling_spring, state.rolling_spring);
+  return c * ((hertz ? 0.4 : 0.5) * constants.kn * overlap * overlap + 0.5 * constants.kt * stretch);
+}
+
 }  // namespace carom::dynamics

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "carom/world_options.hpp"
-#include "dynamics/materials.hpp"
+#include "dynamics/contact_law.hpp"
 
 namespace carom::dynamics {
 
@@ -31,6 +31,13 @@ struct GranularModel {
   const GranularConstants& between(std::size_t material_a, std::size_t material_b) const {
     return table[material_a * material_count + material_b];
   }
+
+  /// Half a period of the stiffest spring, normal or tangential, or the time of the strongest dashpot.
+  double contact_time(const GrainExtremes& grains, double speed) const;
+
+  /// In the three springs of one contact.
+  double elastic_energy(const GranularConstants& constants, double reduced_radius, double overlap,
+                        const ContactState& state) const;
 
   bool hertz = false;
   bool from_materials = false;

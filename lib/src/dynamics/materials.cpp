@@ -5,6 +5,7 @@
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
+#include "geometry/mass.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -21,12 +22,21 @@ void check_material(const Material& material) {
     throw Error(name + "poissons_ratio is " + to_text(material.poissons_ratio) +
                 "; it must be above -1 and at most 0.5");
   }
-  if (!(material.restitution >= 0 && material.restitution <= 1)) {
-    throw Error(name + "restitution is " + to_text(material.restitution) + "; it must be from 0 to 1");
-  }
+  check_restitution(name + "restitution", material.restitution);
 }
 
 }  // namespace
+
+void check_restitution(const std::string& name, double restitution) {
+  if (!(restitution >= 0 && restitution <= 1))
+    throw Error(name + " is " + to_text(restitution) + "; it must be from 0 to 1");
+}
+
+void check_inertia(std::size_t row, double radius, double mass) {
+  if (std::isnormal(moment_of_inertia(mass, radius)) && std::isnormal(mass * mass)) return;
+  throw Error("ball " + std::to_string(row) + ": with radius " + to_text(radius) + " and mass " +
+              to_text(mass) + " it has no usable moment of inertia, which this law needs");
+}
 
 std::string name_of(const Material& material) {
   return "the material of type " + std::to_string(material.type) + ": ";

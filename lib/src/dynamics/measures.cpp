@@ -45,16 +45,12 @@ std::uint64_t digest(const BallStore& balls, const parallel::Team& team) {
 }
 
 double kinetic_energy(const BallStore& balls, const parallel::Team& team) {
-  return sum_over(balls, team, [&](std::size_t slot) {
-    return 0.5 * balls.motion[slot].mass * dot(balls.motion[slot].velocity, balls.motion[slot].velocity);
-  });
+  return sum_over(balls, team, [&](std::size_t slot) { return kinetic_energy(balls.motion[slot]); });
 }
 
-// A solid sphere's moment of inertia is 2/5 m r^2.
 double rotational_energy(const BallStore& balls, const parallel::Team& team) {
   return sum_over(balls, team, [&](std::size_t slot) {
-    const Vec3 rim_velocity = balls.sphere[slot].radius * balls.motion[slot].spin;
-    return 0.2 * balls.motion[slot].mass * dot(rim_velocity, rim_velocity);
+    return rotational_energy(balls.motion[slot], balls.sphere[slot].radius);
   });
 }
 

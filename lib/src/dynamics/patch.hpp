@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <span>
+#include <vector>
 
 #include "carom/contact_key.hpp"
 #include "carom/pair.hpp"
@@ -74,6 +76,11 @@ struct Patch {
   }
 };
 
+struct Overlap {
+  Vec3 normal;  ///< Of unit length, from ball a to the other ball or into the wall.
+  double depth;
+};
+
 /// What touches what, after a drift.
 struct Touching {
   BallStore& balls;
@@ -84,6 +91,30 @@ struct Touching {
   Separation separation_of(Pair pair) const {
     return separation(lattice.shortest(balls.sphere[pair.j].center - balls.sphere[pair.i].center).offset,
                       true);
+  }
+
+  Overlap overlap_of(const Patch& patch, std::size_t contact) const {
+    if (patch.is_wall(contact))
+      return {-patch.wall_contact(contact).normal, patch.wall_contact(contact).depth};
+    const Pair pair = patch.pair(contact);
+    const Separation apart = separation_of(pair);
+    return {apart.normal, (balls.sphere[pair.i].radius + balls.sphere[pair.j].radius) - apart.distance};
+  }
+
+  /// Numbers every contact once, in no fixed order. Calls `make_room(count)`, and then in parallel
+  /// `place(number, patch, contact)`.
+  template <class MakeRoom, class Place>
+  void list_owned(const parallel::Team& team, const MakeRoom& make_room, const Place& place) const {
+    std::vector<std::size_t> starts(patches.size() + 1);
+    team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+      starts[index + 1] = patches[index].owned_contact_count();
+    });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    make_room(starts.back());
+    team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+      std::size_t number = starts[index];
+      patches[index].for_each_owned([&](std::size_t contact) { place(number++, index, contact); });
+    });
   }
 };
 

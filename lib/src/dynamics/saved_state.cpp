@@ -19,7 +19,8 @@ void check_contacts(const std::vector<ContactState>& contacts) {
     if (k > 0 && contact.key <= contacts[k - 1].key) throw Error(name() + " is out of order, or repeated");
     for (const Vec3 v : {contact.force, contact.torque_a, contact.torque_b, contact.sliding_spring,
                          contact.rolling_spring}) {
-      if (!std::isfinite(v.x + v.y + v.z)) throw Error(name() + " holds a number that is not finite");
+      if (!std::isfinite(v.x + v.y + v.z + contact.support))
+        throw Error(name() + " holds a number that is not finite");
     }
   }
 }
@@ -40,12 +41,15 @@ void restore_external_forces(const std::vector<Vec3>& forces, BallStore& balls) 
 }  // namespace
 
 State save(Engine& engine) {
-  State state{.steps = engine.steps, .next_id = engine.next_id, .remainder = engine.remainder};
-  const std::span<const Patch> patches = engine.touching().patches;
-  for (std::size_t index = 0; index < patches.size(); ++index) {
-    patches[index].for_each_owned(
-        [&](std::size_t contact) { state.contacts.push_back(engine.state_of(index, contact)); });
-  }
+  State state{.begun = engine.events.begun,
+              .steps = engine.steps,
+              .next_id = engine.next_id,
+              .remainder = engine.remainder};
+  engine.touching().list_owned(
+      engine.team, [&](std::size_t count) { state.contacts.resize(count); },
+      [&](std::size_t k, std::size_t patch, std::size_t contact) {
+        state.contacts[k] = engine.state_of(patch, contact);
+      });
   std::ranges::sort(state.contacts, {}, &ContactState::key);
 
   const std::vector<Slot> slots = engine.balls.slots_by_id(engine.team);
@@ -59,6 +63,9 @@ State save(Engine& engine) {
 void restore(const State& state, Engine& engine) {
   check_coordinate("remainder", state.remainder);
   check_contacts(state.contacts);
+  if (!std::ranges::is_sorted(state.begun)) throw Error("the contacts that have begun are out of order");
+  EventLog events;
+  events.begun = state.begun;
   BallStore balls;
   Id above_all = 0;
   admit(state.balls, engine, balls, above_all);
@@ -70,6 +77,7 @@ void restore(const State& state, Engine& engine) {
   engine.let_go_of_slots();
   engine.balls = std::move(balls);
   engine.archive = std::move(archive);
+  engine.events = std::move(events);
   engine.steps = state.steps;
   engine.next_id = std::max(state.next_id, above_all);
   engine.remainder = state.remainder;

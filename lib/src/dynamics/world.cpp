@@ -9,7 +9,9 @@
 #include "dynamics/clock.hpp"
 #include "dynamics/engine.hpp"
 #include "dynamics/measures.hpp"
+#include "dynamics/observation.hpp"
 #include "dynamics/saved_state.hpp"
+#include "dynamics/time_step.hpp"
 #include "geometry/limits.hpp"
 #include "parallel/float_mode.hpp"
 
@@ -39,10 +41,18 @@ void World::remove(std::span<const Id> ids) {
   staying.gather(engine_->balls, dynamics::slots_without(ids, engine_->balls), engine_->team);
   engine_->let_go_of_slots();
   engine_->archive.forget_balls(ids, engine_->team);
+  engine_->events.note_removal(engine_->steps, ids);
   engine_->balls = std::move(staying);
 }
 
 void World::remove(Id id) { remove({&id, 1}); }
+
+void World::set_forces(std::span<const Id> ids, std::span<const Vec3> forces) {
+  const parallel::StandardFloatMode mode;
+  engine_->set_forces(ids, forces);
+}
+
+void World::set_force(Id id, Vec3 force) { set_forces({&id, 1}, {&force, 1}); }
 
 void World::step(std::uint64_t count) {
   const parallel::StandardFloatMode mode;
@@ -89,6 +99,27 @@ std::uint64_t World::contact_count() const {
   return count;
 }
 
+std::vector<LiveContact> World::contacts() const {
+  const parallel::StandardFloatMode mode;
+  return dynamics::live_contacts(*engine_);
+}
+
+Measures World::measure(const std::optional<Box>& region) const {
+  const parallel::StandardFloatMode mode;
+  return dynamics::measure(*engine_, region);
+}
+
+std::vector<ContactEvent> World::take_events() {
+  if (!engine_->options.record_events)
+    throw Error("this world keeps no events; set record_events in its options");
+  return engine_->events.take();
+}
+
+std::vector<std::string> World::warnings() const {
+  const parallel::StandardFloatMode mode;
+  return dynamics::step_warnings(*engine_);
+}
+
 State World::state() const {
   const parallel::StandardFloatMode mode;
   return dynamics::save(*engine_);
@@ -101,5 +132,14 @@ void World::restore(const State& state) {
 
 const WorldOptions& World::options() const { return engine_->options; }
 const WorldStats& World::stats() const { return engine_->stats; }
+
+double suggest_dt(const Balls& balls, WorldOptions options) {
+  const parallel::StandardFloatMode mode;
+  check_threads(options.threads);
+  options.dt = 1;
+  dynamics::Engine engine(options);
+  dynamics::admit(balls, engine, engine.balls, engine.next_id);
+  return dynamics::suggested_step(engine);
+}
 
 }  // namespace carom

@@ -20,17 +20,17 @@ std::size_t most_binners(std::size_t members, std::size_t tiles) {
 
 template <Shape S>
 void Bins<S>::fill(const Source<S>& source, const Members& members, const Tiling& tiling,
-                   const TilePlanner<S>& planner, const parallel::Team& team) {
-  planner.list_tiles(tiling, tiles_);
+                   TilePlanner<S>& planner, const parallel::Team& team) {
+  planner.list_tiles(tiling, tiles_, team);
   const std::size_t tasks = (members.size() + kMembersPerTask - 1) / kMembersPerTask;
   const std::size_t workers = std::min({team.size(), tasks, most_binners(members.size(), tiles_.size())});
   while (all_binners_.size() < workers) all_binners_.push_back(std::make_unique<Binner<S>>());
   binners_ = std::span(all_binners_).first(workers);
   slabs_.take_back_all();
-  constexpr std::size_t kTilesWorthATask = 1024;
+  constexpr std::size_t kTilesWorthATask = 8192;
   team.for_each(
       workers, [&](std::size_t k, std::size_t) { binners_[k]->reset(source, tiling, tiles_, slabs_); },
-      tiles_.size() < kTilesWorthATask ? 1 : workers);
+      workers * tiles_.size() < kTilesWorthATask ? 1 : workers);
 
   const auto bin_share = [&](std::size_t task, std::size_t worker) {
     const std::size_t begin = task * kMembersPerTask;
@@ -43,15 +43,16 @@ void Bins<S>::fill(const Source<S>& source, const Members& members, const Tiling
 template <Shape S>
 void Bins<S>::list_occupied(const parallel::Team& team) {
   occupied_.resize(tiles_.size());
-  team.for_each_block(tiles_.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (auto tile = static_cast<std::uint32_t>(begin); tile < end; ++tile) {
-      occupied_[tile] = {tile, 0, 0};
-      for (const auto& binner : binners_) {
-        occupied_[tile].residents += binner->residents().size(tile);
-        occupied_[tile].oversize += binner->oversize().size(tile);
-      }
-    }
-  });
+  team.for_each_block(tiles_.size(), 1 + 2048 / binners_.size(),
+                      [&](std::size_t begin, std::size_t end, std::size_t) {
+                        for (auto tile = static_cast<std::uint32_t>(begin); tile < end; ++tile) {
+                          occupied_[tile] = {tile, 0, 0};
+                          for (const auto& binner : binners_) {
+                            occupied_[tile].residents += binner->residents().size(tile);
+                            occupied_[tile].oversize += binner->oversize().size(tile);
+                          }
+                        }
+                      });
   const auto size = [](const Occupied& tile) { return tile.residents + tile.oversize; };
   std::erase_if(occupied_, [&](const Occupied& tile) { return tile.residents == 0 || size(tile) < 2; });
   std::ranges::sort(occupied_, std::greater(), size);

@@ -21,8 +21,8 @@ class Bins {
     std::size_t oversize;
   };
 
-  void fill(const Source<S>& source, const Members& members, const Tiling& tiling,
-            const TilePlanner<S>& planner, const parallel::Team& team);
+  void fill(const Source<S>& source, const Members& members, const Tiling& tiling, TilePlanner<S>& planner,
+            const parallel::Team& team);
 
   /// The tiles that may hold a pair, largest first, so that none is left to finish alone.
   std::span<const Occupied> occupied() const { return occupied_; }

@@ -39,11 +39,13 @@ void PairCollector::sort_into(std::span<Pair> sorted, const parallel::Team& team
   for (const auto& share : shares_.all()) {
     if (share->search == search_) shares.push_back(share.get());
   }
-  team.for_each_block(parts_, 256, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (const Share* share : shares) {
-      for (std::size_t part = begin; part < end; ++part) part_starts_[part + 1] += share->parts.size(part);
-    }
-  });
+  team.for_each_block(parts_, 1 + 2048 / (1 + shares.size()),
+                      [&](std::size_t begin, std::size_t end, std::size_t) {
+                        for (const Share* share : shares) {
+                          for (std::size_t part = begin; part < end; ++part)
+                            part_starts_[part + 1] += share->parts.size(part);
+                        }
+                      });
   std::partial_sum(part_starts_.begin(), part_starts_.end(), part_starts_.begin());
 
   constexpr std::size_t kPairsWorthAThread = 2048;

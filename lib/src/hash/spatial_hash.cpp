@@ -36,7 +36,7 @@ void SpatialHash<S>::search(const Job& job, const Members& members, const parall
   run_rounds(job, members, tiling, workspace_, team, stats);
 }
 
-/// Most of a round's sample resides in its tiles, so each round has fewer members than the one before.
+/// Some of a round's sample resides in its tiles, so each round has fewer members than the one before.
 template <Shape S>
 void SpatialHash<S>::run_rounds(const Job& job, Members members, Tiling tiling, Workspace& workspace,
                                 const parallel::Team& team, SearchStats& stats) {

@@ -7,13 +7,13 @@
 namespace carom::hash {
 namespace {
 
-/// Samples in a typical tile. With this many, a tile of a quarter the usual population is seldom missed.
-constexpr std::size_t kSamplesPerTile = 24;
+/// Samples in a typical tile. With this many, a tile of half the usual population is seldom missed.
+constexpr std::size_t kSamplesPerTile = 16;
 /// Fewer are enough to compare widths.
-constexpr std::size_t kTrialSamplesPerTile = 6;
+constexpr std::size_t kTrialSamplesPerTile = 4;
 constexpr std::size_t kFewestSamples = 48;
 /// One tile this wide holds everything within the limits.
-constexpr int kWidestExponent = 504;
+constexpr int kWidestExponent = 505;
 
 /// Starts from the least widths, and doubles one axis after another, `doublings` times in all.
 template <Shape S>
@@ -52,28 +52,26 @@ Tiling TilePlanner<S>::choose(const Source<S>& source, const Members& members, s
   };
   draw_sample(source, members, samples_for(kSamplesPerTile), team);
 
-  trial_sample_.resize(samples_for(kTrialSamplesPerTile));
-  for (std::size_t k = 0; k < trial_sample_.size(); ++k) {
-    trial_sample_[k] = sample_[k * sample_.size() / trial_sample_.size()];
-  }
+  const std::size_t trial_size = samples_for(kTrialSamplesPerTile);
   const double share = std::min(0.5, static_cast<double>(population) / static_cast<double>(members.size()));
-  const double enough = share * static_cast<double>(trial_sample_.size());
+  const double enough = share * static_cast<double>(trial_size);
   std::array<int, 3> least{};
   Vec3 middle;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     least[axis] =
-        axis < kSizes<S> ? std::ilogb(trial_quantile(3 + axis, 9) / Tiling::kLargestResident) + 1 : least[0];
-    middle[axis] = trial_quantile(axis, 5);
+        axis < kSizes<S> ? std::ilogb(quantile(3 + axis, 9) / Tiling::kLargestResident) + 1 : least[0];
+    middle[axis] = quantile(axis, 5);
   }
   const auto tiling = [&](int doublings) { return doubled<S>(least, doublings, middle); };
-  return tiling(least_such_that([&](int doublings) { return fills_tiles(tiling(doublings), enough); }));
+  return tiling(least_such_that(
+      [&](int doublings) { return fills_tiles(tiling(doublings), trial_size, enough, team); }));
 }
 
 /// One member at random from each of `size` equal stretches.
 template <Shape S>
 void TilePlanner<S>::draw_sample(const Source<S>& source, const Members& members, std::size_t size,
                                  const parallel::Team& team) {
-  sample_.resize(size);
+  sample_.reset(size);
   const double stretch = static_cast<double>(members.size()) / static_cast<double>(size);
   team.for_each_block(size, kBlockSize, [&](std::size_t begin, std::size_t end, std::size_t) {
     std::array<Member, kBlockSize> drawn{};
@@ -92,48 +90,64 @@ void TilePlanner<S>::draw_sample(const Source<S>& source, const Members& members
 }
 
 template <Shape S>
-double TilePlanner<S>::trial_quantile(std::size_t field, std::size_t tenths) {
-  const auto quantile = trial_sample_.begin() + trial_sample_.size() * tenths / 10;
-  std::ranges::nth_element(trial_sample_, quantile, {}, [=](const Sampled& member) { return member[field]; });
-  return (*quantile)[field];
+double TilePlanner<S>::quantile(std::size_t field, std::size_t tenths) const {
+  std::array<double, 256> values{};
+  const std::size_t count = std::min(values.size(), sample_.size());
+  for (std::size_t k = 0; k < count; ++k) values[k] = sample_[k * sample_.size() / count][field];
+  const auto wanted = values.begin() + count * tenths / 10;
+  std::nth_element(values.begin(), wanted, values.begin() + count);
+  return *wanted;
 }
 
-/// Whether most of the trial sample lies well inside the window, in tiles that hold `enough` of it.
+/// Of `count` members from all over the sample.
 template <Shape S>
-bool TilePlanner<S>::fills_tiles(const Tiling& tiling, double enough) {
+void TilePlanner<S>::find_footprints(const Tiling& tiling, std::size_t count, const parallel::Team& team) {
+  footprints_.reset(count);
+  const double stretch = static_cast<double>(sample_.size()) / static_cast<double>(count);
+  team.for_each_block(count, 4 * kBlockSize, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t k = begin; k < end; ++k) {
+      const Sampled& member = sample_[static_cast<std::size_t>(static_cast<double>(k) * stretch)];
+      TileIndex first{};
+      unsigned crossed = 0;
+      bool resides = true;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double size = member[size_field<S>(axis)];
+        first[axis] = tiling.index(member[axis] - size, axis);
+        const std::uint32_t last = tiling.index(member[axis] + size, axis);
+        crossed |= static_cast<unsigned>(last != first[axis]) << axis;
+        resides &=
+            size <= Tiling::kLargestResident * tiling.width[axis] && first[axis] > 0 && last < Tiling::kRim;
+      }
+      footprints_[k] = {resides ? to_key(first) : 0, crossed};
+    }
+  });
+}
+
+/// Whether most of `count` sampled members reside in tiles that hold `enough` of them.
+template <Shape S>
+bool TilePlanner<S>::fills_tiles(const Tiling& tiling, std::size_t count, double enough,
+                                 const parallel::Team& team) {
+  find_footprints(tiling, count, team);
   trial_tiles_.clear();
-  trial_counts_.assign(trial_sample_.size() + 1, 0);
-  for (const Sampled& member : trial_sample_) {
-    const TileIndex index{tiling.index(member[0], 0), tiling.index(member[1], 1), tiling.index(member[2], 2)};
-    const auto well_inside = [](std::uint32_t at) { return at > 1 && at < Tiling::kRim - 1; };
-    if (std::ranges::all_of(index, well_inside)) ++trial_counts_[trial_tiles_.add(to_key(index))];
+  trial_counts_.assign(count + 1, 0);
+  for (const Footprint& footprint : footprints_) {
+    if (footprint.key != 0) ++trial_counts_[trial_tiles_.add(footprint.key)];
   }
   std::size_t in_full_tiles = 0;
   for (std::size_t tile = 1; tile < trial_tiles_.size(); ++tile) {
     if (trial_counts_[tile] >= enough) in_full_tiles += trial_counts_[tile];
   }
-  return 2 * in_full_tiles > trial_sample_.size();
+  return 2 * in_full_tiles > count;
 }
 
 template <Shape S>
-void TilePlanner<S>::list_tiles(const Tiling& tiling, TileTable& tiles) const {
+void TilePlanner<S>::list_tiles(const Tiling& tiling, TileTable& tiles, const parallel::Team& team) {
+  find_footprints(tiling, sample_.size(), team);
   tiles.clear();
-  for (const Sampled& member : sample_) {
-    TileIndex first{};
-    unsigned crossed = 0;
-    bool resides = true;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const double size = member[size_field<S>(axis)];
-      first[axis] = tiling.index(member[axis] - size, axis);
-      const std::uint32_t last = tiling.index(member[axis] + size, axis);
-      crossed |= static_cast<unsigned>(last != first[axis]) << axis;
-      resides &=
-          size <= Tiling::kLargestResident * tiling.width[axis] && first[axis] > 0 && last < Tiling::kRim;
-    }
-    if (!resides) continue;
-    tiles.add(to_key(first));
-    for (unsigned step = crossed; step != 0; step = (step - 1) & crossed)
-      tiles.add(to_key(first) + key_step(step));
+  for (const auto [key, crossed] : footprints_) {
+    if (key == 0) continue;
+    tiles.add(key);
+    for (unsigned step = crossed; step != 0; step = (step - 1) & crossed) tiles.add(key + key_step(step));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "hash/source.hpp"
 #include "hash/tile_table.hpp"
 #include "hash/tiling.hpp"
+#include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
 
 namespace carom::hash {
@@ -23,18 +24,25 @@ class TilePlanner {
 
   /// The tiles that the sample meets. The few members that reach any other tile wait for a later round, which
   /// bounds the number of tiles and lets all threads share one table without locks.
-  void list_tiles(const Tiling& tiling, TileTable& tiles) const;
+  void list_tiles(const Tiling& tiling, TileTable& tiles, const parallel::Team& team);
 
  private:
   using Sampled = std::array<double, kFields<S>>;
 
+  /// The tile where a member's box starts, and the axes on which it goes on. The key is 0 for a visitor.
+  struct Footprint {
+    TileKey key;
+    unsigned crossed;
+  };
+
   void draw_sample(const Source<S>& source, const Members& members, std::size_t size,
                    const parallel::Team& team);
-  double trial_quantile(std::size_t field, std::size_t tenths);
-  bool fills_tiles(const Tiling& tiling, double enough);
+  double quantile(std::size_t field, std::size_t tenths) const;
+  void find_footprints(const Tiling& tiling, std::size_t count, const parallel::Team& team);
+  bool fills_tiles(const Tiling& tiling, std::size_t count, double enough, const parallel::Team& team);
 
-  std::vector<Sampled> sample_;
-  std::vector<Sampled> trial_sample_;
+  parallel::Buffer<Sampled> sample_;
+  parallel::Buffer<Footprint> footprints_;
   TileTable trial_tiles_;
   std::vector<std::uint32_t> trial_counts_;
 };

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "carom/error.hpp"
 #include "carom/io/read.hpp"
+#include "carom/world.hpp"
 #include "geometry/mass.hpp"
 #include "io/scene_table.hpp"
 #include "parallel/float_mode.hpp"
@@ -18,13 +20,62 @@ Law read_reflect(const SceneTable& contact) {
   return Reflect{};
 }
 
+void read_if_given(const SceneTable& table, std::string_view key, double& value) {
+  if (table.has(key)) value = table.not_negative(key);
+}
+
+Law read_impulse(const SceneTable& contact) {
+  contact.allow_only({"law", "restitution", "friction"});
+  Impulse law;
+  read_if_given(contact, "restitution", law.restitution);
+  read_if_given(contact, "friction", law.friction);
+  return law;
+}
+
+template <class GranularLaw>
+Law read_granular(const SceneTable& contact) {
+  contact.allow_only({"law", "kn", "kt", "gamma_n", "gamma_t", "friction", "rolling_friction"});
+  GranularLaw law;
+  read_if_given(contact, "kn", law.kn);
+  read_if_given(contact, "kt", law.kt);
+  read_if_given(contact, "gamma_n", law.gamma_n);
+  read_if_given(contact, "gamma_t", law.gamma_t);
+  read_if_given(contact, "friction", law.friction);
+  read_if_given(contact, "rolling_friction", law.rolling_friction);
+  if (law.friction + law.rolling_friction > 0 && !contact.has("kt") && law.kn > 0) {
+    contact.refuse(law.friction > 0 ? "friction" : "rolling_friction",
+                   "needs a tangential spring; give kt, such as 2/7 of kn");
+  }
+  return law;
+}
+
+std::uint32_t read_type(const SceneTable& table) {
+  const std::uint64_t type = table.has("type") ? table.whole("type") : 1;
+  if (type > std::numeric_limits<std::uint32_t>::max()) table.refuse("type", "must be below 2^32");
+  return static_cast<std::uint32_t>(type);
+}
+
+Material read_material(const SceneTable& table) {
+  table.allow_only(
+      {"type", "youngs_modulus", "poissons_ratio", "restitution", "friction", "rolling_friction"});
+  Material material{.type = read_type(table)};
+  if (table.has("poissons_ratio")) material.poissons_ratio = table.number("poissons_ratio");
+  read_if_given(table, "youngs_modulus", material.youngs_modulus);
+  read_if_given(table, "restitution", material.restitution);
+  read_if_given(table, "friction", material.friction);
+  read_if_given(table, "rolling_friction", material.rolling_friction);
+  return material;
+}
+
 struct LawReader {
   std::string_view name;
   Law (*read)(const SceneTable& contact);
 };
 
 /// The first is the default.
-constexpr std::array kLawReaders = {LawReader{"reflect", read_reflect}};
+constexpr std::array kLawReaders = {LawReader{"reflect", read_reflect}, LawReader{"impulse", read_impulse},
+                                    LawReader{"hooke", read_granular<Hooke>},
+                                    LawReader{"hertz", read_granular<Hertz>}};
 
 Law read_contact(const SceneTable& contact) {
   SceneTable::Names names(kLawReaders.size());
@@ -34,7 +85,8 @@ Law read_contact(const SceneTable& contact) {
 
 void read_world(const SceneTable& world, Scene& scene) {
   world.allow_only({"dt", "steps", "gravity", "periodic", "skin"});
-  scene.world.dt = world.positive("dt");
+  scene.dt_is_suggested = !world.has("dt");
+  if (world.has("dt")) scene.world.dt = world.positive("dt");
   if (world.has("steps")) scene.steps = world.whole("steps");
   if (world.has("gravity")) scene.world.gravity = world.vector("gravity");
   if (world.has("periodic") && !world.has_text("periodic"))
@@ -43,11 +95,11 @@ void read_world(const SceneTable& world, Scene& scene) {
 }
 
 Wall read_wall(const SceneTable& wall) {
-  wall.allow_only({"point", "normal"});
+  wall.allow_only({"point", "normal", "type"});
   const Plane plane{.point = wall.vector("point"), .normal = wall.vector("normal")};
   if (plane.normal == Vec3{})
     wall.refuse("normal", "is zero; it must point to the side that the balls are on");
-  return {.shape = plane};
+  return {.shape = plane, .type = read_type(wall)};
 }
 
 void apply_density(double density, Balls& balls) {
@@ -85,13 +137,20 @@ void read_scene_balls(const SceneTable& balls, const SceneTable& world, Scene& s
 Scene read_scene(const std::filesystem::path& path) {
   const parallel::StandardFloatMode float_mode;
   const SceneTable file = SceneTable::open(path);
-  file.allow_only({"balls", "world", "contact", "wall"});
+  file.allow_only({"balls", "world", "contact", "material", "wall"});
   Scene scene;
   read_world(file.table("world"), scene);
   scene.world.law = read_contact(file.table("contact"));
+  for (const SceneTable& material : file.tables("material"))
+    scene.world.materials.push_back(read_material(material));
   for (const SceneTable& wall : file.tables("wall")) scene.world.walls.push_back(read_wall(wall));
   // Last, so that a slip in the scene is reported before a large file is read.
   read_scene_balls(file.table("balls"), file.table("world"), scene);
+  try {
+    if (scene.dt_is_suggested) scene.world.dt = suggest_dt(scene.balls, scene.world);
+  } catch (const Error& error) {
+    throw Error(path.string() + ": " + error.what());
+  }
   return scene;
 }
 

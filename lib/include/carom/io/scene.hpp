@@ -16,6 +16,8 @@ struct Scene {
   Balls balls{};
   std::filesystem::path balls_file{};
   std::optional<std::uint64_t> steps{};
+  /// Whether the file gave no `dt`, so that `world.dt` is from suggest_dt().
+  bool dt_is_suggested = false;
 };
 
 /// Reads a TOML scene and the file of balls that it names. Throws Error, naming the file, line and key, for

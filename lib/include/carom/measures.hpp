@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "carom/vec3.hpp"
+
+namespace carom {
+
+/// Sums over balls. Each is rounded once, so none depends on threads or on the order in memory.
+struct Measures {
+  std::uint64_t balls = 0;
+  double kinetic_energy = 0;  ///< Of translation only.
+  double rotational_energy = 0;
+  double gravitational_energy = 0;  ///< Zero at the origin.
+  double elastic_energy = 0;        ///< In the springs of Hooke and Hertz.
+  Vec3 momentum{};
+  /// The mean number of balls that a free ball touches.
+  double coordination_number = 0;
+  /// The volume that the next two are shares of. They are 0 if it is.
+  double volume = 0;
+  /// Overlaps count twice.
+  double packing_fraction = 0;
+  /// From contact forces and from motion about the mean. Compression is positive.
+  std::array<Vec3, 3> stress{};
+};
+
+}  // namespace carom

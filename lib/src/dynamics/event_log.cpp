@@ -1,0 +1,28 @@
+#include "dynamics/event_log.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "dynamics/contact_archive.hpp"
+
+namespace carom::dynamics {
+
+void EventLog::note_step(std::uint64_t step, std::vector<ContactKey> touching) {
+  std::ranges::sort(touching);
+  const auto note_difference = [&](const auto& these, const auto& without, bool began) {
+    std::vector<ContactKey> keys;
+    std::ranges::set_difference(these, without, std::back_inserter(keys));
+    for (const ContactKey& key : keys) events_.push_back({step, key, began});
+  };
+  note_difference(begun, touching, false);
+  note_difference(touching, begun, true);
+  begun = std::move(touching);
+}
+
+void EventLog::note_removal(std::uint64_t step, std::span<const Id> ids) {
+  std::vector<ContactKey> staying = begun;
+  std::erase_if(staying, InvolvesAnyOf(ids));
+  note_step(step, std::move(staying));
+}
+
+}  // namespace carom::dynamics

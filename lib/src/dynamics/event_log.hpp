@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "carom/live_contact.hpp"
+
+namespace carom::dynamics {
+
+/// Turns each step's contacts into beginnings and ends. Within a step, ends come first, and each kind
+/// ascends.
+class EventLog {
+ public:
+  /// `touching` is in any order.
+  void note_step(std::uint64_t step, std::vector<ContactKey> touching);
+  void note_removal(std::uint64_t step, std::span<const Id> ids);
+
+  std::vector<ContactEvent> take() { return std::exchange(events_, {}); }
+
+  /// The contacts that have begun and not ended, ascending.
+  std::vector<ContactKey> begun;
+
+ private:
+  std::vector<ContactEvent> events_;
+};
+
+}  // namespace carom::dynamics

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "dynamics/patch.hpp"
+#include "parallel/key_sort.hpp"
+
+namespace carom::dynamics {
+
+/// Puts all contacts in one order, given by a hash of their ids, and runs through it in parallel.
+///
+/// Impulses applied all at once create or lose energy, so they go one after another. Contacts that come next
+/// at both their balls form a round, whose members cannot affect each other. Hashing keeps the rounds few.
+class ImpulseSchedule {
+ public:
+  struct Entry {
+    Slot a;
+    /// For a wall, the same as `a`.
+    Slot b;
+    std::uint32_t patch;
+    std::uint32_t contact;
+  };
+
+  void plan(const Touching& touching, const parallel::Team& team);
+
+  /// Round by round.
+  std::span<const Entry> entries() const { return entries_; }
+
+  /// Calls `visit(k)` for each place in entries(), with the effect of calling it in order.
+  template <class Visit>
+  void sweep(const parallel::Team& team, const Visit& visit) const {
+    constexpr std::size_t kEntriesPerTask = 512;
+    for (std::size_t round = 0; round + 1 < round_starts_.size(); ++round) {
+      const std::size_t first = round_starts_[round];
+      team.for_each_block(round_starts_[round + 1] - first, kEntriesPerTask,
+                          [&](std::size_t begin, std::size_t end, std::size_t) {
+                            for (std::size_t k = first + begin; k < first + end; ++k) visit(k);
+                          });
+    }
+  }
+
+ private:
+  void collect(const Touching& touching, const parallel::Team& team);
+  void sort_by_hash(const Touching& touching, const parallel::Team& team);
+  void sort_into_rounds(const BallStore& balls, const parallel::Team& team);
+  void reorder(std::span<const std::uint32_t> order, const parallel::Team& team);
+
+  parallel::Buffer<Entry> entries_, spare_;
+  parallel::Buffer<std::uint32_t> hashes_, rounds_, next_round_of_ball_;
+  std::vector<std::size_t> round_starts_;
+  parallel::KeySort sorter_;
+};
+
+}  // namespace carom::dynamics

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "dynamics/engine.hpp"
+
+namespace carom::dynamics {
+
+/// For the engine's balls as they are now. Throws Error if nothing sets a scale of time.
+double suggested_step(const Engine& engine);
+
+/// Why the engine's step is too long for its balls as they are now, if it is.
+std::vector<std::string> step_warnings(const Engine& engine);
+
+}  // namespace carom::dynamics

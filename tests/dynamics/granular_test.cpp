@@ -1,0 +1,146 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "dynamics/gas.hpp"
+#include "error_message.hpp"
+
+namespace carom::test {
+namespace {
+
+const std::vector<Wall> kLevelFloor{{Plane{{}, {0, 0, 1}}}};
+
+WorldOptions with_suggested_step(WorldOptions options, const Ball& ball) {
+  World probe(options);
+  probe.add(ball);
+  options.dt = suggest_dt(probe.balls(), options);
+  return options;
+}
+
+TEST(Granular, AHookeCollisionIsADampedOscillator) {
+  constexpr double kGamma = 40;
+  World world({.dt = 2e-6, .law = Hooke{.kn = 1e4, .gamma_n = kGamma}});
+  world.add({.radius = 1, .velocity = {1, 0, 0}, .mass = 1});
+  world.add({.center = {1.5, 0, 0}, .radius = 0.5, .mass = 3});
+  world.step(20'000);
+  const double restitution =
+      std::exp(-0.5 * kGamma * std::numbers::pi / std::sqrt(1e4 / 0.75 - 0.25 * kGamma * kGamma));
+  EXPECT_NEAR(world.balls().vx[1], (1 + restitution) / 4, 1e-4);
+  EXPECT_NEAR(world.measure().momentum.x, 1, 1e-12);
+}
+
+TEST(Granular, ABallAtRestSinksAsHertzSaysAndWeighsOnTheFloor) {
+  const Material ball{.type = 1, .youngs_modulus = 1e7, .poissons_ratio = 0.2, .restitution = 0.2};
+  const Material floor{.type = 2, .youngs_modulus = 3e7, .poissons_ratio = 0.4, .restitution = 0.2};
+  World world({.dt = 1e-4,
+               .gravity = {0, 0, -10},
+               .law = Hertz{},
+               .materials = {ball, floor},
+               .walls = {{kLevelFloor[0].shape, 2}}});
+  world.add({.center = {0, 0, 0.5}, .radius = 0.5, .mass = 2});
+  world.step(5000);
+  const double modulus = 1 / (0.96 / 1e7 + 0.84 / 3e7);
+  const double depth = std::pow(0.75 * 20 / (modulus * std::sqrt(0.5)), 2.0 / 3);
+  const LiveContact contact = world.contacts().at(0);
+  EXPECT_EQ(contact.key, (ContactKey{0, true, 0}));
+  EXPECT_NEAR(contact.depth, depth, 1e-6 * depth);
+  EXPECT_NEAR(contact.force.z, 20, 1e-5);
+  EXPECT_NEAR(world.measure().elastic_energy, 0.4 * 20 * depth, 1e-5 * depth);
+}
+
+TEST(Granular, AMaterialsRestitutionHoldsAtAnySpeedWithTheSuggestedStep) {
+  for (const Law& law : {Law(Hooke{}), Law(Hertz{})}) {
+    for (const double restitution : {0.1, 0.2, 0.5, 0.8, 0.95}) {
+      for (const double speed : {0.01, 0.13, 0.7, 5.0}) {
+        const Ball ball{
+            .center = {0, 0, 0.01 + 1e-6 * speed}, .radius = 0.01, .velocity = {0, 0, -speed}, .mass = 0.01};
+        World world(with_suggested_step({.law = law,
+                                         .materials = {{.youngs_modulus = 1e9, .restitution = restitution}},
+                                         .walls = kLevelFloor},
+                                        ball));
+        world.add(ball);
+        EXPECT_TRUE(world.warnings().empty());
+        world.step(600);
+        EXPECT_NEAR(world.balls().vz[0] / speed, restitution, 0.01 * restitution)
+            << law.index() << ' ' << speed;
+      }
+    }
+  }
+}
+
+TEST(Granular, ASlidingBallRollsAtFiveSeventhsAndRollingFrictionStopsIt) {
+  for (const double rolling_friction : {0.0, 0.02}) {
+    const Hooke law{.kn = 1e5,
+                    .kt = 3e4,
+                    .gamma_n = 200,
+                    .gamma_t = 50,
+                    .friction = 0.5,
+                    .rolling_friction = rolling_friction};
+    World world({.dt = 1e-4, .gravity = {0, 0, -10}, .law = law, .walls = kLevelFloor});
+    world.add({.center = {0, 0, 0.5 - 1e-4}, .radius = 0.5, .velocity = {1, 0, 0}, .mass = 1});
+    world.step(10'000);
+    EXPECT_NEAR(world.balls().vx[0], 5.0 / 7 * (1 - 10 * rolling_friction * world.time()), 1e-3);
+    EXPECT_NEAR(world.balls().wy[0], world.balls().vx[0] / 0.5, 1e-3);
+  }
+}
+
+TEST(Granular, RollingFrictionHoldsABallOnASlope) {
+  for (const double slope : {0.08, 0.12}) {
+    const Hooke law{
+        .kn = 1e5, .kt = 3e4, .gamma_n = 200, .gamma_t = 100, .friction = 0.5, .rolling_friction = 0.1};
+    World world({.dt = 1e-4, .gravity = {10 * slope, 0, -10}, .law = law, .walls = kLevelFloor});
+    world.add({.center = {0, 0, 0.5 - 1e-4}, .radius = 0.5, .mass = 1});
+    world.step(5000);
+    const double speed = world.balls().vx[0];
+    world.step(10'000);
+    EXPECT_NEAR(world.balls().vx[0] - speed, std::max(0.0, 5.0 / 7 * 10 * (slope - 0.1)), 1e-4) << slope;
+  }
+}
+
+TEST(Granular, AnElasticCrowdKeepsItsEnergy) {
+  WorldOptions options = gas_options(9);
+  options.dt = 2e-4;
+  options.law = Hertz{.kn = 1e3};
+  World world = world_of(gas(300, 9), options);
+  const auto energy = [&] {
+    const Measures m = world.measure();
+    return m.kinetic_energy + m.gravitational_energy + m.elastic_energy;
+  };
+  const double before = energy();
+  const double kinetic = world.kinetic_energy();
+  world.step(500);
+  EXPECT_GT(world.kinetic_energy() - kinetic, 0.1 * before);
+  EXPECT_NEAR(energy(), before, 1e-4 * before);
+}
+
+TEST(Granular, AStepThatIsTooLongIsWarnedOfAndEndsInANamedError) {
+  World world(
+      {.dt = 0.05, .gravity = {0, 0, -10}, .law = Hooke{.kn = 1e5}, .walls = box_walls({}, {2, 2, 2})});
+  world.add({.center = {1, 1, 0.6}, .radius = 0.5});
+  ASSERT_EQ(world.warnings().size(), 1U);
+  EXPECT_TRUE(world.warnings()[0].starts_with("the stiffest contact lasts only 0.1 steps"));
+  EXPECT_TRUE(error_message([&] {
+                world.step(100);
+              }).starts_with("step 3: the ball with id 0 blew up against wall 4"));
+  EXPECT_TRUE(std::isfinite(world.kinetic_energy()));
+}
+
+TEST(Granular, RefusesConstantsThatMakeNoSense) {
+  const auto refusal = [](const WorldOptions& options, const Ball& ball = {.radius = 1}) {
+    return error_message([&] { World(options).add(ball); });
+  };
+  const Material glass{.youngs_modulus = 1e9};
+  EXPECT_TRUE(refusal({.law = Hooke{}}).starts_with("kn is 0"));
+  EXPECT_TRUE(refusal({.law = Hertz{.kn = 1}, .materials = {glass}})
+                  .starts_with("kn is given, and so are materials"));
+  EXPECT_TRUE(
+      refusal({.law = Hertz{}, .materials = {glass, glass}}).starts_with("two materials have type 1"));
+  EXPECT_TRUE(refusal({.law = Hertz{}, .materials = {glass}}, {.radius = 1, .type = 7})
+                  .starts_with("ball 0: no material has type 7"));
+  EXPECT_TRUE(refusal({.law = Hooke{.kn = 1}}, {.radius = 0}).starts_with("ball 0: with radius 0"));
+  EXPECT_TRUE(refusal({.law = Impulse{.restitution = 2}}).starts_with("restitution is 2"));
+}
+
+}  // namespace
+}  // namespace carom::test
