@@ -8,8 +8,8 @@
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
 #include "carom/projection.hpp"
-#include "heap.hpp"
 #include "parallel/team.hpp"
+#include "resident.hpp"
 #include "suites.hpp"
 #include "turns.hpp"
 
@@ -56,19 +56,19 @@ void beside_baseline(benchmark::State& state, const Setup& setup, const Setup& b
 void cold_call_and_memory(benchmark::State& state, std::string_view scene) {
   const Balls balls = generate(scene, state.range(0));
   for ([[maybe_unused]] const auto iteration : state) {
-    const double before = heap_bytes();
+    const double before = resident_bytes();
     Detector detector;
     parallel::Stopwatch stopwatch;
     const auto pairs = static_cast<double>(detector.pairs(balls).size());
     state.SetIterationTime(stopwatch.lap());
-    const double cold = heap_bytes();
+    const double cold = resident_bytes();
     stopwatch.lap();
     detector.pairs(balls);
     state.counters["warm_ms"] = 1e3 * stopwatch.lap();
     state.counters["pairs"] = pairs;
     state.counters["megabytes"] = (cold - before) / 1e6;
     state.counters["allowed_megabytes"] = (64.0 * static_cast<double>(balls.size()) + 24 * pairs) / 1e6;
-    state.counters["warm_megabytes"] = (heap_bytes() - cold) / 1e6;
+    state.counters["warm_megabytes"] = (resident_bytes() - cold) / 1e6;
   }
 }
 

@@ -18,26 +18,41 @@ WorldOptions flow_options() {
           .domain = {.period = {kLength * kSpacing, kWidth * kSpacing, 0}}};
 }
 
-/// Staggered layers, shaken, sheared and run until they have lost their order. The lowest is the frozen
-/// floor.
-Balls settled_bed() {
-  WorldOptions options = flow_options();
-  options.dt = 4e-4;
-  World world(options);
+/// Staggered layers, sheared and shaken. The lowest is the frozen floor.
+Balls stacked_bed() {
+  World world;
   for (int k = 0; k < kLength * kWidth * kLayers; ++k) {
-    Random random(1, k);
     const int layer = k / (kLength * kWidth);
     const double stagger = 0.5 * (layer % 2);
     const Vec3 center{kSpacing * (k % kLength + stagger), kSpacing * (k / kLength % kWidth + stagger),
-                      0.66 * layer};
-    const Vec3 shake = random.normal_vector();
+                      0.72 * layer};
+    const Vec3 shake = Random(1, k).normal_vector();
     world.add({.center = center,
                .radius = 0.5,
-               .velocity = {0.3 * layer + shake.x, shake.y, shake.z},
+               .velocity = {0.2 * layer + shake.x, shake.y, shake.z},
                .frozen = layer == 0});
   }
-  world.step(4000);
   return world.balls();
+}
+
+/// Softer grains take longer steps, so the bed settles soft and is then stiffened by stages.
+Balls settled_bed() {
+  Balls balls = stacked_bed();
+  for (const auto& [softness, steps] :
+       {std::pair(8.0, 3000), std::pair(4.0, 600), std::pair(2.0, 600), std::pair(1.0, 1200)}) {
+    WorldOptions options = flow_options();
+    auto& law = std::get<Hooke>(options.law);
+    options.dt = 4e-4 * softness;
+    law = {.kn = law.kn / (softness * softness),
+           .kt = law.kt / (softness * softness),
+           .gamma_n = law.gamma_n / softness,
+           .friction = law.friction};
+    World world(options);
+    world.add(balls);
+    world.step(steps);
+    balls = world.balls();
+  }
+  return balls;
 }
 
 }  // namespace

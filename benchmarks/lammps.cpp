@@ -30,7 +30,7 @@ Lammps::Lammps(const Balls& balls, const Domain& domain) {
     const double low = periodic ? 0 : std::ranges::min(*columns[axis]) - 0.5;
     const double high = periodic ? domain.period[axis] : std::ranges::max(*columns[axis]) + 0.5;
     extent_[axis] = high - low;
-    boundary_ += periodic ? " p" : " s";
+    boundary_ += periodic ? " p" : " m";
     data.print("{} {} {c}lo {c}hi\n", low, high, fmt::arg("c", "xyz"[axis]));
   }
   data.print("\nAtoms\n\n");

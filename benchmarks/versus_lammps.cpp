@@ -17,8 +17,8 @@
 namespace carom::benchmarks {
 namespace {
 
-constexpr int kNeighborBuilds = 3;
-constexpr int kNeighborSeconds = 20;
+constexpr int kNeighborBuilds = 2;
+constexpr int kNeighborSeconds = 25;
 
 /// Balls sorted in space, and bins of about one ball each. For radii of many sizes, `multi` with a class for
 /// each octave; `bin` would size every search for the largest.
@@ -32,8 +32,9 @@ std::string neighbor_commands(const Balls& balls, Vec3 extent) {
     for (const double radius : balls.radius) octaves.push_back(std::ilogb(radius / least));
     std::ranges::sort(octaves);
     octaves.erase(std::unique(octaves.begin(), octaves.end()), octaves.end());
-    style = fmt::format("neighbor 0 multi\ncomm_modify mode multi\nneigh_modify collection/interval {}",
-                        octaves.size());
+    style = fmt::format(
+        "neighbor 0 multi\ncomm_modify mode multi reduce/multi\nneigh_modify collection/interval {}",
+        octaves.size());
     for (const int octave : octaves)
       style += fmt::format(
           " {}", 2.0001 * std::min(most, octave == 0 && octaves.size() == 2 ? least

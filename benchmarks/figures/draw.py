@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("build", type=Path, help="a build tree with the command and the benchmarks")
     parser.add_argument("docs", type=Path, help="the folder of the manual")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS, help="redo just these parts")
-    parser.add_argument("--reuse", action="store_true", help="take the benchmarks' last results where there are any")
+    parser.add_argument("--reuse", action="store_true", help="take the benchmarks' last results")
     arguments = parser.parse_args()
     suite = Suite(arguments.build / "bin/carom_benchmarks", arguments.build / "measured", arguments.reuse)
     for part in arguments.only:

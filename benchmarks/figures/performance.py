@@ -22,7 +22,8 @@ def scene_of(run: Run) -> str:
 
 
 def nanoflann_runs(suite: Suite) -> list[list[Run]]:
-    return [suite.runs(f"nanoflann-{simd}", "^versus_nanoflann.*:1000000/", simd) for simd in ["avx512", "avx2"]]
+    return [suite.runs(f"nanoflann-{simd}", "^versus_nanoflann.*:1000000/", simd)
+            for simd in ["avx512", "avx2"]]
 
 
 def nanoflann(suite: Suite) -> str:
@@ -46,7 +47,8 @@ def lammps(suite: Suite) -> str:
 
 def awkward(suite: Suite) -> str:
     return table(["scene", "pairs", "ms", "`uniform` ms", "cost"], (
-        [scene_of(run), f"{run['pairs']:,.0f}", ms(run["carom_ms"]), ms(run["baseline_ms"]), f"{run['cost']:.2f}"]
+        [scene_of(run), f"{run['pairs']:,.0f}", ms(run["carom_ms"]), ms(run["baseline_ms"]),
+         f"{run['cost']:.2f}"]
         for run in suite.runs("awkward", "^awkward")))
 
 
@@ -60,7 +62,8 @@ def costs(suite: Suite) -> str:
 
 def memory(suite: Suite) -> str:
     runs = suite.runs("memory", "^cold") + suite.runs("memory-huge", "^huge")
-    return table(["scene", "balls", "first call ms", "second ms", "MB", "64 a ball + 24 a pair", "MB more when warm"], (
+    header = ["scene", "balls", "first call ms", "second ms", "MB", "64 a ball + 24 a pair", "MB more, warm"]
+    return table(header, (
         [scene_of(run), f"{int(run['name'].split('/')[2]):,}", ms(run["real_time"]), ms(run["warm_ms"]),
          f"{run['megabytes']:,.0f}", f"{run['allowed_megabytes']:,.0f}", f"{run['warm_megabytes']:.1f}"]
         for run in runs))
@@ -87,7 +90,8 @@ def flow(suite: Suite) -> str:
 
 
 TABLES: dict[str, Callable[[Suite], str]] = {
-    function.__name__: function for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow]
+    function.__name__: function
+    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow]
 }
 
 
@@ -95,11 +99,12 @@ def draw(suite: Suite) -> Any:
     wide, narrow = nanoflann_runs(suite)
     figure, axes = panels(1, 1)
     figure.set_figwidth(8)
-    series = [(wide, "nanoflann_ms", "nanoflann", GRAY), (narrow, "carom_ms", f"carom, {narrow[0]['simd']}", ORANGE),
+    series = [(wide, "nanoflann_ms", "nanoflann", GRAY),
+              (narrow, "carom_ms", f"carom, {narrow[0]['simd']}", ORANGE),
               (wide, "carom_ms", f"carom, {wide[0]['simd']}", BLUE)]
     for place, (runs, key, label, color) in enumerate(series):
-        bars = axes[0, 0].bar([k + 0.28 * (place - 1) for k in range(len(runs))], [run[key] for run in runs], 0.26,
-                              label=label, color=color, zorder=2)
+        middles = [k + 0.28 * (place - 1) for k in range(len(runs))]
+        bars = axes[0, 0].bar(middles, [run[key] for run in runs], 0.26, label=label, color=color, zorder=2)
         axes[0, 0].bar_label(bars, fmt="%.0f", fontsize=7)
     axes[0, 0].set_xticks(range(len(wide)), [scene_of(run) for run in wide])
     axes[0, 0].set_ylabel("milliseconds for a million balls")

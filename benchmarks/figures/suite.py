@@ -21,8 +21,9 @@ class Suite:
         path = self.folder / f"{name}.json"
         if name not in self.measured and not (self.reuse and path.exists()):
             self.folder.mkdir(exist_ok=True)
-            subprocess.run([self.program.resolve(), f"--benchmark_filter={pattern}", f"--benchmark_out={path}"],
-                           env={**os.environ, "CAROM_SIMD": simd}, check=True)
+            command = [str(self.program.resolve()), f"--benchmark_filter={pattern}"]
+            environment = {**os.environ, "CAROM_SIMD": simd}
+            subprocess.run([*command, f"--benchmark_out={path}"], env=environment, check=True)
             self.measured.add(name)
         results = json.loads(path.read_text())
         return [{**run, "simd": results["context"]["simd"]} for run in results["benchmarks"]]

@@ -13,6 +13,8 @@ struct GoldenLaw {
   std::uint64_t digest;
 };
 
+void PrintTo(const GoldenLaw& law, std::ostream* out) { *out << law.name; }
+
 const std::vector<Material> kTwoMaterials{{1, 40, 0.3, 0.6, 0.4, 0.1}, {2, 90, 0.2, 0.8, 0.2, 0.05}};
 const std::vector<GoldenLaw> kGoldenLaws{
     {"reflect", Reflect{}, {}, 0x5BAF00781A8C3C91},
@@ -69,6 +71,16 @@ TEST_P(EveryLaw, GoesOnFromAStateInAnotherOrderOfRowsToTheSameBits) {
   EXPECT_EQ(second.measure().stress, first.measure().stress);
   EXPECT_EQ(digest_at_end(std::move(second)), GetParam().digest);
   EXPECT_EQ(digest_at_end(std::move(first)), GetParam().digest);
+}
+
+TEST_P(EveryLaw, GoesOnWhenEveryBallHasLeft) {
+  World world = world_of(balls(), options());
+  world.step();
+  world.remove(world.balls().id);
+  world.step(2);
+  EXPECT_TRUE(world.contacts().empty());
+  EXPECT_TRUE(world.warnings().empty());
+  EXPECT_EQ(world.measure().packing_fraction, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Laws, EveryLaw, testing::ValuesIn(kGoldenLaws),

@@ -1,35 +1,35 @@
 #include <gtest/gtest.h>
 
-#include "../benchmarks/heap.hpp"
+#include "../benchmarks/resident.hpp"
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
 
 namespace carom {
 namespace {
 
-using benchmarks::heap_bytes;
+using benchmarks::resident_bytes;
 
 TEST(Memory, StaysWithin64BytesABallAnd24APairAndIsReusedWhenWarm) {
   for (const SceneKind& scene : scene_kinds()) {
     if (!scene.standard) continue;
     const Balls balls = generate(scene.name, 1'000'000);
-    const double before = heap_bytes();
+    const double before = resident_bytes();
     Detector detector({.threads = 2});
     const auto pairs = static_cast<double>(detector.pairs(balls).size());
-    const double cold = heap_bytes() - before;
+    const double cold = resident_bytes() - before;
     EXPECT_GT(cold, 8 * pairs);
     EXPECT_LE(cold, 64e6 + 24 * pairs) << scene.name;
     detector.pairs(balls);
-    EXPECT_LE(heap_bytes() - before, 1.15 * cold) << scene.name;
+    EXPECT_LE(resident_bytes() - before, 1.15 * cold) << scene.name;
   }
 }
 
 TEST(Memory, CountingNeedsNoneForPairs) {
   const std::vector<double> zeros(20'000);
-  const double before = heap_bytes();
+  const double before = resident_bytes();
   Detector detector({.threads = 2});
   EXPECT_EQ(detector.count({zeros, 0, 0, 1}), 199'990'000U);
-  EXPECT_LT(heap_bytes() - before, 20e6);
+  EXPECT_LT(resident_bytes() - before, 20e6);
 }
 
 }  // namespace

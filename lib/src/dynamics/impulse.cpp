@@ -38,11 +38,12 @@ class ImpulseLaw final : public ContactLaw {
 
   void prepare(const Touching& touching, const parallel::Team& /*team*/) override {
     outcomes_.resize(touching.patches.size());
+    is_planned_ = false;
   }
 
   void meet(const Touching& touching, std::size_t index, Occasion occasion) override {
     const Patch& patch = touching.patches[index];
-    if (index == 0) is_planned_ = false;
+    if (index == 0) is_planned_ = false;  // Only one task may write it.
     outcomes_[index].assign(patch.contact_count(), {});
     if (occasion.stepped || occasion.archive == nullptr) return;
     patch.for_each_owned([&](std::size_t contact) {

@@ -71,6 +71,15 @@ void gather_numbers(const Column& column, std::span<const Member> members, doubl
   }
 }
 
+/// Rows a few cache lines from the one before are as good as consecutive.
+std::size_t count_scattered(std::span<const Member> members) {
+  constexpr Row kNear = 32;
+  std::size_t scattered = 0;
+  for (std::size_t k = 1; k < members.size(); ++k)
+    scattered += members[k].row - members[k - 1].row > kNear ? 1 : 0;
+  return scattered;
+}
+
 void gather_column(const Column& column, std::span<const Member> members, double* out) {
   if (column.kind() == Column::Kind::doubles) return gather_numbers<double>(column, members, out);
   if (column.kind() == Column::Kind::floats) return gather_numbers<float>(column, members, out);
@@ -110,8 +119,9 @@ void RowReader<S>::gather_from_columns(Block<S>& block) const {
   // Packing a row costs about a fifth of a scattered read, and gains nothing while all rows fit in the cache.
   constexpr std::size_t kRowsInCache = 50'000;
   const std::size_t worth_packing = row_count_ / 5;
-  const std::size_t before = scattered_reads_.fetch_add(block.size, std::memory_order_relaxed);
-  if (row_count_ > kRowsInCache && before <= worth_packing && worth_packing < before + block.size) pack();
+  const std::size_t scattered = count_scattered(std::span(block.members).first(block.size));
+  const std::size_t before = scattered_reads_.fetch_add(scattered, std::memory_order_relaxed);
+  if (row_count_ > kRowsInCache && before <= worth_packing && worth_packing < before + scattered) pack();
 }
 
 template <Shape S>
