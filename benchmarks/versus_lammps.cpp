@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 #include <stdexcept>
 
 #include "carom/detector.hpp"
@@ -28,10 +29,8 @@ std::string neighbor_commands(const Balls& balls, Vec3 extent) {
                               std::cbrt(extent.x * extent.y * extent.z / static_cast<double>(balls.size())));
   std::string style = fmt::format("neighbor 0 bin\nneigh_modify binsize {}\n", bin);
   if (most > 2 * least) {
-    std::vector<int> octaves;
-    for (const double radius : balls.radius) octaves.push_back(std::ilogb(radius / least));
-    std::ranges::sort(octaves);
-    octaves.erase(std::unique(octaves.begin(), octaves.end()), octaves.end());
+    std::set<int> octaves;
+    for (const double radius : balls.radius) octaves.insert(std::ilogb(radius / least));
     style = fmt::format(
         "neighbor 0 multi\ncomm_modify mode multi reduce/multi\nneigh_modify collection/interval {}",
         octaves.size());

@@ -7,7 +7,8 @@ target_include_directories(carom_test_main PUBLIC . ${PROJECT_SOURCE_DIR}/lib/sr
 target_link_libraries(carom_test_main PUBLIC carom::carom GTest::gtest TBB::tbb)
 
 # One test program for a folder. Its files compile as one unit, so that GoogleTest is parsed once.
-# With EVERY_SIMD_TARGET it runs once more under each lower instruction set.
+# With EVERY_SIMD_TARGET it runs once more under each lower instruction set, which under the sanitizers would
+# take minutes each.
 function(carom_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg EVERY_SIMD_TARGET "" "SOURCES;LIBRARIES")
   add_executable(${name}_tests ${arg_SOURCES})
@@ -19,7 +20,8 @@ function(carom_add_tests name)
   if(arg_EVERY_SIMD_TARGET)
     foreach(simd avx2 sse4 scalar)
       add_test(NAME ${name}.${simd} COMMAND ${name}_tests)
-      set_tests_properties(${name}.${simd} PROPERTIES ENVIRONMENT CAROM_SIMD=${simd})
+      set_tests_properties(${name}.${simd} PROPERTIES ENVIRONMENT CAROM_SIMD=${simd}
+                                                      LABELS too_slow_to_sanitize)
     endforeach()
   endif()
 endfunction()

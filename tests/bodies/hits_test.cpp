@@ -13,7 +13,7 @@ std::vector<PartHit> hits_on_every_part(const Crowd& crowd, const Sweep& sweep) 
   for (const auto& [id, body] : crowd.plain)
     for (std::size_t part = 0; part < body.parts.size(); ++part)
       if (const auto hit = bodies::hit_part(sweep, body, part)) hits.push_back(*hit);
-  std::ranges::stable_sort(hits, {}, &PartHit::time);
+  std::ranges::sort(hits, {}, [](const PartHit& hit) { return std::tuple(hit.time, hit.body, hit.part); });
   return hits;
 }
 

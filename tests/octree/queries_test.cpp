@@ -28,7 +28,7 @@ struct EveryBall {
     std::vector<BallHit> hits;
     for (const auto& [id, ball] : balls)
       if (const auto hit = first_hit(path, ball)) hits.push_back({id, hit->time, hit->point, hit->normal});
-    std::ranges::stable_sort(hits, {}, &BallHit::time);
+    std::ranges::sort(hits, {}, [](const BallHit& hit) { return std::pair(hit.time, hit.id); });
     return hits;
   }
 
@@ -37,7 +37,7 @@ struct EveryBall {
     near.reserve(balls.size());
     for (const auto& [id, ball] : balls)
       near.push_back({id, length(ball.center - point) - (measure == DistanceTo::surface ? ball.radius : 0)});
-    std::ranges::stable_sort(near, {}, &NearBall::distance);
+    std::ranges::sort(near, {}, [](const NearBall& ball) { return std::pair(ball.distance, ball.id); });
     near.resize(std::min(count, near.size()));
     return near;
   }

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <set>
 #include <thread>
 
@@ -17,7 +18,7 @@ std::vector<Duration> serial_tasks(std::size_t count, double seconds) {
 TEST(Schedule, RunsEqualTasksInWaves) {
   const Duration loop = schedule(serial_tasks(100, 1), 128);
   for (std::size_t k = 0; k < Duration::kCores.size(); ++k) {
-    EXPECT_NEAR(loop.seconds[k], (100 + Duration::kCores[k] - 1) / Duration::kCores[k], 1e-4);
+    EXPECT_NEAR(loop.seconds[k], std::ceil(100.0 / Duration::kCores[k]), 1e-4);
   }
 }
 

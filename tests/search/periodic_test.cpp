@@ -66,7 +66,7 @@ TEST(Periodic, IsExactForGrazingPairsInAnyCellAtAnyDistance) {
 TEST(Periodic, ReportsAPairOnceInTheSmallestCellAllowed) {
   Scatter scene(1);
   for (int k = 0; k < 400; ++k)
-    scene.add({(k % 2) * (1 - 0x1p-40 * (k % 7)), 0, 3.0 * (k / 2)}, 0.5 - 0x1p-39);
+    scene.add({(k % 2) * (1 - 0x1p-40 * (k % 7)), 0, 3 * std::floor(k / 2.0)}, 0.5 - 0x1p-39);
   expect_every_method_exact(scene.balls, {.domain = {.period = {2, 2, 0}}});
 }
 
@@ -81,7 +81,7 @@ TEST(Periodic, IsExactWhenTilesDwarfTheCell) {
   Scatter scene(3);
   for (int k = 0; k < 1000; ++k) {
     const Vec3 center = scene.in_cube({}, 3);
-    scene.add({center.x, center.y, center.z + 1e12 * (k / 5)}, 0.5);
+    scene.add({center.x, center.y, center.z + 1e12 * std::floor(k / 5.0)}, 0.5);
   }
   expect_every_method_exact(scene.balls, {.domain = {.period = {3, 3, 0}, .xy = 1}});
 }
@@ -89,8 +89,9 @@ TEST(Periodic, IsExactWhenTilesDwarfTheCell) {
 TEST(Periodic, EveryBallOfASimpleCubicLatticeHasSixNeighbors) {
   Scatter scene(0);
   constexpr int kSide = 20;
+  const auto at = [](int index) { return static_cast<double>(index % kSide); };
   for (int k = 0; k < kSide * kSide * kSide; ++k)
-    scene.add({1.0 * (k % kSide), 1.0 * (k / kSide % kSide), 1.0 * (k / kSide / kSide)}, 0.5);
+    scene.add({at(k), at(k / kSide), at(k / kSide / kSide)}, 0.5);
   Detector detector({.domain = {.period = {kSide, kSide, kSide}, .xy = 3, .xz = -7, .yz = 2}});
   EXPECT_EQ(detector.count(scene.balls), 3 * scene.balls.size());
   EXPECT_EQ(detector.count(scene.balls, scene.balls), 7 * scene.balls.size());

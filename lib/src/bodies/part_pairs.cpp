@@ -37,7 +37,7 @@ std::vector<PartPair> touching_parts(const BodySet& set, std::span<const Pair> h
                           const bool ascending = set[i].id < set[j].id;
                           add_touching_parts(options, set[ascending ? i : j], set[ascending ? j : i], found);
                         }
-                        if ((count += found.size()) > options.max_pairs)
+                        if (count.fetch_add(found.size()) + found.size() > options.max_pairs)
                           throw Error("more than " + std::to_string(options.max_pairs) +
                                       " pairs of parts touch; raise max_pairs");
                         blocks[begin / kHullPairsPerBlock] = std::move(found);

@@ -20,7 +20,7 @@ void check_option(const std::string& name, int value, int least, int most) {
               std::to_string(most));
 }
 
-const OctreeOptions& checked_options(const OctreeOptions& options) {
+OctreeOptions checked_options(const OctreeOptions& options) {
   const parallel::StandardFloatMode mode;
   check_length("margin", options.margin);
   check_option("split_above", options.split_above, 1, std::numeric_limits<int>::max());

@@ -13,8 +13,8 @@ namespace carom {
 template <class View>
 void search_by_brute_force(const Problem<View>& problem, const ContactRule& rule,
                            hash::PairCollector& collector, const parallel::Team& team) {
-  constexpr std::size_t kRowsPerTask = 32;
-  team.for_each_block(problem.first_rows.size(), kRowsPerTask,
+  constexpr std::size_t kRowsAtATime = 32;
+  team.for_each_block(problem.first_rows.size(), kRowsAtATime,
                       [&](std::size_t begin, std::size_t end, std::size_t) {
                         hash::PairWriter writer = collector.writer();
                         std::vector<Pair> found;
