@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(nanoflann QUIET)
 
-add_executable(carom_benchmarks main.cpp boxes.cpp costs.cpp detection.cpp octree.cpp queries.cpp)
+add_executable(carom_benchmarks main.cpp boxes.cpp costs.cpp detection.cpp equipment.cpp octree.cpp queries.cpp)
 carom_compile_options(carom_benchmarks)
 target_include_directories(carom_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(carom_benchmarks PRIVATE carom::carom benchmark::benchmark)

@@ -19,6 +19,7 @@ int main(int argc, char** argv) try {
   carom::benchmarks::register_octree();
   carom::benchmarks::register_boxes();
   carom::benchmarks::register_queries();
+  carom::benchmarks::register_equipment();
   carom::benchmarks::register_costs();
   carom::benchmarks::register_versus_lammps();
 #ifdef CAROM_HAS_NANOFLANN

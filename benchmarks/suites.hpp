@@ -21,6 +21,9 @@ void register_versus_lammps();
 /// boxes/SHAPE: a million boxes, in turns with the balls of `uniform`.
 void register_boxes();
 
+/// equipment/mesh: a drum of triangles, in turns with a cylinder. equipment/fill: a million balls.
+void register_equipment();
+
 /// octree_update: moving the balls of an Octree a little, beside building it anew.
 void register_octree();
 

@@ -15,6 +15,7 @@ add_subdirectory(src/hash)
 add_subdirectory(src/octree)
 add_subdirectory(src/search)
 add_subdirectory(src/bodies)
+add_subdirectory(src/equipment)
 add_subdirectory(src/dynamics)
 
 if(CAROM_BUILD_IO)

@@ -23,14 +23,6 @@ namespace {
 /// Steps are taken in batches of about this length: short for the progress bar, long for a tiny world.
 constexpr double kBatchSeconds = 0.02;
 
-World make_world(io::Scene scene, const RunArguments& arguments, const std::string& scene_name) {
-  scene.world.method = arguments.method;
-  scene.world.threads = arguments.threads;
-  World world = naming_file(scene_name, [&] { return World(scene.world); });
-  naming_file(scene.balls_file, [&] { world.add(scene.balls); });
-  return world;
-}
-
 /// Prints each kind of warning once. Looking costs about a step, so it is done only now and then.
 class Warner {
  public:
@@ -77,10 +69,19 @@ void check_log(const std::string& log, const RunArguments& arguments, const io::
   const auto is_log = [&](const std::filesystem::path& other) {
     return other == log || std::filesystem::equivalent(log, other, missing);
   };
-  if (is_log(arguments.scene.value_or("")) || is_log(scene.balls_file) ||
-      is_log(arguments.output.value_or(""))) {
+  if (std::ranges::any_of(scene.files, is_log) || is_log(arguments.output.value_or(""))) {
     throw Error(log + ": the log would overwrite another file of this run; give --log another name");
   }
+}
+
+void add_tallies(Report& report, const std::string& key, const std::vector<Tally>& tallies) {
+  std::vector<Report> rows(tallies.size());
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    rows[k].add_count(key.substr(0, key.size() - 1), k);
+    rows[k].add_count("balls", tallies[k].balls);
+    rows[k].add_number("mass", tallies[k].mass);
+  }
+  if (!rows.empty()) report.add_rows(key, rows);
 }
 
 void add_results(Report& report, const World& world) {
@@ -92,6 +93,8 @@ void add_results(Report& report, const World& world) {
   report.add_number("kinetic_energy", world.kinetic_energy());
   report.add_number("rotational_energy", world.rotational_energy());
   report.add_digest(world.digest());
+  add_tallies(report, "pours", world.inflow());
+  add_tallies(report, "outlets", world.outflow());
 }
 
 void add_costs(Report& report, const WorldStats& stats, double seconds, double ball_steps) {
@@ -119,7 +122,10 @@ void run(const RunArguments& arguments) {
   if (scene.dt_is_suggested)
     fmt::print(stderr, "carom: {} gives no dt, so this run uses {}\n", name, scene.world.dt);
 
-  World world = make_world(std::move(scene), arguments, name);
+  scene.world.method = arguments.method;
+  scene.world.threads = arguments.threads;
+  World world = naming_file(name, [&] { return io::make_world(scene); });
+  scene = {};
   const double seconds = naming_file(name, [&] { return step_until(world, *last_step, arguments); });
   // Counting contacts for the report may search again, which is no cost of the steps.
   const WorldStats stats = world.stats();

@@ -24,6 +24,22 @@ void RunLog::add(const World& world) {
     columns.emplace_back(fmt::format("stress_{}{}", "xyz"[k / 3], "xyz"[k % 3]),
                          measures.stress[k / 3][k % 3]);
 
+  const std::vector<WallLoad> loads = world.wall_loads();
+  for (std::size_t wall = 0; wall < loads.size(); ++wall) {
+    for (const auto& [name, vector] :
+         {std::pair("force", loads[wall].force), std::pair("torque", loads[wall].torque)}) {
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        columns.emplace_back(fmt::format("wall{}_{}_{}", wall, name, "xyz"[axis]), vector[axis]);
+    }
+  }
+  for (const auto& [name, tallies] :
+       {std::pair("pour", world.inflow()), std::pair("outlet", world.outflow())}) {
+    for (std::size_t k = 0; k < tallies.size(); ++k) {
+      columns.emplace_back(fmt::format("{}{}_balls", name, k), tallies[k].balls);
+      columns.emplace_back(fmt::format("{}{}_mass", name, k), tallies[k].mass);
+    }
+  }
+
   std::string header = "step,balls,contacts";
   std::string row = fmt::format("{},{},{}", world.steps(), world.size(), world.contact_count());
   for (const auto& [name, value] : columns) {

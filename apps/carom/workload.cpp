@@ -86,7 +86,9 @@ class SceneWorkload final : public Workload {
   explicit SceneWorkload(const ScaleArguments& arguments)
       : scene_(io::read_scene(arguments.file)),
         steps_(
-            arguments.steps.value_or(std::min(kUsualScaleSteps, scene_.steps.value_or(kUsualScaleSteps)))) {}
+            arguments.steps.value_or(std::min(kUsualScaleSteps, scene_.steps.value_or(kUsualScaleSteps)))) {
+    if (!scene_.fills.empty()) scene_.balls = io::make_world(scene_).balls();
+  }
 
   bool can_grow() const override { return free_axis().has_value(); }
 
@@ -120,10 +122,14 @@ class SceneWorkload final : public Workload {
   }
 
  private:
-  /// One that every wall lies along.
+  /// One along which the scene is the same everywhere.
   std::optional<std::size_t> free_axis() const {
+    if (!scene_.world.pours.empty() || !scene_.world.outlets.empty()) return std::nullopt;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto lies_along = [=](const Wall& wall) { return std::get<Plane>(wall.shape).normal[axis] == 0; };
+      const auto lies_along = [=](const Wall& wall) {
+        const auto* plane = std::get_if<Plane>(&wall.shape);
+        return plane != nullptr && plane->normal[axis] == 0 && wall.spin == Vec3{};
+      };
       if (std::ranges::all_of(scene_.world.walls, lies_along)) return axis;
     }
     return std::nullopt;

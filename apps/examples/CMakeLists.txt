@@ -16,3 +16,11 @@ missed
 the right arm of figure 1 touches the left arm of figure 2
 $]])
 carom_add_example(moving_octree "frame 3: 200 balls, 100 pairs.*frame 5: 100 balls, 0 pairs")
+
+# The start of each scene.
+if(CAROM_BUILD_TESTS AND TARGET carom_command)
+  foreach(scene bouncing drum heap hopper silo)
+    add_test(NAME example.${scene} COMMAND carom_command run ${CMAKE_CURRENT_SOURCE_DIR}/${scene}.toml --steps 1500)
+    set_tests_properties(example.${scene} PROPERTIES FAIL_REGULAR_EXPRESSION warning LABELS too_slow_to_sanitize)
+  endforeach()
+endif()

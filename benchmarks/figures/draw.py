@@ -8,11 +8,12 @@ from pathlib import Path
 
 import methods
 import performance
+import validation
 from canvas import save
 from command import Command
 from suite import Suite
 
-PARTS = ["methods", *performance.TABLES]
+PARTS = ["methods", "validation",  *performance.TABLES]
 
 
 def rewrite(page: Path, name: str, text: str) -> None:
@@ -37,6 +38,12 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as scratch:
                 figure = methods.draw(Command(arguments.build / "bin/carom", Path(scratch)))
             save(figure, arguments.docs / "figures/methods.svg")
+        elif part == "validation":
+            with tempfile.TemporaryDirectory() as scratch:
+                studies = validation.studies(Command(arguments.build / "bin/carom", Path(scratch)))
+            save(validation.draw(studies), arguments.docs / "figures/validation.svg")
+            for name, study in studies.items():
+                rewrite(arguments.docs / "validation.md", name, study.text)
         else:
             rewrite(arguments.docs / "performance.md", part, performance.TABLES[part](suite))
         if part == "nanoflann":

@@ -89,9 +89,17 @@ def flow(suite: Suite) -> str:
         for run in suite.runs("flow", "^flow")))
 
 
+def equipment(suite: Suite) -> str:
+    mesh, *fills = suite.runs("equipment", "^equipment/")
+    return table(["case", "ms"], [
+        ["200 steps in the cylinder", ms(mesh["carom_ms"])],
+        [f"200 steps in the mesh: {mesh['ratio']:.2f} times as long", ms(mesh["mesh_ms"])],
+        *([f"a fill to {run['name'].split(':')[1][:2]}%", ms(run["real_time"])] for run in fills)])
+
+
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
-    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow]
+    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow, equipment]
 }
 
 

@@ -17,6 +17,13 @@ inline io::BallFile read_bytes(std::string_view bytes, const io::ReadOptions& op
   return io::read_balls(ScratchFolder().write("balls", bytes), options);
 }
 
+/// With every `from` turned into `to`.
+inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
 template <class Action>
 std::string error_of(Action action) {
   try {

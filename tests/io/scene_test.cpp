@@ -49,6 +49,51 @@ TEST(Scene, GivesEveryKeyAndFindsItsBallsBesideItself) {
   EXPECT_EQ(scene.balls.frozen, (std::vector<std::uint8_t>{0, 1}));
 }
 
+constexpr std::string_view kEquipment = R"([world]
+dt = 0.25
+duration = 2
+[[wall]]
+cone = { from = [0, 0, 0], to = [0, 0, 1], from_radius = 1, to_radius = 2, closed = true }
+spin = [0, 0, 3]
+remove_at = 7
+[[fill]]
+sphere = { center = [0, 0, 9], radius = 3 }
+count = 5
+sieve = { diameters = [1, 2], passing = [0, 100] }
+[[pour]]
+box = { min = [0, 0, 20], max = [5, 5, 25] }
+radius = { median = 0.5, sigma = 0.1 }
+mass_rate = 4
+[[outlet]]
+cylinder = { from = [0, 0, -9], to = [0, 0, -1], radius = 6 }
+)";
+
+TEST(Scene, GivesItsEquipment) {
+  const io::Scene scene = read_scene_text(kEquipment);
+  EXPECT_EQ(scene.steps, 8U);
+  EXPECT_TRUE(std::get<Cone>(scene.world.walls.at(0).shape).closed);
+  EXPECT_EQ(scene.world.walls[0].spin.z, 3);
+  EXPECT_EQ(scene.world.walls[0].remove_at, 7);
+  EXPECT_EQ(std::get<LogNormalSizes>(scene.world.pours.at(0).grains.sizes).sigma, 0.1);
+  EXPECT_EQ(std::get<Cylinder>(scene.world.outlets.at(0).region).radius, 6);
+  EXPECT_EQ(io::make_world(scene).size(), 5U);
+}
+
+TEST(Scene, NamesEachMistakeInItsEquipment) {
+  for (const auto& [right, wrong, message] : std::vector<std::array<std::string_view, 3>>{
+           {"to = [0, 0, 1]", "to = [0, 0, 0]", "scene.toml:5: wall.cone: from and to are the same point"},
+           {"spin", "scale", "scene.toml:6: wall.scale belongs to a mesh"},
+           {"spin = [0, 0, 3]", "mesh = 'a.stl'", "wall.mesh cannot be given beside cone"},
+           {"count = 5", "", "scene.toml:8: fill needs one of: count, mass, packing_fraction"},
+           {"count = 5", "count = 500", "fill 0: only "},
+           {"[0, 100]", "[5, 100]", "scene.toml:11: fill.sieve: the shares that pass"},
+           {"sigma", "sigmas", R"(unknown key "pour.radius.sigmas")"},
+           {"[5, 5, 25]", "[5, 5, 15]", "scene.toml:13: pour.box:"}}) {
+    const std::string text = replaced(std::string(kEquipment), right, wrong);
+    EXPECT_TRUE(contains(error_of([&] { io::make_world(read_scene_text(text)); }), message));
+  }
+}
+
 TEST(Scene, LeavesTheMassesThatTheFileGives) {
   EXPECT_EQ(read_scene_text(kScene, "x,y,z,r,mass\n0,0,0,1,7\n").balls.mass, Numbers{7});
 }

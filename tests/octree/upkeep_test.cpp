@@ -121,7 +121,7 @@ TEST(Octree, FindsTheBallsAtAWall) {
     for (Id id = 0; id < tree.size(); ++id) {
       if (dot(tree.ball(id).center - plane.point, plane.normal) <= 0.625) expected.push_back(id);
     }
-    EXPECT_EQ(tree.near_wall({Plane{plane.point, 3 * plane.normal}}), expected);
+    EXPECT_EQ(tree.near_wall({plane.point, 3 * plane.normal}), expected);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 
 #include "carom/balls.hpp"
 
@@ -13,6 +14,8 @@ struct ContactKey {
   bool with_wall = false;
   /// The other ball's id, or the wall's place in WorldOptions::walls.
   Id b = 0;
+  /// Tells apart a ball's contacts with one wall, as in a corner. It lasts while the ball rolls on.
+  std::uint32_t spot = 0;
 
   friend constexpr auto operator<=>(const ContactKey&, const ContactKey&) = default;
 };

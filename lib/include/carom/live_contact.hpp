@@ -13,7 +13,7 @@ struct LiveContact {
   Vec3 normal{};  ///< Of unit length, from ball `a` to `b`.
   double depth = 0;
   Vec3 point{};  ///< The middle of the overlap, beside ball `a`.
-  /// On ball `a`. For Impulse it is the latest step's impulse over `dt`, and for Reflect zero.
+  /// On ball `a`. For hard balls it is the latest step's impulse over `dt`. Between balls, Reflect has none.
   Vec3 force{};
 };
 

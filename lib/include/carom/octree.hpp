@@ -77,7 +77,7 @@ class Octree {
   std::vector<IdPair> potential_pairs() const;
   /// The balls that reach the wall or come within the margin of it, and any that rounding leaves in doubt.
   /// Ascending. Throws Error for a wall that is not valid.
-  std::vector<Id> near_wall(const Wall& wall) const;
+  std::vector<Id> near_wall(const Plane& wall) const;
   /// Visits each cube before its children. `visit` must not change the tree.
   void visit_cubes(const std::function<void(const OctreeCube&)>& visit) const;
 

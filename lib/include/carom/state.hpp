@@ -5,6 +5,7 @@
 
 #include "carom/balls.hpp"
 #include "carom/contact_key.hpp"
+#include "carom/flow.hpp"
 #include "carom/vec3.hpp"
 
 namespace carom {
@@ -19,6 +20,17 @@ struct ContactState {
   Vec3 rolling_spring{};
   /// For Impulse: the push that the contact starts the next step with, to carry the weight that rests on it.
   double support = 0;
+  /// For a wall: toward the ball. The next step knows the contact's spot by it.
+  Vec3 wall_normal{};
+};
+
+/// How far a pour has come.
+struct PourState {
+  Tally poured{};
+  /// Those, and the balls that are waiting for room.
+  Tally drawn{};
+  /// Their places in the pour's supply, ascending.
+  std::vector<std::uint64_t> waiting{};
 };
 
 /// Everything that a World's next step reads, apart from its options.
@@ -30,6 +42,9 @@ struct State {
   std::vector<ContactState> contacts{};
   /// With WorldOptions::record_events: the contacts that have begun and not ended, ascending.
   std::vector<ContactKey> begun{};
+  /// One for each pour and each outlet, or empty to start them afresh.
+  std::vector<PourState> pours{};
+  std::vector<Tally> outlets{};
   std::uint64_t steps = 0;  ///< Steps taken so far.
   Id next_id = 0;           ///< The least id that a new ball may be given.
   double remainder = 0;     ///< Time that World::advance has been given and has not yet used.

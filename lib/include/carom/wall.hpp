@@ -1,12 +1,19 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <limits>
 #include <variant>
 #include <vector>
 
+#include "carom/pose.hpp"
+#include "carom/region.hpp"
 #include "carom/vec3.hpp"
 
 namespace carom {
+
+/// A time that does not come.
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 /// A solid half-space. The balls belong on the side that `normal` points to; it may have any length but 0.
 struct Plane {
@@ -14,16 +21,48 @@ struct Plane {
   Vec3 normal{};
 };
 
-using WallShape = std::variant<Plane>;
+using Triangle = std::array<Vec3, 3>;
+
+/// Triangles in any order and winding. They are scaled about the origin, and then placed by `pose`.
+struct Mesh {
+  std::vector<Triangle> triangles{};
+  double scale = 1;
+  Pose pose{};
+};
+
+/// All but the plane are thin surfaces that are solid from both sides.
+using WallShape = std::variant<Plane, Box, Cylinder, Cone, Mesh>;
 
 /// Something that balls cannot pass and do not move.
 struct Wall {
+  /// Where it is until it starts to move.
   WallShape shape{};
   /// Chooses its material, where a world has materials.
   std::uint32_t type = 1;
+  Vec3 velocity{};
+  /// In radians per unit time, about `pivot`.
+  Vec3 spin{};
+  /// Moves with the wall. Its torque is taken about this point.
+  Vec3 pivot{};
+  /// The times between which it moves.
+  double start = 0;
+  double stop = kNever;
+  /// From this time on it is gone.
+  double remove_at = kNever;
 };
 
-/// The six planes that keep balls between two corners. Throws Error unless `low` < `high` on every axis.
+/// What the balls do to a wall.
+struct WallLoad {
+  Vec3 force{};
+  Vec3 torque{};
+};
+
+/// The six planes that keep balls between two corners at any speed. Throws Error unless `low` < `high` on
+/// every axis.
 std::vector<Wall> box_walls(Vec3 low, Vec3 high);
+
+/// Triangles that show a wall where it is at `time`: none once it is gone, and of a plane the part near
+/// `view`. Throws Error if the wall is not valid.
+std::vector<Triangle> triangles_of(const Wall& wall, double time, const Box& view);
 
 }  // namespace carom

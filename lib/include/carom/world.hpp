@@ -48,6 +48,9 @@ class World {
   /// none, for a number out of range or an id in use.
   std::vector<Id> add(const Balls& balls);
   Id add(const Ball& ball);
+  /// Adds balls at random places in a region, where they touch no ball or wall, and returns their ids. If not
+  /// all fit, adds none and throws an Error that says how many did.
+  std::vector<Id> fill(const Fill& fill);
 
   /// Each call visits every ball, so remove many at once. Throws Error, and removes none, for an unknown id.
   void remove(std::span<const Id> ids);
@@ -87,13 +90,18 @@ class World {
   /// Of all balls, or of those whose centers are in `region`, from its least corner up to but not including
   /// its greatest. Without a region, the volume spans the periods and, on open axes, the balls.
   Measures measure(const std::optional<Box>& region = {}) const;
+  /// For each wall, from the contacts of the latest step. Each sum is rounded once.
+  std::vector<WallLoad> wall_loads() const;
+  /// For each pour, and for each outlet: all so far.
+  std::vector<Tally> inflow() const;
+  std::vector<Tally> outflow() const;
 
   /// The contacts that have begun or ended since the previous call, in the order of the steps; within a step
   /// or a removal, ends first and then by key. A contact begins with the first step that ends with it
   /// touching. Throws Error without WorldOptions::record_events.
   std::vector<ContactEvent> take_events();
 
-  /// Sentences that say why `dt` is too long for the balls as they are now. Empty if it is safe.
+  /// Sentences that say why `dt` is too long for the balls as they are now, or that a pour lacks room.
   std::vector<std::string> warnings() const;
 
   State state() const;
@@ -108,8 +116,8 @@ class World {
   std::unique_ptr<dynamics::Engine> engine_;
 };
 
-/// A safe time step for these balls under these options, whose own `dt` is ignored. Throws Error as a World
-/// would, or if nothing sets a scale of time.
-double suggest_dt(const Balls& balls, WorldOptions options);
+/// A safe time step for these balls, and those that `fills` and pours will add, under these options, whose
+/// own `dt` is ignored. Throws Error as a World would, or if nothing sets a scale of time.
+double suggest_dt(const Balls& balls, WorldOptions options, std::span<const Fill> fills = {});
 
 }  // namespace carom

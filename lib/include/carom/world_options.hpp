@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "carom/flow.hpp"
 #include "carom/law.hpp"
 #include "carom/material.hpp"
 #include "carom/search_options.hpp"
@@ -20,6 +21,8 @@ struct WorldOptions {
   /// Instead of the law's own constants: one material for each type of ball and wall.
   std::vector<Material> materials{};
   std::vector<Wall> walls{};
+  std::vector<Pour> pours{};
+  std::vector<Outlet> outlets{};
   /// Centers are never wrapped into a periodic cell. A plane must lie along its periodic edges.
   Domain domain{};
   /// Whether to keep the beginnings and ends of contacts for World::take_events().

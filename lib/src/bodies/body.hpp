@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "bodies/frame.hpp"
 #include "carom/bodies.hpp"
+#include "geometry/frame.hpp"
 
 namespace carom::bodies {
 

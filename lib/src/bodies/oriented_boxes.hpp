@@ -1,8 +1,8 @@
 #pragma once
 
-#include "bodies/frame.hpp"
 #include "carom/box.hpp"
 #include "geometry/contact_rule.hpp"
+#include "geometry/frame.hpp"
 
 namespace carom::bodies {
 

@@ -13,6 +13,7 @@ target_sources(
           granular_model.cpp
           impulse.cpp
           impulse_schedule.cpp
+          inflow.cpp
           integrator.cpp
           kept_tree.cpp
           live_contacts.cpp
@@ -20,9 +21,11 @@ target_sources(
           measures.cpp
           neighborhood.cpp
           observation.cpp
+          outlets.cpp
           reflect.cpp
           saved_state.cpp
           skin.cpp
+          spots.cpp
           time_step.cpp
           walls.cpp
           world.cpp)

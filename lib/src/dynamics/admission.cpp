@@ -114,11 +114,15 @@ Balls as_balls(const Ball& ball) {
           .frozen = {static_cast<std::uint8_t>(ball.frozen)}};
 }
 
-std::vector<Id> admit(const Balls& balls, const Engine& engine, BallStore& store, Id& next_id) {
+void check_admissible(const Balls& balls, const Engine& engine) {
   check_columns(balls, engine.options.domain);
   for (std::size_t row = 0; row < balls.size(); ++row) {
     engine.law().check_ball(row, balls.radius[row], motion_of(balls, row, engine.materials).mass);
   }
+}
+
+std::vector<Id> admit(const Balls& balls, const Engine& engine, BallStore& store, Id& next_id) {
+  check_admissible(balls, engine);
   if (balls.size() == 0) return {};
   if (balls.size() > kMostRows - store.size()) throw Error("a world holds at most 2^32 - 1 balls");
 
@@ -155,6 +159,7 @@ std::vector<Slot> slots_without(std::span<const Id> ids, const BallStore& store)
   std::vector<Slot> staying;
   staying.reserve(store.size());
   for (Slot slot = 0; slot < store.size(); ++slot) {
+    if (store.is_vacant(slot)) continue;
     const Id id = store.id[slot];
     std::ranges::binary_search(leaving, id) ? found.push_back(id) : staying.push_back(slot);
   }

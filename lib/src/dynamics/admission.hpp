@@ -10,6 +10,9 @@ namespace carom::dynamics {
 
 Balls as_balls(const Ball& ball);
 
+/// Throws Error for the first ball that `engine` could not move.
+void check_admissible(const Balls& balls, const Engine& engine);
+
 /// Checks `balls` for `engine`, fills in their defaults, appends them to `store` and returns their ids.
 /// `next_id` is above every id in the store, before and after. Throws Error and changes nothing if a ball is
 /// not valid.

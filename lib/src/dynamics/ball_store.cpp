@@ -33,15 +33,12 @@ auto components(const Vec3& v) { return std::tie(v.x, v.y, v.z); }
 
 }  // namespace
 
-BallView BallStore::view() const {
-  static_assert(sizeof(Sphere) == 4 * sizeof(double));
-  return BallView::from_rows(reinterpret_cast<const double*>(sphere.data()), size());
-}
-
 std::vector<Slot> BallStore::slots_by_id(const parallel::Team& team) const {
   parallel::KeySort sorter;
   const std::span<const Slot> slots = sorter.order(size(), [&](std::size_t slot) { return id[slot]; }, team);
-  return {slots.begin(), slots.end()};
+  std::vector<Slot> taken(slots.begin(), slots.end());
+  std::erase_if(taken, [&](Slot slot) { return is_vacant(slot); });
+  return taken;
 }
 
 void BallStore::resize(std::size_t size) {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
 #include "carom/balls.hpp"
 #include "carom/shapes.hpp"
+#include "geometry/shape_math.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
 
@@ -36,7 +38,16 @@ struct BallStore {
   parallel::Buffer<Vec3> external_force;
 
   std::size_t size() const { return id.size(); }
-  BallView view() const;
+
+  /// Makes a ball vanish without disturbing the other slots: it touches nothing, and does not move.
+  void vacate(Slot slot) {
+    sphere[slot].radius = std::numeric_limits<double>::quiet_NaN();
+    motion[slot] = {.velocity = {}, .material = 0, .frozen = 1, .spin = {}, .mass = 0};
+  }
+  bool is_vacant(std::size_t slot) const { return !is_present(sphere[slot]); }
+
+  BallView view() const { return view_of(sphere); }
+  /// Without the vacant ones.
   std::vector<Slot> slots_by_id(const parallel::Team& team) const;
 
   /// Keeps the balls that there were; new slots are unspecified, and have no external force. Changes nothing

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "dynamics/ball_store.hpp"
 #include "geometry/vec3_math.hpp"
@@ -19,7 +20,8 @@ struct Collision {
   /// 0 for a frozen ball or a wall, which is then never written to.
   double per_mass_a, per_mass_b;
   double radius_a, radius_b;
-  bool with_wall;
+  /// For a wall, its velocity there.
+  std::optional<Vec3> wall_velocity;
   /// The push that the step began with, and as much of it as has not been taken back.
   double support = 0;
   double revocable = 0;
@@ -34,7 +36,7 @@ struct Collision {
 
   /// Bounces balls that approach, and takes support back from those that part. False if there was no need.
   bool resolve(Motion& a, Motion& b) {
-    const Vec3 velocity = with_wall ? a.velocity : a.velocity - b.velocity;
+    const Vec3 velocity = a.velocity - wall_velocity.value_or(b.velocity);
     const double approach = -dot(velocity, normal);
     if (approach <= 0 && revocable == 0) return false;
     const double push = approach > 0 ? (1 + surface.restitution) * approach / mobility()
@@ -48,7 +50,7 @@ struct Collision {
  private:
   /// Stops the slip, as far as Coulomb's law allows for the whole step's push.
   void rub(Motion& a, Motion& b) {
-    const Vec3 velocity = with_wall ? a.velocity : a.velocity - b.velocity;
+    const Vec3 velocity = a.velocity - wall_velocity.value_or(b.velocity);
     const Vec3 slip =
         velocity - dot(velocity, normal) * normal - cross(radius_a * a.spin + radius_b * b.spin, normal);
     const double push = dot(impulse, normal);

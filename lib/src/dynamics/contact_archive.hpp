@@ -39,6 +39,17 @@ class ContactArchive {
   /// Null for a contact that is new.
   const ContactState* find(const ContactKey& key) const;
 
+  /// Visits the states whose keys differ from `key` at most in their spot, in no order.
+  template <class Visit>
+  void for_each_spot(const ContactKey& key, const Visit& visit) const {
+    if (states_.empty()) return;
+    for (std::size_t place = first_place(key); table_[place] != 0;
+         place = (place + 1) & (table_.size() - 1)) {
+      const ContactState& state = states_[table_[place] - 1];
+      if (state.key.a == key.a && state.key.with_wall == key.with_wall && state.key.b == key.b) visit(state);
+    }
+  }
+
   void forget_balls(std::span<const Id> gone, const parallel::Team& team);
 
  private:

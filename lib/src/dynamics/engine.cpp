@@ -7,7 +7,7 @@
 #include "carom/error.hpp"
 #include "dynamics/admission.hpp"
 #include "dynamics/live_contacts.hpp"
-
+#include "parallel/merge_blocks.hpp"
 #include "parallel/stopwatch.hpp"
 
 namespace carom::dynamics {
@@ -17,10 +17,16 @@ Engine::Engine(const WorldOptions& given)
       team(given.threads),
       lattice(given.domain),
       materials(given),
+      walls(given, lattice),
+      outlets(given, lattice),
+      pours(given.pours.size()),
       integrator_(given, lattice),
       neighborhood_(given, lattice),
-      walls_(given.walls, lattice),
-      law_(std::visit([&](const auto& law) { return make_law(law, options, materials); }, given.law)) {}
+
+      law_(std::visit([&](const auto& law) { return make_law(law, options, materials); }, given.law)) {
+  for (const Pour& pour : given.pours)
+    spouts_.emplace_back(pour, *this, "pour " + std::to_string(spouts_.size()));
+}
 
 // A law's loads are known only when all patches are done, so their closing kick would need a pass over the
 // balls of its own. It joins the next step's opening kick instead, which gives the same bits.
@@ -28,24 +34,48 @@ void Engine::step(std::uint64_t count) {
   if (count == 0) return;
   // A world whose contacts are too many to list is refused here, before anything has moved.
   if (!contacts_known_) find_contacts(false);
-  for (std::uint64_t taken = 0; taken < count; ++taken) {
-    take_step(taken > 0 && law_->gives_loads());
-    report_trouble();
+  try {
+    for (std::uint64_t taken = 0; taken < count; ++taken) {
+      pour();
+      take_step();
+      report_trouble();
+    }
+  } catch (...) {
+    close_step();
+    throw;
   }
   close_step();
 }
 
-void Engine::take_step(bool kick_is_owed) {
+void Engine::pour() {
+  for (std::size_t k = 0; k < spouts_.size(); ++k) {
+    if (!spouts_[k].is_due(*this)) continue;
+    PourState progress = pours[k];
+    const Balls batch = spouts_[k].next_batch(progress, *this);
+    if (batch.size() > 0) {
+      close_step();
+      add(batch);
+    }
+    pours[k] = std::move(progress);
+    if (!contacts_known_) find_contacts(false);
+  }
+}
+
+void Engine::take_step() {
   parallel::Stopwatch watch;
   law_->push_apart(as_last_found(), team);
   stats.contact_seconds += watch.lap();
-  neighborhood_.note_step(integrate(
-      {.opening_kicks = kick_is_owed ? 2 : 1, .drifts = true, .closing_kicks = law_->gives_loads() ? 0 : 1}));
+  const Travel travel = integrate({.opening_kicks = std::exchange(kick_is_owed_, false) ? 2 : 1,
+                                   .drifts = true,
+                                   .closing_kicks = law_->gives_loads() ? 0 : 1});
+  ++steps;
+  walls.set_time(time());
+  neighborhood_.note_step(travel, walls.travel());
   find_contacts(true);
+  kick_is_owed_ = law_->gives_loads();
   watch.lap();
   law_->change_velocities(as_last_found(), team);
   stats.contact_seconds += watch.lap();
-  ++steps;
   if (options.record_events) note_events();
 }
 
@@ -61,25 +91,23 @@ void Engine::note_events() {
 }
 
 void Engine::close_step() {
-  if (law_->gives_loads()) integrate({.opening_kicks = 1, .drifts = false, .closing_kicks = 0});
+  if (std::exchange(kick_is_owed_, false))
+    integrate({.opening_kicks = 1, .drifts = false, .closing_kicks = 0});
 }
 
 Travel Engine::integrate(Pass pass) {
   parallel::Stopwatch watch;
   const Touching touching = as_last_found();
   loads_.resize(team.size());
-  std::vector<Travel> travels(team.size());
-  team.for_each_block(touching.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t worker) {
-    Load* loads = nullptr;
-    if (law_->gives_loads()) {
-      loads_[worker].reset(kBallGrain + 1);
-      law_->sum_loads(touching, index, loads = loads_[worker].data());
-    }
-    travels[worker].add(
-        integrator_.advance(pass, touching.patches[index], loads, balls, neighborhood_.anchors()));
-  });
-  Travel travel;
-  for (const Travel& part : travels) travel.add(part);
+  const Travel travel = parallel::merge_worker_blocks(
+      touching.patches.size(), 1, team, [&](std::size_t index, std::size_t, std::size_t worker) {
+        Load* loads = nullptr;
+        if (law_->gives_loads()) {
+          loads_[worker].reset(kBallGrain + 1);
+          law_->sum_loads(touching, index, loads = loads_[worker].data());
+        }
+        return integrator_.advance(pass, touching.patches[index], loads, balls, neighborhood_.anchors());
+      });
   stats.integrate_seconds += watch.lap();
   return travel;
 }
@@ -88,11 +116,17 @@ void Engine::find_contacts(bool stepped) {
   const bool new_patches = !contacts_known_ || neighborhood_.stale();
   if (new_patches) rebuild();
   parallel::Stopwatch watch;
+  if (const std::size_t gone = stepped ? outlets.take(balls, team) : 0; gone > 0) {
+    vacant_slots_ += gone;
+    slots_by_id_.clear();
+  }
   const std::span<Patch> patches = neighborhood_.patches();
-  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+  const ContactArchive* history = new_patches ? &archive : nullptr;
+  walls.make_room(team.size());
+  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t worker) {
     find_live_contacts(patches[index], balls, lattice);
-    walls_.find_contacts(patches[index], balls);
-    law_->meet(as_last_found(), index, {stepped, new_patches ? &archive : nullptr});
+    walls.find_contacts(patches[index], balls, {neighborhood_.anchors(), history}, worker);
+    law_->meet(as_last_found(), index, {stepped, history});
   });
   contacts_known_ = true;
   stats.contact_seconds += watch.lap();
@@ -100,20 +134,28 @@ void Engine::find_contacts(bool stepped) {
 
 void Engine::rebuild() {
   parallel::Stopwatch watch;
-  // Only springs last from one step into the next.
-  if (contacts_known_ && law_->gives_loads()) archive_contacts();
+  // Only springs and spots last from one step into the next.
+  if (contacts_known_ && (law_->gives_loads() || walls.has_surfaces())) archive_contacts();
   contacts_known_ = false;
   slots_by_id_.clear();
+  drop_vacant_slots();
   neighborhood_.rebuild(balls, team);
-  const std::span<Patch> patches = neighborhood_.patches();
-  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    walls_.find_near(patches[index], balls, neighborhood_.skin());
-  });
+  walls.find_near(balls.sphere, neighborhood_.skin(), team);
+  outlets.find_near(neighborhood_.patches(), balls, neighborhood_.skin(), team);
   law_->prepare(as_last_found(), team);
   stats.search_seconds += watch.lap();
   stats.candidates = neighborhood_.candidate_count();
   stats.skin = neighborhood_.skin();
   ++stats.rebuilds;
+}
+
+void Engine::drop_vacant_slots() {
+  if (vacant_slots_ == 0) return;
+  BallStore staying;
+  staying.gather(balls, slots_without({}, balls), team);
+  balls = std::move(staying);
+  vacant_slots_ = 0;
+  neighborhood_.invalidate();
 }
 
 void Engine::archive_contacts() {
@@ -128,7 +170,6 @@ void Engine::report_trouble() {
   const std::optional<Id> runaway = integrator_.take_runaway();
   const std::optional<ContactKey> blow_up = law_->take_blow_up();
   if (!runaway && !blow_up) return;
-  close_step();
   const std::string ball = "step " + std::to_string(steps) + ": the ball with id " +
                            std::to_string(runaway ? *runaway : blow_up->a);
   if (runaway)
@@ -147,14 +188,22 @@ Touching Engine::touching() {
 
 ContactState Engine::state_of(std::size_t patch, std::size_t contact) {
   ContactState state = law_->state_of(as_last_found(), patch, contact);
-  state.key = neighborhood_.patches()[patch].key(contact, balls);
+  const Patch& holder = neighborhood_.patches()[patch];
+  state.key = holder.key(contact, balls);
+  if (holder.is_wall(contact)) state.wall_normal = holder.wall_contact(contact).normal;
   return state;
+}
+
+std::vector<Id> Engine::add(const Balls& added) {
+  if (added.size() > 0) let_go_of_slots();
+  return admit(added, *this, balls, next_id);
 }
 
 void Engine::let_go_of_slots() {
   if (contacts_known_) archive_contacts();
   contacts_known_ = false;
   slots_by_id_.clear();
+  drop_vacant_slots();
   neighborhood_.invalidate();
 }
 

@@ -8,8 +8,10 @@
 #include "carom/world.hpp"
 #include "dynamics/contact_law.hpp"
 #include "dynamics/event_log.hpp"
+#include "dynamics/inflow.hpp"
 #include "dynamics/integrator.hpp"
 #include "dynamics/neighborhood.hpp"
+#include "dynamics/outlets.hpp"
 #include "dynamics/walls.hpp"
 
 namespace carom::dynamics {
@@ -27,6 +29,9 @@ class Engine {
   /// For a contact of touching() that its patch owns.
   ContactState state_of(std::size_t patch, std::size_t contact);
 
+  /// As World::add.
+  std::vector<Id> add(const Balls& added);
+
   /// Call before adding, removing or replacing balls. Keeps the contacts' states, which outlive the slots.
   void let_go_of_slots();
 
@@ -34,6 +39,9 @@ class Engine {
   void set_forces(std::span<const Id> ids, std::span<const Vec3> forces);
 
   const ContactLaw& law() const { return *law_; }
+  std::span<const Spout> spouts() const { return spouts_; }
+  std::size_t size() const { return balls.size() - vacant_slots_; }
+  double time() const { return static_cast<double>(steps) * options.dt; }
 
   const WorldOptions options;
   const parallel::Team team;
@@ -41,6 +49,10 @@ class Engine {
   const Materials materials;
   WorldStats stats;
   BallStore balls;
+  Walls walls;
+  Outlets outlets;
+  /// One for each spout.
+  std::vector<PourState> pours;
   /// Up to date whenever the contacts are not known.
   ContactArchive archive;
   EventLog events;
@@ -49,7 +61,9 @@ class Engine {
   double remainder = 0;
 
  private:
-  void take_step(bool kick_is_owed);
+  void pour();
+  void take_step();
+  void drop_vacant_slots();
   Travel integrate(Pass pass);
   void close_step();
   void find_contacts(bool stepped);
@@ -61,13 +75,17 @@ class Engine {
 
   Integrator integrator_;
   Neighborhood neighborhood_;
-  Walls walls_;
+
   std::unique_ptr<ContactLaw> law_;
+  std::vector<Spout> spouts_;
+  std::size_t vacant_slots_ = 0;
   /// For each worker: one patch's loads, which stay in its cache.
   std::vector<parallel::Buffer<Load>> loads_;
   /// Empty unless it has been needed since the slots last changed.
   std::vector<Slot> slots_by_id_;
   bool contacts_known_ = false;
+  /// Whether the latest step still lacks its closing kick.
+  bool kick_is_owed_ = false;
 };
 
 }  // namespace carom::dynamics

@@ -154,7 +154,7 @@ class GranularLaw final : public ContactLaw {
     const WallContact* walls = patch.wall_contacts.data();
     springs.walls.update(
         step, occasion.archive, patch.wall_contacts.size(), [=](std::size_t k) { return walls[k]; },
-        [=](std::size_t k) { return std::uint64_t{walls[k].slot} << 32 | walls[k].wall; });
+        [=](std::size_t k) { return walls[k].rank(); });
   }
 
   /// In the order of the lists, which is each ball's partners by id and then its walls.

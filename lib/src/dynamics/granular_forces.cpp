@@ -79,7 +79,9 @@ HWY_INLINE Meeting meeting_of(const GranularStep& step, const Images& /*images*/
   const Doubles radius =
       load_quads([&](std::size_t lane) { return &step.balls.sphere[walls[lane].slot].center; }).fourth;
   const Movers a = load_movers([&](std::size_t lane) { return &step.balls.motion[walls[lane].slot]; });
-  Meeting meeting{normal, depth, radius, all(0), radius, a.mass, a.velocity, a.spin, all(Vec3{}), {}};
+  const Vectors velocity = load_quads([=](std::size_t lane) { return &walls[lane].velocity; }).vector;
+  const Vectors spin = load_quads([=](std::size_t lane) { return &walls[lane].spin; }).vector;
+  Meeting meeting{normal, depth, radius, all(0), radius, a.mass, a.velocity - velocity, a.spin, spin, {}};
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     meeting.constants[lane] = &step.model.between(step.balls.motion[walls[lane].slot].material,
                                                   step.materials.of_wall(walls[lane].wall));

@@ -96,8 +96,13 @@ class ImpulseLaw final : public ContactLaw {
     });
   }
 
-  ContactState state_of(const Touching& /*touching*/, std::size_t patch, std::size_t contact) const override {
-    return {.force = outcomes_[patch][contact].force, .support = outcomes_[patch][contact].support};
+  ContactState state_of(const Touching& touching, std::size_t index, std::size_t contact) const override {
+    ContactState state{.force = outcomes_[index][contact].force,
+                       .support = outcomes_[index][contact].support};
+    if (!touching.patches[index].is_wall(contact)) return state;
+    const WallContact& wall = touching.patches[index].wall_contact(contact);
+    state.torque_a = touching.balls.sphere[wall.slot].radius * cross(state.force, wall.normal);
+    return state;
   }
 
  private:
@@ -161,16 +166,15 @@ class ImpulseLaw final : public ContactLaw {
     for_each_entry(team, [&](std::size_t k) {
       const auto [a, b, patch, contact] = schedule_.entries()[k];
       const Overlap overlap = touching.overlap_of(touching.patches[patch], contact);
-      const std::size_t other = a == b
-                                    ? materials_.of_wall(touching.patches[patch].wall_contact(contact).wall)
-                                    : balls.motion[b].material;
+      const WallContact* wall = a == b ? &touching.patches[patch].wall_contact(contact) : nullptr;
+      const std::size_t other = a == b ? materials_.of_wall(wall->wall) : balls.motion[b].material;
       collisions_[k] = {-overlap.normal,
                         surface(balls.motion[a].material, other),
                         per_mass_of(balls.motion[a]),
                         a == b ? 0 : per_mass_of(balls.motion[b]),
                         balls.sphere[a].radius,
                         a == b ? 0 : balls.sphere[b].radius,
-                        a == b};
+                        a == b ? std::optional(wall->velocity) : std::nullopt};
       depths_[k] = overlap.depth;
       heights_[k] = height(touching, k);
     });

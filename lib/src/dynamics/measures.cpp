@@ -15,7 +15,9 @@ template <class Term>
 double sum_over(const BallStore& balls, const parallel::Team& team, const Term& term) {
   const auto sum_block = [&](std::size_t begin, std::size_t end) {
     ExactSum sum;
-    for (std::size_t slot = begin; slot < end; ++slot) sum.add(term(slot));
+    for (std::size_t slot = begin; slot < end; ++slot) {
+      if (!balls.is_vacant(slot)) sum.add(term(slot));
+    }
     return sum;
   };
   return parallel::merge_blocks(balls.size(), kBallGrain, team, sum_block).value();
@@ -38,7 +40,7 @@ std::uint64_t digest(const BallStore& balls, const parallel::Team& team) {
   std::atomic<std::uint64_t> total = 0;
   team.for_each_block(balls.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     std::uint64_t part = 0;
-    for (std::size_t slot = begin; slot < end; ++slot) part += hash(balls, slot);
+    for (std::size_t slot = begin; slot < end; ++slot) part += balls.is_vacant(slot) ? 0 : hash(balls, slot);
     total += part;
   });
   return total;

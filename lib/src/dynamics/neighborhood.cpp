@@ -22,13 +22,13 @@ constexpr double kCellReaches = 3;
 Neighborhood::Neighborhood(const WorldOptions& options, const Lattice& lattice)
     : lattice_(lattice),
       given_skin_(options.skin),
-      has_walls_(!options.walls.empty()),
+      has_equipment_(!options.walls.empty() || !options.outlets.empty()),
       detector_({.method = options.method, .domain = options.domain, .threads = options.threads}) {
   if (given_skin_) check_length("skin", *given_skin_);
 }
 
-void Neighborhood::note_step(const Travel& travel) {
-  travel_ = std::max(travel.approach(), has_walls_ ? travel.farthest() : 0);
+void Neighborhood::note_step(const Travel& travel, double of_walls) {
+  travel_ = std::max(travel.approach(), has_equipment_ ? travel.farthest() + of_walls : 0);
   ++age_;
 }
 

@@ -21,8 +21,8 @@ class Neighborhood {
 
   /// By slot: the centers that the list was made from.
   const Vec3* anchors() const { return anchors_.data(); }
-  /// Call after each drift, with the travel of all balls from their anchors.
-  void note_step(const Travel& travel);
+  /// Call after each drift, with the travel of all balls from their anchors, and that of the walls.
+  void note_step(const Travel& travel, double of_walls);
   /// Call when balls have been added, removed or replaced.
   void invalidate() { valid_ = false; }
 
@@ -44,7 +44,7 @@ class Neighborhood {
 
   const Lattice& lattice_;
   std::optional<double> given_skin_;
-  bool has_walls_;
+  bool has_equipment_;
   Detector detector_;
   KeptTree tree_;  ///< Stands in for the detector with Method::octree, in open space.
   CandidateDealer dealer_;

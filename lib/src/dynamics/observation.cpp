@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "dynamics/exact_sum.hpp"
 #include "dynamics/measures.hpp"
@@ -96,7 +97,8 @@ Totals total_of_patch(Engine& engine, const Touching& touching, std::size_t inde
   };
   Totals totals;
   for (Slot slot = patch.begin; slot < patch.end; ++slot) {
-    if (counts(slot)) totals.add_ball(balls.sphere[slot], balls.motion[slot], engine.options.gravity);
+    if (!balls.is_vacant(slot) && counts(slot))
+      totals.add_ball(balls.sphere[slot], balls.motion[slot], engine.options.gravity);
   }
   patch.for_each_owned([&](std::size_t contact) {
     const auto [normal, depth] = touching.overlap_of(patch, contact);
@@ -126,6 +128,36 @@ double volume_of(const Box& bounds, const Lattice& lattice) {
 
 double share(double part, double whole) { return whole > 0 && std::isfinite(whole) ? part / whole : 0; }
 
+/// For each wall: its force, and then its torque.
+struct WallSums {
+  std::map<std::uint32_t, std::array<ExactSum, 6>> of_wall;
+
+  void add(const WallSums& other) {
+    for (const auto& [wall, sums] : other.of_wall) {
+      for (std::size_t k = 0; k < sums.size(); ++k) of_wall[wall][k].add(sums[k]);
+    }
+  }
+};
+
+/// A wall gets the opposite of all that its contacts give to the balls.
+WallSums wall_sums_of_patch(Engine& engine, const Touching& touching, std::size_t index) {
+  WallSums sums;
+  const Patch& patch = touching.patches[index];
+  for (std::size_t contact = patch.live.size(); contact < patch.contact_count(); ++contact) {
+    const WallContact& place = patch.wall_contact(contact);
+    const ContactState state = engine.state_of(index, contact);
+    const Vec3 lever = touching.lattice.inside_cell(touching.balls.sphere[place.slot].center) -
+                       engine.walls.all()[place.wall].pivot();
+    const Vec3 torque = cross(lever, state.force) + state.torque_a;
+    std::array<ExactSum, 6>& sum = sums.of_wall[place.wall];
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      sum[axis].add(-state.force[axis]);
+      sum[3 + axis].add(-torque[axis]);
+    }
+  }
+  return sums;
+}
+
 }  // namespace
 
 std::vector<LiveContact> live_contacts(Engine& engine) {
@@ -138,6 +170,18 @@ std::vector<LiveContact> live_contacts(Engine& engine) {
       });
   std::ranges::sort(contacts, {}, &LiveContact::key);
   return contacts;
+}
+
+std::vector<WallLoad> wall_loads(Engine& engine) {
+  const Touching touching = engine.touching();
+  const WallSums sums = parallel::merge_blocks(
+      touching.patches.size(), 1, engine.team,
+      [&](std::size_t index, std::size_t) { return wall_sums_of_patch(engine, touching, index); });
+  std::vector<WallLoad> loads(engine.walls.all().size());
+  for (const auto& [wall, sum] : sums.of_wall)
+    loads[wall] = {{sum[0].value(), sum[1].value(), sum[2].value()},
+                   {sum[3].value(), sum[4].value(), sum[5].value()}};
+  return loads;
 }
 
 Measures measure(Engine& engine, const std::optional<Box>& region) {

@@ -13,6 +13,8 @@ namespace carom::dynamics {
 /// Ascending.
 std::vector<LiveContact> live_contacts(Engine& engine);
 
+std::vector<WallLoad> wall_loads(Engine& engine);
+
 /// As World::measure.
 Measures measure(Engine& engine, const std::optional<Box>& region);
 

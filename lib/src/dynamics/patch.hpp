@@ -15,10 +15,18 @@ namespace carom::dynamics {
 
 /// Where a ball overlaps a wall.
 struct WallContact {
+  static constexpr std::size_t kMostWalls = 1U << 16;
+
   Vec3 normal;  ///< Of unit length, out of the wall.
   double depth;
+  Vec3 velocity;  ///< Of the wall, there. Like the other vectors, it loads as a row of four.
   Slot slot;
   std::uint32_t wall;
+  Vec3 spin;
+  std::uint32_t spot;
+
+  /// Ascends along a patch's list. Spots are two degrees apart, so they too are fewer than 2^16.
+  std::uint64_t rank() const { return std::uint64_t{slot} << 32 | wall << 16 | spot; }
 };
 
 inline ContactKey key_of(Pair pair, const BallStore& balls) {
@@ -26,7 +34,7 @@ inline ContactKey key_of(Pair pair, const BallStore& balls) {
 }
 
 inline ContactKey key_of(const WallContact& contact, const BallStore& balls) {
-  return {balls.id[contact.slot], true, contact.wall};
+  return {balls.id[contact.slot], true, contact.wall, contact.spot};
 }
 
 /// A run of slots, which are close in space, and everything that their balls may touch.
@@ -39,12 +47,10 @@ struct Patch {
   /// Pairs of slots with the lower id first, ascending by those ids. So each ball meets its partners by
   /// ascending id, whatever the slots, skin and threads.
   parallel::Buffer<Pair> candidates;
-  /// Ascending.
-  parallel::Buffer<Slot> near_walls;
 
   /// The places of the candidates that overlap now, ascending.
   parallel::Buffer<std::uint32_t> live;
-  /// By slot, and then by wall.
+  /// By slot, wall and spot.
   parallel::Buffer<WallContact> wall_contacts;
 
   bool holds(Slot slot) const { return slot - begin < end - begin; }

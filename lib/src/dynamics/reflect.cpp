@@ -12,30 +12,37 @@ constexpr int kMostWallSweeps = 180;
 
 Vec3 mirrored(Vec3 velocity, Vec3 normal) { return velocity - (2 * dot(velocity, normal)) * normal; }
 
-/// Turns a velocity until it leads into none of the walls that its ball touches.
-Vec3 off_walls(Vec3 velocity, std::span<const WallContact> contacts) {
+/// Turns a ball's velocity until it leads into none of the walls that it touches, and adds up what each gave.
+void turn_off_walls(Motion& motion, std::span<const WallContact> contacts, double dt, Vec3* forces) {
   bool turned = true;
   for (int sweep = 0; turned && sweep < kMostWallSweeps; ++sweep) {
     turned = false;
-    for (const WallContact& contact : contacts) {
-      if (dot(velocity, contact.normal) >= 0) continue;
-      velocity = mirrored(velocity, contact.normal);
+    for (std::size_t k = 0; k < contacts.size(); ++k) {
+      const double parting = dot(motion.velocity - contacts[k].velocity, contacts[k].normal);
+      if (parting >= 0) continue;
+      const Vec3 lost = (2 * parting) * contacts[k].normal;
+      motion.velocity -= lost;
+      forces[k] -= (motion.mass / dt) * lost;
       turned = true;
     }
   }
-  return velocity;
 }
 
 class ReflectLaw final : public ContactLaw {
  public:
+  explicit ReflectLaw(double dt) : dt_(dt) {}
+
   void prepare(const Touching& touching, const parallel::Team& /*team*/) override {
     mirrors_.resize(touching.patches.size());
+    wall_forces_.resize(touching.patches.size());
   }
 
   /// Judges approach, before any velocity has changed.
-  void meet(const Touching& touching, std::size_t index, Occasion /*occasion*/) override {
+  void meet(const Touching& touching, std::size_t index, Occasion occasion) override {
     const Patch& patch = touching.patches[index];
     const parallel::Buffer<Motion>& motion = touching.balls.motion;
+    wall_forces_[index].assign(patch.wall_contacts.size(), {});
+    if (!occasion.stepped) return recall_wall_forces(touching, index, *occasion.archive);
     mirrors_[index].clear();
     for (std::size_t contact = 0; contact < patch.live.size(); ++contact) {
       const Pair pair = patch.pair(contact);
@@ -56,15 +63,15 @@ class ReflectLaw final : public ContactLaw {
       for (std::size_t first = 0, last = 0; first < contacts.size(); first = last) {
         const Slot slot = contacts[first].slot;
         while (last < contacts.size() && contacts[last].slot == slot) ++last;
-        motion[slot].velocity = off_walls(motion[slot].velocity, contacts.subspan(first, last - first));
+        turn_off_walls(motion[slot], contacts.subspan(first, last - first), dt_, &wall_forces_[index][first]);
       }
     });
   }
 
-  /// Momentum is not conserved, so there is no force to speak of.
-  ContactState state_of(const Touching& /*touching*/, std::size_t /*patch*/,
-                        std::size_t /*contact*/) const override {
-    return {};
+  /// Between balls momentum is not conserved, so there is no force to speak of.
+  ContactState state_of(const Touching& touching, std::size_t index, std::size_t contact) const override {
+    const Patch& patch = touching.patches[index];
+    return {.force = patch.is_wall(contact) ? wall_forces_[index][contact - patch.live.size()] : Vec3{}};
   }
 
  private:
@@ -73,17 +80,27 @@ class ReflectLaw final : public ContactLaw {
     Vec3 normal;
   };
 
+  void recall_wall_forces(const Touching& touching, std::size_t index, const ContactArchive& archive) {
+    const Patch& patch = touching.patches[index];
+    for (std::size_t k = 0; k < patch.wall_contacts.size(); ++k) {
+      if (const ContactState* known = archive.find(key_of(patch.wall_contacts[k], touching.balls)))
+        wall_forces_[index][k] = known->force;
+    }
+  }
+
+  double dt_;
   /// For each patch.
   std::vector<std::vector<Mirror>> mirrors_;
+  std::vector<std::vector<Vec3>> wall_forces_;
 };
 
 }  // namespace
 
-std::unique_ptr<ContactLaw> make_law(const Reflect& /*law*/, const WorldOptions& /*options*/,
+std::unique_ptr<ContactLaw> make_law(const Reflect& /*law*/, const WorldOptions& options,
                                      const Materials& materials) {
   if (!materials.empty())
     throw Error("the reflect law has no use for materials; choose impulse, hooke or hertz");
-  return std::make_unique<ReflectLaw>();
+  return std::make_unique<ReflectLaw>(options.dt);
 }
 
 }  // namespace carom::dynamics

@@ -17,8 +17,9 @@ void check_contacts(const std::vector<ContactState>& contacts) {
     const ContactState& contact = contacts[k];
     const auto name = [=] { return "contact " + std::to_string(k); };
     if (k > 0 && contact.key <= contacts[k - 1].key) throw Error(name() + " is out of order, or repeated");
+    if (contact.key.spot >= WallContact::kMostWalls) throw Error(name() + " has a spot out of range");
     for (const Vec3 v : {contact.force, contact.torque_a, contact.torque_b, contact.sliding_spring,
-                         contact.rolling_spring}) {
+                         contact.rolling_spring, contact.wall_normal}) {
       if (!std::isfinite(v.x + v.y + v.z + contact.support))
         throw Error(name() + " holds a number that is not finite");
     }
@@ -38,10 +39,21 @@ void restore_external_forces(const std::vector<Vec3>& forces, BallStore& balls) 
   }
 }
 
+/// One record for each of `count` pours or outlets.
+template <class Record>
+std::vector<Record> one_for_each(const std::vector<Record>& records, std::size_t count, const char* what) {
+  if (records.empty()) return std::vector<Record>(count);
+  if (records.size() == count) return records;
+  throw Error("the state has " + std::to_string(records.size()) + " " + what + ", and the world has " +
+              std::to_string(count));
+}
+
 }  // namespace
 
 State save(Engine& engine) {
   State state{.begun = engine.events.begun,
+              .pours = engine.pours,
+              .outlets = engine.outlets.tallies,
               .steps = engine.steps,
               .next_id = engine.next_id,
               .remainder = engine.remainder};
@@ -64,6 +76,8 @@ void restore(const State& state, Engine& engine) {
   check_coordinate("remainder", state.remainder);
   check_contacts(state.contacts);
   if (!std::ranges::is_sorted(state.begun)) throw Error("the contacts that have begun are out of order");
+  std::vector<PourState> pours = one_for_each(state.pours, engine.pours.size(), "pours");
+  std::vector<Tally> outlets = one_for_each(state.outlets, engine.outlets.tallies.size(), "outlets");
   EventLog events;
   events.begun = state.begun;
   BallStore balls;
@@ -79,6 +93,9 @@ void restore(const State& state, Engine& engine) {
   engine.archive = std::move(archive);
   engine.events = std::move(events);
   engine.steps = state.steps;
+  engine.walls.set_time(engine.time());
+  engine.pours = std::move(pours);
+  engine.outlets.tallies = std::move(outlets);
   engine.next_id = std::max(state.next_id, above_all);
   engine.remainder = state.remainder;
 }

@@ -28,6 +28,7 @@ struct Survey {
   /// Against gravity, times its strength.
   double lowest = HUGE_VAL;
   double highest = -HUGE_VAL;
+  double wall_speed = 0;
 
   void add(const Survey& other) {
     grains.least_mass = std::min(grains.least_mass, other.grains.least_mass);
@@ -39,40 +40,84 @@ struct Survey {
     highest = std::max(highest, other.highest);
   }
 
-  /// Of the fastest ball, once it has fallen as far as it can.
+  /// Of the fastest ball, once it has fallen as far as it can, and from the fastest wall.
   double top_speed() const {
     const double speed = velocities.farthest();
-    return std::sqrt(speed * speed + 2 * std::max(highest - lowest, 0.0));
+    return std::sqrt(speed * speed + 2 * std::max(highest - lowest, 0.0)) + wall_speed;
   }
 };
 
-Survey survey(const Engine& engine) {
+/// What a ball can fall onto.
+struct Floors {
+  std::vector<Plane> planes;
+  /// Of the other walls, as Survey::lowest.
+  double lowest = HUGE_VAL;
+};
+
+Floors floors_of(const Engine& engine) {
   const Vec3 gravity = engine.options.gravity;
-  std::vector<Plane> floors;
-  for (const Wall& wall : engine.options.walls) {
-    const Plane plane = normalized(std::get<Plane>(wall.shape), "");
-    if (dot(plane.normal, gravity) < 0) floors.push_back(plane);
+  Floors floors;
+  for (const equipment::MovingWall& wall : engine.walls.all()) {
+    if (const Plane* plane = wall.parts().plane()) {
+      const Plane now{wall.point_out(plane->point), wall.direction_out(plane->normal)};
+      if (dot(now.normal, gravity) < 0) floors.planes.push_back(now);
+      continue;
+    }
+    for (const Vec3 corner : corners_of(wall.parts().bounds()))
+      floors.lowest = std::min(floors.lowest, -dot(wall.point_out(corner), gravity));
   }
-  return parallel::merge_blocks(
-      engine.balls.size(), kBallGrain, engine.team, [&](std::size_t begin, std::size_t end) {
+  return floors;
+}
+
+Survey survey_ball(const Sphere& sphere, const Motion& motion, Vec3 gravity, const Floors& floors) {
+  const auto [center, radius] = sphere;
+  Survey ball;
+  if (motion.frozen == 0 && radius > 0)
+    ball.grains = {motion.mass, radius / motion.mass, motion.mass / (radius * radius * radius)};
+  if (radius > 0) ball.least_radius = radius;
+  ball.velocities.add(motion.velocity);
+  ball.highest = -dot(center, gravity);
+  ball.lowest = std::min(ball.highest, floors.lowest);
+  for (const Plane& floor : floors.planes)
+    ball.lowest = std::min(ball.lowest, ball.highest + height(center, floor) * dot(floor.normal, gravity));
+  return ball;
+}
+
+/// Its smallest ball, anywhere in its region, and as fast as one in a thousand.
+Survey survey_inlet(const Inlet& inlet, Vec3 gravity, const Floors& floors) {
+  const double radius = inlet.supply.sizes().least_radius();
+  const Grains& grains = inlet.supply.grains();
+  Survey whole;
+  for (const Vec3 corner : corners_of(inlet.region.bounds())) {
+    for (const double deviations : {-4.0, 4.0}) {
+      const Vec3 velocity = grains.velocity + Vec3{deviations * grains.velocity_spread, 0, 0};
+      whole.add(
+          survey_ball({corner, radius}, {velocity, 0, 0, {}, inlet.supply.mass_of(radius)}, gravity, floors));
+    }
+  }
+  return whole;
+}
+
+Survey survey(const Engine& engine, std::span<const Fill> fills = {}) {
+  const Vec3 gravity = engine.options.gravity;
+  const Floors floors = floors_of(engine);
+  const BallStore& balls = engine.balls;
+  Survey whole =
+      parallel::merge_blocks(balls.size(), kBallGrain, engine.team, [&](std::size_t begin, std::size_t end) {
         Survey block;
         for (std::size_t slot = begin; slot < end; ++slot) {
-          const Vec3 center = engine.lattice.inside_cell(engine.balls.sphere[slot].center);
-          const double radius = engine.balls.sphere[slot].radius;
-          const Motion& motion = engine.balls.motion[slot];
-          Survey ball;
-          if (motion.frozen == 0 && radius > 0)
-            ball.grains = {motion.mass, radius / motion.mass, motion.mass / (radius * radius * radius)};
-          if (radius > 0) ball.least_radius = radius;
-          ball.velocities.add(motion.velocity);
-          ball.lowest = ball.highest = -dot(center, gravity);
-          for (const Plane& floor : floors)
-            ball.lowest =
-                std::min(ball.lowest, ball.highest + height(center, floor) * dot(floor.normal, gravity));
-          block.add(ball);
+          if (balls.is_vacant(slot)) continue;
+          const Sphere ball{engine.lattice.inside_cell(balls.sphere[slot].center), balls.sphere[slot].radius};
+          block.add(survey_ball(ball, balls.motion[slot], gravity, floors));
         }
         return block;
       });
+  for (const Spout& spout : engine.spouts()) whole.add(survey_inlet(spout.inlet(), gravity, floors));
+  for (const Fill& fill : fills)
+    whole.add(survey_inlet(Inlet(fill.region, fill.grains, engine, "fill"), gravity, floors));
+  for (const equipment::MovingWall& wall : engine.walls.all())
+    whole.wall_speed = std::max(whole.wall_speed, wall.is_present() ? wall.top_speed() : 0);
+  return whole;
 }
 
 /// Two significant digits, which is all that an estimate has.
@@ -92,8 +137,8 @@ double suggestion(const Engine& engine, const Survey& found) {
 
 }  // namespace
 
-double suggested_step(const Engine& engine) {
-  const double step = suggestion(engine, survey(engine));
+double suggested_step(const Engine& engine, std::span<const Fill> fills) {
+  const double step = suggestion(engine, survey(engine, fills));
   if (step > 0 && is_length(step)) return step;
   throw Error("no time step can be suggested, since no ball moves or has anywhere to fall; give dt");
 }
@@ -109,8 +154,13 @@ std::vector<std::string> step_warnings(const Engine& engine) {
     warnings.push_back("the stiffest contact lasts only " + to_text(rounded(*contact / dt)) +
                        " steps, so the run may blow up" + advice);
   }
-  if (engine.balls.size() > 1 && found.velocities.approach() * dt > 2 * found.least_radius) {
+  if (engine.size() > 1 && found.velocities.approach() * dt > 2 * found.least_radius) {
     warnings.push_back("balls move far enough in one step to pass through each other" + advice);
+  }
+  if (engine.walls.has_surfaces() && found.top_speed() * dt > found.least_radius) {
+    warnings.push_back(
+        "a ball may move farther than its radius in one step, and so pass through a mesh or other thin wall" +
+        advice);
   }
   return warnings;
 }

@@ -7,8 +7,8 @@
 
 namespace carom::dynamics {
 
-/// For the engine's balls as they are now. Throws Error if nothing sets a scale of time.
-double suggested_step(const Engine& engine);
+/// For the engine's balls as they are now, and those to come. Throws Error if nothing sets a scale of time.
+double suggested_step(const Engine& engine, std::span<const Fill> fills);
 
 /// Why the engine's step is too long for its balls as they are now, if it is.
 std::vector<std::string> step_warnings(const Engine& engine);

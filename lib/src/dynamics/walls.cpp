@@ -1,84 +1,102 @@
 #include "dynamics/walls.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 
 #include "carom/error.hpp"
-#include "geometry/contact_rule.hpp"
-#include "geometry/limits.hpp"
-#include "geometry/plane.hpp"
+#include "dynamics/spots.hpp"
 
-namespace carom {
+namespace carom::dynamics {
 
-std::vector<Wall> box_walls(Vec3 low, Vec3 high) {
-  check_vector("the box's low corner", low);
-  check_vector("the box's high corner", high);
-  std::vector<Wall> walls;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (low[axis] >= high[axis]) {
-      throw Error("the box runs from " + to_text(low[axis]) + " to " + to_text(high[axis]) + " along " +
-                  "xyz"[axis] + "; its low corner must be below its high one");
-    }
-    Plane lower{.point = low};
-    Plane upper{.point = high};
-    lower.normal[axis] = 1;
-    upper.normal[axis] = -1;
-    walls.push_back({lower});
-    walls.push_back({upper});
-  }
-  return walls;
-}
+using equipment::Foot;
+using equipment::MovingWall;
+using equipment::NearPart;
 
-namespace dynamics {
-namespace {
+static_assert(equipment::WallFinder::kBlock == kBallGrain);
 
-double sum_of_sizes(Vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); }
-
-}  // namespace
-
-Walls::Walls(std::span<const Wall> walls, const Lattice& lattice) : lattice_(lattice) {
-  for (std::size_t k = 0; k < walls.size(); ++k) {
-    const std::string name = "wall " + std::to_string(k);
-    const Plane& plane = planes_.emplace_back(normalized(std::get<Plane>(walls[k].shape), name));
-    farthest_ = std::max(farthest_, sum_of_sizes(plane.point));
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const Vec3 edge = lattice.edge(axis);
-      if (std::abs(dot(plane.normal, edge)) <= (ContactRule::kRounding - 1) * sum_of_sizes(edge)) continue;
-      throw Error(name + ": the plane faces along the periodic " + "xyz"[axis] +
-                  " axis, so it has no inside");
-    }
-  }
-  farthest_ += sum_of_sizes(lattice.inside_cell({}));
-  for (std::size_t axis = 0; axis < 3; ++axis) farthest_ += sum_of_sizes(lattice.edge(axis));
-}
-
-void Walls::find_near(Patch& patch, const BallStore& balls, double skin) const {
-  patch.near_walls.clear();
-  if (planes_.empty()) return;
-  for (Slot slot = patch.begin; slot < patch.end; ++slot) {
-    const Sphere& ball = balls.sphere[slot];
-    // A height is rounded in proportion to the distance from the plane's point.
-    const double rounding = 16 * (sum_of_sizes(ball.center) + farthest_) * (ContactRule::kRounding - 1);
-    const Vec3 center = lattice_.inside_cell(ball.center);
-    const auto is_near = [&](const Plane& plane) {
-      return height(center, plane) < ball.radius + skin + rounding;
-    };
-    if (balls.motion[slot].frozen == 0 && std::ranges::any_of(planes_, is_near))
-      patch.near_walls.push_back(slot);
+Walls::Walls(const WorldOptions& options, const Lattice& lattice)
+    : lattice_(lattice), finder_(lattice, options.threads) {
+  if (options.walls.size() > WallContact::kMostWalls)
+    throw Error("a world has at most 65,536 walls; join many small ones into a mesh");
+  for (const Wall& wall : options.walls) {
+    walls_.emplace_back(wall, lattice, "wall " + std::to_string(walls_.size()));
+    has_surfaces_ |= walls_.back().parts().plane() == nullptr;
   }
 }
 
-void Walls::find_contacts(Patch& patch, const BallStore& balls) const {
+void Walls::set_time(double time) {
+  time_ = time;
+  travel_ = 0;
+  for (MovingWall& wall : walls_) {
+    wall.set_time(time);
+    if (wall.is_present()) travel_ = std::max(travel_, wall.travel_since(listed_at_));
+  }
+}
+
+void Walls::find_near(std::span<const Sphere> balls, double skin, const parallel::Team& team) {
+  finder_.find(walls_, balls, skin, team);
+  listed_at_ = time_;
+  travel_ = 0;
+}
+
+void Walls::find_contacts(Patch& patch, const BallStore& balls, History history, std::size_t worker) {
+  auto& [previous, feet, before] = scratch_[worker];
+  previous.clear();
+  if (has_surfaces_ && history.archive == nullptr) {
+    for (const WallContact& contact : patch.wall_contacts) previous.push_back(contact);
+  }
   patch.wall_contacts.clear();
-  for (const Slot slot : patch.near_walls) {
-    const Vec3 center = lattice_.inside_cell(balls.sphere[slot].center);
-    for (std::uint32_t wall = 0; wall < planes_.size(); ++wall) {
-      const double depth = balls.sphere[slot].radius - height(center, planes_[wall]);
-      if (depth > 0) patch.wall_contacts.push_back({planes_[wall].normal, depth, slot, wall});
+  const WallContact* earlier = previous.begin();
+
+  const std::span<const NearPart> near = finder_.near(patch.begin / kBallGrain);
+  for (std::size_t first = 0, last = 0; first < near.size(); first = last) {
+    const Slot slot = near[first].ball;
+    const std::uint32_t wall = near[first].wall;
+    while (last < near.size() && near[last].ball == slot && near[last].wall == wall) ++last;
+    find_feet(near.subspan(first, last - first), balls.sphere[slot], history.anchors[slot], feet);
+    if (feet.empty() || balls.motion[slot].frozen != 0) continue;
+    for (const Foot& foot : feet)
+      patch.wall_contacts.push_back(contact_at(foot, near[first], balls.sphere[slot]));
+    if (walls_[wall].parts().plane() != nullptr) continue;
+
+    before.clear();
+    if (history.archive != nullptr) recall_spots(*history.archive, balls.id[slot], wall, before);
+    for (; earlier != previous.end() && std::pair(earlier->slot, earlier->wall) <= std::pair(slot, wall);
+         ++earlier) {
+      if (earlier->slot == slot && earlier->wall == wall) before.push_back(*earlier);
     }
+    follow_spots(before, {patch.wall_contacts.end() - feet.size(), feet.size()});
   }
 }
 
-}  // namespace dynamics
-}  // namespace carom
+void Walls::find_feet(std::span<const NearPart> parts, const Sphere& ball, Vec3 anchor,
+                      std::vector<Foot>& feet) const {
+  feet.clear();
+  const MovingWall& wall = walls_[parts.front().wall];
+  if (!wall.is_present()) return;
+  const double moved = parts.size() == 1 ? HUGE_VAL : length(ball.center - anchor) + travel_;
+  equipment::for_each_image(wall, lattice_, ball.center, ball.radius, [&](Vec3 image) {
+    const Vec3 home = wall.point_home(image);
+    for (const NearPart& near : parts) {
+      if (near.gap > moved) continue;
+      const Foot foot = wall.parts().foot(near.part, home);
+      if (foot.distance < ball.radius) feet.push_back(foot);
+    }
+  });
+  if (feet.size() > 1) keep_distinct(feet);
+}
+
+// The wall's velocity is taken at the ball's own surface, so that a ball that rides along does not slip.
+WallContact Walls::contact_at(const Foot& foot, const NearPart& near, const Sphere& ball) const {
+  const MovingWall& wall = walls_[near.wall];
+  const Vec3 normal = wall.direction_out(foot.normal);
+  return {.normal = normal,
+          .depth = ball.radius - foot.distance,
+          .velocity = wall.velocity_at(lattice_.inside_cell(ball.center) - ball.radius * normal),
+          .slot = near.ball,
+          .wall = near.wall,
+          .spin = wall.spin(),
+          .spot = 0};
+}
+
+}  // namespace carom::dynamics

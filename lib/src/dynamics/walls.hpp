@@ -3,29 +3,61 @@
 #include <span>
 #include <vector>
 
-#include "carom/wall.hpp"
+#include "carom/world_options.hpp"
+#include "dynamics/contact_archive.hpp"
 #include "dynamics/patch.hpp"
+#include "equipment/wall_finder.hpp"
 
 namespace carom::dynamics {
 
-/// The walls' geometry. What a contact does is up to the law. A wall sees a ball's image inside the cell.
+/// Where balls touch the walls. What a contact does is up to the law.
 class Walls {
  public:
   /// Throws Error for the first wall that is not valid.
-  Walls(std::span<const Wall> walls, const Lattice& lattice);
+  Walls(const WorldOptions& options, const Lattice& lattice);
 
-  /// Lists the patch's free balls that could reach a wall by moving less than `skin`.
-  void find_near(Patch& patch, const BallStore& balls, double skin) const;
+  void set_time(double time);
+  std::span<const equipment::MovingWall> all() const { return walls_; }
+  /// Whether any is more than a plane, so that its contacts need their history to keep their spots.
+  bool has_surfaces() const { return has_surfaces_; }
 
-  /// Lists the walls that those balls overlap. A plane is solid all the way down, so a ball overlaps it
-  /// however far it has gone in.
-  void find_contacts(Patch& patch, const BallStore& balls) const;
+  /// Lists what each ball could reach while it and the walls move by less than `skin` between them.
+  void find_near(std::span<const Sphere> balls, double skin, const parallel::Team& team);
+  /// How far a wall may have moved since then.
+  double travel() const { return travel_; }
+
+  /// Call before a loop of find_contacts().
+  void make_room(std::size_t workers) { scratch_.resize(workers); }
+
+  /// Where the balls were when they were listed, and what their contacts were if the patch is new since.
+  struct History {
+    const Vec3* anchors;
+    const ContactArchive* archive;
+  };
+
+  /// Replaces the wall contacts of one patch. Threads may work on separate patches at once.
+  void find_contacts(Patch& patch, const BallStore& balls, History history, std::size_t worker);
 
  private:
-  std::vector<Plane> planes_;  ///< With normals of unit length.
+  struct Scratch {
+    parallel::Buffer<WallContact> previous;
+    std::vector<equipment::Foot> feet;
+    std::vector<WallContact> before;
+  };
+
+  void find_feet(std::span<const equipment::NearPart> parts, const Sphere& ball, Vec3 anchor,
+                 std::vector<equipment::Foot>& feet) const;
+  WallContact contact_at(const equipment::Foot& foot, const equipment::NearPart& near,
+                         const Sphere& ball) const;
+
   const Lattice& lattice_;
-  /// How far from zero a plane's point or the cell may be.
-  double farthest_ = 0;
+  std::vector<equipment::MovingWall> walls_;
+  equipment::WallFinder finder_;
+  std::vector<Scratch> scratch_;
+  bool has_surfaces_ = false;
+  double time_ = 0;
+  double listed_at_ = 0;
+  double travel_ = 0;
 };
 
 }  // namespace carom::dynamics

@@ -28,11 +28,15 @@ World::~World() = default;
 
 std::vector<Id> World::add(const Balls& balls) {
   const parallel::StandardFloatMode mode;
-  if (balls.size() > 0) engine_->let_go_of_slots();
-  return dynamics::admit(balls, *engine_, engine_->balls, engine_->next_id);
+  return engine_->add(balls);
 }
 
 Id World::add(const Ball& ball) { return add(dynamics::as_balls(ball)).front(); }
+
+std::vector<Id> World::fill(const Fill& fill) {
+  const parallel::StandardFloatMode mode;
+  return dynamics::fill(fill, *engine_);
+}
 
 void World::remove(std::span<const Id> ids) {
   if (ids.empty()) return;
@@ -67,12 +71,12 @@ std::uint64_t World::advance(double elapsed) {
   return count;
 }
 
-std::size_t World::size() const { return engine_->balls.size(); }
+std::size_t World::size() const { return engine_->size(); }
 std::uint64_t World::steps() const { return engine_->steps; }
 
 double World::time() const {
   const parallel::StandardFloatMode mode;
-  return static_cast<double>(engine_->steps) * engine_->options.dt;
+  return engine_->time();
 }
 
 Balls World::balls() const {
@@ -109,6 +113,19 @@ Measures World::measure(const std::optional<Box>& region) const {
   return dynamics::measure(*engine_, region);
 }
 
+std::vector<WallLoad> World::wall_loads() const {
+  const parallel::StandardFloatMode mode;
+  return dynamics::wall_loads(*engine_);
+}
+
+std::vector<Tally> World::inflow() const {
+  std::vector<Tally> tallies(engine_->pours.size());
+  std::ranges::transform(engine_->pours, tallies.begin(), &PourState::poured);
+  return tallies;
+}
+
+std::vector<Tally> World::outflow() const { return engine_->outlets.tallies; }
+
 std::vector<ContactEvent> World::take_events() {
   if (!engine_->options.record_events)
     throw Error("this world keeps no events; set record_events in its options");
@@ -117,7 +134,15 @@ std::vector<ContactEvent> World::take_events() {
 
 std::vector<std::string> World::warnings() const {
   const parallel::StandardFloatMode mode;
-  return dynamics::step_warnings(*engine_);
+  std::vector<std::string> warnings = dynamics::step_warnings(*engine_);
+  for (std::size_t k = 0; k < engine_->pours.size(); ++k) {
+    if (engine_->pours[k].waiting.empty()) continue;
+    warnings.push_back("a pour is behind its rate: the region of pour " + std::to_string(k) +
+                       " had no room for " + std::to_string(engine_->pours[k].waiting.size()) +
+                       " balls, which wait; " + std::to_string(engine_->pours[k].poured.balls) +
+                       " have fitted");
+  }
+  return warnings;
 }
 
 State World::state() const {
@@ -133,13 +158,13 @@ void World::restore(const State& state) {
 const WorldOptions& World::options() const { return engine_->options; }
 const WorldStats& World::stats() const { return engine_->stats; }
 
-double suggest_dt(const Balls& balls, WorldOptions options) {
+double suggest_dt(const Balls& balls, WorldOptions options, std::span<const Fill> fills) {
   const parallel::StandardFloatMode mode;
   check_threads(options.threads);
   options.dt = 1;
   dynamics::Engine engine(options);
-  dynamics::admit(balls, engine, engine.balls, engine.next_id);
-  return dynamics::suggested_step(engine);
+  engine.add(balls);
+  return dynamics::suggested_step(engine, fills);
 }
 
 }  // namespace carom

@@ -46,6 +46,7 @@ Lattice::Lattice(const Domain& domain)
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Vec3 gradient{per_unit[0][axis], per_unit[1][axis], per_unit[2][axis]};
     widths_[axis] = repeats(axis) ? domain.period[axis] / length(gradient / gradient[axis]) : HUGE_VAL;
+    if (repeats(axis)) extent_ += sum_of_sizes(origin_) + sum_of_sizes(edges_[axis]);
   }
 }
 
@@ -66,6 +67,23 @@ Vec3 Lattice::inside_cell(Vec3 center) const {
   const Vec3 edges = in_edges(center - origin_);
   for (std::size_t axis = 3; axis-- > 0;) center -= std::floor(edges[axis]) * edges_[axis];
   return center;
+}
+
+Lattice::Images Lattice::images_near_cell(Vec3 center, double reach) const {
+  Images images;
+  images.points[0] = inside_cell(center);
+  images.count = 1;
+  const Vec3 edges = in_edges(images.points[0] - origin_);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!repeats(axis)) continue;
+    const std::size_t so_far = images.count;
+    for (const double shift : {1.0, -1.0}) {
+      if ((shift > 0 ? edges[axis] : 1 - edges[axis]) * widths_[axis] >= reach) continue;
+      for (std::size_t k = 0; k < so_far; ++k)
+        images.points[images.count++] = images.points[k] + shift * edges_[axis];
+    }
+  }
+  return images;
 }
 
 void Lattice::check_center(std::size_t row, Vec3 center) const {

@@ -49,6 +49,20 @@ class Lattice {
   /// The image of `center` in the cell at the domain's origin, to within rounding.
   Vec3 inside_cell(Vec3 center) const;
 
+  struct Images {
+    std::array<Vec3, 27> points;
+    std::size_t count;
+
+    const Vec3* begin() const { return points.data(); }
+    const Vec3* end() const { return points.data() + count; }
+  };
+
+  /// That image, and those of its nearest that are within `reach` of the cell.
+  Images images_near_cell(Vec3 center, double reach) const;
+
+  /// No point of the cell is farther than this from zero.
+  double extent() const { return extent_; }
+
   /// Throws Error, naming `row`, if `center` is more than kFarthestPeriods from the origin.
   void check_center(std::size_t row, Vec3 center) const;
 
@@ -60,6 +74,7 @@ class Lattice {
   Vec3 widths_;
   Vec3 origin_;
   bool is_open_;
+  double extent_ = 0;
 };
 
 }  // namespace carom

@@ -64,4 +64,22 @@ double pow(double base, double exponent) {
   return exp(exponent * log(base));
 }
 
+SinCos sin_cos(double turns) {
+  turns -= std::trunc(turns);
+  const double quarters = std::floor(4 * turns + 0.5);
+  const double x = (2 * std::numbers::pi) * (turns - 0.25 * quarters);
+  // Since |x| < 0.79, later terms of the Taylor series are below 2^-58.
+  double sine = 1;
+  double cosine = 1;
+  for (int n = 16; n >= 2; n -= 2) {
+    sine = 1 - sine * (x * x / (n * (n + 1)));
+    cosine = 1 - cosine * (x * x / (n * (n - 1)));
+  }
+  sine *= x;
+  const double quadrant = quarters - 4 * std::floor(0.25 * quarters);
+  if (quadrant == 0) return {sine, cosine};
+  if (quadrant == 1) return {cosine, -sine};
+  return quadrant == 2 ? SinCos{-sine, -cosine} : SinCos{-cosine, sine};
+}
+
 }  // namespace carom::portable

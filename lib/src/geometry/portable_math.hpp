@@ -13,4 +13,12 @@ double cbrt(double x);
 /// For a base that is not negative. The error is within 2 + 3 |exponent * log(base)| ulps.
 double pow(double base, double exponent);
 
+struct SinCos {
+  double sine;
+  double cosine;
+};
+
+/// Of an angle in whole turns, so that quarter turns are exact. Within 2^-52.
+SinCos sin_cos(double turns);
+
 }  // namespace carom::portable

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
 
 #include "carom/shapes.hpp"
 #include "geometry/contact_rule.hpp"
@@ -10,6 +12,24 @@
 namespace carom {
 
 inline double largest_component(Vec3 v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
+
+/// Bit k of a corner's place says that it is the greatest along axis k.
+inline std::array<Vec3, 8> corners_of(const Box& box) {
+  std::array<Vec3, 8> corners;
+  for (std::size_t k = 0; k < corners.size(); ++k) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      corners[k][axis] = ((k >> axis & 1) != 0 ? box.max : box.min)[axis];
+  }
+  return corners;
+}
+
+inline BallView view_of(std::span<const Sphere> balls) {
+  static_assert(sizeof(Sphere) == 4 * sizeof(double));
+  return BallView::from_rows(reinterpret_cast<const double*>(balls.data()), balls.size());
+}
+
+/// A sphere whose radius is not a number touches nothing, and stands for no ball.
+inline bool is_present(const Sphere& ball) { return !std::isnan(ball.radius); }
 
 inline Vec3 middle(const Box& box) { return 0.5 * (box.min + box.max); }
 

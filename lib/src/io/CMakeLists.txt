@@ -16,7 +16,10 @@ add_library(
   quantity.cpp
   read.cpp
   scene.cpp
+  scene_equipment.cpp
+  scene_law.cpp
   scene_table.cpp
+  stl.cpp
   table_header.cpp
   table_layout.cpp
   table_reader.cpp

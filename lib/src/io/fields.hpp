@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,11 @@ using Fields = std::vector<std::string_view>;
 inline constexpr char kBlanks = ' ';
 
 inline char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+/// Whether `text` is `lower` in any letter case.
+inline bool equals_lower(std::string_view text, std::string_view lower) {
+  return std::ranges::equal(text, lower, {}, ascii_lower);
+}
 
 std::string_view trim(std::string_view text);
 

@@ -1,105 +1,28 @@
-// One function for each table of a scene file. Each names its keys, then reads them.
 #include "carom/io/scene.hpp"
 
 #include <algorithm>
-#include <array>
-#include <limits>
+#include <cmath>
 
 #include "carom/error.hpp"
 #include "carom/io/read.hpp"
 #include "carom/world.hpp"
 #include "geometry/mass.hpp"
-#include "io/scene_table.hpp"
+#include "io/scene_parts.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom::io {
 namespace {
 
-Law read_reflect(const SceneTable& contact) {
-  contact.allow_only({"law"});
-  return Reflect{};
-}
-
-void read_if_given(const SceneTable& table, std::string_view key, double& value) {
-  if (table.has(key)) value = table.not_negative(key);
-}
-
-Law read_impulse(const SceneTable& contact) {
-  contact.allow_only({"law", "restitution", "friction"});
-  Impulse law;
-  read_if_given(contact, "restitution", law.restitution);
-  read_if_given(contact, "friction", law.friction);
-  return law;
-}
-
-template <class GranularLaw>
-Law read_granular(const SceneTable& contact) {
-  contact.allow_only({"law", "kn", "kt", "gamma_n", "gamma_t", "friction", "rolling_friction"});
-  GranularLaw law;
-  read_if_given(contact, "kn", law.kn);
-  read_if_given(contact, "kt", law.kt);
-  read_if_given(contact, "gamma_n", law.gamma_n);
-  read_if_given(contact, "gamma_t", law.gamma_t);
-  read_if_given(contact, "friction", law.friction);
-  read_if_given(contact, "rolling_friction", law.rolling_friction);
-  if (law.friction + law.rolling_friction > 0 && !contact.has("kt") && law.kn > 0) {
-    contact.refuse(law.friction > 0 ? "friction" : "rolling_friction",
-                   "needs a tangential spring; give kt, such as 2/7 of kn");
-  }
-  return law;
-}
-
-std::uint32_t read_type(const SceneTable& table) {
-  const std::uint64_t type = table.has("type") ? table.whole("type") : 1;
-  if (type > std::numeric_limits<std::uint32_t>::max()) table.refuse("type", "must be below 2^32");
-  return static_cast<std::uint32_t>(type);
-}
-
-Material read_material(const SceneTable& table) {
-  table.allow_only(
-      {"type", "youngs_modulus", "poissons_ratio", "restitution", "friction", "rolling_friction"});
-  Material material{.type = read_type(table)};
-  if (table.has("poissons_ratio")) material.poissons_ratio = table.number("poissons_ratio");
-  read_if_given(table, "youngs_modulus", material.youngs_modulus);
-  read_if_given(table, "restitution", material.restitution);
-  read_if_given(table, "friction", material.friction);
-  read_if_given(table, "rolling_friction", material.rolling_friction);
-  return material;
-}
-
-struct LawReader {
-  std::string_view name;
-  Law (*read)(const SceneTable& contact);
-};
-
-/// The first is the default.
-constexpr std::array kLawReaders = {LawReader{"reflect", read_reflect}, LawReader{"impulse", read_impulse},
-                                    LawReader{"hooke", read_granular<Hooke>},
-                                    LawReader{"hertz", read_granular<Hertz>}};
-
-Law read_contact(const SceneTable& contact) {
-  SceneTable::Names names(kLawReaders.size());
-  std::ranges::transform(kLawReaders, names.begin(), &LawReader::name);
-  return kLawReaders[contact.has("law") ? contact.choice("law", names) : 0].read(contact);
-}
-
 void read_world(const SceneTable& world, Scene& scene) {
-  world.allow_only({"dt", "steps", "gravity", "periodic", "skin"});
+  world.allow_only({"dt", "steps", "duration", "gravity", "periodic", "skin"});
   scene.dt_is_suggested = !world.has("dt");
   if (world.has("dt")) scene.world.dt = world.positive("dt");
-  if (world.has("steps")) scene.steps = world.whole("steps");
+  if (world.has("duration")) world.one_of({"steps", "duration"});
+  scene.steps = world.if_given("steps", &SceneTable::whole);
   if (world.has("gravity")) scene.world.gravity = world.vector("gravity");
   if (world.has("periodic") && !world.has_text("periodic"))
     scene.world.domain.period = world.vector("periodic");
   if (world.has("skin")) scene.world.skin = world.not_negative("skin");
-}
-
-Wall read_wall(const SceneTable& wall) {
-  wall.allow_only({"point", "normal", "type"});
-  const Plane plane{.point = wall.vector("point"), .normal = wall.vector("normal")};
-  if (plane.normal == Vec3{})
-    wall.refuse("normal", "is zero; it must point to the side that the balls are on");
-  return {.shape = plane, .type = read_type(wall)};
 }
 
 void apply_density(double density, Balls& balls) {
@@ -124,12 +47,17 @@ Domain read_periodic_axes(const SceneTable& world, const std::optional<FileBox>&
 
 void read_scene_balls(const SceneTable& balls, const SceneTable& world, Scene& scene) {
   balls.allow_only({"file", "density", "frozen_types"});
-  scene.balls_file = balls.path("file");
-  BallFile file = read_balls(scene.balls_file);
+  BallFile file = read_balls(scene.files.emplace_back(balls.path("file")));
   scene.balls = std::move(file.balls);
   if (world.has_text("periodic")) scene.world.domain = read_periodic_axes(world, file.box);
   if (balls.has("density")) apply_density(balls.positive("density"), scene.balls);
   if (balls.has("frozen_types")) freeze_types(balls.wholes("frozen_types"), scene.balls);
+}
+
+std::uint64_t steps_in_duration(const SceneTable& world, double dt) {
+  const double steps = std::round(world.not_negative("duration") / dt);
+  if (steps >= 0x1p63) world.refuse("duration", "needs more than 2^63 steps");
+  return static_cast<std::uint64_t>(steps);
 }
 
 }  // namespace
@@ -137,21 +65,49 @@ void read_scene_balls(const SceneTable& balls, const SceneTable& world, Scene& s
 Scene read_scene(const std::filesystem::path& path) {
   const parallel::StandardFloatMode float_mode;
   const SceneTable file = SceneTable::open(path);
-  file.allow_only({"balls", "world", "contact", "material", "wall"});
-  Scene scene;
-  read_world(file.table("world"), scene);
+  file.allow_only({"balls", "world", "contact", "material", "wall", "fill", "pour", "outlet"});
+  const SceneTable world = file.table("world");
+  Scene scene{.files = {path}};
+  read_world(world, scene);
   scene.world.law = read_contact(file.table("contact"));
   for (const SceneTable& material : file.tables("material"))
     scene.world.materials.push_back(read_material(material));
-  for (const SceneTable& wall : file.tables("wall")) scene.world.walls.push_back(read_wall(wall));
+  for (const SceneTable& fill : file.tables("fill")) scene.fills.push_back(read_fill(fill));
+  for (const SceneTable& pour : file.tables("pour")) scene.world.pours.push_back(read_pour(pour));
+  for (const SceneTable& outlet : file.tables("outlet")) scene.world.outlets.push_back(read_outlet(outlet));
   // Last, so that a slip in the scene is reported before a large file is read.
-  read_scene_balls(file.table("balls"), file.table("world"), scene);
+  for (const SceneTable& wall : file.tables("wall"))
+    scene.world.walls.push_back(read_wall(wall, scene.files));
+  if (file.has("balls")) {
+    read_scene_balls(file.table("balls"), world, scene);
+  } else if (scene.fills.empty() && scene.world.pours.empty()) {
+    throw Error(path.string() +
+                ": the scene has no balls; give [balls] with a file, a [[fill]] or a [[pour]]");
+  } else if (world.has_text("periodic")) {
+    world.refuse("periodic", "names axes of a file's box, and there is no file; give three periods");
+  }
   try {
-    if (scene.dt_is_suggested) scene.world.dt = suggest_dt(scene.balls, scene.world);
+    if (scene.dt_is_suggested) scene.world.dt = suggest_dt(scene.balls, scene.world, scene.fills);
   } catch (const Error& error) {
     throw Error(path.string() + ": " + error.what());
   }
+  if (world.has("duration")) scene.steps = steps_in_duration(world, scene.world.dt);
   return scene;
+}
+
+World make_world(const Scene& scene) {
+  World world(scene.world);
+  world.add(scene.balls);
+  for (std::size_t k = 0; k < scene.fills.size(); ++k) {
+    try {
+      world.fill(scene.fills[k]);
+    } catch (const Error& error) {
+      // "fill: ..." becomes "fill 2: ...".
+      std::string message = error.what();
+      throw Error(message.starts_with("fill:") ? message.insert(4, " " + std::to_string(k)) : message);
+    }
+  }
+  return world;
 }
 
 }  // namespace carom::io

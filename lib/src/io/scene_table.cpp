@@ -118,9 +118,41 @@ bool SceneTable::has(std::string_view key) const { return node_->find(key) != nu
 
 bool SceneTable::has_text(std::string_view key) const { return has(key) && node_->at(key).is_string(); }
 
+bool SceneTable::has_table(std::string_view key) const { return has(key) && node_->at(key).is_table(); }
+
+std::string_view SceneTable::one_of(const Names& keys) const {
+  Names given = keys;
+  std::erase_if(given, [&](std::string_view key) { return !has(key); });
+  if (given.size() > 1) refuse(given[1], fmt::format("cannot be given beside {}", given[0]));
+  if (given.empty()) {
+    const std::string_view table = std::string_view(node_->prefix).substr(0, node_->prefix.size() - 1);
+    node_->fail(node_->table, fmt::format("{} needs one of: {}", table, fmt::join(keys, ", ")));
+  }
+  return given[0];
+}
+
+std::vector<double> SceneTable::numbers(std::string_view key) const {
+  auto list = to_list(node_->at(key), to_number);
+  if (!list) refuse(key, "must be a list of finite numbers, such as [0.5, 1]");
+  return std::move(*list);
+}
+
+bool SceneTable::flag(std::string_view key) const {
+  if (has(key) && !node_->at(key).is_boolean()) refuse(key, "must be true or false");
+  return has(key) && node_->at(key).as_boolean()->get();
+}
+
+void SceneTable::check(std::string_view key, const std::function<void(const std::string& name)>& test) const {
+  test(fmt::format("{}:{}: {}{}", node_->file.string(), node_->at(key).source().begin.line, node_->prefix,
+                   key));
+}
+
 SceneTable SceneTable::table(std::string_view key) const {
   if (!has(key)) return node_->child(nullptr, key);
-  if (!node_->at(key).is_table()) refuse(key, fmt::format("must be a table, written [{}]", key));
+  if (!node_->at(key).is_table())
+    refuse(key, fmt::format(fmt::runtime(node_->prefix.empty() ? "must be a table, written [{}]"
+                                                               : "must be a table, written {} = {{ ... }}"),
+                            key));
   return node_->child(node_->at(key).as_table(), key);
 }
 

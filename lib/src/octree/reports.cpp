@@ -84,13 +84,13 @@ std::vector<IdPair> Octree::potential_pairs() const {
                          octree::list_pairs(impl_->balls.tree(), size(), options().max_pairs, every));
 }
 
-std::vector<Id> Octree::near_wall(const Wall& wall) const {
+std::vector<Id> Octree::near_wall(const Plane& wall) const {
   // A cube gets more doubt than a ball, so that the balls alone decide the result.
   constexpr double kBallDoubt = 0x1p-50;
   constexpr double kCubeDoubt = 0x1p-48;
 
   const parallel::StandardFloatMode mode;
-  const Plane plane = normalized(std::get<Plane>(wall.shape), "wall");
+  const Plane plane = normalized(wall, "wall");
   const double margin = options().margin;
   std::vector<Id> ids;
   impl_->balls.tree().root().search(

@@ -10,6 +10,7 @@
 #include "carom/box.hpp"
 #include "carom/domain.hpp"
 #include "carom/vec3.hpp"
+#include "carom/wall.hpp"
 
 namespace carom::io {
 
@@ -50,5 +51,8 @@ using Shapes = std::variant<BallFile, std::vector<Box>>;
 
 /// As read_balls(), and also reads boxes from a table with the columns xmin, ymin, zmin, xmax, ymax, zmax.
 Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Reads an STL file, text or binary, plain or gzipped. Throws Error, naming the file, if it is broken.
+Mesh read_mesh(const std::filesystem::path& path);
 
 }  // namespace carom::io

@@ -3,25 +3,34 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "carom/balls.hpp"
+#include "carom/flow.hpp"
+#include "carom/world.hpp"
 #include "carom/world_options.hpp"
 
 namespace carom::io {
 
-/// A run, as a scene file states it: give `world` to a World, add `balls`, and take `steps`.
+/// A run, as a scene file states it.
 struct Scene {
   WorldOptions world{};
   /// With the scene's density and frozen types applied.
   Balls balls{};
-  std::filesystem::path balls_file{};
+  /// They follow `balls`, in this order.
+  std::vector<Fill> fills{};
   std::optional<std::uint64_t> steps{};
   /// Whether the file gave no `dt`, so that `world.dt` is from suggest_dt().
   bool dt_is_suggested = false;
+  /// The scene's own file, and then those that it names.
+  std::vector<std::filesystem::path> files{};
 };
 
-/// Reads a TOML scene and the file of balls that it names. Throws Error, naming the file, line and key, for
-/// a value that is missing or out of range, and for an unknown key, whose nearest known one it suggests.
+/// Reads a TOML scene and the files that it names. Throws Error, naming the file, line and key, for a value
+/// that is missing or out of range, and for an unknown key, whose nearest known one it suggests.
 Scene read_scene(const std::filesystem::path& path);
+
+/// The scene's world at step 0, with its balls and fills. Throws Error as a World does.
+World make_world(const Scene& scene);
 
 }  // namespace carom::io

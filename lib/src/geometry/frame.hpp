@@ -1,11 +1,12 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 
 #include "carom/pose.hpp"
 #include "geometry/vec3_math.hpp"
 
-namespace carom::bodies {
+namespace carom {
 
 /// A body's origin and its three unit axes, in the coordinates of what is outside it.
 struct Frame {
@@ -14,6 +15,7 @@ struct Frame {
 
   /// Throws Error for a number out of range, or a rotation that is all zeros.
   static Frame of(const Pose& pose);
+  static Frame unchecked(const Pose& pose);
 
   Vec3 direction_out(Vec3 v) const { return (v.x * axes[0] + v.y * axes[1]) + v.z * axes[2]; }
   Vec3 direction_in(Vec3 v) const { return {dot(axes[0], v), dot(axes[1], v), dot(axes[2], v)}; }
@@ -26,4 +28,9 @@ struct Frame {
   }
 };
 
-}  // namespace carom::bodies
+inline constexpr double kRadiansPerTurn = 2 * std::numbers::pi;
+
+/// By a number of whole turns, counterclockwise as seen from where `axis` points. None if that is zero.
+Quaternion rotation_about(Vec3 axis, double turns);
+
+}  // namespace carom

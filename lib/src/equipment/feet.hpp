@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/separation.hpp"
+
+namespace carom::equipment {
+
+/// The point of one part of a wall that is nearest to a ball's center, as seen from there.
+struct Foot {
+  Vec3 normal;  ///< Of unit length, toward the center.
+  double distance;
+};
+
+inline Foot foot_at(Vec3 nearest, Vec3 center) {
+  const Separation apart = separation(center - nearest, true);
+  return {apart.normal, apart.distance};
+}
+
+/// Of one ball's feet on the parts of one wall, keeps one for each place where it really touches: one on a
+/// flat or convex stretch however that is divided, and one for each face of a corner. The result does not
+/// depend on their order.
+void keep_distinct(std::vector<Foot>& feet);
+
+}  // namespace carom::equipment

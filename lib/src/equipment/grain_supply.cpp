@@ -1,0 +1,39 @@
+#include "equipment/grain_supply.hpp"
+
+#include "geometry/limits.hpp"
+#include "geometry/vec3_math.hpp"
+
+namespace carom::equipment {
+
+GrainSupply::GrainSupply(const Grains& grains, const std::string& name)
+    : grains_(grains), sizes_(grains.sizes, name) {
+  check_positive(name + ": density", grains.density);
+  check_vector(name + ": velocity", grains.velocity);
+  check_length(name + ": velocity_spread", grains.velocity_spread);
+}
+
+Grain GrainSupply::operator[](std::uint64_t number) const {
+  Random random(grains_.seed, number);
+  return {number, {{}, sizes_.draw(random)}};
+}
+
+Balls GrainSupply::as_balls(std::span<const Grain> grains) const {
+  Balls balls;
+  for (const auto& [number, sphere] : grains) {
+    Vec3 velocity = grains_.velocity;
+    if (grains_.velocity_spread > 0)
+      velocity += grains_.velocity_spread * Random(~grains_.seed, number).normal_vector();
+    balls.x.push_back(sphere.center.x);
+    balls.y.push_back(sphere.center.y);
+    balls.z.push_back(sphere.center.z);
+    balls.radius.push_back(sphere.radius);
+    balls.vx.push_back(velocity.x);
+    balls.vy.push_back(velocity.y);
+    balls.vz.push_back(velocity.z);
+    balls.mass.push_back(mass_of(sphere.radius));
+  }
+  balls.type.assign(grains.size(), grains_.type);
+  return balls;
+}
+
+}  // namespace carom::equipment

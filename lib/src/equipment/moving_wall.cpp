@@ -1,0 +1,73 @@
+#include "equipment/moving_wall.hpp"
+
+#include <algorithm>
+
+#include "carom/error.hpp"
+#include "geometry/limits.hpp"
+#include "geometry/shape_math.hpp"
+
+namespace carom::equipment {
+namespace {
+
+bool is_negligible(double part, double whole) {
+  return std::abs(part) <= (ContactRule::kRounding - 1) * whole;
+}
+
+bool are_parallel(Vec3 a, Vec3 b) { return is_negligible(length(cross(a, b)), length(a) * length(b)); }
+
+}  // namespace
+
+MovingWall::MovingWall(const Wall& wall, const Lattice& lattice, const std::string& name)
+    : parts_(wall.shape, name),
+      velocity_(wall.velocity),
+      spin_(wall.spin),
+      pivot_(wall.pivot),
+      start_(wall.start),
+      stop_(wall.stop),
+      remove_at_(wall.remove_at) {
+  check_vector(name + ": velocity", velocity_);
+  check_vector(name + ": spin", spin_);
+  check_vector(name + ": pivot", pivot_);
+  check_times(start_, stop_, name);
+  if (remove_at_ != kNever) check_length(name + ": remove_at", remove_at_);
+  if (velocity_ == Vec3{} && spin_ == Vec3{}) stop_ = start_;
+
+  if (const Plane* plane = parts_.plane()) {
+    tilts_ = !are_parallel(spin_, plane->normal);
+    top_speed_ = std::abs(dot(velocity_, plane->normal));
+    check_fits(lattice, name);
+  } else {
+    for (const Vec3 corner : corners_of(parts_.bounds()))
+      top_speed_ = std::max(top_speed_, length(velocity_) + length(cross(spin_, corner - pivot_)));
+  }
+  set_time(0);
+}
+
+void MovingWall::check_fits(const Lattice& lattice, const std::string& name) const {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Vec3 edge = lattice.edge(axis);
+    const bool faces = !is_negligible(dot(parts_.plane()->normal, edge), sum_of_sizes(edge));
+    if (!faces && (!tilts_ || are_parallel(spin_, edge))) continue;
+    throw Error(name + (faces ? ": the plane faces" : ": the plane would turn to face") +
+                " along the periodic " + "xyz"[axis] + " axis, so it has no inside");
+  }
+}
+
+double MovingWall::moved_by(double time) const { return std::clamp(time, start_, stop_) - start_; }
+
+void MovingWall::set_time(double time) {
+  time_ = time;
+  moved_for_ = moved_by(time);
+  is_moving_ = start_ <= time && time < stop_;
+  const Vec3 position = pivot_ + moved_for_ * velocity_;
+  frame_ = Frame::unchecked({position, rotation_about(spin_, length(spin_) * moved_for_ / kRadiansPerTurn)});
+}
+
+void check_times(double start, double stop, const std::string& name) {
+  check_length(name + ": start", start);
+  if (!(stop >= start))
+    throw Error(name + ": stop is " + to_text(stop) + "; it must not be before the start of " +
+                to_text(start));
+}
+
+}  // namespace carom::equipment

@@ -1,0 +1,46 @@
+#include "geometry/frame.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "carom/error.hpp"
+#include "geometry/limits.hpp"
+#include "geometry/portable_math.hpp"
+#include "geometry/separation.hpp"
+
+namespace carom {
+
+Frame Frame::of(const Pose& pose) {
+  const Quaternion& q = pose.rotation;
+  check_vector("position", pose.position);
+  check_coordinate("rotation w", q.w);
+  check_vector("rotation", {q.x, q.y, q.z});
+  if (q == Quaternion{0, 0, 0, 0}) throw Error("rotation is all zeros; no rotation is {1, 0, 0, 0}");
+  return unchecked(pose);
+}
+
+// Not Eigen's conversion: the linker may pick a host's copy of that template, compiled with fused products.
+// This one also takes no square root, so that quarter turns are exact.
+Frame Frame::unchecked(const Pose& pose) {
+  const Quaternion& q = pose.rotation;
+  const double largest = std::max({std::abs(q.w), std::abs(q.x), std::abs(q.y), std::abs(q.z)});
+  const double w = q.w / largest;
+  const double x = q.x / largest;
+  const double y = q.y / largest;
+  const double z = q.z / largest;
+  const double s = 2 / ((w * w + x * x) + (y * y + z * z));
+  return {pose.position,
+          {Vec3{1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)},
+           Vec3{s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)},
+           Vec3{s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)}}};
+}
+
+Quaternion rotation_about(Vec3 axis, double turns) {
+  if (axis == Vec3{}) return {};
+  // The half angle's tangent is sin / (1 + cos), and also (1 - cos) / sin. Neither rounds at a quarter turn.
+  const auto [sine, cosine] = portable::sin_cos(turns);
+  const Vec3 turned = (cosine >= 0 ? sine : 1 - cosine) * separation(axis, true).normal;
+  return {cosine >= 0 ? 1 + cosine : sine, turned.x, turned.y, turned.z};
+}
+
+}  // namespace carom
