@@ -6,6 +6,7 @@ option(CAROM_BUILD_IO "Build carom::io, the file readers and writers" ${PROJECT_
 option(CAROM_BUILD_APPS "Build the carom command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_FUZZ "Link the fuzz target with libFuzzer" OFF)
 option(CAROM_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(CAROM_UNITY_BUILD "Compile each folder as one unit: quicker from scratch, slower after an edit" OFF)
 

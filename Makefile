@@ -3,8 +3,8 @@
 
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build run test bench figures profile sanitize lint format clean
-.PHONY: build-packages figures-packages lint-packages peers-packages profile-packages
+.PHONY: build run test bench figures profile sanitize fuzz lint format clean
+.PHONY: build-packages figures-packages fuzz-packages lint-packages peers-packages profile-packages test-packages
 .NOTPARALLEL:
 
 build: build-packages
@@ -14,9 +14,10 @@ build: build-packages
 run: build-packages
 	$(call configure,release)
 	cmake --build --preset release --target bin/carom
-	build/release/bin/carom run $(ARGS)
+	build/release/bin/carom run --view build/run.html $(ARGS)
+	@echo "Open build/run.html in a browser to see the run."
 
-test: build
+test: test-packages build
 	ctest --preset release $(ARGS)
 
 bench: build-packages peers-packages
@@ -45,6 +46,13 @@ sanitize: build-packages
 	cmake --build --preset sanitize
 	ctest --preset sanitize $(ARGS)
 
+fuzz: build-packages fuzz-packages
+	$(call configure,fuzz)
+	cmake --build build/fuzz --target fuzz_readers
+	mkdir -p build/fuzz/corpus
+	build/fuzz/bin/fuzz_readers -artifact_prefix=build/fuzz/ -timeout=10 -max_total_time=300 $(ARGS) \
+	    build/fuzz/corpus tests/io/samples
+
 lint: build-packages lint-packages
 	.ci/lint.py $(ARGS)
 
@@ -54,5 +62,5 @@ format: lint-packages
 clean:
 	rm -rf build
 
-build-packages figures-packages lint-packages peers-packages profile-packages:
+build-packages figures-packages fuzz-packages lint-packages peers-packages profile-packages test-packages:
 	@cmake/install-packages.sh $(@:-packages=)

@@ -6,6 +6,12 @@ carom_compile_options(carom_benchmarks)
 target_include_directories(carom_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(carom_benchmarks PRIVATE carom::carom benchmark::benchmark)
 
+if(CAROM_BUILD_IO)
+  target_sources(carom_benchmarks PRIVATE reading.cpp)
+  target_link_libraries(carom_benchmarks PRIVATE carom::io)
+  target_compile_definitions(carom_benchmarks PRIVATE CAROM_HAS_IO)
+endif()
+
 if(nanoflann_FOUND)
   find_package(TBB REQUIRED)
   target_sources(carom_benchmarks PRIVATE nanoflann_pairs.cpp versus_nanoflann.cpp)

@@ -22,6 +22,9 @@ int main(int argc, char** argv) try {
   carom::benchmarks::register_equipment();
   carom::benchmarks::register_costs();
   carom::benchmarks::register_versus_lammps();
+#ifdef CAROM_HAS_IO
+  carom::benchmarks::register_reading();
+#endif
 #ifdef CAROM_HAS_NANOFLANN
   carom::benchmarks::register_versus_nanoflann();
 #endif

@@ -24,6 +24,9 @@ void register_boxes();
 /// equipment/mesh: a drum of triangles, in turns with a cylinder. equipment/fill: a million balls.
 void register_equipment();
 
+/// read/FORMAT: `uniform`, from a file in the page cache.
+void register_reading();
+
 /// octree_update: moving the balls of an Octree a little, beside building it anew.
 void register_octree();
 

@@ -9,3 +9,10 @@ function(carom_compile_options target)
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
                                            -fno-tree-vectorize)
 endfunction()
+
+# For files that run once and take several times longer to optimize than to compile.
+function(carom_compile_unoptimized)
+  if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+    set_source_files_properties(${ARGV} PROPERTIES COMPILE_OPTIONS -O0)
+  endif()
+endfunction()

@@ -1,14 +1,49 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(PkgConfig REQUIRED)
 find_package(TBB 2021 REQUIRED)
+pkg_check_modules(CAROM_STB REQUIRED IMPORTED_TARGET stb)
 
-add_executable(carom_command command_line.cpp compare.cpp contacts.cpp demo.cpp generate.cpp main.cpp progress_bar.cpp
-                             report.cpp run.cpp run_log.cpp scale.cpp speedup_plot.cpp threads.cpp timed_search.cpp workload.cpp)
+file(READ view/page.html page_markup)
+file(READ view/drawing.js page_drawing)
+file(READ view/controls.js page_controls)
+configure_file(view/page_parts.hpp.in page_parts.hpp @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view/page.html view/drawing.js view/controls.js)
+
+add_executable(
+  carom_command
+  command_line.cpp
+  compare.cpp
+  contacts.cpp
+  demo.cpp
+  file_names.cpp
+  generate.cpp
+  main.cpp
+  progress_bar.cpp
+  recorder.cpp
+  report.cpp
+  run.cpp
+  run_log.cpp
+  scale.cpp
+  speedup_plot.cpp
+  stop_request.cpp
+  threads.cpp
+  timed_search.cpp
+  view.cpp
+  view/canvas.cpp
+  view/page.cpp
+  view/picture.cpp
+  view/reel.cpp
+  view/shot.cpp
+  view/viewer.cpp
+  workload.cpp)
 carom_compile_options(carom_command)
-set_target_properties(carom_command PROPERTIES OUTPUT_NAME carom)
+set_target_properties(carom_command PROPERTIES OUTPUT_NAME carom UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(carom_command PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
+target_include_directories(carom_command PRIVATE . ${PROJECT_SOURCE_DIR}/lib/src)
+target_include_directories(carom_command SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(carom_command PRIVATE carom::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-                                            TBB::tbb)
-# CLI11 and the JSON library run once, and take several times longer to optimize than to compile.
-set_source_files_properties(command_line.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+                                            OpenSSL::Crypto PkgConfig::CAROM_STB TBB::tbb)
+carom_compile_unoptimized(command_line.cpp report.cpp view/page.cpp)

@@ -98,23 +98,31 @@ void store_periodic(const std::string& text, SearchArguments& arguments) {
     arguments.periodic_axes = text;
     return;
   }
+  arguments.periods.emplace();
   const std::vector<std::string> parts = CLI::detail::split(text, ',');
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const auto period = parts.size() == 3 ? parse<double>(CLI::detail::trim_copy(parts[axis])) : std::nullopt;
     if (!period)
       throw CLI::ValidationError(
           "--periodic", '"' + text + "\" is neither three periods, as in 40,20,0, nor axes, as in xy");
-    arguments.search.domain.period[axis] = *period;
+    (*arguments.periods)[axis] = *period;
   }
 }
 
 void add_search_input(CLI::App& command, SearchArguments& arguments) {
-  command.add_option("FILE", arguments.file, ".npy array, text table or LAMMPS data file, plain or gzipped")
+  command
+      .add_option("FILE", arguments.file, "Table, .npy, LAMMPS data or dump, XYZ, VTK, .xyzd or checkpoint")
       ->required()
       ->type_name("");
   command.add_flag("--strict", arguments.search.strict, "Leave out balls that touch without overlapping");
   add_length(command, "--margin", arguments.search.margin, "Count balls as touching across this gap");
-  add_length(command, "--radius", arguments.radius, "One radius for all, in place of the file's");
+  add_length(command, "--radius", arguments.read.radius, "One radius for all, in place of the file's");
+  command.add_option("--columns", arguments.read.columns, "What the columns hold, as in x,y,z,radius,-")
+      ->type_name("NAMES");
+  command.add_option("--format", arguments.read.format, "The file's format (default: told by its content)")
+      ->check(CLI::IsMember(io::format_names(), CLI::ignore_case))
+      ->type_name("NAME");
+  add_count(command, "--frame", arguments.read.frame, "The frame of a trajectory, from 0");
   const auto store = [&arguments](const std::string& text) { store_periodic(text, arguments); };
   command
       .add_option_function<std::string>("--periodic", store,
@@ -131,6 +139,8 @@ void add_contacts(CLI::App& app) {
   add_count(command, "--repeat", arguments.repeat, "Search N times and report the fastest", 1,
             std::numeric_limits<int>::max());
   add_path(command, "-o,--output", arguments.output, "Write the pairs of rows, from 0, as .npy or .csv")
+      ->excludes(count);
+  add_path(command, "--contacts", arguments.contacts, "Write ids, normal, depth and point as .npy or .csv")
       ->excludes(count);
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
@@ -155,6 +165,38 @@ void add_scale(CLI::App& app) {
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
+/// Stores the place of the given name among `names`.
+template <class Target>
+void add_choice(CLI::App& command, const std::string& name, std::optional<Target>& target,
+                const std::vector<std::string>& names, const std::string& help) {
+  const auto store = [=, &target](const std::string& text) {
+    target = static_cast<Target>(std::ranges::find(names, text) - names.begin());
+  };
+  command.add_option_function<std::string>(name, store, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->type_name("NAME");
+}
+
+void add_look(CLI::App& command, Look& look) {
+  add_choice(command, "--color", look.coloring, {kColoringNames.begin(), kColoringNames.end()},
+             "What a view's colors show");
+  add_choice(command, "--up", look.up, {"x", "y", "z"},
+             "The axis that points up (default: against gravity, or z)");
+  add_choice(command, "--cut", look.cut, {"x", "y", "z"}, "Leave out the near half along this axis");
+}
+
+void add_view(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("view", "Draw a file, a trajectory or the start of a .toml scene");
+  ViewArguments& arguments = connect(command, view);
+  add_search_input(command, arguments);
+  command.add_option("-o,--output", arguments.output, "A page as .html, or a picture as .png")
+      ->required()
+      ->type_name("FILE");
+  add_path(command, "--scene", arguments.scene, "Also show the walls of this scene");
+  add_look(command, arguments.look);
+  add_threads(command, arguments.search.threads);
+}
+
 void add_run(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("run", "Move the balls of a scene, or of the built-in demo");
   RunArguments& arguments = connect(command, run);
@@ -162,10 +204,20 @@ void add_run(CLI::App& app) {
       ->type_name("");
   add_count(command, "--steps", arguments.steps, "The step to stop at, in place of the scene's");
   add_engine_options(command, arguments.method, arguments.threads);
-  add_path(command, "-o,--output", arguments.output, "Write the final state as .csv");
+  add_path(command, "-o,--output", arguments.output, "Write the final state as .csv, .xyz, .dump or .vtk");
+  add_path(command, "--contacts", arguments.contacts, "Write the final contacts and forces as .npy or .csv");
   add_path(command, "--log", arguments.log,
-           "Write energies, momentum, packing and stress as CSV, as the run goes");
-  add_count(command, "--every", arguments.every, "Steps between rows of the log (default: 100)", 1);
+           "Write energies, stress, wall loads and flows as CSV, as the run goes");
+  add_path(command, "--trajectory", arguments.trajectory, "Write frames as .xyz, .dump or .vtk");
+  add_path(command, "--view", arguments.view, "Write the frames as an .html page, or the last as .png");
+  add_look(command, arguments.look);
+  add_count(command, "--every", arguments.every, "Steps between rows of the log, and frames (default: 100)",
+            1);
+  auto* checkpoint = add_path(command, "--checkpoint", arguments.checkpoint,
+                              "Save the run as HDF5 at its end, and on SIGINT or SIGTERM");
+  add_count(command, "--checkpoint-every", arguments.checkpoint_every, "Also save it every N steps", 1)
+      ->needs(checkpoint);
+  add_path(command, "--resume", arguments.resume, "Go on from a checkpoint, which needs no scene");
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
@@ -175,7 +227,7 @@ void add_generate(CLI::App& app) {
   command.add_option("NAME", arguments.name, "One of the names below")->required()->type_name("");
   add_count(command, "-n", arguments.count, "How many balls (default: 1000000)");
   add_count(command, "--seed", arguments.seed, "The same seed gives the same balls (default: 1)");
-  command.add_option("-o,--output", arguments.output, "Where to write, as .npy or .csv")
+  command.add_option("-o,--output", arguments.output, "Where to write, as .npy, .csv, .xyz, .dump or .vtk")
       ->required()
       ->type_name("FILE");
   std::string names = "Names:";
@@ -200,6 +252,7 @@ bool dispatch(int argc, const char* const* argv) {
   add_compare(app);
   add_run(app);
   add_scale(app);
+  add_view(app);
   add_generate(app);
   try {
     app.parse(argc, argv);

@@ -1,8 +1,8 @@
-#include <filesystem>
-
+#include "carom/contacts.hpp"
 #include "carom/detector.hpp"
 #include "carom/io/write.hpp"
 #include "carom/simd.hpp"
+#include "file_names.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
 #include "subcommands.hpp"
@@ -20,11 +20,15 @@ TimedSearch fastest_search(Detector& detector, const SearchInput& input, const C
   return search;
 }
 
-void check_output(const std::string& output, const std::string& input) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(output, input, missing))
-    throw Error(output + ": the pairs would overwrite the input; give -o another name");
-  io::check_writable(output);
+std::vector<LiveContact> describe_pairs(const Balls& balls, std::span<const Pair> pairs,
+                                        const SearchOptions& options) {
+  const Contacts geometry = contacts_of(balls, pairs, options);
+  const auto id = [&](Row row) { return balls.id.empty() ? row : balls.id[row]; };
+  std::vector<LiveContact> contacts(pairs.size());
+  for (std::size_t k = 0; k < pairs.size(); ++k)
+    contacts[k] = {
+        {id(pairs[k].i), false, id(pairs[k].j)}, geometry.normal[k], geometry.depth[k], geometry.point[k]};
+  return contacts;
 }
 
 void add_costs(Report& report, const TimedSearch& found) {
@@ -41,13 +45,21 @@ void contacts(const ContactsArguments& arguments) {
   const ThreadAllowance threads(arguments.search.threads);
   const std::string simd(simd_target());
 
-  if (arguments.output) check_output(*arguments.output, arguments.file);
+  check_distinct({arguments.file}, {arguments.output.value_or(""), arguments.contacts.value_or("")});
+  if (arguments.output) io::check_writable(*arguments.output, io::Content::pairs);
+  if (arguments.contacts) io::check_writable(*arguments.contacts, io::Content::contacts);
 
   const SearchInput input(arguments);
+  const Balls* balls = input.balls();
+  if (arguments.contacts && balls == nullptr)
+    throw Error(arguments.file + ": boxes have no normal or depth for --contacts");
   Detector detector(input.options());
   const TimedSearch found =
       naming_file(arguments.file, [&] { return fastest_search(detector, input, arguments); });
-  if (arguments.output) io::write_pairs(*arguments.output, found.pairs());
+  if (arguments.output)
+    io::write_pairs(*arguments.output, found.pairs(), balls != nullptr ? balls->id : std::span<const Id>());
+  if (arguments.contacts)
+    io::write_contacts(*arguments.contacts, describe_pairs(*balls, found.pairs(), input.options()));
 
   Report report;
   report.add_count(input.kind(), input.size());

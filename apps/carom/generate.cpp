@@ -6,7 +6,7 @@
 namespace carom::command {
 
 void generate(const GenerateArguments& arguments) {
-  io::check_writable(arguments.output);
+  io::check_writable(arguments.output, io::Content::balls);
   io::write_balls(arguments.output, carom::generate(arguments.name, arguments.count, arguments.seed));
 }
 

@@ -94,4 +94,8 @@ void Report::print_table(const Table& table) {
   fmt::print("\n");
 }
 
+void print_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) fmt::print(stderr, "carom: note: {}\n", note);
+}
+
 }  // namespace carom::command

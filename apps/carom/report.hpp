@@ -43,4 +43,7 @@ class Report {
   std::vector<Table> tables_;
 };
 
+/// On standard error.
+void print_notes(const std::vector<std::string>& notes);
+
 }  // namespace carom::command

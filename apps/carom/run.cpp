@@ -1,18 +1,19 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
+
 #include <set>
 #include <utility>
 
+#include "carom/io/checkpoint.hpp"
 #include "carom/io/scene.hpp"
-#include "carom/io/write.hpp"
 #include "carom/simd.hpp"
 #include "carom/world.hpp"
 #include "demo.hpp"
 #include "progress_bar.hpp"
+#include "recorder.hpp"
 #include "report.hpp"
-#include "run_log.hpp"
+#include "stop_request.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"
 #include "timer.hpp"
@@ -42,36 +43,75 @@ class Warner {
   std::set<std::string> given_;
 };
 
-/// Returns the seconds that the steps took.
-double step_until(World& world, std::uint64_t last_step, const RunArguments& arguments) {
-  std::optional<RunLog> log;
-  if (arguments.log) log.emplace(*arguments.log).add(world);
+/// A world, and the step to stop at.
+struct Job {
+  World world;
+  std::uint64_t last_step;
+};
+
+Job start(const RunArguments& arguments, const std::string& name) {
+  io::Scene scene = arguments.scene ? io::read_scene(name) : demo_scene();
+  const auto last_step = arguments.steps ? arguments.steps : scene.steps;
+  if (!last_step) throw Error(name + ": world.steps is missing; add it or world.duration, or give --steps");
+  Recorder::check(arguments, scene.files);
+  print_notes(scene.notes);
+  if (scene.dt_is_suggested)
+    fmt::print(stderr, "carom: {} gives no dt, so this run uses {}\n", name, scene.world.dt);
+  scene.world.method = arguments.method;
+  scene.world.threads = arguments.threads;
+  return {naming_file(name, [&] { return io::make_world(scene); }), *last_step};
+}
+
+/// A scene, if there is one, replaces the checkpoint's options.
+Job resume(const RunArguments& arguments, const std::string& file) {
+  const io::Checkpoint checkpoint = io::read_checkpoint(file);
+  io::Scene scene = arguments.scene ? io::read_scene(*arguments.scene) : io::Scene{checkpoint.options};
+  Recorder::check(arguments, scene.files);
+  const std::vector<std::string> changed = io::differences(checkpoint.options, scene.world);
+  if (!changed.empty())
+    print_notes({fmt::format("the scene differs from {} in {}, and the run goes on with the scene's", file,
+                             fmt::join(changed, ", "))});
+  const auto last_step = arguments.steps ? arguments.steps : scene.steps ? scene.steps : checkpoint.last_step;
+  if (!last_step) throw Error(file + ": the checkpoint does not say where to stop; give --steps");
+  if (*last_step < checkpoint.state.steps)
+    throw Error(fmt::format("{}: the checkpoint is at step {}, which is past the stop at {}; give --steps",
+                            file, checkpoint.state.steps, *last_step));
+  scene.world.method = arguments.method;
+  scene.world.threads = arguments.threads;
+  World world = naming_file(arguments.scene.value_or(file), [&] { return World(scene.world); });
+  naming_file(file, [&] { world.restore(checkpoint.state); });
+  return {std::move(world), *last_step};
+}
+
+struct Effort {
+  double seconds = 0;
+  double ball_steps = 0;
+};
+
+Effort step_to_end(Job& job, Recorder& recorder, const std::string& name) {
+  auto& [world, last_step] = job;
   Warner warner;
   warner.look(world, true);
   ProgressBar progress(last_step, "steps");
-  double seconds = 0;
+  Effort effort;
   for (std::uint64_t batch = 1; world.steps() < last_step;) {
-    const std::uint64_t until_row = log ? arguments.every - world.steps() % arguments.every : batch;
+    if (is_stop_requested()) {
+      recorder.write_checkpoint();
+      throw Stopped(fmt::format("stopped at step {}, which is saved; go on with --resume", world.steps()));
+    }
+    const std::uint64_t count = std::min({batch, recorder.steps_until_due(), last_step - world.steps()});
     const Timer timer;
-    world.step(std::min({batch, until_row, last_step - world.steps()}));
-    seconds += timer.seconds();
-    batch = timer.seconds() < kBatchSeconds && batch < last_step / 2 ? 2 * batch : (batch + 1) / 2;
-    const bool done = world.steps() == last_step;
-    if (log && (done || world.steps() % arguments.every == 0)) log->add(world);
-    warner.look(world, done);
+    naming_file(name, [&] { job.world.step(count); });
+    const double seconds = timer.seconds();
+    effort.seconds += seconds;
+    effort.ball_steps += static_cast<double>(count) * static_cast<double>(world.size());
+    if (seconds > kBatchSeconds) batch = (count + 1) / 2;
+    if (seconds <= kBatchSeconds && count == batch) batch *= 2;
+    recorder.record();
+    warner.look(world, world.steps() == last_step);
     progress.show(world.steps());
   }
-  return seconds;
-}
-
-void check_log(const std::string& log, const RunArguments& arguments, const io::Scene& scene) {
-  std::error_code missing;
-  const auto is_log = [&](const std::filesystem::path& other) {
-    return other == log || std::filesystem::equivalent(log, other, missing);
-  };
-  if (std::ranges::any_of(scene.files, is_log) || is_log(arguments.output.value_or(""))) {
-    throw Error(log + ": the log would overwrite another file of this run; give --log another name");
-  }
+  return effort;
 }
 
 void add_tallies(Report& report, const std::string& key, const std::vector<Tally>& tallies) {
@@ -97,7 +137,8 @@ void add_results(Report& report, const World& world) {
   add_tallies(report, "outlets", world.outflow());
 }
 
-void add_costs(Report& report, const WorldStats& stats, double seconds, double ball_steps) {
+void add_costs(Report& report, const WorldStats& stats, Effort effort) {
+  const auto [seconds, ball_steps] = effort;
   report.add_measurement("milliseconds", 1e3 * seconds);
   report.add_measurement("integrate_milliseconds", 1e3 * stats.integrate_seconds);
   report.add_measurement("search_milliseconds", 1e3 * stats.search_seconds);
@@ -112,28 +153,18 @@ void add_costs(Report& report, const WorldStats& stats, double seconds, double b
 void run(const RunArguments& arguments) {
   const ThreadAllowance threads(arguments.threads);
   const std::string simd(simd_target());
-  if (arguments.output) io::check_writable(*arguments.output);
-  const std::string name = arguments.scene.value_or("the demo");
-  io::Scene scene = arguments.scene ? io::read_scene(name) : demo_scene();
-  const auto last_step = arguments.steps ? arguments.steps : scene.steps;
-  if (!last_step) throw Error(name + ": world.steps is missing; add it, or give --steps");
-
-  if (arguments.log) check_log(*arguments.log, arguments, scene);
-  if (scene.dt_is_suggested)
-    fmt::print(stderr, "carom: {} gives no dt, so this run uses {}\n", name, scene.world.dt);
-
-  scene.world.method = arguments.method;
-  scene.world.threads = arguments.threads;
-  World world = naming_file(name, [&] { return io::make_world(scene); });
-  scene = {};
-  const double seconds = naming_file(name, [&] { return step_until(world, *last_step, arguments); });
+  const std::string name = arguments.scene.value_or(arguments.resume.value_or("the demo"));
+  Job job = arguments.resume ? resume(arguments, *arguments.resume) : start(arguments, name);
+  if (arguments.checkpoint) catch_stop_requests();
+  Recorder recorder(arguments, job.world, job.last_step);
+  const Effort effort = step_to_end(job, recorder, name);
   // Counting contacts for the report may search again, which is no cost of the steps.
-  const WorldStats stats = world.stats();
-  if (arguments.output) io::write_balls(*arguments.output, world.balls());
+  const WorldStats stats = job.world.stats();
+  recorder.finish();
 
   Report report;
-  add_results(report, world);
-  add_costs(report, stats, seconds, static_cast<double>(world.size()) * static_cast<double>(world.steps()));
+  add_results(report, job.world);
+  add_costs(report, stats, effort);
   report.add_count("threads", threads.count());
   report.add_text("simd", simd);
   report.print(arguments.json);

@@ -5,11 +5,12 @@
 #include <utility>
 #include <vector>
 
-#include "carom/error.hpp"
+#include "io/fields.hpp"
+#include "io/input_file.hpp"
 
 namespace carom::command {
 
-void RunLog::add(const World& world) {
+LogRow::LogRow(const World& world) {
   const Measures measures = world.measure();
   std::vector<std::pair<std::string, double>> columns{{"time", world.time()},
                                                       {"kinetic_energy", measures.kinetic_energy},
@@ -40,14 +41,33 @@ void RunLog::add(const World& world) {
     }
   }
 
-  std::string header = "step,balls,contacts";
-  std::string row = fmt::format("{},{},{}", world.steps(), world.size(), world.contact_count());
+  header = "step,balls,contacts";
+  text = fmt::format("{},{},{}", world.steps(), world.size(), world.contact_count());
   for (const auto& [name, value] : columns) {
     header += ',' + name;
-    row += fmt::format(",{}", value);
+    text += fmt::format(",{}", value);
   }
-  if (!std::exchange(has_header_, true)) file_ << header << '\n';
-  if (!(file_ << row << '\n' << std::flush)) throw Error(path_ + ": the log cannot be written");
+}
+
+RunLog::RunLog(const std::string& path, const std::string& header, std::uint64_t first_step) {
+  std::uint64_t kept = 0;
+  if (first_step > 0 && std::filesystem::is_regular_file(path)) {
+    io::InputFile earlier(path);
+    for (auto line = earlier.next_line(); line && earlier.line_has_end(); line = earlier.next_line()) {
+      if (kept == 0 && *line != header)
+        earlier.fail("this log has other columns, so the resumed run cannot add to it");
+      if (kept > 0 && io::parse_whole(line->substr(0, line->find(','))).value_or(first_step) >= first_step)
+        break;
+      kept = earlier.offset();
+    }
+  }
+  file_.emplace(path, io::OutputFile::Growing{kept});
+  if (kept == 0) file_->write(header + '\n');
+}
+
+void RunLog::add(const LogRow& row) {
+  file_->write(row.text + '\n');
+  file_->flush();
 }
 
 }  // namespace carom::command

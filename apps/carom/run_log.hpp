@@ -1,24 +1,33 @@
 #pragma once
 
-#include <fstream>
+#include <optional>
 #include <string>
 
 #include "carom/world.hpp"
+#include "io/output_file.hpp"
 
 namespace carom::command {
 
-/// A CSV file of a world's measures. Each row is written at once, so the file can be watched as it grows.
+/// A world's measures, as a line of CSV and the header that goes with it.
+struct LogRow {
+  explicit LogRow(const World& world);
+
+  std::string header;
+  std::string text;
+};
+
+/// A CSV file of those rows. Each is written at once, so the file can be watched as it grows.
 class RunLog {
  public:
-  explicit RunLog(const std::string& path) : path_(path), file_(path) {}
+  /// Keeps the whole rows from before `first_step` that are already there. Throws Error if they have other
+  /// columns.
+  RunLog(const std::string& path, const std::string& header, std::uint64_t first_step);
 
   /// Throws Error if it cannot be written.
-  void add(const World& world);
+  void add(const LogRow& row);
 
  private:
-  std::string path_;
-  std::ofstream file_;
-  bool has_header_ = false;
+  std::optional<io::OutputFile> file_;
 };
 
 }  // namespace carom::command

@@ -5,7 +5,9 @@
 #include <string>
 
 #include "carom/error.hpp"
+#include "carom/io/read.hpp"
 #include "carom/search_options.hpp"
+#include "view/shot.hpp"
 
 // Each subcommand is a function of its arguments. It prints its result, or throws.
 namespace carom::command {
@@ -14,8 +16,9 @@ namespace carom::command {
 struct SearchArguments {
   std::string file;
   SearchOptions search;
-  std::optional<double> radius;
-  /// Such as "xy", to take the domain from the file's own box.
+  io::ReadOptions read;
+  /// In place of what the file says: three periods, or axes such as "xy" of the file's own box.
+  std::optional<Vec3> periods;
   std::optional<std::string> periodic_axes;
   bool json = false;
 };
@@ -24,6 +27,7 @@ void compare(const SearchArguments& arguments);
 struct ContactsArguments : SearchArguments {
   bool count = false;
   int repeat = 1;
+  std::optional<std::string> contacts;
   std::optional<std::string> output;
 };
 void contacts(const ContactsArguments& arguments);
@@ -40,11 +44,25 @@ struct RunArguments {
   Method method = Method::hash;
   int threads = 0;
   std::optional<std::string> output;
+  std::optional<std::string> contacts;
   std::optional<std::string> log;
+  std::optional<std::string> trajectory;
+  std::optional<std::string> view;
+  Look look;
   std::uint64_t every = 100;
+  std::optional<std::string> checkpoint;
+  std::optional<std::uint64_t> checkpoint_every;
+  std::optional<std::string> resume;
   bool json = false;
 };
 void run(const RunArguments& arguments);
+
+struct ViewArguments : SearchArguments {
+  std::string output;
+  std::optional<std::string> scene;
+  Look look;
+};
+void view(const ViewArguments& arguments);
 
 struct GenerateArguments {
   std::string name;

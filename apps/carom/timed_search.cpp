@@ -1,17 +1,32 @@
 #include "timed_search.hpp"
 
+#include "report.hpp"
 #include "timer.hpp"
 
 namespace carom::command {
 
-SearchInput::SearchInput(const SearchArguments& arguments) : options_(arguments.search) {
-  const Detector check_before_reading(options_);
-  shapes_ = io::read_shapes(arguments.file, {.geometry_only = true, .radius = arguments.radius});
-  if (!arguments.periodic_axes) return;
+SearchOptions search_options_for(const SearchArguments& arguments, const io::BallFile* file) {
+  SearchOptions options = arguments.search;
+  if (arguments.periodic_axes) {
+    options.domain = naming_file(arguments.file, [&] {
+      return io::periodic_on(*arguments.periodic_axes, file != nullptr ? file->box : std::nullopt);
+    });
+  } else if (arguments.periods) {
+    options.domain = {.period = *arguments.periods};
+  } else if (file != nullptr) {
+    options.domain = file->domain;
+  }
+  return options;
+}
+
+SearchInput::SearchInput(const SearchArguments& arguments) {
+  const Detector check_before_reading(arguments.search);
+  io::ReadOptions read = arguments.read;
+  read.geometry_only = true;
+  shapes_ = io::read_shapes(arguments.file, read);
   const auto* file = std::get_if<io::BallFile>(&shapes_);
-  options_.domain = naming_file(arguments.file, [&] {
-    return io::periodic_on(*arguments.periodic_axes, file != nullptr ? file->box : std::nullopt);
-  });
+  if (file != nullptr) print_notes(file->notes);
+  options_ = search_options_for(arguments, file);
 }
 
 const Balls* SearchInput::balls() const {

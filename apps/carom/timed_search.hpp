@@ -12,6 +12,9 @@
 
 namespace carom::command {
 
+/// With the domain that the arguments give, or else the file, which is null for boxes.
+SearchOptions search_options_for(const SearchArguments& arguments, const io::BallFile* file);
+
 /// The balls or the boxes of a file, and how to search them.
 class SearchInput {
  public:

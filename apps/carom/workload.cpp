@@ -6,6 +6,7 @@
 
 #include "carom/io/scene.hpp"
 #include "carom/world.hpp"
+#include "file_names.hpp"
 #include "timed_search.hpp"
 #include "timer.hpp"
 
@@ -142,14 +143,16 @@ class SceneWorkload final : public Workload {
 }  // namespace
 
 std::unique_ptr<Workload> load_workload(const ScaleArguments& arguments) {
-  if (!arguments.file.ends_with(".toml")) {
+  if (!is_scene(arguments.file)) {
     if (arguments.steps) throw Error("--steps needs a scene, whose name ends in .toml");
     return std::make_unique<SearchWorkload>(arguments);
   }
   const SearchOptions& search = arguments.search;
-  if (arguments.radius || arguments.periodic_axes || search.strict || search.margin != 0 ||
-      search.domain != Domain{}) {
-    throw Error("--radius, --periodic, --strict and --margin do not apply to a scene");
+  const io::ReadOptions& read = arguments.read;
+  if (read.radius || read.frame || !read.columns.empty() || !read.format.empty() || arguments.periods ||
+      arguments.periodic_axes || search.strict || search.margin != 0) {
+    throw Error(
+        "--radius, --columns, --format, --frame, --periodic, --strict and --margin do not apply to a scene");
   }
   return std::make_unique<SceneWorkload>(arguments);
 }

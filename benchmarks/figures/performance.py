@@ -97,9 +97,15 @@ def equipment(suite: Suite) -> str:
         *([f"a fill to {run['name'].split(':')[1][:2]}%", ms(run["real_time"])] for run in fills)])
 
 
+def reading(suite: Suite) -> str:
+    return table(["file", "rows", "MB", "ms"], (
+        [scene_of(run), f"{run['rows']:,.0f}", ms(run["megabytes"]), ms(run["best_ms"])]
+        for run in suite.runs("reading", "^read/")))
+
+
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
-    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow, equipment]
+    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow, equipment, reading]
 }
 
 

@@ -49,7 +49,7 @@ TEST(LammpsData, GivesBallsInFileOrderWithVelocitiesMatchedById) {
 TEST(LammpsData, KeepsItsBoxEvenWhenOnlyGeometryIsWanted) {
   const io::BallFile file = read_bytes(kDataFile, {.geometry_only = true});
   expect_the_two_balls(file.balls);
-  EXPECT_TRUE(file.balls.vx.empty() && file.balls.id.empty());
+  EXPECT_TRUE(file.balls.vx.empty());
   const io::FileBox box = file.box.value_or(io::FileBox{});
   EXPECT_EQ(box.low, (Vec3{-5, 0, 1}));
   EXPECT_EQ(box.high, (Vec3{5, 6, 7}));

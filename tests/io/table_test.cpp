@@ -78,7 +78,9 @@ TEST(Table, KeepsOnlyTheColumnsThatItHasAndThatAreWanted) {
   EXPECT_TRUE(all.vx.empty());
   EXPECT_DOUBLE_EQ(all.mass.at(0), 18 * std::numbers::pi);
   const Balls geometry = read_bytes(text, {.geometry_only = true}).balls;
-  EXPECT_TRUE(geometry.id.empty() && geometry.vy.empty() && geometry.mass.empty());
+  EXPECT_EQ(geometry.id, all.id);
+  EXPECT_EQ(read_bytes("id,x,y,z,r\nA1,1,2,3,4\n2,1,2,3,4\n", {.geometry_only = true}).balls.id.size(), 0U);
+  EXPECT_TRUE(geometry.vy.empty() && geometry.mass.empty());
 }
 
 TEST(Table, IsReadThroughGzipUnlessThatIsCutShortOrDamaged) {

@@ -59,10 +59,12 @@ TEST(Write, PairsAreTheBytesThatNumpyWouldSave) {
 TEST(Write, AFailureIsAnErrorAndLosesNothing) {
   const ScratchFolder folder;
   EXPECT_TRUE(contains(error_of([] { io::write_pairs("/dev/full", {}); }), "No space left"));
-  EXPECT_TRUE(contains(error_of([&] { io::check_writable(folder.path("no/a.csv")); }), "cannot write"));
-  EXPECT_TRUE(contains(error_of([&] { io::check_writable(folder.path("a.xlsx")); }), ".csv or .npy"));
+  EXPECT_TRUE(contains(error_of([&] { io::check_writable(folder.path("no/a.csv"), io::Content::balls); }),
+                       "cannot write"));
+  EXPECT_TRUE(contains(error_of([&] { io::check_writable(folder.path("a.xlsx"), io::Content::balls); }),
+                       ".csv or .npy"));
   const auto old = folder.write("old.csv", "kept");
-  io::check_writable(old);
+  io::check_writable(old, io::Content::balls);
   EXPECT_TRUE(contains(error_of([&] { io::write_balls(old, {.radius = {1}}); }), "column x has 0 rows"));
   EXPECT_EQ(folder.read("old.csv"), "kept");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);

@@ -20,6 +20,8 @@ inline double rotational_energy(const Motion& motion, double radius) {
 }
 
 std::uint64_t digest(const BallStore& balls, const parallel::Team& team);
+/// The same, for balls with every column filled.
+std::uint64_t digest(const Balls& balls);
 double kinetic_energy(const BallStore& balls, const parallel::Team& team);
 double rotational_energy(const BallStore& balls, const parallel::Team& team);
 

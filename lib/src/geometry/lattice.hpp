@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 
 #include "carom/domain.hpp"
@@ -71,7 +72,7 @@ class Lattice {
 
  private:
   std::array<Vec3, 3> edges_;
-  Vec3 widths_;
+  Vec3 widths_{HUGE_VAL, HUGE_VAL, HUGE_VAL};
   Vec3 origin_;
   bool is_open_;
   double extent_ = 0;

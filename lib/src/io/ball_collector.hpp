@@ -7,7 +7,7 @@
 
 #include "carom/io/read.hpp"
 #include "io/input_file.hpp"
-#include "io/quantity.hpp"
+#include "io/table_header.hpp"
 
 namespace carom::io {
 
@@ -26,21 +26,28 @@ class BallCollector {
   /// The same for an id, a type or a frozen flag.
   void add_whole(Quantity quantity, std::uint64_t value);
 
-  /// The balls, with z = 0 if none was added, and masses in place of densities.
-  Balls finish() &&;
+  bool has_ids() const { return !balls_.id.empty(); }
+
+  /// The balls, with z = 0 if none was added, and masses in place of densities. Throws Error for a repeated
+  /// id, unless there are `notes` to say so in.
+  Balls finish(std::vector<std::string>* notes = nullptr) &&;
 
  private:
   std::vector<double>& column(Quantity quantity);
+  void check_ids_differ(std::vector<std::string>* notes) const;
   [[noreturn]] void refuse(std::size_t row, std::string_view problem) const;
 
   const InputFile& file_;
   ReadOptions options_;
   Balls balls_;
+  /// Rows, and their lines, at which the lines of the ids stop following on.
+  std::vector<std::pair<std::size_t, std::size_t>> id_lines_;
   bool mass_is_density_ = false;
 };
 
-/// What the columns of a file without names hold, judging by their number. Throws Error if that is unclear.
-std::span<const Quantity> unnamed_columns(std::size_t count, const InputFile& file,
-                                          const ReadOptions& options);
+/// What the columns of a file without names hold, by the options or by their number. Throws Error if that is
+/// unclear.
+std::vector<TableColumn> unnamed_columns(std::size_t count, const InputFile& file,
+                                         const ReadOptions& options);
 
 }  // namespace carom::io

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "geometry/limits.hpp"
+
 namespace carom::io {
 namespace {
 
@@ -46,6 +48,12 @@ std::optional<double> parse_with_other_sign(std::string_view text) {
 }
 
 }  // namespace
+
+std::string lowered(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), ascii_lower);
+  return lower;
+}
 
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -94,6 +102,16 @@ std::optional<std::uint64_t> parse_whole(std::string_view text) {
   const std::optional<double> value = parse_number(text);
   if (!value || *value < 0 || *value >= 0x1p53 || *value != std::floor(*value)) return std::nullopt;
   return static_cast<std::uint64_t>(*value);
+}
+
+std::optional<std::vector<double>> parse_coordinates(std::string_view text) {
+  std::vector<double> numbers;
+  for (const std::string_view field : split(text, kBlanks)) {
+    const std::optional<double> number = parse_number(field);
+    if (!number || !is_coordinate(*number)) return std::nullopt;
+    numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 std::string excerpt(std::string_view text) {

@@ -21,6 +21,7 @@ inline bool equals_lower(std::string_view text, std::string_view lower) {
   return std::ranges::equal(text, lower, {}, ascii_lower);
 }
 
+std::string lowered(std::string_view text);
 std::string_view trim(std::string_view text);
 
 /// Cuts `line` into trimmed fields, without the quotes around them. Returns false if a quote is left open.
@@ -33,6 +34,9 @@ std::optional<double> parse_number(std::string_view text);
 std::optional<double> parse_comma_number(std::string_view text);
 /// A whole number that is not negative, also in the form 17.0 or 1.7e+01.
 std::optional<std::uint64_t> parse_whole(std::string_view text);
+
+/// The numbers between blanks, if all are finite and at most 1e150 in size.
+std::optional<std::vector<double>> parse_coordinates(std::string_view text);
 
 /// A file's text in quotes, shortened and without control characters, for messages.
 std::string excerpt(std::string_view text);

@@ -5,14 +5,28 @@
 #include "carom/io/read.hpp"
 #include "io/input_file.hpp"
 
-// For each format: a test of the file's first bytes, and a reader that starts at the first byte.
+// For each format: a test of the file's first bytes, and a reader of the frame that begins where the file is.
 namespace carom::io {
 
 bool is_npy(std::string_view start);
 Shapes read_npy(InputFile& file, const ReadOptions& options);
 
+bool is_hdf5(std::string_view start);
+Shapes read_checkpoint_balls(InputFile& file, const ReadOptions& options);
+
+bool is_vtk(std::string_view start);
+Shapes read_vtk(InputFile& file, const ReadOptions& options);
+
+bool is_lammps_dump(std::string_view start);
+Shapes read_lammps_dump(InputFile& file, const ReadOptions& options);
+
 bool is_lammps_data(std::string_view start);
 Shapes read_lammps_data(InputFile& file, const ReadOptions& options);
+
+bool is_xyz(std::string_view start);
+Shapes read_xyz(InputFile& file, const ReadOptions& options);
+
+Shapes read_xyzd(InputFile& file, const ReadOptions& options);
 
 bool is_text(std::string_view start);
 Shapes read_table(InputFile& file, const ReadOptions& options);

@@ -20,7 +20,7 @@ InputFile::InputFile(const std::filesystem::path& path)
 }
 
 std::string_view InputFile::peek(std::size_t count) {
-  if (buffered().size() < count) refill();
+  if (buffered().size() < count && !has_ended_) refill();
   return buffered().substr(0, count);
 }
 
@@ -57,6 +57,7 @@ void InputFile::fail_at(std::size_t line, std::string_view problem) const {
 void InputFile::refill() {
   std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
   end_ -= begin_;
+  dropped_ += begin_;
   begin_ = 0;
   const int count = gzread(file_.get(), buffer_.data() + end_, static_cast<unsigned>(kWindow - end_));
   int status = Z_OK;
@@ -65,11 +66,26 @@ void InputFile::refill() {
   if (status == Z_BUF_ERROR) fail("the file is cut short: its gzip stream does not end");
   if (status != Z_OK) fail("the gzip stream is damaged");
   end_ += static_cast<std::size_t>(count);
+  has_ended_ = end_ < kWindow;
+}
+
+bool InputFile::skip_blank_lines() {
+  if (line_ == 0) skip_byte_order_mark();
+  while (true) {
+    const std::string_view rest = peek(kWindow / 2);
+    const std::size_t text = rest.find_first_not_of(" \t");
+    if (rest.empty()) return true;
+    if (text != std::string_view::npos && rest[text] != '\r' && rest[text] != '\n') return false;
+    next_line();
+  }
+}
+
+void InputFile::skip_byte_order_mark() {
+  if (peek(kByteOrderMark.size()) == kByteOrderMark) begin_ += kByteOrderMark.size();
 }
 
 void InputFile::start_text() {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (peek(kByteOrderMark.size()) == kByteOrderMark) begin_ += kByteOrderMark.size();
+  skip_byte_order_mark();
   // Excel's "CSV (Macintosh)" ends its lines with a bare carriage return.
   if (buffered().find('\n') == std::string_view::npos) line_end_ = '\r';
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -18,6 +19,7 @@ class InputFile {
  public:
   /// The most that can be looked at at once, and so the longest line.
   static constexpr std::size_t kWindow = std::size_t{1} << 20;
+  static constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
   explicit InputFile(const std::filesystem::path& path);
 
@@ -27,9 +29,19 @@ class InputFile {
   std::string_view take(std::size_t count);
   /// The next line without its ending, or nothing at the end of the file.
   std::optional<std::string_view> next_line();
+  /// Returns whether the file ends after them.
+  bool skip_blank_lines();
+  void skip_byte_order_mark();
+  /// For a reader that finds line ends itself.
+  void count_line() { ++line_; }
+
+  const std::string& name() const { return name_; }
+  /// How many bytes have been moved past.
+  std::uint64_t offset() const { return dropped_ + begin_; }
 
   /// The number of the latest line, from 1.
   std::size_t line() const { return line_; }
+  char line_end() const { return line_end_; }
   /// False if the file stopped before the latest line's ending.
   bool line_has_end() const { return line_has_end_; }
   /// The size on disk, or 0 for a pipe: a safe bound on what to allocate for a count that the file claims.
@@ -50,11 +62,13 @@ class InputFile {
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::vector<char> buffer_ = std::vector<char>(kWindow);
   std::size_t begin_ = 0;
+  std::uint64_t dropped_ = 0;
   std::size_t end_ = 0;
   std::size_t line_ = 0;
   std::size_t stored_bytes_ = 0;
   char line_end_ = '\n';
   bool line_has_end_ = true;
+  bool has_ended_ = false;
 };
 
 }  // namespace carom::io

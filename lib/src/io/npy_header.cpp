@@ -55,14 +55,16 @@ NpyHeader read_npy_header(InputFile& file) {
   return header;
 }
 
-std::string npy_header_bytes(std::string_view type, std::uint64_t rows, std::uint64_t columns) {
-  // The format asks for a multiple of 64 bytes in all, and any two lengths fit in 128.
-  constexpr char kDictionaryBytes = 118;
+std::string npy_type(std::string_view type) { return fmt::format("'{}{}'", kNpyNativeOrder, type); }
+
+std::string npy_header_bytes(std::string_view type, std::string_view shape) {
+  // The format asks for a multiple of 64 bytes in all, ten of which come before the dictionary.
   const std::string dictionary =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}, {}), }}", kNpyNativeOrder, type,
-                  rows, columns);
-  return std::string(kNpyMagic) + std::string{1, 0, kDictionaryBytes, 0} +
-         fmt::format("{:<{}}\n", dictionary, kDictionaryBytes - 1);
+      fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({}), }}", type, shape);
+  const std::size_t length = (dictionary.size() + 10) / 64 * 64 + 54;
+  return std::string(kNpyMagic) +
+         std::string{1, 0, static_cast<char>(length % 256), static_cast<char>(length / 256)} +
+         fmt::format("{:<{}}\n", dictionary, length - 1);
 }
 
 }  // namespace carom::io

@@ -24,7 +24,10 @@ struct NpyHeader {
 /// Reads a header of version 1, 2 or 3, and leaves `file` at the first number.
 NpyHeader read_npy_header(InputFile& file);
 
-/// The bytes before a two-dimensional array in C order, of a native `type` such as "f8".
-std::string npy_header_bytes(std::string_view type, std::uint64_t rows, std::uint64_t columns);
+/// A native type such as "f8", as a header writes it.
+std::string npy_type(std::string_view type);
+
+/// The bytes before an array in C order. `shape` is what stands between its parentheses.
+std::string npy_header_bytes(std::string_view type, std::string_view shape);
 
 }  // namespace carom::io

@@ -40,20 +40,27 @@ double take_number(InputFile& file, bool swapped, std::size_t row, std::size_t r
 template <class Number>
 Balls read_array(InputFile& file, const NpyHeader& header, const ReadOptions& options) {
   const std::size_t rows = header.shape[0];
-  const std::span<const Quantity> columns = unnamed_columns(header.shape[1], file, options);
+  const std::vector<TableColumn> columns = unnamed_columns(header.shape[1], file, options);
   const bool swapped = header.type.front() != kNpyNativeOrder;
   BallCollector balls(file, options);
   balls.reserve(std::min(rows, file.stored_bytes() / (columns.size() * sizeof(Number))));
-  const auto read = [&](std::size_t row, Quantity quantity) {
+  const auto read = [&](std::size_t row, const TableColumn& column) {
     const double value = take_number<Number>(file, swapped, row, rows);
-    if (balls.wants(quantity)) balls.add(quantity, value);
+    if (!column.quantity || !balls.wants(*column.quantity)) return;
+    if (is_corner(*column.quantity)) file.fail("boxes can be read only from a text table");
+    if (!is_whole(*column.quantity)) return balls.add(*column.quantity, value);
+    const auto whole = parse_whole(to_text(value));
+    if (!whole)
+      file.fail(
+          fmt::format("ball {}: {} is {}; it must be a whole number from 0 up", row, column.heading, value));
+    balls.add_whole(*column.quantity, *whole);
   };
   if (header.fortran_order) {
-    for (const Quantity quantity : columns)
-      for (std::size_t row = 0; row < rows; ++row) read(row, quantity);
+    for (const TableColumn& column : columns)
+      for (std::size_t row = 0; row < rows; ++row) read(row, column);
   } else {
     for (std::size_t row = 0; row < rows; ++row)
-      for (const Quantity quantity : columns) read(row, quantity);
+      for (const TableColumn& column : columns) read(row, column);
   }
   if (!file.peek(1).empty()) file.fail(fmt::format("more follows the {} rows that the header states", rows));
   return std::move(balls).finish();
@@ -70,6 +77,20 @@ Shapes read_npy(InputFile& file, const ReadOptions& options) {
   check_array(header, file);
   return BallFile{.balls = header.type.ends_with('8') ? read_array<double>(file, header, options)
                                                       : read_array<float>(file, header, options)};
+}
+
+// Baranau's packings: an array without the header, of x, y, z and the diameter.
+Shapes read_xyzd(InputFile& file, const ReadOptions& options) {
+  BallCollector balls(file, options);
+  for (std::size_t row = 0; !file.peek(1).empty(); ++row) {
+    if (file.peek(4 * sizeof(double)).size() < 4 * sizeof(double))
+      file.fail(fmt::format("the file is cut short at ball {}: each has four float64 numbers", row));
+    for (const Quantity quantity : {Quantity::x, Quantity::y, Quantity::z, Quantity::diameter}) {
+      const double value = take_number<double>(file, kNpyNativeOrder != '<', row, row);
+      if (balls.wants(quantity)) balls.add(quantity, value);
+    }
+  }
+  return BallFile{.balls = std::move(balls).finish()};
 }
 
 }  // namespace carom::io

@@ -33,6 +33,14 @@ OutputFile::OutputFile(const std::filesystem::path& path) : path_(path), file_(n
   if (!file_) refuse_to_write(path_);
 }
 
+OutputFile::OutputFile(const std::filesystem::path& path, Growing growing)
+    : path_(path), file_(nullptr, std::fclose) {
+  if (growing.kept_bytes > 0 && truncate(path.c_str(), static_cast<off_t>(growing.kept_bytes)) != 0)
+    refuse_to_write(path);
+  file_.reset(std::fopen(path.c_str(), growing.kept_bytes > 0 ? "ab" : "wb"));
+  if (!file_) refuse_to_write(path_);
+}
+
 OutputFile::~OutputFile() {
   std::error_code ignored;
   if (!draft_.empty()) std::filesystem::remove(draft_, ignored);
@@ -57,7 +65,8 @@ void OutputFile::commit() {
 }
 
 void OutputFile::flush() {
-  if (std::fwrite(pending_.data(), 1, pending_.size(), file_.get()) != pending_.size())
+  if (std::fwrite(pending_.data(), 1, pending_.size(), file_.get()) != pending_.size() ||
+      std::fflush(file_.get()) != 0)
     refuse_to_write(path_);
   pending_.clear();
 }

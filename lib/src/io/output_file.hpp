@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -13,6 +14,13 @@ namespace carom::io {
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
+
+  /// A file that is read while it grows: it keeps its first bytes, and is written directly.
+  struct Growing {
+    std::uint64_t kept_bytes;
+  };
+  OutputFile(const std::filesystem::path& path, Growing growing);
+
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -21,11 +29,10 @@ class OutputFile {
   static void check(const std::filesystem::path& path);
 
   void write(std::string_view bytes);
+  void flush();
   void commit();
 
  private:
-  void flush();
-
   std::filesystem::path path_;
   std::filesystem::path draft_;  ///< Empty when writing directly, and after commit().
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;

@@ -1,10 +1,13 @@
 #include "carom/io/read.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <utility>
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
+#include "io/fields.hpp"
 #include "io/formats.hpp"
 #include "parallel/float_mode.hpp"
 
@@ -12,39 +15,112 @@ namespace carom::io {
 namespace {
 
 struct InputFormat {
+  std::string_view name;
   bool (*matches)(std::string_view start);
   Shapes (*read)(InputFile& file, const ReadOptions& options);
+  bool takes_columns;
 };
 
 /// The first that matches reads the file, so the table, which has no signature, comes last.
 constexpr std::array kInputFormats = {
-    InputFormat{is_npy, read_npy},
-    InputFormat{is_lammps_data, read_lammps_data},
-    InputFormat{is_text, read_table},
+    InputFormat{"npy", is_npy, read_npy, true},
+    InputFormat{"checkpoint", is_hdf5, read_checkpoint_balls, false},
+    InputFormat{"vtk", is_vtk, read_vtk, false},
+    InputFormat{"dump", is_lammps_dump, read_lammps_dump, true},
+    InputFormat{"data", is_lammps_data, read_lammps_data, false},
+    InputFormat{"xyz", is_xyz, read_xyz, true},
+    InputFormat{"xyzd", [](std::string_view) { return false; }, read_xyzd, false},
+    InputFormat{"table", is_text, read_table, true},
 };
 
 /// Enough for any header and the comments above it.
 constexpr std::size_t kSignatureBytes = std::size_t{1} << 16;
 
-}  // namespace
-
-Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options) {
-  const parallel::StandardFloatMode float_mode;
-  if (options.radius) check_length("radius", *options.radius);
-  InputFile file(path);
-  const std::string_view start = file.peek(kSignatureBytes);
+const InputFormat& format_of(InputFile& file, std::string_view named) {
+  std::string_view start = file.peek(kSignatureBytes);
   if (start.empty()) file.fail("the file is empty");
-  for (const InputFormat& format : kInputFormats)
-    if (format.matches(start)) return format.read(file, options);
+  if (start.starts_with(InputFile::kByteOrderMark)) start.remove_prefix(InputFile::kByteOrderMark.size());
+  // Raw numbers have no signature, so only their name tells.
+  const std::string name = lowered(file.name());
+  if (named.empty() && (name.ends_with(".xyzd") || name.ends_with(".xyzd.gz"))) named = "xyzd";
+  for (const InputFormat& format : kInputFormats) {
+    if (named.empty() ? format.matches(start) : equals_lower(named, format.name)) return format;
+  }
+  if (!named.empty())
+    throw Error(
+        fmt::format("{} is not a format; use one of {}", excerpt(named), fmt::join(format_names(), ", ")));
   file.fail(
-      "this is neither a .npy array nor UTF-8 text; save a workbook or a UTF-16 table as \"CSV UTF-8\"");
+      "this is neither a .npy array nor UTF-8 text; save a workbook or a UTF-16 table as \"CSV UTF-8\", or "
+      "give "
+      "--format xyzd for raw numbers");
 }
 
-BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options) {
-  Shapes shapes = read_shapes(path, options);
+/// A file as a row of frames. Most formats have one, and read to the end.
+class Frames {
+ public:
+  Frames(const std::filesystem::path& path, const ReadOptions& options)
+      : options_(options), file_(path), format_(format_of(file_, options.format)) {
+    if (options.radius) check_length("radius", *options.radius);
+    if (!options.columns.empty() && !format_.takes_columns)
+      file_.fail(fmt::format("the format {} fixes its columns, and takes no --columns", format_.name));
+  }
+
+  bool has_more() {
+    return read_ == 0 || ((format_.name == "dump" || format_.name == "xyz") && !file_.skip_blank_lines());
+  }
+
+  Shapes next() {
+    const parallel::StandardFloatMode float_mode;
+    ++read_;
+    return format_.read(file_, options_);
+  }
+
+  void skip_to(std::uint64_t frame) {
+    while (read_ < frame && has_more()) next();
+    if (!has_more())
+      file_.fail(fmt::format("there is no frame {}: the last is {}, counting from 0", frame, read_ - 1));
+  }
+
+ private:
+  const ReadOptions& options_;
+  InputFile file_;
+  const InputFormat& format_;
+  std::uint64_t read_ = 0;
+};
+
+BallFile balls_of(Shapes shapes, const std::filesystem::path& path) {
   if (!std::holds_alternative<BallFile>(shapes))
     throw Error(path.string() + ": the table holds boxes, and balls are needed here");
   return std::get<BallFile>(std::move(shapes));
+}
+
+}  // namespace
+
+std::vector<std::string> format_names() {
+  std::vector<std::string> names(kInputFormats.size());
+  std::ranges::transform(kInputFormats, names.begin(), &InputFormat::name);
+  return names;
+}
+
+Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options) {
+  Frames frames(path, options);
+  frames.skip_to(options.frame.value_or(0));
+  Shapes shapes = frames.next();
+  if (!options.frame && frames.has_more()) {
+    std::get<BallFile>(shapes).notes.push_back(
+        path.string() + " has more than one frame, and the first was read; choose another with --frame");
+  }
+  return shapes;
+}
+
+BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options) {
+  return balls_of(read_shapes(path, options), path);
+}
+
+void read_frames(const std::filesystem::path& path, const std::function<void(BallFile)>& receive,
+                 const ReadOptions& options) {
+  if (options.frame) return receive(read_balls(path, options));
+  for (Frames frames(path, options); frames.has_more();) receive(balls_of(frames.next(), path));
 }
 
 }  // namespace carom::io

@@ -46,8 +46,14 @@ Domain read_periodic_axes(const SceneTable& world, const std::optional<FileBox>&
 }
 
 void read_scene_balls(const SceneTable& balls, const SceneTable& world, Scene& scene) {
-  balls.allow_only({"file", "density", "frozen_types"});
-  BallFile file = read_balls(scene.files.emplace_back(balls.path("file")));
+  balls.allow_only({"file", "density", "frozen_types", "radius", "columns", "format", "frame"});
+  ReadOptions options{.radius = balls.if_given("radius", &SceneTable::not_negative),
+                      .frame = balls.if_given("frame", &SceneTable::whole)};
+  balls.update(options.columns, "columns", &SceneTable::text);
+  balls.update(options.format, "format", &SceneTable::text);
+  BallFile file = read_balls(scene.files.emplace_back(balls.path("file")), options);
+  scene.notes = std::move(file.notes);
+  if (!world.has("periodic")) scene.world.domain = file.domain;
   scene.balls = std::move(file.balls);
   if (world.has_text("periodic")) scene.world.domain = read_periodic_axes(world, file.box);
   if (balls.has("density")) apply_density(balls.positive("density"), scene.balls);

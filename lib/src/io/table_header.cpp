@@ -1,9 +1,10 @@
 #include "io/table_header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "carom/error.hpp"
 #include "io/fields.hpp"
 
 namespace carom::io {
@@ -19,7 +20,8 @@ char separator_of_header(std::string_view text) {
 /// Why two columns cannot both be read; empty if they can.
 std::string conflict_between(const TableColumn& a, const TableColumn& b) {
   if (!a.quantity || !b.quantity) return {};
-  if (*a.quantity == *b.quantity) return fmt::format("both give {}; rename one", name_of(*a.quantity));
+  if (*a.quantity == *b.quantity)
+    return fmt::format("both give {}; rename one, or choose with --columns", name_of(*a.quantity));
   const std::string_view unit = unit_of(a.heading);
   const std::string_view other_unit = unit_of(b.heading);
   const bool both_lengths = is_corner(*a.quantity) || (is_geometry(*a.quantity) && is_geometry(*b.quantity));
@@ -35,6 +37,26 @@ TableHeader::TableHeader(std::string_view text, std::size_t line, bool is_commen
   for (const std::string_view heading : split(text, separator_))
     columns_.push_back({std::string(heading), quantity_named(heading)});
   while (!columns_.empty() && columns_.back().heading.empty()) columns_.pop_back();
+}
+
+TableHeader TableHeader::of_names(const std::vector<std::string>& names, const InputFile& file) {
+  TableHeader header("", file.line(), false);
+  header.text_ = fmt::format("{}", fmt::join(names, " "));
+  header.is_exhaustive_ = true;
+  for (const std::string& name : names) header.columns_.push_back({name, quantity_named(name)});
+  if (!header.names_places())
+    header.refuse_as_lacking(file, header.has(Quantity::x) ? Quantity::y : Quantity::x);
+  return header;
+}
+
+std::vector<std::string> TableHeader::given_names(const ReadOptions& options) {
+  const Fields names = split(options.columns, options.columns.find(',') == std::string::npos ? kBlanks : ',');
+  for (const std::string_view name : names) {
+    if (name != "-" && !quantity_named(name))
+      throw Error(fmt::format(
+          "--columns: {} names nothing that a ball has; write - for a column to pass over", excerpt(name)));
+  }
+  return {names.begin(), names.end()};
 }
 
 std::size_t TableHeader::known_columns() const {
@@ -84,16 +106,16 @@ std::vector<TableColumn> TableHeader::columns_to_read(const InputFile& file,
 void TableHeader::refuse_as_unknown(const InputFile& file) const {
   file.fail_at(line_, fmt::format("{} does not name the columns x and y; a table needs a header such as "
                                   "x,y,z,radius, or only numbers in that order; for boxes, "
-                                  "xmin,ymin,zmin,xmax,ymax,zmax",
+                                  "xmin,ymin,zmin,xmax,ymax,zmax. Otherwise name its columns with --columns",
                                   excerpt(text_)));
 }
 
 void TableHeader::check_balls_complete(const InputFile& file, const ReadOptions& options) const {
   // A table is flat only if none of its columns could be z under another name.
-  if (!has(Quantity::z) && known_columns() < size()) refuse_as_lacking(file, Quantity::z);
+  if (!has(Quantity::z) && known_columns() < size() && !is_exhaustive_) refuse_as_lacking(file, Quantity::z);
   if (!gives_radii(options)) {
     file.fail_at(line_, fmt::format("the header {} has no column radius or diameter; "
-                                    "add one, or give one radius for all with --radius",
+                                    "name one with --columns, or give one radius for all with --radius",
                                     excerpt(text_)));
   }
 }
@@ -109,7 +131,8 @@ void TableHeader::check_boxes_complete(const InputFile& file, const ReadOptions&
 }
 
 void TableHeader::refuse_as_lacking(const InputFile& file, Quantity quantity) const {
-  file.fail_at(line_, fmt::format("the header {} has no column {}", excerpt(text_), name_of(quantity)));
+  file.fail_at(line_, fmt::format("the header {} has no column {}; name the columns with --columns",
+                                  excerpt(text_), name_of(quantity)));
 }
 
 }  // namespace carom::io

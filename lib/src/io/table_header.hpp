@@ -22,6 +22,10 @@ struct TableColumn {
 class TableHeader {
  public:
   TableHeader(std::string_view text, std::size_t line, bool is_comment);
+  /// For a format that names its columns in another way. What it does not name is not a column of the balls.
+  static TableHeader of_names(const std::vector<std::string>& names, const InputFile& file);
+  /// Those of ReadOptions::columns. Throws Error for one that means nothing.
+  static std::vector<std::string> given_names(const ReadOptions& options);
 
   std::size_t line() const { return line_; }
   bool is_comment() const { return is_comment_; }
@@ -52,6 +56,7 @@ class TableHeader {
   bool is_comment_;
   char separator_;
   std::vector<TableColumn> columns_;
+  bool is_exhaustive_ = false;
 };
 
 }  // namespace carom::io

@@ -32,13 +32,15 @@ char separator_of_row(std::string_view row) {
   });
 }
 
-bool is_row_of_numbers(std::string_view line) {
+bool is_row_of_numbers(std::string_view line, const ReadOptions& options) {
   const Fields fields = split(line, separator_of_row(line));
   const auto numbers = std::ranges::count_if(fields, is_number);
-  return numbers >= 2 && 2 * numbers > std::ssize(fields);
+  // Columns that are passed over may hold any text.
+  const auto passed_over = std::ranges::count(options.columns, '-');
+  return numbers >= 2 && 2 * numbers > std::ssize(fields) - passed_over;
 }
 
-Preamble read_preamble(InputFile& file) {
+Preamble read_preamble(InputFile& file, const ReadOptions& options) {
   Preamble above;
   std::size_t title_lines = 0;
   while (const auto line = file.next_line()) {
@@ -50,7 +52,7 @@ Preamble read_preamble(InputFile& file) {
       above.header = header;
     } else if (comment && !below_header) {
       above.comment = header;
-    } else if (below_header || is_row_of_numbers(*line)) {
+    } else if (below_header || is_row_of_numbers(*line, options)) {
       above.first_row = line;
       break;
     } else {
@@ -71,15 +73,26 @@ TableLayout layout_without_header(const Preamble& above, const InputFile& file, 
   while (fields.back().empty()) fields.pop_back();
   if (above.comment && above.comment->size() == fields.size() && above.comment->known_columns() > 0)
     above.comment->refuse_as_unknown(file);
-  for (const Quantity quantity : unnamed_columns(fields.size(), file, options))
-    layout.columns.push_back({std::string(name_of(quantity)), quantity});
+  layout.columns = unnamed_columns(fields.size(), file, options);
   return layout;
+}
+
+TableLayout layout_as_given(const Preamble& above, const InputFile& file, const ReadOptions& options) {
+  if (!above.first_row && !above.header) file.fail("the file has no row of numbers");
+  const TableHeader header = TableHeader::of_names(TableHeader::given_names(options), file);
+  return {.separator = above.header && !above.header->is_comment()
+                           ? above.header->separator()
+                           : separator_of_row(above.first_row.value_or("")),
+          .columns = header.columns_to_read(file, options),
+          .first_row = above.first_row,
+          .holds_boxes = header.names_boxes(options)};
 }
 
 }  // namespace
 
 TableLayout read_table_layout(InputFile& file, const ReadOptions& options) {
-  const Preamble above = read_preamble(file);
+  const Preamble above = read_preamble(file, options);
+  if (!options.columns.empty()) return layout_as_given(above, file, options);
   if (!above.header) return layout_without_header(above, file, options);
   const TableHeader& header = *above.header;
   if (above.title && header.is_comment() && above.title->line() > header.line())

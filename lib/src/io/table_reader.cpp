@@ -1,12 +1,16 @@
+#include "io/table_reader.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "geometry/limits.hpp"
 #include "io/ball_collector.hpp"
 #include "io/box_collector.hpp"
 #include "io/fields.hpp"
 #include "io/formats.hpp"
+#include "io/plain_rows.hpp"
 #include "io/table_layout.hpp"
 
 namespace carom::io {
@@ -14,8 +18,30 @@ namespace {
 
 class TableReader {
  public:
-  TableReader(InputFile& file, const ReadOptions& options)
-      : file_(file), options_(options), layout_(read_table_layout(file, options)) {}
+  TableReader(InputFile& file, const ReadOptions& options, TableLayout layout)
+      : file_(file),
+        options_(options),
+        layout_(std::move(layout)),
+        balls_(file, options),
+        plain_(file, layout_.columns, layout_.separator, balls_) {}
+
+  Balls read_counted(std::uint64_t count, std::vector<std::string>* notes) {
+    // No row is shorter than this.
+    balls_.reserve(std::min<std::uint64_t>(count, file_.stored_bytes() / 8));
+    for (std::uint64_t row = 0; row < count;) {
+      const auto line = file_.next_line();
+      if (line && trim(*line).empty()) continue;
+      if (!line || !read_plain(*line, count - row - 1)) {
+        if (!line || is_lammps_dump(*line) || split(*line, kBlanks).size() == 1)
+          file_.fail_here(fmt::format("the frame is cut short: it has {} rows, and states {}", row, count));
+        split_row(*line);
+        check_row_length();
+        read_fields();
+      }
+      ++row;
+    }
+    return std::move(balls_).finish(notes);
+  }
 
   Shapes read() {
     if (layout_.holds_boxes) return read_boxes();
@@ -24,40 +50,47 @@ class TableReader {
 
  private:
   Balls read_balls() {
-    BallCollector balls(file_, options_);
-    for_each_row([&] {
-      for (std::size_t k = 0; k < layout_.columns.size(); ++k)
-        read_field(layout_.columns[k], fields_[k], balls);
-    });
-    return std::move(balls).finish();
+    // A guess, and pages that are never touched cost nothing.
+    if (layout_.first_row)
+      balls_.reserve(file_.stored_bytes() / std::max<std::size_t>(layout_.first_row->size(), 32));
+    for (auto line = layout_.first_row; line; line = file_.next_line()) {
+      if (!read_plain(*line, kMostRows) && split_if_row(*line)) read_fields();
+    }
+    return std::move(balls_).finish();
+  }
+
+  bool read_plain(std::string_view line, std::uint64_t rows_left) {
+    return !has_commas_ && !ids_are_labels_ && plain_.read(line, rows_left);
+  }
+
+  void read_fields() {
+    for (std::size_t k = 0; k < layout_.columns.size(); ++k) read_field(layout_.columns[k], fields_[k]);
   }
 
   std::vector<Box> read_boxes() {
     BoxCollector boxes(file_);
-    for_each_row([&] {
+    for (auto line = layout_.first_row; line; line = file_.next_line()) {
+      if (!split_if_row(*line)) continue;
       for (std::size_t k = 0; k < layout_.columns.size(); ++k) {
         const TableColumn& column = layout_.columns[k];
         if (column.quantity) boxes.set(*column.quantity, number_in(column, fields_[k]));
       }
       boxes.end_row();
-    });
+    }
     return std::move(boxes).finish();
   }
 
-  /// Calls `visit` with each row in `fields_`.
-  template <class Visit>
-  void for_each_row(Visit visit) {
-    for (auto line = layout_.first_row; line; line = file_.next_line()) {
-      if (is_empty_row(*line)) continue;
-      if (comment_in(*line)) {
-        check_comment_is_no_row(*line);
-        continue;
-      }
-      split_row(*line);
-      check_row_length();
-      check_row_is_no_summary();
-      visit();
+  /// Fills `fields_`, unless the line is empty or a comment.
+  bool split_if_row(std::string_view line) {
+    if (is_empty_row(line)) return false;
+    if (comment_in(line)) {
+      check_comment_is_no_row(line);
+      return false;
     }
+    split_row(line);
+    check_row_length();
+    check_row_is_no_summary();
+    return true;
   }
 
   /// A quoted note may run over several lines.
@@ -107,15 +140,17 @@ class TableReader {
     }
   }
 
-  void read_field(const TableColumn& column, std::string_view field, BallCollector& balls) {
-    if (!column.quantity || !balls.wants(*column.quantity)) return;
-    if (!is_whole(*column.quantity)) {
-      balls.add(*column.quantity, number_in(column, field));
-    } else if (const auto whole = parse_whole(field)) {
-      balls.add_whole(*column.quantity, *whole);
-    } else {
-      refuse(column, field, "is not a whole number from 0 up");
+  void read_field(const TableColumn& column, std::string_view field) {
+    if (!column.quantity || !balls_.wants(*column.quantity)) return;
+    if (!is_whole(*column.quantity)) return balls_.add(*column.quantity, number_in(column, field));
+    const std::optional<std::uint64_t> whole = parse_whole(field);
+    // A search can do without ids, so there they may be labels such as "A1".
+    if (options_.geometry_only && (ids_are_labels_ || (!whole && !balls_.has_ids()))) {
+      ids_are_labels_ = true;
+      return;
     }
+    if (!whole) refuse(column, field, "is not a whole number from 0 up");
+    balls_.add_whole(*column.quantity, *whole);
   }
 
   /// A table that has both 1.234 and 1,234 groups thousands with one of them, and does not say which.
@@ -128,7 +163,7 @@ class TableReader {
       has_commas_ = true;
     }
     if (!value) refuse(column, field, "is not a number");
-    if (has_points_ && has_commas_)
+    if (has_commas_ && (has_points_ || plain_.has_points()))
       refuse(column, field,
              "has another decimal mark than earlier numbers; use one, and no thousands separator");
     return *value;
@@ -142,16 +177,30 @@ class TableReader {
   InputFile& file_;
   ReadOptions options_;
   TableLayout layout_;
+  BallCollector balls_;
+  PlainRows plain_;
   Fields fields_;
   std::string joined_;
   bool has_points_ = false;
   bool has_commas_ = false;
+  bool ids_are_labels_ = false;
 };
 
 }  // namespace
 
 bool is_text(std::string_view start) { return start.find('\0') == std::string_view::npos; }
 
-Shapes read_table(InputFile& file, const ReadOptions& options) { return TableReader(file, options).read(); }
+Shapes read_table(InputFile& file, const ReadOptions& options) {
+  return TableReader(file, options, read_table_layout(file, options)).read();
+}
+
+Balls read_counted_rows(InputFile& file, const ReadOptions& options, const TableHeader& header,
+                        std::uint64_t count, std::vector<std::string>* notes) {
+  if (count > kMostRows) file.fail_here(fmt::format("{} balls are more than the limit of 2^32 - 1", count));
+  if (header.names_boxes(options))
+    file.fail_here("these columns are those of boxes, which only a plain table can hold");
+  return TableReader(file, options, {kBlanks, header.columns_to_read(file, options), {}})
+      .read_counted(count, notes);
+}
 
 }  // namespace carom::io

@@ -1,133 +1,107 @@
 #include "carom/io/write.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <charconv>
-#include <utility>
+#include <tuple>
 
 #include "carom/error.hpp"
+#include "io/ball_columns.hpp"
 #include "io/fields.hpp"
+#include "io/frame_writers.hpp"
 #include "io/npy_header.hpp"
-#include "io/output_file.hpp"
-#include "io/quantity.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom::io {
 namespace {
 
-enum class OutputFormat : unsigned char { csv, npy };
-
-OutputFormat format_for(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& c : extension) c = ascii_lower(c);
-  if (extension == ".npy") return OutputFormat::npy;
-  if (extension == ".csv" || extension == ".txt" || extension.empty()) return OutputFormat::csv;
-  throw Error(fmt::format("{}: cannot write {} files; use .csv or .npy", path.string(), extension));
+/// Otherwise the file is CSV.
+bool is_array(const std::filesystem::path& path, Content content) {
+  const std::string extension = lowered(path.extension().string());
+  if (extension == ".npy" || extension == ".csv" || extension == ".txt" || extension.empty())
+    return extension == ".npy";
+  throw Error(fmt::format("{}: cannot write {} files; use .csv or .npy{}", path.string(), extension,
+                          content == Content::balls ? ", or else .xyz, .dump or .vtk" : ""));
 }
 
-template <class Number>
-void write_bits(OutputFile& file, Number value) {
-  file.write({reinterpret_cast<const char*>(&value), sizeof value});
+template <class... Numbers>
+void write_record(OutputFile& file, bool as_bits, Numbers... values) {
+  if (as_bits) return (file.write({reinterpret_cast<const char*>(&values), sizeof values}), ...);
+  std::string_view separator;
+  ((file.write(std::exchange(separator, ",")), write_digits(file, values)), ...);
+  file.write("\n");
 }
 
-/// The shortest digits that read back as `value`.
-template <class Number>
-void write_digits(OutputFile& file, Number value) {
-  std::array<char, 32> digits{};
-  file.write({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr});
-}
-
-/// Visits the columns of a state file that follow the id, in order.
-template <class Visit>
-void for_each_column(const Balls& balls, Visit visit) {
-  using enum Quantity;
-  // Without balls, an empty column is a full one.
-  const auto is_present = [&](const auto& column) { return !column.empty() || balls.size() == 0; };
-  for (const auto& [quantity, column] : {std::pair{x, &balls.x},
-                                         {y, &balls.y},
-                                         {z, &balls.z},
-                                         {radius, &balls.radius},
-                                         {vx, &balls.vx},
-                                         {vy, &balls.vy},
-                                         {vz, &balls.vz},
-                                         {wx, &balls.wx},
-                                         {wy, &balls.wy},
-                                         {wz, &balls.wz},
-                                         {mass, &balls.mass}}) {
-    if (is_geometry(quantity) || is_present(*column)) visit(quantity, *column);
-  }
-  if (is_present(balls.type)) visit(type, balls.type);
-  if (is_present(balls.frozen)) visit(frozen, balls.frozen);
-}
-
-void check_column_lengths(const Balls& balls) {
-  const auto check = [&](Quantity quantity, const auto& column) {
-    if (column.size() == balls.size()) return;
-    throw Error(
-        fmt::format("column {} has {} rows for {} balls", name_of(quantity), column.size(), balls.size()));
-  };
-  if (!balls.id.empty()) check(Quantity::id, balls.id);
-  for_each_column(balls, check);
-}
-
-void write_state_csv(OutputFile& file, const Balls& balls) {
+void write_state_csv(OutputFile& file, const FrameView& frame) {
   file.write(name_of(Quantity::id));
-  for_each_column(balls,
+  for_each_column(frame.balls,
                   [&](Quantity quantity, const auto&) { file.write(fmt::format(",{}", name_of(quantity))); });
   file.write("\n");
-  for (std::size_t row = 0; row < balls.size(); ++row) {
-    write_digits(file, balls.id.empty() ? Id{row} : balls.id[row]);
-    for_each_column(balls, [&](Quantity, const auto& column) {
-      file.write(",");
-      write_digits(file, column[row]);
-    });
-    file.write("\n");
-  }
+  write_rows(file, frame.balls, "", ",");
 }
 
-void write_balls_npy(OutputFile& file, const Balls& balls) {
-  file.write(npy_header_bytes("f8", balls.size(), 4));
+void write_balls_npy(OutputFile& file, const FrameView& frame) {
+  const Balls& balls = frame.balls;
+  file.write(npy_header_bytes(npy_type("f8"), fmt::format("{}, 4", balls.size())));
   for (std::size_t row = 0; row < balls.size(); ++row)
-    write_bits(file, std::array{balls.x[row], balls.y[row], balls.z[row], balls.radius[row]});
+    write_record(file, true, balls.x[row], balls.y[row], balls.z[row], balls.radius[row]);
 }
 
-void write_pairs_csv(OutputFile& file, std::span<const Pair> pairs) {
-  file.write("i,j\n");
-  for (const auto [i, j] : pairs) {
-    write_digits(file, i);
-    file.write(",");
-    write_digits(file, j);
-    file.write("\n");
-  }
+FrameWriter ball_writer_for(const std::filesystem::path& path) {
+  if (const FrameWriter writer = frame_writer_for(path)) return writer;
+  return is_array(path, Content::balls) ? write_balls_npy : write_state_csv;
 }
 
-void write_pairs_npy(OutputFile& file, std::span<const Pair> pairs) {
-  file.write(npy_header_bytes("u4", pairs.size(), 2));
-  for (const auto [i, j] : pairs) write_bits(file, std::array{i, j});
+std::string contacts_header(bool as_array, std::size_t count) {
+  constexpr std::array kFields{"a", "b", "with_wall", "nx", "ny", "nz", "depth",
+                               "x", "y", "z",         "fx", "fy", "fz"};
+  if (!as_array) return fmt::format("{}\n", fmt::join(kFields, ","));
+  std::string fields;
+  for (std::size_t k = 0; k < kFields.size(); ++k)
+    fields += fmt::format("('{}', {}), ", kFields[k], npy_type(k < 2 ? "u8" : k == 2 ? "u1" : "f8"));
+  return npy_header_bytes('[' + fields + ']', fmt::format("{},", count));
 }
 
 }  // namespace
 
-void write_balls(const std::filesystem::path& path, const Balls& balls) {
+void write_balls(const std::filesystem::path& path, const Balls& balls, const Domain& domain) {
   const parallel::StandardFloatMode float_mode;
-  const auto write = format_for(path) == OutputFormat::npy ? write_balls_npy : write_state_csv;
+  const FrameWriter write = ball_writer_for(path);
   check_column_lengths(balls);
   OutputFile file(path);
-  write(file, balls);
+  write(file, {balls, domain, 0, 0});
   file.commit();
 }
 
-void write_pairs(const std::filesystem::path& path, std::span<const Pair> pairs) {
-  const auto write = format_for(path) == OutputFormat::npy ? write_pairs_npy : write_pairs_csv;
+void write_pairs(const std::filesystem::path& path, std::span<const Pair> pairs, std::span<const Id> ids) {
+  const bool as_array = is_array(path, Content::pairs);
+  const bool with_ids = !as_array && !ids.empty();
   OutputFile file(path);
-  write(file, pairs);
+  file.write(as_array   ? npy_header_bytes(npy_type("u4"), fmt::format("{}, 2", pairs.size()))
+             : with_ids ? "i,j,id_i,id_j\n"
+                        : "i,j\n");
+  for (const auto [i, j] : pairs) {
+    if (with_ids && std::max(i, j) >= ids.size())
+      throw Error(fmt::format("row {} has no id", std::max(i, j)));
+    with_ids ? write_record(file, false, i, j, ids[i], ids[j]) : write_record(file, as_array, i, j);
+  }
   file.commit();
 }
 
-void check_writable(const std::filesystem::path& path) {
-  format_for(path);
+void write_contacts(const std::filesystem::path& path, std::span<const LiveContact> contacts) {
+  const parallel::StandardFloatMode float_mode;
+  const bool as_array = is_array(path, Content::contacts);
+  OutputFile file(path);
+  file.write(contacts_header(as_array, contacts.size()));
+  for (const auto& [key, normal, depth, point, force] : contacts) {
+    write_record(file, as_array, key.a, key.b, static_cast<std::uint8_t>(key.with_wall), normal.x, normal.y,
+                 normal.z, depth, point.x, point.y, point.z, force.x, force.y, force.z);
+  }
+  file.commit();
+}
+
+void check_writable(const std::filesystem::path& path, Content content) {
+  if (content != Content::balls || frame_writer_for(path) == nullptr) is_array(path, content);
   OutputFile::check(path);
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -15,13 +18,23 @@
 namespace carom::io {
 
 struct ReadOptions {
-  /// Keep only centers and radii, 32 bytes a ball, and do not look at the other columns.
+  /// Keep only centers, radii and ids, and do not look at the other columns.
   bool geometry_only = false;
   /// One radius for every ball, in place of any that the file gives.
   std::optional<double> radius{};
+  /// What each column holds, such as "x,y,z,radius,-", in place of what the file says. "-" passes one over.
+  std::string columns{};
+  /// One of format_names(). By default the file's content tells.
+  std::string format{};
+  /// Of a trajectory, counted from 0. By default the first is read, with a note if there are more. A dump's
+  /// frame that is asked for by number may have a repeated id or rows past its count, as real ones do, with a
+  /// note.
+  std::optional<std::uint64_t> frame{};
 };
 
-/// The simulation box that a file states, in LAMMPS's terms. It does not say which axes are periodic.
+std::vector<std::string> format_names();
+
+/// The simulation box that a file states, in LAMMPS's terms.
 struct FileBox {
   Vec3 low;
   Vec3 high;
@@ -34,17 +47,27 @@ struct FileBox {
 /// box.
 Domain periodic_on(std::string_view axes, const std::optional<FileBox>& box);
 
-/// What a file holds.
+/// What a file, or one frame of it, holds.
 struct BallFile {
   /// In the file's order. Columns that the file lacks are empty; a density has been turned into a mass.
   Balls balls{};
   std::optional<FileBox> box{};
+  /// Open, unless the file says which axes are periodic.
+  Domain domain{};
+  std::optional<std::uint64_t> step{};
+  std::optional<double> time{};
+  /// Sentences that a user should see, such as that there are more frames.
+  std::vector<std::string> notes{};
 };
 
-/// Reads a NumPy array, a text table or a LAMMPS data file, plain or gzipped, and tells them apart by their
-/// content. The file is read once from start to end, so it may be a pipe. Throws Error, naming the file and
-/// the line or ball, for anything that is damaged, ambiguous or out of range.
+/// Reads any of the formats, plain or gzipped. The file is read once from start to end, so it may be a pipe.
+/// Throws Error, naming the file and the line or ball, for anything that is damaged, ambiguous or out of
+/// range.
 BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Hands over each frame in turn, or only the one that `options` names.
+void read_frames(const std::filesystem::path& path, const std::function<void(BallFile)>& receive,
+                 const ReadOptions& options = {});
 
 /// Balls, or boxes in the file's order.
 using Shapes = std::variant<BallFile, std::vector<Box>>;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "carom/balls.hpp"
@@ -24,6 +25,8 @@ struct Scene {
   bool dt_is_suggested = false;
   /// The scene's own file, and then those that it names.
   std::vector<std::filesystem::path> files{};
+  /// Those of the file of balls.
+  std::vector<std::string> notes{};
 };
 
 /// Reads a TOML scene and the files that it names. Throws Error, naming the file, line and key, for a value

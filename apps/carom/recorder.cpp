@@ -1,0 +1,79 @@
+#include "recorder.hpp"
+
+#include <algorithm>
+
+#include "carom/io/checkpoint.hpp"
+#include "carom/io/write.hpp"
+#include "file_names.hpp"
+
+namespace carom::command {
+
+void Recorder::check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs) {
+  std::vector<std::filesystem::path> outputs{arguments.log.value_or(""), arguments.trajectory.value_or(""),
+                                             arguments.contacts.value_or(""), arguments.view.value_or("")};
+  check_distinct({arguments.resume.value_or("")}, outputs);
+  outputs.emplace_back(arguments.checkpoint.value_or(""));
+  check_distinct(inputs, outputs);
+  // The last state may replace the first, to go on from there.
+  check_distinct(outputs, {arguments.output.value_or("")});
+  if (arguments.output) io::check_writable(*arguments.output, io::Content::balls);
+  if (arguments.contacts) io::check_writable(*arguments.contacts, io::Content::contacts);
+  if (arguments.view) Viewer::check(*arguments.view);
+  for (const auto& path : {arguments.checkpoint, arguments.log}) {
+    if (path) io::OutputFile::check(*path);
+  }
+}
+
+Recorder::Recorder(const RunArguments& arguments, const World& world, std::uint64_t last_step)
+    : arguments_(arguments), world_(world), last_step_(last_step), saved_step_(world.steps()) {
+  if (arguments.trajectory) trajectory_.emplace(*arguments.trajectory, world.steps());
+  if (arguments.log) log_.emplace(*arguments.log, LogRow(world).header, world.steps());
+  if (arguments.view) {
+    const std::string title =
+        std::filesystem::path(arguments.scene.value_or(arguments.resume.value_or("The demo"))).filename();
+    viewer_.emplace(*arguments.view,
+                    Stage{title, world.options().walls, world.options().gravity, arguments.look});
+  }
+  record();
+  saved_step_.reset();
+}
+
+std::uint64_t Recorder::steps_until_due() const {
+  const auto until = [&](std::uint64_t every) { return every - world_.steps() % every; };
+  const std::uint64_t until_frame = log_ || trajectory_ || viewer_ ? until(arguments_.every) : last_step_;
+  return std::min(until_frame,
+                  arguments_.checkpoint_every ? until(*arguments_.checkpoint_every) : last_step_);
+}
+
+// Frames first: a run that resumes from the checkpoint relies on their being there.
+void Recorder::record() {
+  if (world_.steps() % arguments_.every == 0) write_frame();
+  if (arguments_.checkpoint_every && world_.steps() % *arguments_.checkpoint_every == 0) write_checkpoint();
+}
+
+void Recorder::finish() {
+  write_frame();
+  write_checkpoint();
+  if (arguments_.output) io::write_balls(*arguments_.output, world_.balls(), world_.options().domain);
+  if (arguments_.contacts) io::write_contacts(*arguments_.contacts, world_.contacts());
+  if (viewer_) viewer_->finish();
+}
+
+void Recorder::write_checkpoint() {
+  if (arguments_.checkpoint && std::exchange(saved_step_, world_.steps()) != world_.steps())
+    io::write_checkpoint(*arguments_.checkpoint, world_, last_step_);
+}
+
+void Recorder::write_frame() {
+  if (std::exchange(framed_step_, world_.steps()) == world_.steps()) return;
+  if (log_) log_->add(LogRow(world_));
+  if (!trajectory_ && !viewer_) return;
+  const Domain& domain = world_.options().domain;
+  Balls balls = world_.balls();
+  if (trajectory_) trajectory_->add(balls, domain, world_.steps(), world_.time());
+  if (viewer_)
+    viewer_->add({.balls = std::move(balls), .step = world_.steps(), .time = world_.time()},
+                 {.strict = true, .domain = domain});
+}
+
+}  // namespace carom::command

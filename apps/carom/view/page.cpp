@@ -1,0 +1,124 @@
+#include "view/page.hpp"
+
+#include <openssl/evp.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "equipment/moving_wall.hpp"
+#include "geometry/shape_math.hpp"
+#include "io/output_file.hpp"
+#include "page_parts.hpp"
+
+namespace carom::command {
+namespace {
+
+/// Arrays as base64, each stored once however many frames have it.
+class Blobs {
+ public:
+  template <class Number>
+  std::size_t add(const std::vector<Number>& numbers) {
+    const std::size_t bytes = numbers.size() * sizeof(Number);
+    std::string text(4 * (bytes / 3) + 5, '\0');
+    text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                                reinterpret_cast<const unsigned char*>(numbers.data()),
+                                static_cast<int>(bytes)));
+    return places_.try_emplace(std::move(text), places_.size()).first->second;
+  }
+
+  void write(io::OutputFile& file) const {
+    for (const auto& [text, place] : places_) {
+      file.write(R"(<script type="text/plain" id="blob)" + std::to_string(place) + "\">");
+      file.write(text);
+      file.write("</script>\n");
+    }
+  }
+
+ private:
+  std::map<std::string, std::size_t> places_;
+};
+
+std::array<double, 3> as_array(Vec3 v) { return {v.x, v.y, v.z}; }
+
+std::size_t add_triangles(const std::vector<Triangle>& triangles, const Reel& reel, Blobs& blobs) {
+  std::vector<float> numbers;
+  for (const Triangle& triangle : triangles) {
+    for (const Vec3 corner : triangle) reel.append_point(corner, numbers);
+  }
+  return blobs.add(numbers);
+}
+
+/// A plane is cut to the view anew for each frame. Any other wall is stored once, and each frame has its
+/// pose.
+void add_wall(const Wall& wall, const Reel& reel, const Box& view, Blobs& blobs, nlohmann::json& frames) {
+  equipment::MovingWall moving(wall, Lattice(), "the wall");
+  const bool is_plane = std::holds_alternative<Plane>(wall.shape);
+  const std::size_t unmoved = is_plane ? 0 : add_triangles(triangles_of(wall, 0, view), reel, blobs);
+  for (std::size_t k = 0; k < frames.size(); ++k) {
+    const double time = reel.frames()[k].time;
+    moving.set_time(time);
+    if (!moving.is_present()) continue;
+    if (is_plane) moving.set_time(0);
+    frames[k]["walls"].push_back(
+        {{"triangles", is_plane ? add_triangles(triangles_of(wall, time, view), reel, blobs) : unmoved},
+         {"axes",
+          {as_array(moving.direction_out({1, 0, 0})), as_array(moving.direction_out({0, 1, 0})),
+           as_array(moving.direction_out({0, 0, 1}))}},
+         {"shift", as_array((moving.point_out(reel.origin()) - reel.origin()) / reel.unit())}});
+  }
+}
+
+nlohmann::json describe(const Stage& stage, const Reel& reel, Blobs& blobs) {
+  const Camera camera(stage, reel.bounds(), reel.frames().front().time);
+  nlohmann::json frames;
+  for (const Reel::Frame& frame : reel.frames()) {
+    frames.push_back({{"step", frame.step ? nlohmann::json(*frame.step) : nlohmann::json()},
+                      {"time", frame.time},
+                      {"count", frame.all_balls},
+                      {"balls", blobs.add(frame.balls)},
+                      {"ids", blobs.add(frame.ids)},
+                      {"pairs", blobs.add(frame.pairs)},
+                      {"cubes", blobs.add(frame.cubes)},
+                      {"walls", nlohmann::json::array()}});
+  }
+  for (const Wall& wall : stage.walls) add_wall(wall, reel, camera.bounds, blobs, frames);
+  std::vector<float> bounds;
+  reel.append_point(camera.bounds.min, bounds);
+  reel.append_point(camera.bounds.max, bounds);
+  nlohmann::json palette;
+  for (const Vec3 color : kPalette) palette.push_back(as_array(color));
+  return {{"title", stage.title},
+          {"notes", reel.notes()},
+          {"frames", frames},
+          {"origin", as_array(reel.origin())},
+          {"unit", reel.unit()},
+          {"bounds", bounds},
+          {"up", camera.up},
+          {"turn", camera.turn},
+          {"tilt", camera.tilt},
+          {"cut", stage.look.cut ? std::to_string(*stage.look.cut) : ""},
+          {"palette", palette},
+          {"coloring",
+           kColoringNames[static_cast<std::size_t>(stage.look.coloring.value_or(reel.best_coloring()))]}};
+}
+
+}  // namespace
+
+void write_page(const std::filesystem::path& path, const Stage& stage, const Reel& reel) {
+  Blobs blobs;
+  const std::string scene =
+      describe(stage, reel, blobs).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+  io::OutputFile file(path);
+  file.write(kPageMarkup);
+  file.write(R"(<script type="application/json" id="scene">)");
+  // Only "<" could end the element early, and it stands only inside strings.
+  for (const char& letter : scene) file.write(letter == '<' ? "\\u003c" : std::string_view(&letter, 1));
+  file.write("</script>\n");
+  blobs.write(file);
+  file.write("<script>\n");
+  file.write(kPageScript);
+  file.write("</script>\n");
+  file.commit();
+}
+
+}  // namespace carom::command

@@ -1,0 +1,169 @@
+#include "view/picture.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "carom/octree.hpp"
+#include "geometry/shape_math.hpp"
+#include "parallel/team.hpp"
+#include "view/canvas.hpp"
+
+namespace carom::command {
+namespace {
+
+constexpr int kLegendWidth = 300;
+
+Vec3 color_at(double share) {
+  const double place = std::clamp(share, 0.0, 1.0) * (kPalette.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(place), kPalette.size() - 2);
+  return kPalette[below] + (place - static_cast<double>(below)) * (kPalette[below + 1] - kPalette[below]);
+}
+
+/// Between space and the canvas, where z is how near a point is to the eye. The box just fits.
+class Projection {
+ public:
+  explicit Projection(const Camera& camera) : axes_(camera.axes()), center_(middle(camera.bounds)) {
+    for (const Vec3 corner : corners_of(camera.bounds)) {
+      step_ = std::max({step_, dot(corner - center_, axes_[0]) / (0.95 * kMiddle.x),
+                        dot(corner - center_, axes_[1]) / (0.95 * kMiddle.y)});
+    }
+  }
+
+  Vec3 on_canvas(Vec3 point) const {
+    const Vec3 offset = (point - center_) / step_;
+    return kMiddle + Vec3{dot(offset, axes_[0]), -dot(offset, axes_[1]), dot(offset, axes_[2])};
+  }
+
+  Ray ray_through(int x, int y) const {
+    constexpr double kInFrontOfAll = 4 * Canvas::kWidth;
+    return {center_ + step_ * direction({x + 0.5 - kMiddle.x, kMiddle.y - y - 0.5, kInFrontOfAll}),
+            -axes_[2]};
+  }
+
+  Vec3 direction(Vec3 seen) const { return seen.x * axes_[0] + seen.y * axes_[1] + seen.z * axes_[2]; }
+
+ private:
+  static constexpr Vec3 kMiddle{0.5 * (Canvas::kWidth - kLegendWidth), 0.5 * Canvas::kHeight, 0};
+
+  std::array<Vec3, 3> axes_;
+  Vec3 center_;
+  double step_ = 0;
+};
+
+class Painter {
+ public:
+  Painter(const Stage& stage, const Shot& shot)
+      : stage_(stage),
+        shot_(shot),
+        camera_(stage, shot.bounds, shot.time),
+        projection_(camera_),
+        coloring_(static_cast<std::size_t>(stage.look.coloring.value_or(shot.best_coloring()))),
+        range_(shot.balls.size() > 0 ? std::ranges::minmax(shot.values[coloring_])
+                                     : std::ranges::minmax_result<double>{}) {}
+
+  Canvas paint() && {
+    paint_balls();
+    for (const Wall& wall : stage_.walls) {
+      for (const Triangle& triangle : triangles_of(wall, shot_.time, camera_.bounds)) paint_glass(triangle);
+    }
+    paint_legend();
+    return std::move(canvas_);
+  }
+
+ private:
+  Octree balls_left_by_cut() const {
+    const BallView all = shot_.balls;
+    std::vector<Sphere> balls;
+    std::vector<Id> rows;
+    for (std::size_t row = 0; row < all.size(); ++row) {
+      const std::optional<std::size_t> axis = stage_.look.cut;
+      if (axis && (all.center(row) - middle(camera_.bounds))[*axis] * camera_.axes()[2][*axis] > 0) continue;
+      balls.push_back({all.center(row), all.radius()[row]});
+      rows.push_back(row);
+    }
+    return {view_of(balls), rows};
+  }
+
+  void paint_balls() {
+    const Octree tree = balls_left_by_cut();
+    const Vec3 sun = projection_.direction(Vec3{-2, 3, 6} / 7);
+    parallel::Team().for_each(Canvas::kHeight, [&](std::size_t row, std::size_t) {
+      const auto y = static_cast<int>(row);
+      for (int x = 0; x < Canvas::kWidth - kLegendWidth; ++x) {
+        const Ray ray = projection_.ray_through(x, y);
+        const std::optional<BallHit> hit = tree.first_hit(ray);
+        if (!hit) continue;
+        const bool is_shaded =
+            tree.first_hit(Ray{hit->point, sun}, [&](Id ball) { return ball != hit->id; }).has_value();
+        const double sunlight = is_shaded ? 0 : std::max(dot(hit->normal, sun), 0.0);
+        const double gleam = 0.25 * std::pow(sunlight, 40);
+        const double share = range_.max > range_.min
+                                 ? (shot_.values[coloring_][hit->id] - range_.min) / (range_.max - range_.min)
+                                 : 0.5;
+        canvas_.at(x, y) =
+            (0.25 - 0.35 * dot(hit->normal, ray.direction) + 0.45 * sunlight) * color_at(share) +
+            Vec3{gleam, gleam, gleam};
+        nearness_[row * Canvas::kWidth + x] = static_cast<float>(projection_.on_canvas(hit->point).z);
+      }
+    });
+  }
+
+  /// Tints what lies behind a triangle, and more so at a glancing angle.
+  void paint_glass(const Triangle& triangle) {
+    constexpr Vec3 kGlass{0.35, 0.42, 0.52};
+    const std::array corners{projection_.on_canvas(triangle[0]), projection_.on_canvas(triangle[1]),
+                             projection_.on_canvas(triangle[2])};
+    const auto& [a, b, c] = corners;
+    const Vec3 normal = cross(b - a, c - a);
+    if (!std::isnormal(normal.z)) return;
+    const double opacity = 0.22 - 0.16 * std::abs(normal.z) / length(normal);
+    const auto limits = [&](std::size_t axis, int size) {
+      const auto [low, high] = std::minmax({a[axis], b[axis], c[axis]});
+      return std::pair(static_cast<int>(std::clamp<double>(low, 0, size)),
+                       static_cast<int>(std::clamp<double>(high + 1, 0, size)));
+    };
+    const auto [left, right] = limits(0, Canvas::kWidth - kLegendWidth);
+    const auto [top, bottom] = limits(1, Canvas::kHeight);
+    for (int y = top; y < bottom; ++y) {
+      for (int x = left; x < right; ++x) {
+        // Off the middle of the sample, so that an edge does not run through a whole row of them.
+        const Vec3 at{x + 0.4871, y + 0.5137, 0};
+        const Vec3 weights =
+            Vec3{cross(b - at, c - at).z, cross(c - at, a - at).z, cross(a - at, b - at).z} / normal.z;
+        if (std::min({weights.x, weights.y, weights.z}) >= 0 &&
+            dot(weights, {a.z, b.z, c.z}) > nearness_[y * Canvas::kWidth + x])
+          canvas_.at(x, y) += opacity * (kGlass - canvas_.at(x, y));
+      }
+    }
+  }
+
+  void paint_legend() {
+    constexpr int kLeft = Canvas::kWidth - kLegendWidth + 30;
+    constexpr int kTop = 600;
+    constexpr int kLength = 600;
+    canvas_.print(kLeft, kTop - 80, kColoringNames[coloring_]);
+    for (int y = 0; y < kLength; ++y)
+      canvas_.fill(kLeft, kTop + y, kLeft + 44, kTop + y + 1,
+                   color_at(range_.max > range_.min ? 1 - static_cast<double>(y) / kLength : 0.5));
+    canvas_.print(kLeft + 60, kTop, fmt::format("{:.3g}", range_.max));
+    canvas_.print(kLeft + 60, kTop + kLength - 30, fmt::format("{:.3g}", range_.min));
+  }
+
+  const Stage& stage_;
+  const Shot& shot_;
+  Camera camera_;
+  Projection projection_;
+  std::size_t coloring_;
+  std::ranges::minmax_result<double> range_;
+  Canvas canvas_;
+  std::vector<float> nearness_ = std::vector<float>(Canvas::kWidth * Canvas::kHeight, -HUGE_VALF);
+};
+
+}  // namespace
+
+void write_picture(const std::filesystem::path& path, const Stage& stage, const Shot& shot) {
+  Painter(stage, shot).paint().write_png(path);
+}
+
+}  // namespace carom::command

@@ -1,0 +1,238 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "carom/error.hpp"
+#include "dynamics/contact_archive.hpp"
+#include "dynamics/measures.hpp"
+#include "io/ball_columns.hpp"
+#include "io/checkpoint_file.hpp"
+#include "io/formats.hpp"
+#include "io/output_file.hpp"
+#include "io/settings.hpp"
+#include "parallel/float_mode.hpp"
+
+namespace carom::io {
+namespace {
+
+constexpr std::uint64_t kCheckpointVersion = 1;
+constexpr const char* kVersionKey = "carom_checkpoint_version";
+
+/// `visit(name, column)` for each column of the balls.
+template <class AnyBalls, class Visit>
+void for_each_stored_column(AnyBalls& balls, const Visit& visit) {
+  visit("id", balls.id);
+  for (const auto& [name, column] : {std::pair{"x", &balls.x},
+                                     {"y", &balls.y},
+                                     {"z", &balls.z},
+                                     {"radius", &balls.radius},
+                                     {"vx", &balls.vx},
+                                     {"vy", &balls.vy},
+                                     {"vz", &balls.vz},
+                                     {"wx", &balls.wx},
+                                     {"wy", &balls.wy},
+                                     {"wz", &balls.wz},
+                                     {"mass", &balls.mass}})
+    visit(name, *column);
+  visit("type", balls.type);
+  visit("frozen", balls.frozen);
+}
+
+constexpr std::array kContactVectors{std::pair{"force", &ContactState::force},
+                                     std::pair{"torque_a", &ContactState::torque_a},
+                                     std::pair{"torque_b", &ContactState::torque_b},
+                                     std::pair{"sliding_spring", &ContactState::sliding_spring},
+                                     std::pair{"rolling_spring", &ContactState::rolling_spring},
+                                     std::pair{"wall_normal", &ContactState::wall_normal}};
+
+/// A row of doubles for each element of `rows`, which are Vec3s or Triangles.
+template <class Row>
+void append_doubles(Hdf5File& file, const std::string& name, const std::vector<Row>& rows) {
+  constexpr std::size_t kWidth = sizeof(Row) / sizeof(double);
+  file.append<double>(name, {reinterpret_cast<const double*>(rows.data()), kWidth * rows.size()}, kWidth);
+}
+
+template <class Row>
+std::vector<Row> read_doubles(const Hdf5File& file, const std::string& name, std::uint64_t first,
+                              std::uint64_t count) {
+  const std::vector<double> numbers = file.read<double>(name, first, count, sizeof(Row) / sizeof(double));
+  std::vector<Row> rows(count);
+  if (count > 0) std::memcpy(static_cast<void*>(rows.data()), numbers.data(), count * sizeof(Row));
+  return rows;
+}
+
+template <class Member>
+std::vector<Member> column_of(const std::vector<ContactState>& contacts, Member ContactState::* member) {
+  std::vector<Member> column(contacts.size());
+  std::ranges::transform(contacts, column.begin(), member);
+  return column;
+}
+
+void append_keys(Hdf5File& file, const std::string& name, const std::vector<ContactKey>& keys) {
+  std::vector<std::uint64_t> numbers;
+  for (const auto& [a, with_wall, b, spot] : keys)
+    numbers.insert(numbers.end(), {a, with_wall ? 1U : 0U, b, spot});
+  file.append<std::uint64_t>(name, numbers, 4);
+}
+
+std::vector<ContactKey> read_keys(const Hdf5File& file, const std::string& name, std::uint64_t first,
+                                  std::uint64_t count) {
+  const std::vector<std::uint64_t> numbers = file.read<std::uint64_t>(name, first, count, 4);
+  std::vector<ContactKey> keys;
+  for (std::size_t k = 0; k < numbers.size(); k += 4)
+    keys.push_back(
+        {numbers[k], numbers[k + 1] != 0, numbers[k + 2], static_cast<std::uint32_t>(numbers[k + 3])});
+  return keys;
+}
+
+std::vector<ContactState> read_contact_rows(const Hdf5File& file, std::uint64_t first, std::uint64_t count) {
+  const std::vector<ContactKey> keys = read_keys(file, "contacts/key", first, count);
+  const std::vector<double> supports = file.read<double>("contacts/support", first, count);
+  std::vector<ContactState> contacts(count);
+  for (std::size_t k = 0; k < count; ++k) contacts[k] = {.key = keys[k], .support = supports[k]};
+  for (const auto& [name, member] : kContactVectors) {
+    const std::vector<Vec3> column = read_doubles<Vec3>(file, std::string("contacts/") + name, first, count);
+    for (std::size_t k = 0; k < count; ++k) contacts[k].*member = column[k];
+  }
+  return contacts;
+}
+
+void read_contacts(const Hdf5File& file, Share share, State& state) {
+  constexpr std::uint64_t kRowsAtOnce = 1 << 16;
+  const dynamics::InvolvesAnyOf is_ours(share.of == 1 ? std::span<const Id>() : state.balls.id);
+  const std::uint64_t rows = file.rows("contacts/key");
+  for (std::uint64_t first = 0; first < rows; first += kRowsAtOnce) {
+    for (const ContactState& contact : read_contact_rows(file, first, std::min(kRowsAtOnce, rows - first))) {
+      if (share.of == 1 || is_ours(contact.key)) state.contacts.push_back(contact);
+    }
+  }
+  std::ranges::sort(state.contacts, {}, &ContactState::key);
+  state.begun = read_keys(file, "begun", 0, file.rows("begun"));
+}
+
+void read_all_settings(const Hdf5File& file, Checkpoint& checkpoint) {
+  if (!file.has_attribute(kVersionKey)) file.fail("this HDF5 file is no checkpoint of carom's");
+  if (const std::uint64_t version = file.get(kVersionKey); version != kCheckpointVersion)
+    file.fail(fmt::format("the checkpoint has format version {}, and this carom reads up to {}", version,
+                          kCheckpointVersion));
+  const std::vector<std::uint8_t> text = file.read<std::uint8_t>("settings", 0, file.rows("settings"));
+  try {
+    read_settings({text.begin(), text.end()}, checkpoint.options, checkpoint.state);
+  } catch (const Error& error) {
+    file.fail(std::string("the file is damaged: ") + error.what());
+  }
+  if (file.has_attribute("last_step")) checkpoint.last_step = file.get("last_step");
+  for (std::size_t wall = 0; wall < checkpoint.options.walls.size(); ++wall) {
+    const std::string name = fmt::format("meshes/{}", wall);
+    if (auto* mesh = std::get_if<Mesh>(&checkpoint.options.walls[wall].shape))
+      mesh->triangles = read_doubles<Triangle>(file, name, 0, file.rows(name));
+  }
+}
+
+}  // namespace
+
+// The draft has one name, so that a run that is killed again and again leaves at most one.
+CheckpointWriter::CheckpointWriter(const std::filesystem::path& path) {
+  std::error_code missing;
+  path_ =
+      std::filesystem::is_symlink(path, missing) ? std::filesystem::weakly_canonical(path, missing) : path;
+  if (std::filesystem::exists(path_, missing) && !std::filesystem::is_regular_file(path_, missing))
+    throw Error(path.string() + ": cannot write: a checkpoint must be a regular file");
+  draft_ = path_.string() + ".partial";
+  try {
+    file_.emplace(draft_, Hdf5File::Mode::create, path.string());
+  } catch (const Error&) {
+    std::filesystem::remove(draft_, missing);
+    throw;
+  }
+}
+
+CheckpointWriter::~CheckpointWriter() {
+  file_.reset();
+  std::error_code ignored;
+  std::filesystem::remove(draft_, ignored);
+}
+
+void CheckpointWriter::append(const State& piece) {
+  Hdf5File& file = *file_;
+  for_each_stored_column(piece.balls, [&](const char* name, const auto& column) {
+    file.append(std::string("balls/") + name, std::span(column));
+  });
+  append_doubles(file, "balls/external_force", piece.external_forces);
+  append_keys(file, "contacts/key", column_of(piece.contacts, &ContactState::key));
+  file.append<double>("contacts/support", column_of(piece.contacts, &ContactState::support));
+  for (const auto& [name, member] : kContactVectors)
+    append_doubles(file, std::string("contacts/") + name, column_of(piece.contacts, member));
+  append_keys(file, "begun", piece.begun);
+  digest_ += dynamics::digest(piece.balls);
+}
+
+void CheckpointWriter::commit(const WorldOptions& options, const State& state,
+                              std::optional<std::uint64_t> last_step) {
+  const std::string text = settings_text(options, state);
+  file_->append<std::uint8_t>("settings", {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  for (std::size_t wall = 0; wall < options.walls.size(); ++wall) {
+    if (const auto* mesh = std::get_if<Mesh>(&options.walls[wall].shape))
+      append_doubles(*file_, fmt::format("meshes/{}", wall), mesh->triangles);
+  }
+  file_->set(kVersionKey, kCheckpointVersion);
+  file_->set("steps", state.steps);
+  file_->set("digest", digest_);
+  if (last_step) file_->set("last_step", *last_step);
+  file_->close();
+  std::error_code failure;
+  std::filesystem::rename(draft_, path_, failure);
+  if (failure) file_->fail("cannot write: " + failure.message());
+}
+
+void write_checkpoint(const std::filesystem::path& path, const World& world,
+                      std::optional<std::uint64_t> last_step) {
+  const parallel::StandardFloatMode float_mode;
+  const State state = world.state();
+  CheckpointWriter writer(path);
+  writer.append(state);
+  writer.commit(world.options(), state, last_step);
+}
+
+Checkpoint read_checkpoint_share(const std::filesystem::path& path, Share share, std::uint64_t& digest) {
+  const parallel::StandardFloatMode float_mode;
+  const Hdf5File file(path, Hdf5File::Mode::read, path.string());
+  Checkpoint checkpoint;
+  read_all_settings(file, checkpoint);
+  State& state = checkpoint.state;
+  const std::uint64_t first = share.first(file.rows("balls/id"));
+  const std::uint64_t count = share.size(file.rows("balls/id"));
+  for_each_stored_column(state.balls, [&]<class T>(const char* name, std::vector<T>& column) {
+    column = file.read<T>(std::string("balls/") + name, first, count);
+  });
+  if (file.rows("balls/external_force") > 0)
+    state.external_forces = read_doubles<Vec3>(file, "balls/external_force", first, count);
+  read_contacts(file, share, state);
+  digest = file.get("digest");
+  if (share.of == 1 && digest != dynamics::digest(state.balls))
+    file.fail("the file is damaged: its balls do not match their digest");
+  return checkpoint;
+}
+
+Checkpoint read_checkpoint(const std::filesystem::path& path) {
+  std::uint64_t digest = 0;
+  return read_checkpoint_share(path, {}, digest);
+}
+
+bool is_hdf5(std::string_view start) { return start.starts_with("\x89HDF\r\n\x1a\n"); }
+
+Shapes read_checkpoint_balls(InputFile& file, const ReadOptions& options) {
+  auto [world, state, last_step] = read_checkpoint(file.name());
+  const Domain& domain = world.domain;
+  BallFile frame{.balls = std::move(state.balls),
+                 .domain = domain,
+                 .step = state.steps,
+                 .time = static_cast<double>(state.steps) * world.dt};
+  if (domain.period != Vec3{})
+    frame.box = {domain.origin, domain.origin + domain.period, domain.xy, domain.xz, domain.yz};
+  if (options.radius) frame.balls.radius.assign(frame.balls.size(), *options.radius);
+  return frame;
+}
+
+}  // namespace carom::io

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "carom/state.hpp"
+#include "carom/world_options.hpp"
+
+// The small part of a checkpoint, as JSON: the options, and all of the state that does not grow with the
+// balls.
+namespace carom::io {
+
+/// A mesh's triangles are too many for JSON, and are left out.
+std::string settings_text(const WorldOptions& options, const State& state);
+
+/// Throws Error if `text` is not what settings_text() writes.
+void read_settings(const std::string& text, WorldOptions& options, State& state);
+
+}  // namespace carom::io

@@ -1,0 +1,8 @@
+add_executable(fuzz_readers fuzz_readers.cpp)
+carom_compile_options(fuzz_readers)
+target_link_libraries(fuzz_readers PRIVATE carom::io)
+if(CAROM_FUZZ)
+  target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+else()
+  set_target_properties(fuzz_readers PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -1,0 +1,152 @@
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+#include "carom/detector.hpp"
+#include "carom/io/write.hpp"
+#include "io/reading.hpp"
+
+namespace carom::test {
+namespace {
+
+std::string sample(const std::string& name) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(CAROM_SAMPLES "/" + name).rdbuf();
+  return bytes.str();
+}
+
+TEST(Formats, GiveTheSameBallsWithAnyLineEnds) {
+  for (const char* name : {"frames.dump", "frames.xyz", "points.vtk", "table.csv", "sphere.data"}) {
+    SCOPED_TRACE(name);
+    expect_the_two_balls(read_bytes(sample(name)).balls);
+    expect_the_two_balls(read_bytes("\xEF\xBB\xBF" + replaced(sample(name), "\n", "\r\n") + "\r\n").balls);
+  }
+}
+
+TEST(Dump, GivesItsCellItsFramesAndOnlyItsOwnColumns) {
+  const io::BallFile first = read_bytes(sample("frames.dump"));
+  EXPECT_EQ(first.domain, (Domain{{16, 8, 0}, {-8, 0, 0}, 4, -2, 0}));
+  EXPECT_EQ(first.balls.id, (std::vector<Id>{9, 4}));
+  EXPECT_EQ(first.balls.wz, (Numbers{1, 2}));
+  EXPECT_TRUE(first.balls.vx.empty());
+  EXPECT_EQ(first.time, 0.5);
+  EXPECT_TRUE(contains(first.notes.at(0), "--frame"));
+  const io::BallFile second = read_bytes(sample("frames.dump"), {.frame = 1});
+  EXPECT_EQ(second.balls.x, Numbers{21});
+  EXPECT_EQ(second.step, 200U);
+  EXPECT_EQ(second.domain, Domain{});
+  EXPECT_TRUE(contains(error_of([] { read_bytes(sample("frames.dump"), {.frame = 2}); }), "the last is 1"));
+}
+
+TEST(Dump, OnlyNotesARepeatedIdOrMoreRowsInAFrameThatIsNamed) {
+  const io::BallFile file = read_bytes(replaced(sample("frames.dump"), "77 4", "77 9"), {.frame = 0});
+  EXPECT_TRUE(contains(file.notes.at(0), "balls:15: ball 1: id 9 is repeated"));
+  const io::BallFile longer = read_bytes(sample("frames.dump") + "5 1 2 3 0 1\n", {.frame = 1});
+  EXPECT_EQ(longer.balls.size(), 1U);
+  EXPECT_TRUE(contains(longer.notes.at(0), "balls:26: there are more rows"));
+}
+
+TEST(Dump, OfAFlatSystemIsNotPeriodicAcrossItsSlab) {
+  const io::BallFile flat = read_bytes(
+      "ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS pp pp pp\n0 9\n0 9\n-0.5 0.5\nITEM: ATOMS x y fx radius\n1 "
+      "2 0 0.5\n");
+  EXPECT_EQ(flat.domain.period, (Vec3{9, 9, 0}));
+}
+
+TEST(Xyz, GivesItsCellAndItsFrames) {
+  const io::BallFile first = read_bytes(sample("frames.xyz"));
+  EXPECT_EQ(first.domain, (Domain{{16, 8, 0}, {}, 4, -2, 0}));
+  EXPECT_EQ(first.balls.vx, (Numbers{1, 2}));
+  EXPECT_EQ(read_bytes(sample("frames.xyz"), {.frame = 1}).balls.x, Numbers{21});
+  EXPECT_EQ(read_bytes("1\n\nC 1 2 3\n", {.radius = 4}).balls.z, Numbers{3});
+  expect_the_two_balls(
+      read_bytes("2\nhello\nC 1.5 2 3 1\nC -4 5 6 .5\n", {.columns = "-,x,y,z,diameter"}).balls);
+}
+
+TEST(Xyz, WithAnyCellKeepsItsPairs) {
+  // The second ball is 0.9 from the first's image along the third edge.
+  const io::BallFile turned = read_bytes(
+      "3\nLattice=\"0 9 9 9 0 9 9 9 0\" Properties=pos:R:3:radius:R:1\n1 1 1 0.5\n10 10 1.9 0.5\n1 10 11.1 "
+      "0.5\n");
+  EXPECT_EQ(find_pairs(turned.balls, {.domain = turned.domain}), (std::vector<Pair>{{0, 1}, {1, 2}}));
+  EXPECT_TRUE(contains(turned.notes.at(0), "turned"));
+}
+
+TEST(Vtk, TakesTheAttributesOfPointsAndNotOfCells) {
+  const io::BallFile file = read_bytes(sample("points.vtk"));
+  EXPECT_EQ(file.balls.id, (std::vector<Id>{9, 4}));
+  EXPECT_EQ(file.balls.vx, (Numbers{1, 2}));
+  EXPECT_EQ(file.time, 0.5);
+}
+
+TEST(Xyzd, IsToldByItsNameOrByTheOption) {
+  const std::array<double, 8> numbers{1.5, 2, 3, 1, -4, 5, 6, 0.5};
+  const std::string bytes(reinterpret_cast<const char*>(numbers.data()), sizeof numbers);
+  expect_the_two_balls(io::read_balls(ScratchFolder().write("a.XYZD", bytes)).balls);
+  expect_the_two_balls(read_bytes(bytes, {.format = "xyzd"}).balls);
+  EXPECT_TRUE(is_refused(bytes, "--format xyzd"));
+  EXPECT_TRUE(
+      contains(error_of([&] { read_bytes(bytes.substr(1), {.format = "xyzd"}); }), "cut short at ball 1"));
+}
+
+TEST(Columns, ReplaceAHeaderOrStandInForOne) {
+  for (const std::string_view text :
+       {"a 3 1.5 2 0.5\nb 6 -4 5 0.25\n", "name;up;east;north;size\na;3;1,5;2;0,5\nb;6;-4;5;0,25\n",
+        "n,x,y,z,r\na,3,1.5,2,0.5\nb,6,-4,5,0.25\n"})
+    expect_the_two_balls(read_bytes(text, {.columns = "-,z,x,Y,radius"}).balls);
+  EXPECT_EQ(read_bytes("1 2 3\n", {.columns = "x,y,r"}).balls.radius, Numbers{3});
+  EXPECT_TRUE(
+      contains(error_of([] { read_bytes("1 2 3\n", {.columns = "x,y,size"}); }), R"(--columns: "size")"));
+}
+
+TEST(Formats, RefuseDamageWithTheFileAndLine) {
+  for (const auto& [name, right, wrong, message] : std::vector<std::array<std::string, 4>>{
+           {"frames.dump", "ATOMS\n2", "ATOMS\n3",
+            "balls:16: the frame is cut short: it has 2 rows, and states 3"},
+           {"frames.dump", "ATOMS\n2", "ATOMS\n1", "balls:15: there are more rows than the 1 atoms"},
+           {"frames.dump", "ATOMS\n2", "ATOMS\n1000000000000", "more than the limit"},
+           {"frames.dump", "77 4", "77 9", "balls:15: ball 1: id 9 is repeated"},
+           {"frames.dump", "diameter", "c_size", "--radius"},
+           {"frames.dump", "0 8 -2", "0 8", "balls:11: expected 3 finite numbers"},
+           {"frames.xyz", "2\nnote", "3\nnote", "balls:5: the frame is cut short"},
+           {"frames.xyz", "2\nnote", "1\nnote", "balls:4: there are more rows"},
+           {"frames.xyz", "2\nnote", "4000000000\nnote", "the frame is cut short"},
+           {"frames.xyz", "Properties", "Other", "--columns"},
+           {"points.vtk", "POINTS 2", "POINTS 3", R"(balls:11: "METADATA" is not a number)"},
+           {"points.vtk", "POINTS 2", "POINTS 1000000000000", "more than the limit"},
+           {"points.vtk", "\n1 0.5", "\n1", "cut short"},
+           {"points.vtk", "9 4", "9 9", "balls:33: ball 1: id 9 is repeated"},
+           {"points.vtk", "Diameter", "Size", "--radius"},
+           {"table.csv", "\n4,", "\n\n9,", "balls:6: ball 1: id 9 is repeated"},
+           {"sphere.data", "\n4 1 0.5", "\n9 1 0.5", "balls:12: ball 1: id 9 is repeated"}}) {
+    EXPECT_TRUE(is_refused(replaced(sample(name), right, wrong), message));
+  }
+}
+
+TEST(Formats, ReadBackWhatIsWrittenToTheBit) {
+  const Balls balls{.x = {0.1, 1e-300},
+                    .y = {2, 5},
+                    .z = {1.0 / 3, 6},
+                    .radius = {0.5, 0.25},
+                    .id = {~Id{0} - 1, 3},
+                    .vx = {1, 2},
+                    .vy = {3, 4},
+                    .vz = {5, 6},
+                    .wy = {7, 8},
+                    .mass = {9, 10},
+                    .type = {4, 5},
+                    .frozen = {0, 1}};
+  const Domain domain{{16, 8, 0}, {-8, 0, 0}, 4};
+  const ScratchFolder folder;
+  io::write_balls(folder.path("first.csv"), balls);
+  for (const std::string name : {"a.xyz", "a.dump", "a.vtk"}) {
+    io::write_balls(folder.path(name), balls, domain);
+    const io::BallFile file = io::read_balls(folder.path(name));
+    io::write_balls(folder.path("again.csv"), file.balls);
+    EXPECT_EQ(folder.read("again.csv"), folder.read("first.csv")) << name;
+    EXPECT_EQ(file.domain.period, name == "a.vtk" ? Vec3{} : domain.period);
+  }
+}
+
+}  // namespace
+}  // namespace carom::test

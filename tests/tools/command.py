@@ -1,0 +1,67 @@
+"""Runs the real command in a folder of its own."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+CAROM = os.environ["CAROM"]
+
+HOPPER = """
+[world]
+dt = 1e-3
+steps = 900
+gravity = [0, 0, -10]
+periodic = [0, 12, 0]
+[contact]
+law = "hooke"
+kn = 5e3
+kt = 1.5e3
+gamma_n = 40
+friction = 0.5
+[[wall]]
+cone = { from = [0, 6, 0], to = [0, 6, 3], from_radius = 1.5, to_radius = 4 }
+spin = [0, 0, 1]
+pivot = [0, 6, 0]
+[[wall]]
+point = [0, 0, 0]
+normal = [0, 0, 1]
+remove_at = 0.4
+[[fill]]
+cone = { from = [0, 6, 0], to = [0, 6, 3], from_radius = 1.5, to_radius = 4 }
+count = 100
+radius = { min = 0.3, max = 0.4 }
+velocity_spread = 0.5
+[[pour]]
+box = { min = [-2, 4, 3], max = [2, 8, 6] }
+rate = 40
+radius = 0.35
+[[outlet]]
+box = { min = [-99, -99, -99], max = [99, 99, -0.5] }
+"""
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "hopper.toml").write_text(HOPPER)
+
+    def carom(self, line, **options):
+        words = line.split() if isinstance(line, str) else line
+        return subprocess.run([CAROM, *words], cwd=self.folder, capture_output=True, text=True, **options)
+
+    def report(self, line):
+        outcome = self.carom(line + " --json")
+        self.assertEqual(outcome.returncode, 0, outcome.stderr)
+        return json.loads(outcome.stdout)
+
+    def assert_refused(self, line, message, **options):
+        outcome = self.carom(line, **options)
+        self.assertEqual((outcome.returncode, outcome.stdout), (1, ""), outcome.stderr)
+        self.assertIn(message, outcome.stderr)
+
+    def table(self, name):
+        import numpy
+        return numpy.genfromtxt(self.folder / name, delimiter=",", names=True)
