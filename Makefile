@@ -3,8 +3,7 @@
 
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build run test bench figures profile sanitize fuzz lint format clean
-.PHONY: build-packages figures-packages fuzz-packages lint-packages peers-packages profile-packages test-packages
+.PHONY: build run test test-aarch64 package reference bench figures profile sanitize fuzz lint format clean
 .NOTPARALLEL:
 
 build: build-packages
@@ -20,6 +19,20 @@ run: build-packages
 test: test-packages build
 	ctest --preset release $(ARGS)
 
+test-aarch64:
+	dpkg --print-foreign-architectures | grep -qx arm64 || $$([ $$(id -u) = 0 ] || echo sudo) dpkg --add-architecture arm64
+	@cmake/install-packages.sh build aarch64
+	cmake -B build/aarch64 -G Ninja --toolchain cmake/aarch64.cmake -DCAROM_BUILD_IO=OFF -DCAROM_BUILD_APPS=OFF \
+	    -DCAROM_BUILD_BENCHMARKS=OFF -DCAROM_UNITY_BUILD=ON
+	cmake --build build/aarch64 --target golden_digests dynamics_tests generate_tests
+	ctest --test-dir build/aarch64 --output-on-failure -j 2 -R '^(golden|dynamics|generate)$$'
+
+package: build package-packages
+	cd build/release && cpack
+
+reference: reference-packages
+	mkdir -p build && doxygen docs/Doxyfile
+
 bench: build-packages peers-packages
 	$(call configure,release)
 	cmake --build --preset release --target carom_benchmarks
@@ -27,7 +40,7 @@ bench: build-packages peers-packages
 
 figures: build-packages peers-packages figures-packages
 	$(call configure,release)
-	cmake --build --preset release --target bin/carom carom_benchmarks
+	cmake --build --preset release --target bin/carom carom_benchmarks carom_python
 	/usr/bin/python3 -B benchmarks/figures/draw.py build/release docs $(ARGS)
 
 # Without ARGS, sixty searches of a million balls.
@@ -62,5 +75,5 @@ format: lint-packages
 clean:
 	rm -rf build
 
-build-packages figures-packages fuzz-packages lint-packages peers-packages profile-packages test-packages:
-	@cmake/install-packages.sh $(@:-packages=)
+%-packages:
+	@cmake/install-packages.sh $*

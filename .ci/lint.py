@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = [".ci", "apps", "benchmarks", "cmake", "docs", "lib", "tests"]
+FOLDERS = [".ci", "apps", "benchmarks", "cmake", "docs", "lib", "setup.py", "tests"]
 BUILD = ROOT / "build" / "lint"
 FLAKE8 = [sys.executable, "-m", "flake8", "--max-line-length=110"]
 MYPY = [sys.executable, "-m", "mypy", "--disallow-untyped-defs", f"--cache-dir={BUILD / 'mypy'}"]
@@ -83,7 +83,7 @@ def main() -> int:
             parser.error(f"{path} does not exist")
 
     files = files_under([path.resolve() for path in arguments.paths] or [ROOT / name for name in FOLDERS])
-    cpp = [file for file in files if file.suffix in (".cpp", ".hpp", ".h")]
+    cpp = [file for file in files if file.suffix in (".cpp", ".hpp", ".h", ".c")]
     python = [file for file in files if file.suffix == ".py"]
     shell = [file for file in files if file.suffix == ".sh" or file == ROOT / ".ci" / "run"]
     if arguments.format:
@@ -92,7 +92,7 @@ def main() -> int:
     passed = [
         run_on([CLANG_FORMAT, "--dry-run", "--Werror"], cpp),
         run_on(FLAKE8, python),
-        run_on(MYPY, python),
+        run_on(MYPY, [file for file in python if not file.is_relative_to(ROOT / "tests")]),
         run_on(["shellcheck"], shell),
         tidy(cpp),
     ]

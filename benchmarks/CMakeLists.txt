@@ -3,12 +3,11 @@ find_package(nanoflann QUIET)
 
 add_executable(carom_benchmarks main.cpp boxes.cpp costs.cpp detection.cpp equipment.cpp octree.cpp queries.cpp)
 carom_compile_options(carom_benchmarks)
-target_include_directories(carom_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
-target_link_libraries(carom_benchmarks PRIVATE carom::carom benchmark::benchmark)
+target_link_libraries(carom_benchmarks PRIVATE carom_internal benchmark::benchmark)
 
 if(CAROM_BUILD_IO)
   target_sources(carom_benchmarks PRIVATE reading.cpp)
-  target_link_libraries(carom_benchmarks PRIVATE carom::io)
+  target_link_libraries(carom_benchmarks PRIVATE carom_io_internal)
   target_compile_definitions(carom_benchmarks PRIVATE CAROM_HAS_IO)
 endif()
 

@@ -1,8 +1,8 @@
 # Gives one of the project's own targets its warnings and its floating-point rules.
 function(carom_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR
-                                                                ${CAROM_WARNINGS_AS_ERRORS})
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+                                             COMPILE_WARNING_AS_ERROR ${CAROM_WARNINGS_AS_ERRORS})
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow)
   # Results are promised bit for bit, whatever flags a parent project sets. g++ 12's auto-vectorizer fuses
   # multiplies and adds even with contraction off, so vector code is written out with Highway instead.

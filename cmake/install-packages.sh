@@ -5,7 +5,7 @@ set -eu
 packages=$(awk -v groups=" $* " '{ sub(/#.*/, "") } NF && index(groups, " " $1 " ") {
   for (k = 2; k <= NF; k++) printf "%s ", $k }' "$(dirname "$0")/debian-packages.txt")
 if [ -z "$packages" ]; then
-  echo "usage: $0 GROUP..., where a group is build, figures or lint" >&2
+  echo "usage: $0 GROUP..., where a group is one in debian-packages.txt, such as build" >&2
   exit 2
 fi
 

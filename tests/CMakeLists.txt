@@ -4,8 +4,8 @@ set(CAROM_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that the tests use"
 
 add_library(carom_test_main OBJECT main.cpp)
 carom_compile_options(carom_test_main)
-target_include_directories(carom_test_main PUBLIC . ${PROJECT_SOURCE_DIR}/lib/src)
-target_link_libraries(carom_test_main PUBLIC carom::carom GTest::gtest TBB::tbb)
+target_include_directories(carom_test_main PUBLIC .)
+target_link_libraries(carom_test_main PUBLIC carom_internal GTest::gtest TBB::tbb)
 
 # One test program for a folder. Its files compile as one unit, so that GoogleTest is parsed once.
 # With EVERY_SIMD_TARGET it runs once more under each lower instruction set, which under the sanitizers would
@@ -27,12 +27,21 @@ function(carom_add_tests name)
   endif()
 endfunction()
 
+# The program that tests/tools builds with other compilers and flags.
+add_executable(golden_digests package/digests.cpp)
+carom_compile_options(golden_digests)
+target_link_libraries(golden_digests PRIVATE carom::carom)
+file(READ package/golden.txt golden)
+add_test(NAME golden COMMAND golden_digests)
+set_tests_properties(golden PROPERTIES PASS_REGULAR_EXPRESSION "^${golden}$")
+
 add_subdirectory(bodies)
 add_subdirectory(contacts)
 add_subdirectory(dynamics)
 add_subdirectory(equipment)
 add_subdirectory(generate)
 add_subdirectory(geometry)
+add_subdirectory(guest)
 add_subdirectory(octree)
 add_subdirectory(parallel)
 if(CAROM_BUILD_IO)

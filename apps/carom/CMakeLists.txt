@@ -42,8 +42,8 @@ add_executable(
 carom_compile_options(carom_command)
 set_target_properties(carom_command PROPERTIES OUTPUT_NAME carom UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(carom_command PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
-target_include_directories(carom_command PRIVATE . ${PROJECT_SOURCE_DIR}/lib/src)
+target_include_directories(carom_command PRIVATE .)
 target_include_directories(carom_command SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(carom_command PRIVATE carom::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+target_link_libraries(carom_command PRIVATE carom_io_internal CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
                                             OpenSSL::Crypto PkgConfig::CAROM_STB TBB::tbb)
 carom_compile_unoptimized(command_line.cpp report.cpp view/page.cpp)

@@ -17,6 +17,8 @@ the right arm of figure 1 touches the left arm of figure 2
 $]])
 carom_add_example(moving_octree "frame 3: 200 balls, 100 pairs.*frame 5: 100 balls, 0 pairs")
 
+carom_add_example(own_integrator "^(energy (1.000|0.999|1.001) of the start, [1-9][0-9]?% of it in springs\n)+$")
+
 # The start of each scene.
 if(CAROM_BUILD_TESTS AND TARGET carom_command)
   foreach(scene bouncing drum heap hopper silo)

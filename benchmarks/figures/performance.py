@@ -1,6 +1,7 @@
 """The tables of docs/performance.md and its figure, from the benchmarks."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
@@ -103,9 +104,16 @@ def reading(suite: Suite) -> str:
         for run in suite.runs("reading", "^read/")))
 
 
+def python(suite: Suite) -> str:
+    run = suite.script("python", Path(__file__).parents[1] / "versus_scipy.py")
+    return table(["pairs", "scipy ms", "carom ms", "times faster"], [[
+        f"{run['pairs']:,}", ms(run["scipy_ms"]), ms(run["carom_ms"]), f"{run['scipy_ms'] / run['carom_ms']:.0f}"]])
+
+
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
-    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow, equipment, reading]
+    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow, equipment, reading,
+                     python]
 }
 
 

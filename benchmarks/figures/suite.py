@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -27,3 +28,13 @@ class Suite:
             self.measured.add(name)
         results = json.loads(path.read_text())
         return [{**run, "simd": results["context"]["simd"]} for run in results["benchmarks"]]
+
+    def script(self, name: str, script: Path) -> Run:
+        """What a benchmark of the Python package prints."""
+        path = self.folder / f"{name}.json"
+        if not (self.reuse and path.exists()):
+            self.folder.mkdir(exist_ok=True)
+            environment = {**os.environ, "PYTHONPATH": str(self.folder.parent / "python")}
+            path.write_bytes(subprocess.check_output([sys.executable, "-B", script], env=environment))
+        run: Run = json.loads(path.read_text())
+        return run

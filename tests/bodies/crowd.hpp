@@ -47,7 +47,7 @@ struct Crowd {
       } else {
         bodies.move(id, pose);
       }
-      plain[id].placement.frame = bodies::Frame::of(pose);
+      plain[id].placement.frame = Frame::of(pose);
     }
   }
 

@@ -1,6 +1,6 @@
 add_executable(fuzz_readers fuzz_readers.cpp)
 carom_compile_options(fuzz_readers)
-target_link_libraries(fuzz_readers PRIVATE carom::io)
+target_link_libraries(fuzz_readers PRIVATE carom_io_internal)
 if(CAROM_FUZZ)
   target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
 else()

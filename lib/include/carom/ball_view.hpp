@@ -3,13 +3,14 @@
 #include <cstddef>
 
 #include "carom/column.hpp"
+#include "carom/export.h"
 #include "carom/groups.hpp"
 #include "carom/vec3.hpp"
 
 namespace carom {
 
 /// Balls in the caller's own arrays. Nothing is copied.
-class BallView {
+class CAROM_API BallView {
  public:
   BallView() = default;
 

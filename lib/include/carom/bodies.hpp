@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "carom/balls.hpp"
+#include "carom/export.h"
 #include "carom/pose.hpp"
 #include "carom/ray.hpp"
 #include "carom/search_options.hpp"
@@ -48,7 +49,7 @@ struct PartHit {
 ///
 /// Any number of threads may call the const members at once, while no other member runs. A number out of
 /// range or a wrong id throws Error and changes nothing.
-class Bodies {
+class CAROM_API Bodies {
  public:
   /// Says whether a body can be hit: an arrow should not hit its archer.
   using Filter = std::function<bool(Id body)>;
@@ -94,7 +95,7 @@ class Bodies {
   std::vector<std::vector<PartHit>> all_hits(std::span<const Sweep> sweeps) const;
 
  private:
-  struct Impl;
+  struct CAROM_PRIVATE Impl;
   std::unique_ptr<Impl> impl_;
 };
 

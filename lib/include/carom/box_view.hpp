@@ -6,12 +6,13 @@
 
 #include "carom/box.hpp"
 #include "carom/column.hpp"
+#include "carom/export.h"
 #include "carom/groups.hpp"
 
 namespace carom {
 
 /// Axis-aligned boxes in the caller's own arrays. Nothing is copied.
-class BoxView {
+class CAROM_API BoxView {
  public:
   /// Throws Error if the columns differ in length, or hold more than 2^32 - 1 rows.
   BoxView(Column min_x, Column min_y, Column min_z, Column max_x, Column max_y, Column max_z);

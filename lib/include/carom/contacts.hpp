@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "carom/ball_view.hpp"
+#include "carom/export.h"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"
 #include "carom/vec3.hpp"
@@ -30,10 +31,11 @@ struct Contacts {
 /// Measures any pairs of rows, in any order, touching or not. Of `options`, `domain` and `threads` matter.
 /// Throws Error for the first pair that names a missing row, one row twice, or a ball with a number out of
 /// range.
-Contacts contacts_of(const BallView& balls, std::span<const Pair> pairs, const SearchOptions& options = {});
+CAROM_API Contacts contacts_of(const BallView& balls, std::span<const Pair> pairs,
+                               const SearchOptions& options = {});
 
 /// The same for pairs between two sets. For equal centers the normal is +x.
-Contacts contacts_between(const BallView& first, const BallView& second, std::span<const Pair> pairs,
-                          const SearchOptions& options = {});
+CAROM_API Contacts contacts_between(const BallView& first, const BallView& second,
+                                    std::span<const Pair> pairs, const SearchOptions& options = {});
 
 }  // namespace carom

@@ -8,6 +8,7 @@
 
 #include "carom/ball_view.hpp"
 #include "carom/box_view.hpp"
+#include "carom/export.h"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"
 
@@ -26,7 +27,7 @@ struct SearchStats {
 ///
 /// Within one set, a pair has i < j. Between two sets, `i` is a row of the first and `j` a row of the second.
 /// Every search throws Error for a number out of range, naming the first such row.
-class Detector {
+class CAROM_API Detector {
  public:
   using Receiver = std::function<void(std::span<const Pair>)>;
 
@@ -65,13 +66,13 @@ class Detector {
 };
 
 /// Detector::pairs, as a vector. To search again and again, keep a Detector.
-std::vector<Pair> find_pairs(const BallView& balls, const SearchOptions& options = {});
-std::vector<Pair> find_pairs(const BoxView& boxes, const SearchOptions& options = {});
+CAROM_API std::vector<Pair> find_pairs(const BallView& balls, const SearchOptions& options = {});
+CAROM_API std::vector<Pair> find_pairs(const BoxView& boxes, const SearchOptions& options = {});
 
 /// The same between two sets.
-std::vector<Pair> find_pairs_between(const BallView& first, const BallView& second,
-                                     const SearchOptions& options = {});
-std::vector<Pair> find_pairs_between(const BoxView& first, const BoxView& second,
-                                     const SearchOptions& options = {});
+CAROM_API std::vector<Pair> find_pairs_between(const BallView& first, const BallView& second,
+                                               const SearchOptions& options = {});
+CAROM_API std::vector<Pair> find_pairs_between(const BoxView& first, const BoxView& second,
+                                               const SearchOptions& options = {});
 
 }  // namespace carom

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "carom/balls.hpp"
+#include "carom/export.h"
 
 namespace carom {
 
@@ -17,11 +18,11 @@ struct SceneKind {
 };
 
 /// Every kind, "uniform" first.
-std::vector<SceneKind> scene_kinds();
+CAROM_API std::vector<SceneKind> scene_kinds();
 
 /// The centers and radii of a scene. Except in "sorted", rows are shuffled so that a detector pays for its
 /// own sorting. The same arguments give the same bits on every machine. Runs on the threads of the caller's
 /// TBB arena. Throws Error for an unknown name or more than 2^32 - 1 balls.
-Balls generate(std::string_view name, std::size_t count, std::uint64_t seed = 1);
+CAROM_API Balls generate(std::string_view name, std::size_t count, std::uint64_t seed = 1);
 
 }  // namespace carom

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "carom/ball_view.hpp"
+#include "carom/export.h"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"
 
@@ -23,7 +24,7 @@ struct NeighborListOptions {
 
 /// Each ball's neighbors, for a host with its own force law and integrator. It also lists balls that do not
 /// touch, so test each. Use each list from one thread at a time; const members are safe from many.
-class NeighborList {
+class CAROM_API NeighborList {
  public:
   /// Throws Error for an option out of range.
   explicit NeighborList(const NeighborListOptions& options = {});
@@ -50,12 +51,12 @@ class NeighborList {
   double skin() const;
 
  private:
-  class Impl;
+  class CAROM_PRIVATE Impl;
   std::unique_ptr<Impl> impl_;
 };
 
 /// The rows in an order that keeps neighbors close, for a host to sort its own arrays by: new row k is old
 /// row order[k]. Of `options`, `domain` and `threads` matter. Throws Error for a number out of range.
-std::vector<Row> spatial_order(const BallView& balls, const SearchOptions& options = {});
+CAROM_API std::vector<Row> spatial_order(const BallView& balls, const SearchOptions& options = {});
 
 }  // namespace carom

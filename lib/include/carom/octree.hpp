@@ -10,6 +10,7 @@
 
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
+#include "carom/export.h"
 #include "carom/octree_options.hpp"
 #include "carom/octree_queries.hpp"
 #include "carom/ray.hpp"
@@ -42,7 +43,7 @@ struct OctreeCube {
 /// A tree of balls that is built once and then kept up. Its const members are safe from many threads at once,
 /// and what they find depends only on the balls, not on how they got there. A call that throws Error changes
 /// nothing.
-class Octree {
+class CAROM_API Octree {
  public:
   /// Whether a ball can be hit; an empty filter accepts all. In a batch it is told the query's place too.
   using Filter = std::function<bool(Id)>;
@@ -112,7 +113,7 @@ class Octree {
                                              DistanceTo measure = DistanceTo::surface, int threads = 0) const;
 
  private:
-  struct Impl;
+  struct CAROM_PRIVATE Impl;
   std::unique_ptr<Impl> impl_;
 };
 

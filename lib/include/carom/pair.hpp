@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "carom/export.h"
+
 namespace carom {
 
 /// A ball's place in the caller's arrays, counted from 0.
@@ -18,6 +20,6 @@ struct Pair {
 };
 
 /// A hash of a list of pairs that does not depend on their order: the wrapping sum of one hash a pair.
-std::uint64_t digest(std::span<const Pair> pairs);
+CAROM_API std::uint64_t digest(std::span<const Pair> pairs);
 
 }  // namespace carom

@@ -3,6 +3,8 @@
 #include <functional>
 #include <vector>
 
+#include "carom/export.h"
+
 namespace carom {
 
 struct ProjectedSpeedup {
@@ -16,6 +18,6 @@ struct ProjectedSpeedup {
 /// Runs `work` `runs` times. Whatever it asks of carom is divided as for 128 threads and done on this one,
 /// and every task and serial section is timed and then scheduled. This is a projection: it shows serial work
 /// and oversized tasks, and ignores memory bandwidth. Objects with `threads = 1` stay serial.
-std::vector<ProjectedSpeedup> project_speedup(const std::function<void()>& work, int runs = 3);
+CAROM_API std::vector<ProjectedSpeedup> project_speedup(const std::function<void()>& work, int runs = 3);
 
 }  // namespace carom

@@ -3,6 +3,7 @@
 #include <limits>
 #include <optional>
 
+#include "carom/export.h"
 #include "carom/shapes.hpp"
 
 namespace carom {
@@ -16,7 +17,7 @@ struct Ray {
 };
 
 /// The ray that leaves `from` at time 0 and ends on `to` at time 1.
-Ray segment(Vec3 from, Vec3 to);
+CAROM_API Ray segment(Vec3 from, Vec3 to);
 
 /// A ball whose center moves by `time * velocity`, for times from 0 to `duration` inclusive.
 struct Sweep {
@@ -38,9 +39,9 @@ struct Hit {
 };
 
 /// The first touch, if there is one. Throws Error for a number out of range.
-std::optional<Hit> first_hit(const Ray& ray, const Sphere& target);
-std::optional<Hit> first_hit(const Ray& ray, const Box& target);
-std::optional<Hit> first_hit(const Sweep& sweep, const Sphere& target);
-std::optional<Hit> first_hit(const Sweep& sweep, const Box& target);
+CAROM_API std::optional<Hit> first_hit(const Ray& ray, const Sphere& target);
+CAROM_API std::optional<Hit> first_hit(const Ray& ray, const Box& target);
+CAROM_API std::optional<Hit> first_hit(const Sweep& sweep, const Sphere& target);
+CAROM_API std::optional<Hit> first_hit(const Sweep& sweep, const Box& target);
 
 }  // namespace carom

@@ -6,6 +6,7 @@
 
 #include "carom/box.hpp"
 #include "carom/column.hpp"
+#include "carom/export.h"
 #include "carom/search_options.hpp"
 #include "carom/vec3.hpp"
 
@@ -22,21 +23,22 @@ struct Sphere {
 /// Whether two solids touch or overlap, by the rule that searches follow. Of the options, `strict` and
 /// `margin` count. A ball touches a box if it touches the box's nearest point.
 /// Like everything here, throws Error for a number out of range.
-bool touch(const Sphere& a, const Sphere& b, const SearchOptions& options = {});
-bool touch(const Box& a, const Box& b, const SearchOptions& options = {});
-bool touch(const Box& a, const Sphere& b, const SearchOptions& options = {});
-bool touch(const Sphere& a, const Box& b, const SearchOptions& options = {});
+CAROM_API bool touch(const Sphere& a, const Sphere& b, const SearchOptions& options = {});
+CAROM_API bool touch(const Box& a, const Box& b, const SearchOptions& options = {});
+CAROM_API bool touch(const Box& a, const Sphere& b, const SearchOptions& options = {});
+CAROM_API bool touch(const Sphere& a, const Box& b, const SearchOptions& options = {});
 
 /// The first axis (0 for x, 1 for y, 2 for z) along which two boxes are apart, or none if they touch.
-std::optional<std::size_t> separating_axis(const Box& a, const Box& b, const SearchOptions& options = {});
+CAROM_API std::optional<std::size_t> separating_axis(const Box& a, const Box& b,
+                                                     const SearchOptions& options = {});
 
 /// The least box that holds every point. Throws Error if there is none.
-Box bounding_box(std::span<const Vec3> points);
-Box bounding_box(const Column& x, const Column& y, const Column& z);
+CAROM_API Box bounding_box(std::span<const Vec3> points);
+CAROM_API Box bounding_box(const Column& x, const Column& y, const Column& z);
 
 /// A ball that touches every point under the contact rule, rounding included. It is found in linear time and
 /// is close to the least such ball. Throws Error if there is no point.
-Sphere bounding_ball(std::span<const Vec3> points);
-Sphere bounding_ball(const Column& x, const Column& y, const Column& z);
+CAROM_API Sphere bounding_ball(std::span<const Vec3> points);
+CAROM_API Sphere bounding_ball(const Column& x, const Column& y, const Column& z);
 
 }  // namespace carom

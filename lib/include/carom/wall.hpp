@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "carom/export.h"
 #include "carom/pose.hpp"
 #include "carom/region.hpp"
 #include "carom/vec3.hpp"
@@ -59,10 +60,10 @@ struct WallLoad {
 
 /// The six planes that keep balls between two corners at any speed. Throws Error unless `low` < `high` on
 /// every axis.
-std::vector<Wall> box_walls(Vec3 low, Vec3 high);
+CAROM_API std::vector<Wall> box_walls(Vec3 low, Vec3 high);
 
 /// Triangles that show a wall where it is at `time`: none once it is gone, and of a plane the part near
 /// `view`. Throws Error if the wall is not valid.
-std::vector<Triangle> triangles_of(const Wall& wall, double time, const Box& view);
+CAROM_API std::vector<Triangle> triangles_of(const Wall& wall, double time, const Box& view);
 
 }  // namespace carom

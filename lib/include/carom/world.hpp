@@ -11,6 +11,7 @@
 #include "carom/ball.hpp"
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
+#include "carom/export.h"
 #include "carom/live_contact.hpp"
 #include "carom/measures.hpp"
 #include "carom/state.hpp"
@@ -35,7 +36,7 @@ struct WorldStats {
 /// Balls that move under gravity and collide with each other and with walls. Results have the same bits for
 /// any thread count, instruction set, method, skin and order of adding balls with given ids.
 /// Use each world from one thread at a time, also through its const members.
-class World {
+class CAROM_API World {
  public:
   /// Throws Error for an option out of range.
   explicit World(const WorldOptions& options = {});
@@ -118,6 +119,6 @@ class World {
 
 /// A safe time step for these balls, and those that `fills` and pours will add, under these options, whose
 /// own `dt` is ignored. Throws Error as a World would, or if nothing sets a scale of time.
-double suggest_dt(const Balls& balls, WorldOptions options, std::span<const Fill> fills = {});
+CAROM_API double suggest_dt(const Balls& balls, WorldOptions options, std::span<const Fill> fills = {});
 
 }  // namespace carom

@@ -1,5 +1,5 @@
 target_sources(
-  carom
+  carom_objects
   PRIVATE admission.cpp
           ball_store.cpp
           candidate_dealer.cpp

@@ -35,6 +35,7 @@ class ContactArchive {
   }
 
   void index(const parallel::Team& team);
+  void clear() { states_.clear(); }
 
   /// Null for a contact that is new.
   const ContactState* find(const ContactKey& key) const;

@@ -1,6 +1,8 @@
 #include "dynamics/engine.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <new>
 #include <string>
 #include <utility>
 
@@ -40,6 +42,13 @@ void Engine::step(std::uint64_t count) {
       take_step();
       report_trouble();
     }
+  } catch (const std::bad_alloc&) {
+    // The patches may be half made. The next step makes them anew, and its contacts start afresh.
+    contacts_known_ = kick_is_owed_ = false;
+    neighborhood_.invalidate();
+    archive.clear();
+    vacant_slots_ = static_cast<std::size_t>(std::ranges::count_if(balls.sphere, std::not_fn(is_present)));
+    throw;
   } catch (...) {
     close_step();
     throw;

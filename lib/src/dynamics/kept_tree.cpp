@@ -5,7 +5,7 @@
 
 namespace carom::dynamics {
 
-std::span<const Pair> KeptTree::pairs(const BallStore& balls, const SearchOptions& options) {
+std::span<const Pair> KeptTree::pairs(const BallStore& balls, const SearchOptions& options) try {
   const ContactRule rule(options);
   if (tree_.size() == 0) {
     tree_.assign(balls.view(), balls.id, rule);
@@ -18,6 +18,9 @@ std::span<const Pair> KeptTree::pairs(const BallStore& balls, const SearchOption
   pairs_ = tree_.touching(rule, options.max_pairs);
   for (Pair& pair : pairs_) pair = {slots_[pair.i], slots_[pair.j]};
   return pairs_;
+} catch (const std::bad_alloc&) {
+  *this = {};
+  throw;
 }
 
 void KeptTree::update(const BallStore& balls, const ContactRule& rule) {

@@ -1,1 +1,1 @@
-target_sources(carom PRIVATE generate.cpp hard_recipes.cpp recipes.cpp)
+target_sources(carom_objects PRIVATE generate.cpp hard_recipes.cpp recipes.cpp)

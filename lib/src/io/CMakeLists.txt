@@ -4,10 +4,13 @@ find_package(PkgConfig REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(ZLIB REQUIRED)
 # CMake's own search for HDF5 needs the C language, which a host may not have enabled.
-pkg_search_module(CAROM_HDF5 REQUIRED IMPORTED_TARGET hdf5-serial>=1.10.7 hdf5>=1.10.7)
+pkg_search_module(CAROM_HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5-serial>=1.10.7 hdf5>=1.10.7)
 
-add_library(
-  carom_io
+carom_add_library(carom_io io USES carom NEEDS fmt::fmt PkgConfig::CAROM_HDF5 tomlplusplus::tomlplusplus ZLIB::ZLIB)
+target_link_libraries(carom_io_objects PRIVATE nlohmann_json::nlohmann_json)
+target_sources(
+  carom_io_objects
+  PRIVATE
   ball_collector.cpp
   ball_columns.cpp
   box_collector.cpp
@@ -40,12 +43,7 @@ add_library(
   vtk_arrays.cpp
   write.cpp
   xyz.cpp)
-add_library(carom::io ALIAS carom_io)
-carom_compile_options(carom_io)
-target_include_directories(carom_io PRIVATE ..)
-target_link_libraries(carom_io PUBLIC carom::carom PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::CAROM_HDF5
-                                                           tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 # One unit, so that library headers are parsed once and the readers' inner loops are inlined.
-set_target_properties(carom_io PROPERTIES EXPORT_NAME io UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(carom_io_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 carom_compile_unoptimized(scene_table.cpp settings.cpp trajectory.cpp)

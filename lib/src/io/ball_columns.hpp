@@ -11,27 +11,38 @@
 // What the writers share.
 namespace carom::io {
 
+/// `visit(name, column)` for every column, even an empty one.
+template <class AnyBalls, class Visit>
+void for_each_named_column(AnyBalls& balls, const Visit& visit) {
+  visit("id", balls.id);
+  for (const auto& [name, column] : {std::pair{"x", &balls.x},
+                                     {"y", &balls.y},
+                                     {"z", &balls.z},
+                                     {"radius", &balls.radius},
+                                     {"vx", &balls.vx},
+                                     {"vy", &balls.vy},
+                                     {"vz", &balls.vz},
+                                     {"wx", &balls.wx},
+                                     {"wy", &balls.wy},
+                                     {"wz", &balls.wz},
+                                     {"mass", &balls.mass}})
+    visit(name, *column);
+  visit("type", balls.type);
+  visit("frozen", balls.frozen);
+}
+
 /// Visits the columns that follow the id, in the order of a state file.
 template <class Visit>
 void for_each_column(const Balls& balls, Visit visit) {
   using enum Quantity;
-  // Without balls, an empty column is a full one.
-  const auto is_present = [&](const auto& column) { return !column.empty() || balls.size() == 0; };
-  for (const auto& [quantity, column] : {std::pair{x, &balls.x},
-                                         {y, &balls.y},
-                                         {z, &balls.z},
-                                         {radius, &balls.radius},
-                                         {vx, &balls.vx},
-                                         {vy, &balls.vy},
-                                         {vz, &balls.vz},
-                                         {wx, &balls.wx},
-                                         {wy, &balls.wy},
-                                         {wz, &balls.wz},
-                                         {mass, &balls.mass}}) {
-    if (is_geometry(quantity) || is_present(*column)) visit(quantity, *column);
-  }
-  if (is_present(balls.type)) visit(type, balls.type);
-  if (is_present(balls.frozen)) visit(frozen, balls.frozen);
+  constexpr std::array kInOrder{id, x, y, z, radius, vx, vy, vz, wx, wy, wz, mass, type, frozen};
+  std::size_t place = 0;
+  for_each_named_column(balls, [&](const char*, const auto& column) {
+    const Quantity quantity = kInOrder[place++];
+    // Without balls, an empty column is a full one.
+    if (quantity != id && (is_geometry(quantity) || !column.empty() || balls.size() == 0))
+      visit(quantity, column);
+  });
 }
 
 /// Throws Error for a column that is neither empty nor full.

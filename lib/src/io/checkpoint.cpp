@@ -19,26 +19,6 @@ namespace {
 constexpr std::uint64_t kCheckpointVersion = 1;
 constexpr const char* kVersionKey = "carom_checkpoint_version";
 
-/// `visit(name, column)` for each column of the balls.
-template <class AnyBalls, class Visit>
-void for_each_stored_column(AnyBalls& balls, const Visit& visit) {
-  visit("id", balls.id);
-  for (const auto& [name, column] : {std::pair{"x", &balls.x},
-                                     {"y", &balls.y},
-                                     {"z", &balls.z},
-                                     {"radius", &balls.radius},
-                                     {"vx", &balls.vx},
-                                     {"vy", &balls.vy},
-                                     {"vz", &balls.vz},
-                                     {"wx", &balls.wx},
-                                     {"wy", &balls.wy},
-                                     {"wz", &balls.wz},
-                                     {"mass", &balls.mass}})
-    visit(name, *column);
-  visit("type", balls.type);
-  visit("frozen", balls.frozen);
-}
-
 constexpr std::array kContactVectors{std::pair{"force", &ContactState::force},
                                      std::pair{"torque_a", &ContactState::torque_a},
                                      std::pair{"torque_b", &ContactState::torque_b},
@@ -156,7 +136,7 @@ CheckpointWriter::~CheckpointWriter() {
 
 void CheckpointWriter::append(const State& piece) {
   Hdf5File& file = *file_;
-  for_each_stored_column(piece.balls, [&](const char* name, const auto& column) {
+  for_each_named_column(piece.balls, [&](const char* name, const auto& column) {
     file.append(std::string("balls/") + name, std::span(column));
   });
   append_doubles(file, "balls/external_force", piece.external_forces);
@@ -203,7 +183,7 @@ Checkpoint read_checkpoint_share(const std::filesystem::path& path, Share share,
   State& state = checkpoint.state;
   const std::uint64_t first = share.first(file.rows("balls/id"));
   const std::uint64_t count = share.size(file.rows("balls/id"));
-  for_each_stored_column(state.balls, [&]<class T>(const char* name, std::vector<T>& column) {
+  for_each_named_column(state.balls, [&]<class T>(const char* name, std::vector<T>& column) {
     column = file.read<T>(std::string("balls/") + name, first, count);
   });
   if (file.rows("balls/external_force") > 0)

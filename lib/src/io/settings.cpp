@@ -80,6 +80,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LogNormalSizes, median_radius, sigma, min_rad
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SieveSizes, diameters, passing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grains, sizes, density, type, velocity, velocity_spread, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outlet, region)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fill, region, grains, count, mass, packing_fraction)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, balls, mass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PourState, poured, drawn, waiting)
 
@@ -102,18 +103,57 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorldOptions, dt, gravity, law, materials, wa
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(State, pours, outlets, steps, next_id, remainder)
 
 namespace io {
+namespace {
+
+template <class Read>
+auto parsed(const std::string& text, const Read& read) try {
+  return read(json::parse(text));
+} catch (const json::exception& error) {
+  throw Error(std::string("an option is of the wrong kind: ") + error.what());
+}
+
+Method method_in(const json& options) {
+  const json& name = options.at("method");
+  if (name == "hash" || name == "octree") return name == "hash" ? Method::hash : Method::octree;
+  if (name == "brute") return Method::brute;
+  throw Error("method is " + name.dump() + "; it must be hash, octree or brute");
+}
+
+}  // namespace
 
 std::string settings_text(const WorldOptions& options, const State& state) {
   return json{{"options", options}, {"state", state}}.dump();
 }
 
-void read_settings(const std::string& text, WorldOptions& options, State& state) try {
-  const json settings = json::parse(text);
-  settings.at("options").get_to(options);
-  settings.at("state").get_to(state);
-} catch (const json::exception& error) {
-  throw Error(error.what());
+void read_settings(const std::string& text, WorldOptions& options, State& state) {
+  parsed(text, [&](const json& settings) {
+    settings.at("options").get_to(options);
+    settings.at("state").get_to(state);
+  });
 }
+
+SearchOptions search_options_from(const std::string& text) {
+  return parsed(text, [](const json& given) -> SearchOptions {
+    return {method_in(given),   given.at("strict"),  given.at("margin"),
+            given.at("domain"), given.at("threads"), given.at("max_pairs")};
+  });
+}
+
+WorldOptions world_options_from(const std::string& text) {
+  return parsed(text, [](const json& given) {
+    WorldOptions options = given;
+    given.at("skin").get_to(options.skin);
+    options.method = method_in(given);
+    options.threads = given.at("threads");
+    return options;
+  });
+}
+
+Fill fill_from(const std::string& text) {
+  return parsed(text, [](const json& given) { return given.get<Fill>(); });
+}
+
+std::string text_of(const Domain& domain) { return json(domain).dump(); }
 
 std::vector<std::string> differences(const WorldOptions& a, const WorldOptions& b) {
   const auto same_triangles = [](const Wall& one, const Wall& other) {

@@ -15,4 +15,10 @@ std::string settings_text(const WorldOptions& options, const State& state);
 /// Throws Error if `text` is not what settings_text() writes.
 void read_settings(const std::string& text, WorldOptions& options, State& state);
 
+// The same spelling brings options from Python, with those that change only the speed.
+SearchOptions search_options_from(const std::string& text);
+WorldOptions world_options_from(const std::string& text);
+Fill fill_from(const std::string& text);
+std::string text_of(const Domain& domain);
+
 }  // namespace carom::io

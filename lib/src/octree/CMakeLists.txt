@@ -1,2 +1,2 @@
-target_sources(carom PRIVATE ball_tree.cpp cube.cpp octree.cpp pair_tester.cpp pair_walk.cpp reports.cpp
+target_sources(carom_objects PRIVATE ball_tree.cpp cube.cpp octree.cpp pair_tester.cpp pair_walk.cpp reports.cpp
  tree.cpp batch_queries.cpp queries.cpp)

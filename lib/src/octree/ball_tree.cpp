@@ -28,13 +28,14 @@ void BallTree::assign(const BallView& balls, std::span<const Id> ids, const Cont
 
 Item BallTree::insert(Id id, const Sphere& ball, const ContactRule& rule) {
   if (unused_.empty()) {
-    unused_.push_back(static_cast<Item>(ids_.size()));
-    spheres_.emplace_back();
+    spheres_.resize(ids_.size() + 1);
     ids_.emplace_back();
+    unused_.push_back(static_cast<Item>(ids_.size() - 1));
   }
   const Item item = unused_.back();
-  unused_.pop_back();
+  tree_.make_room(item);
   items_.emplace(id, item);
+  unused_.pop_back();
   ids_[item] = id;
   spheres_[item] = ball;
   tree_.insert(item, outer_box(ball, rule));
@@ -42,11 +43,13 @@ Item BallTree::insert(Id id, const Sphere& ball, const ContactRule& rule) {
 }
 
 void BallTree::move(Item item, const Sphere& ball, const ContactRule& rule) {
+  tree_.make_room(item);
   spheres_[item] = ball;
   tree_.move(item, outer_box(ball, rule));
 }
 
 void BallTree::remove(Item item) {
+  tree_.make_room(item);
   unused_.push_back(item);
   items_.erase(ids_[item]);
   tree_.remove(item);

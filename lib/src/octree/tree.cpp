@@ -1,5 +1,6 @@
 #include "octree/tree.hpp"
 
+#include <new>
 #include <numeric>
 #include <utility>
 
@@ -46,28 +47,52 @@ void Tree::assign(std::vector<Box> boxes) {
   split_if_it_pays(root_, {});
 }
 
+// A change that runs out of memory leaves the nodes half done. One leaf of all items is right, if slow, and
+// the next change splits it again.
+template <class Change>
+void Tree::change_or_flatten(const Change& change) {
+  try {
+    change();
+  } catch (const std::bad_alloc&) {
+    root_ = {std::exchange(reserve_, {}), nullptr};
+    for (Item item = 0; item < boxes_.size(); ++item) {
+      clearances_[item] = 0;
+      if (boxes_[item] != kNowhere) root_.items.push_back(item);
+    }
+    throw;
+  }
+}
+
+void Tree::make_room(Item item) {
+  if (item < boxes_.size() && boxes_.size() <= reserve_.capacity()) return;
+  const std::size_t size = std::max(boxes_.size(), std::size_t{item} + 1);
+  if (reserve_.capacity() < size) reserve_.reserve(2 * size);
+  clearances_.resize(size);
+  boxes_.resize(size, kNowhere);
+}
+
 void Tree::insert(Item item, const Box& box) {
-  if (item >= boxes_.size()) boxes_.resize(std::size_t{item} + 1);
   boxes_[item] = box;
-  clearances_.resize(boxes_.size());
-  if (adds_an_axis(box)) merge(root_);
-  add(root_, {}, item);
+  change_or_flatten([&] {
+    if (adds_an_axis(box)) merge(root_);
+    add(root_, {}, item);
+  });
 }
 
 void Tree::move(Item item, const Box& box) {
-  if (adds_an_axis(box)) merge(root_);
   const Box from = std::exchange(boxes_[item], box);
+  if (adds_an_axis(box)) change_or_flatten([&] { merge(root_); });
   const double travel =
       std::max(largest_component(box.min - from.min), largest_component(box.max - from.max));
   double& clearance = clearances_[item];
   clearance = clearance / ContactRule::kRounding - travel * ContactRule::kRounding;
   if (clearance > 0 && root_.split) return;
   clearance = root_.split ? kFar : 0;
-  shift(root_, {}, item, from);
+  change_or_flatten([&] { shift(root_, {}, item, from); });
 }
 
 void Tree::remove(Item item) {
-  take(root_, {}, item, boxes_[item]);
+  change_or_flatten([&] { take(root_, {}, item, std::exchange(boxes_[item], kNowhere)); });
   if (count_of(root_) > 0) return;
   shared_ = kEverywhere;
   extent_ = kNowhere;

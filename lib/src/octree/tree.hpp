@@ -78,6 +78,8 @@ class Tree {
 
   /// Starts anew, from the top down, with item k in `boxes[k]`.
   void assign(std::vector<Box> boxes);
+  /// Call before each change of `item`, which then takes effect even if memory runs out.
+  void make_room(Item item);
   void insert(Item item, const Box& box);
   void move(Item item, const Box& box);
   void remove(Item item);
@@ -100,6 +102,8 @@ class Tree {
     Place child(const Cube& cube, unsigned k) const { return {cube.octant(k), depth + 1}; }
   };
 
+  template <class Change>
+  void change_or_flatten(const Change& change);
   void add(Node& node, const Place& place, Item item);
   void take(Node& node, const Place& place, Item item, const Box& box);
   void shift(Node& node, const Place& place, Item item, const Box& from);
@@ -113,7 +117,10 @@ class Tree {
   bool adds_an_axis(const Box& box);
 
   OctreeOptions options_;
+  /// By item. An absent one is nowhere.
   std::vector<Box> boxes_;
+  /// Empty, with room for every item.
+  std::vector<Item> reserve_;
   /// By item: faces that move less than this change no list, so such a move need not visit the tree.
   std::vector<double> clearances_;
   /// What all boxes have had in common since the tree was last empty.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "carom/export.h"
 #include "carom/world.hpp"
 
 namespace carom::io {
@@ -21,13 +22,13 @@ struct Checkpoint {
 
 /// Writes HDF5. The file is replaced at once, and only by a whole one that is on the disk. Throws Error if it
 /// cannot be.
-void write_checkpoint(const std::filesystem::path& path, const World& world,
-                      std::optional<std::uint64_t> last_step = {});
+CAROM_API void write_checkpoint(const std::filesystem::path& path, const World& world,
+                                std::optional<std::uint64_t> last_step = {});
 
 /// Throws Error, naming the file, if it is damaged or of a later version.
-Checkpoint read_checkpoint(const std::filesystem::path& path);
+CAROM_API Checkpoint read_checkpoint(const std::filesystem::path& path);
 
 /// The names of the options, such as "dt" or "walls", that would make two runs differ.
-std::vector<std::string> differences(const WorldOptions& a, const WorldOptions& b);
+CAROM_API std::vector<std::string> differences(const WorldOptions& a, const WorldOptions& b);
 
 }  // namespace carom::io

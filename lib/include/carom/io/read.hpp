@@ -12,6 +12,7 @@
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
 #include "carom/domain.hpp"
+#include "carom/export.h"
 #include "carom/vec3.hpp"
 #include "carom/wall.hpp"
 
@@ -32,7 +33,7 @@ struct ReadOptions {
   std::optional<std::uint64_t> frame{};
 };
 
-std::vector<std::string> format_names();
+CAROM_API std::vector<std::string> format_names();
 
 /// The simulation box that a file states, in LAMMPS's terms.
 struct FileBox {
@@ -45,7 +46,7 @@ struct FileBox {
 
 /// A file's box, with its origin and tilts, repeating along `axes`, such as "xy". Throws Error if there is no
 /// box.
-Domain periodic_on(std::string_view axes, const std::optional<FileBox>& box);
+CAROM_API Domain periodic_on(std::string_view axes, const std::optional<FileBox>& box);
 
 /// What a file, or one frame of it, holds.
 struct BallFile {
@@ -63,19 +64,19 @@ struct BallFile {
 /// Reads any of the formats, plain or gzipped. The file is read once from start to end, so it may be a pipe.
 /// Throws Error, naming the file and the line or ball, for anything that is damaged, ambiguous or out of
 /// range.
-BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options = {});
+CAROM_API BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// Hands over each frame in turn, or only the one that `options` names.
-void read_frames(const std::filesystem::path& path, const std::function<void(BallFile)>& receive,
-                 const ReadOptions& options = {});
+CAROM_API void read_frames(const std::filesystem::path& path, const std::function<void(BallFile)>& receive,
+                           const ReadOptions& options = {});
 
 /// Balls, or boxes in the file's order.
 using Shapes = std::variant<BallFile, std::vector<Box>>;
 
 /// As read_balls(), and also reads boxes from a table with the columns xmin, ymin, zmin, xmax, ymax, zmax.
-Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options = {});
+CAROM_API Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// Reads an STL file, text or binary, plain or gzipped. Throws Error, naming the file, if it is broken.
-Mesh read_mesh(const std::filesystem::path& path);
+CAROM_API Mesh read_mesh(const std::filesystem::path& path);
 
 }  // namespace carom::io

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "carom/balls.hpp"
+#include "carom/export.h"
 #include "carom/flow.hpp"
 #include "carom/world.hpp"
 #include "carom/world_options.hpp"
@@ -31,9 +32,9 @@ struct Scene {
 
 /// Reads a TOML scene and the files that it names. Throws Error, naming the file, line and key, for a value
 /// that is missing or out of range, and for an unknown key, whose nearest known one it suggests.
-Scene read_scene(const std::filesystem::path& path);
+CAROM_API Scene read_scene(const std::filesystem::path& path);
 
 /// The scene's world at step 0, with its balls and fills. Throws Error as a World does.
-World make_world(const Scene& scene);
+CAROM_API World make_world(const Scene& scene);
 
 }  // namespace carom::io

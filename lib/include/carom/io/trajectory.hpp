@@ -6,12 +6,13 @@
 
 #include "carom/balls.hpp"
 #include "carom/domain.hpp"
+#include "carom/export.h"
 
 namespace carom::io {
 
 /// The frames of a run, in the format that the extension names: .xyz or .extxyz for extended XYZ, .dump or
 /// .lammpstrj for a LAMMPS dump, and .vtk for one numbered file a frame, which NAME.vtk.series lists.
-class Trajectory {
+class CAROM_API Trajectory {
  public:
   /// Keeps the whole frames from before `first_step` that are already there, so that a resumed run goes on
   /// without a gap or a repeat. Throws Error if the file cannot be written, or holds something else.
@@ -24,7 +25,7 @@ class Trajectory {
   void add(const Balls& balls, const Domain& domain, std::uint64_t step, double time);
 
  private:
-  class Impl;
+  class CAROM_PRIVATE Impl;
   std::unique_ptr<Impl> impl_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "carom/balls.hpp"
 #include "carom/domain.hpp"
+#include "carom/export.h"
 #include "carom/live_contact.hpp"
 #include "carom/pair.hpp"
 
@@ -15,20 +16,20 @@ namespace carom::io {
 /// Writes one row a ball, in the order given, and also takes the extensions of a Trajectory. Text has the
 /// columns id,x,y,z,radius and whichever others the balls have, in digits that read back to the same bits. An
 /// array is N x 4 float64: x, y, z, radius.
-void write_balls(const std::filesystem::path& path, const Balls& balls, const Domain& domain = {});
+CAROM_API void write_balls(const std::filesystem::path& path, const Balls& balls, const Domain& domain = {});
 
 /// Writes one row a pair: a P x 2 array of uint32, or CSV with the columns i,j. Given the `ids` of the rows,
 /// CSV also has id_i,id_j.
-void write_pairs(const std::filesystem::path& path, std::span<const Pair> pairs,
-                 std::span<const Id> ids = {});
+CAROM_API void write_pairs(const std::filesystem::path& path, std::span<const Pair> pairs,
+                           std::span<const Id> ids = {});
 
 /// Writes one row a contact: CSV, or an array with the same named fields.
-void write_contacts(const std::filesystem::path& path, std::span<const LiveContact> contacts);
+CAROM_API void write_contacts(const std::filesystem::path& path, std::span<const LiveContact> contacts);
 
 /// What a file is to hold.
 enum class Content : unsigned char { balls, pairs, contacts };
 
 /// Throws the Error that writing to `path` would begin with, and changes nothing. Call it before long work.
-void check_writable(const std::filesystem::path& path, Content content);
+CAROM_API void check_writable(const std::filesystem::path& path, Content content);
 
 }  // namespace carom::io

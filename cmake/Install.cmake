@@ -1,0 +1,52 @@
+# What cmake --install and cpack put where. Nothing in it names the prefix, so it can be moved.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/carom)
+file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+
+# Plain --libs must suffice, so a static library lists all that it needs.
+function(carom_install_pc name flags library requires static_requires static_libs)
+  if(NOT BUILD_SHARED_LIBS)
+    string(APPEND requires " ${static_requires}")
+    string(APPEND library " ${static_libs}")
+  endif()
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/carom.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+function(carom_install_library target component)
+  install(TARGETS ${target} EXPORT ${component} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT ${component} NAMESPACE carom:: FILE carom-${component}.cmake DESTINATION ${package_folder})
+endfunction()
+
+carom_install_library(carom core)
+install(DIRECTORY lib/include/carom TYPE INCLUDE PATTERN io EXCLUDE PATTERN mpi EXCLUDE)
+carom_install_pc(carom -std=c++20 -lcarom eigen3 "tbb libhwy" "")
+carom_install_pc(carom-c "" -lcarom "" "tbb libhwy" "-lstdc++ -lm")
+if(TARGET carom_io)
+  carom_install_library(carom_io io)
+  install(DIRECTORY lib/include/carom/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/carom)
+  carom_install_pc(carom-io "" -lcarom_io carom "fmt tomlplusplus zlib ${CAROM_HDF5_MODULE_NAME}" "")
+endif()
+if(TARGET carom_command)
+  install(TARGETS carom_command)
+  install(DIRECTORY apps/examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN CMakeLists.txt EXCLUDE)
+endif()
+
+configure_file(cmake/carom-config.cmake.in carom-config.cmake @ONLY)
+write_basic_package_version_file(carom-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/carom-config.cmake ${PROJECT_BINARY_DIR}/carom-config-version.cmake
+        DESTINATION ${package_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The carom project")
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev, libhwy-dev, libtbb-dev")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libhdf5-dev, libtomlplusplus-dev, pkg-config, zlib1g-dev")
+  include(CPack)
+endif()

@@ -1,0 +1,98 @@
+#pragma once
+
+/// @file
+/// Detection and neighbor lists for C, Fortran and any language that can call C. Programs that are built
+/// against this header run with every later library. Use each handle from one thread at a time.
+
+// NOLINTBEGIN(modernize-*): this is C.
+#include <stddef.h>
+#include <stdint.h>
+
+#include "carom/export.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum carom_status {
+  CAROM_OK = 0,
+  CAROM_REFUSED = 1,  ///< Bad input, or more pairs than the limit.
+  CAROM_OUT_OF_MEMORY = 2,
+  CAROM_FAILED = 3  ///< Anything else.
+} carom_status;
+
+/// Why a call failed. Each call may be given NULL instead. After any failure its handle is still usable.
+typedef struct carom_error {
+  char message[512];
+} carom_error;
+
+typedef enum carom_method { CAROM_HASH = 0, CAROM_OCTREE = 1, CAROM_BRUTE = 2 } carom_method;
+
+/// Start from `{sizeof(carom_options)}`: zero is the default of every other member. Later releases add members
+/// only at the end, and know by `size` which a caller has.
+typedef struct carom_options {
+  uint64_t size;
+  double margin;       ///< Balls count as touching across a gap of this width.
+  double period[3];    ///< 0 leaves an axis open.
+  double tilt[3];      ///< xy, xz and yz of a triclinic cell.
+  double skin;         ///< For a neighbor list: the extra gap across which balls are listed.
+  uint64_t max_pairs;  ///< A longer list is refused. 0 stands for 2^29.
+  int32_t strict;      ///< Not 0 to leave out balls that touch without overlapping.
+  int32_t full;        ///< For a neighbor list: not 0 to list each pair at both its balls.
+  int32_t method;      ///< A carom_method.
+  int32_t threads;     ///< The most threads to use; 0 takes all.
+} carom_options;
+
+/// One number for each ball, in the caller's memory.
+typedef struct carom_column {
+  const void* first;  ///< NULL for all zeros, as for z in a flat scene.
+  ptrdiff_t stride;   ///< In bytes. With 0, every ball has the first number.
+  int32_t is_float;   ///< Otherwise double.
+} carom_column;
+
+typedef struct carom_balls {
+  size_t count;
+  carom_column x, y, z, radius;
+} carom_balls;
+
+/// Two rows, counted from 0.
+typedef struct carom_pair {
+  uint32_t i, j;
+} carom_pair;
+
+typedef struct carom_detector carom_detector;
+
+/// `options` may be NULL.
+CAROM_API carom_status carom_detector_create(const carom_options* options, carom_detector** detector, carom_error* error);
+/// Takes NULL too.
+CAROM_API void carom_detector_destroy(carom_detector* detector);
+
+/// The pairs that touch, ascending, which are valid until the next call on this detector. If `second` is NULL
+/// they are within `first`, with i < j. Otherwise i is a row of `first` and j of `second`.
+CAROM_API carom_status carom_detector_pairs(carom_detector* detector, const carom_balls* first, const carom_balls* second,
+                                  const carom_pair** pairs, uint64_t* count, carom_error* error);
+/// Only how many, without a limit.
+CAROM_API carom_status carom_detector_count(carom_detector* detector, const carom_balls* first, const carom_balls* second,
+                                  uint64_t* count, carom_error* error);
+
+typedef struct carom_neighbor_list carom_neighbor_list;
+
+/// The neighbors of ball i are rows[starts[i]] up to but not including rows[starts[i + 1]], ascending. Some do
+/// not touch it, so test each.
+typedef struct carom_neighbors {
+  const uint64_t* starts;
+  const uint32_t* rows;
+  int32_t rebuilt;  ///< Not 0 if this update searched again.
+} carom_neighbors;
+
+CAROM_API carom_status carom_neighbor_list_create(const carom_options* options, carom_neighbor_list** list, carom_error* error);
+CAROM_API void carom_neighbor_list_destroy(carom_neighbor_list* list);
+
+/// Call whenever the balls have changed. `neighbors` is valid until the next call on this list.
+CAROM_API carom_status carom_neighbor_list_update(carom_neighbor_list* list, const carom_balls* balls,
+                                        carom_neighbors* neighbors, carom_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*)

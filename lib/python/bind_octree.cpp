@@ -1,0 +1,69 @@
+#include "arrays.hpp"
+#include "carom/octree.hpp"
+
+namespace carom::python {
+namespace {
+
+Octree make_tree(const py::tuple& columns, const py::buffer& ids, double margin, bool strict) {
+  const BorrowedBalls balls(columns);
+  const Borrowed<Id> names(ids);
+  return without_gil(
+      [&] { return Octree(balls.view(), names.span(), {.strict = strict, .margin = margin}); });
+}
+
+/// All answers in one array, and how many each query has.
+template <class Query, class Ask>
+py::tuple answer_all(const py::buffer& rows, const Ask& ask) {
+  const Borrowed<Query> queries(rows);
+  auto answers = without_gil([&] { return ask(queries.span()); });
+  typename decltype(answers)::value_type all;
+  std::vector<std::uint64_t> counts;
+  for (const auto& answer : answers) {
+    all.insert(all.end(), answer.begin(), answer.end());
+    counts.push_back(answer.size());
+  }
+  return py::make_tuple(block_of(std::move(all)), block_of(std::move(counts)));
+}
+
+template <class Shape>
+py::tuple overlapping(const Octree& tree, const py::buffer& rows, int threads) {
+  return answer_all<Shape>(rows, [&](auto shapes) { return tree.overlapping(shapes, threads); });
+}
+
+py::tuple nearest(const Octree& tree, const py::buffer& rows, std::size_t count, bool to_center,
+                  int threads) {
+  const DistanceTo measure = to_center ? DistanceTo::center : DistanceTo::surface;
+  return answer_all<Vec3>(rows, [&](auto points) { return tree.nearest(points, count, measure, threads); });
+}
+
+/// A miss has an infinite time.
+template <class Path>
+Block first_hits(const Octree& tree, const py::buffer& rows, int threads) {
+  const Borrowed<Path> paths(rows);
+  return without_gil([&] {
+    std::vector<BallHit> hits;
+    for (const auto& hit : tree.first_hit(paths.span(), {}, threads))
+      hits.push_back(hit.value_or(BallHit{.id = ~Id{0}, .time = HUGE_VAL}));
+    return block_of(std::move(hits));
+  });
+}
+
+}  // namespace
+
+void bind_octree(py::module_& module) {
+  py::class_<Octree>(module, "Octree")
+      .def(py::init(&make_tree))
+      .def("insert", [](Octree& tree, Id id, double x, double y, double z,
+                        double radius) { tree.insert(id, {{x, y, z}, radius}); })
+      .def("move", [](Octree& tree, Id id, double x, double y, double z) { tree.move(id, {x, y, z}); })
+      .def("remove", &Octree::remove)
+      .def("size", &Octree::size)
+      .def("pairs", [](const Octree& tree) { return without_gil([&] { return block_of(tree.pairs()); }); })
+      .def("overlapping_balls", overlapping<Sphere>)
+      .def("overlapping_boxes", overlapping<Box>)
+      .def("nearest", nearest)
+      .def("first_ray_hits", first_hits<Ray>)
+      .def("first_sweep_hits", first_hits<Sweep>);
+}
+
+}  // namespace carom::python

@@ -1,0 +1,97 @@
+"""A tree of balls, and queries on it."""
+
+import math
+import threading
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import Array, axes, ball_columns, one_each, reals, record, rows, view, wholes
+
+HIT = record(("id", "u8"), ("time", "f8"), ("point", "f8", 3), ("normal", "f8", 3))
+NEAR = record(("id", "u8"), ("distance", "f8"))
+
+
+def split(answers: tuple[bytes, bytes]) -> list[NDArray[np.uint64]]:
+    ends = np.cumsum(view(answers[1], np.uint64), dtype=np.int64)
+    return list(np.split(view(answers[0], np.uint64), ends)[:-1])
+
+
+def point(center: ArrayLike) -> tuple[float, float, float]:
+    x, y, z = axes(np.asarray(center)[np.newaxis], "center")
+    return float(x[0]), float(y[0]), float(z[0])
+
+
+class Octree:
+    """A copy of some balls that can be changed and asked about. Their ids default to their rows.
+
+    Each query takes N x 2 or N x 3 arrays, and answers its rows in parallel. Ties go to the lower id.
+    """
+
+    def __init__(self, centers: ArrayLike = (), radii: ArrayLike = (), ids: ArrayLike | None = None, *,
+                 margin: float = 0, strict: bool = False, threads: int = 0) -> None:
+        balls = ball_columns(centers, radii)
+        names = wholes(np.arange(len(balls[0])) if ids is None else ids, np.uint64, "ids")
+        self._tree = _core.Octree(balls, names, margin, strict)
+        self._threads = threads
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        with self._lock:
+            return self._tree.size()
+
+    def insert(self, id: int, center: ArrayLike, radius: float) -> None:
+        """Adds a ball under a new id."""
+        with self._lock:
+            self._tree.insert(id, *point(center), radius)
+
+    def move(self, id: int, center: ArrayLike) -> None:
+        """Gives a ball another center."""
+        with self._lock:
+            self._tree.move(id, *point(center))
+
+    def remove(self, id: int) -> None:
+        """Takes a ball out."""
+        with self._lock:
+            self._tree.remove(id)
+
+    def pairs(self) -> NDArray[np.uint64]:
+        """The P x 2 ids of the balls that touch, ascending."""
+        with self._lock:
+            return view(self._tree.pairs(), np.uint64, 2)
+
+    def overlapping(self, centers: ArrayLike, radii: ArrayLike) -> list[NDArray[np.uint64]]:
+        """For each of these balls, the ids of those that touch it, ascending."""
+        with self._lock:
+            return split(self._tree.overlapping_balls(rows(*ball_columns(centers, radii)), self._threads))
+
+    def overlapping_boxes(self, mins: ArrayLike, maxes: ArrayLike) -> list[NDArray[np.uint64]]:
+        """The same for boxes, by their least and greatest corners."""
+        with self._lock:
+            boxes = rows(*axes(mins, "mins"), *axes(maxes, "maxes"))
+            return split(self._tree.overlapping_boxes(boxes, self._threads))
+
+    def nearest(self, points: ArrayLike, count: int = 1, *, to: Literal["surface", "center"] = "surface") -> Array:
+        """A row for each point, of the nearest balls by distance, with the fields id and distance."""
+        if to not in ("surface", "center"):
+            raise _core.Error(f'to is {to!r}; it must be "surface" or "center"')
+        queries = rows(*axes(points, "points"))
+        with self._lock:
+            found, _ = self._tree.nearest(queries, count, to == "center", self._threads)
+            return view(found, NEAR).reshape(len(queries), min(count, self._tree.size()))
+
+    def first_hit(self, origins: ArrayLike, directions: ArrayLike, duration: ArrayLike = math.inf, *,
+                  radii: ArrayLike | None = None) -> Array:
+        """Where each ray, or with radii each moving ball, first touches: the fields id, time, point and normal.
+
+        A path is origin + time * direction, for times up to duration. One that misses has an infinite time.
+        """
+        start, along = axes(origins, "origins"), axes(directions, "directions")
+        end = one_each(reals(duration, "duration"), len(start[0]), "duration")
+        with self._lock:
+            if radii is None:
+                return view(self._tree.first_ray_hits(rows(*start, *along, end), self._threads), HIT)
+            sweeps = rows(*ball_columns(origins, radii), *along, end)
+            return view(self._tree.first_sweep_hits(sweeps, self._threads), HIT)

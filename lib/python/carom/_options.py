@@ -1,0 +1,256 @@
+"""The options of searches and worlds. Each class has the members and the defaults of its namesake in C++."""
+
+import json
+import math
+import operator
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields, is_dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arrays import reals
+from ._core import Error
+
+Vector = Sequence[float]
+Method = Literal["hash", "octree", "brute"]
+ZERO = (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Domain:
+    """A cell with the edges (period.x, 0, 0), (xy, period.y, 0) and (xz, yz, period.z). A period of 0 is open."""
+    period: Vector = ZERO
+    origin: Vector = ZERO
+    xy: float = 0
+    xz: float = 0
+    yz: float = 0
+
+
+@dataclass(frozen=True)
+class Reflect:
+    """Each ball of an approaching pair mirrors its own velocity."""
+
+
+@dataclass(frozen=True)
+class Impulse:
+    """Hard balls, which exchange momentum at once."""
+    restitution: float = 1
+    friction: float = 0
+
+
+@dataclass(frozen=True)
+class _Granular:
+    kn: float = 0
+    kt: float = 0
+    gamma_n: float = 0
+    gamma_t: float = 0
+    friction: float = 0
+    rolling_friction: float = 0
+
+
+class Hooke(_Granular):
+    """Grains with a linear spring and dashpot. Where a world has materials, leave all at 0."""
+
+
+class Hertz(_Granular):
+    """As Hooke, with forces scaled by the radius of the contact."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Material:
+    """What the balls and walls of one type are made of."""
+    type: int = 1
+    youngs_modulus: float = 0
+    poissons_ratio: float = 0.3
+    restitution: float = 1
+    friction: float = 0
+    rolling_friction: float = 0
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A solid half-space, whose normal points to the balls."""
+    point: Vector
+    normal: Vector
+
+
+@dataclass(frozen=True)
+class Box:
+    """An axis-aligned box, by its least and greatest corners."""
+    min: Vector
+    max: Vector
+
+
+@dataclass(frozen=True)
+class Sphere:
+    """A round region."""
+    center: Vector
+    radius: float
+
+
+@dataclass(frozen=True)
+class Cylinder:
+    """Around the line between two points. As a wall, a closed one has lids."""
+    from_: Vector
+    to: Vector
+    radius: float
+    closed: bool = False
+
+
+@dataclass(frozen=True)
+class Cone:
+    """A cylinder whose radius changes evenly from end to end."""
+    from_: Vector
+    to: Vector
+    from_radius: float
+    to_radius: float
+    closed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """T x 3 x 3 corners, which are scaled, turned by a quaternion (w, x, y, z), and then moved."""
+    triangles: ArrayLike
+    scale: float = 1
+    rotation: Sequence[float] = (1, 0, 0, 0)
+    position: Vector = ZERO
+
+
+@dataclass(frozen=True)
+class Wall:
+    """A shape that moves steadily between start and stop, spins about its pivot, and is gone from remove_at."""
+    shape: Plane | Box | Cylinder | Cone | Mesh
+    _: KW_ONLY
+    type: int = 1
+    velocity: Vector = ZERO
+    spin: Vector = ZERO
+    pivot: Vector = ZERO
+    start: float = 0
+    stop: float = math.inf
+    remove_at: float = math.inf
+
+
+@dataclass(frozen=True)
+class UniformSizes:
+    """Every radius between the two is as common as any other."""
+    min_radius: float
+    max_radius: float
+
+
+@dataclass(frozen=True)
+class LogNormalSizes:
+    """By number, the logarithm of the radius is normal. The default limits are 3 sigma."""
+    median_radius: float
+    sigma: float
+    min_radius: float | None = None
+    max_radius: float | None = None
+
+
+@dataclass(frozen=True)
+class SieveSizes:
+    """Ascending openings, and the share of the mass that passes each, from 0 to 1 or 100."""
+    diameters: Sequence[float]
+    passing: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Grains:
+    """A seeded supply of balls, with one radius or a distribution."""
+    sizes: float | UniformSizes | LogNormalSizes | SieveSizes
+    _: KW_ONLY
+    density: float = 1
+    type: int = 1
+    velocity: Vector = ZERO
+    velocity_spread: float = 0
+    seed: int = 1
+
+
+Region = Box | Sphere | Cylinder | Cone
+Law = Reflect | Impulse | Hooke | Hertz
+Periodic = Domain | Vector | float | None
+
+
+@dataclass(frozen=True)
+class Fill:
+    """Balls that appear all at once. Give one of the three amounts."""
+    region: Region
+    grains: Grains
+    _: KW_ONLY
+    count: int | None = None
+    mass: float | None = None
+    packing_fraction: float | None = None
+
+
+@dataclass(frozen=True)
+class Pour:
+    """Balls that appear in batches, at one of the two rates, until count, mass or stop is reached."""
+    region: Region
+    grains: Grains
+    _: KW_ONLY
+    rate: float | None = None
+    mass_rate: float | None = None
+    count: int | None = None
+    mass: float | None = None
+    start: float = 0
+    stop: float = math.inf
+    interval: float | None = None
+
+
+@dataclass(frozen=True)
+class Outlet:
+    """Removes each free ball whose center is in the region at the end of a step."""
+    region: Region
+
+
+VECTORS = {"period", "origin", "point", "normal", "min", "max", "center", "from", "to", "velocity", "spin",
+           "pivot", "gravity", "position"}
+BITS = {"type": 32, "seed": 64, "count": 64, "max_pairs": 64, "threads": 31}
+SIZE_KINDS = {UniformSizes: "uniform", LogNormalSizes: "log_normal", SieveSizes: "sieve"}
+
+
+def domain_of(periodic: Periodic) -> Domain:
+    if periodic is None or isinstance(periodic, Domain):
+        return periodic or Domain()
+    periods = reals(periodic, "periodic")
+    return Domain(periods.tolist() if periods.ndim > 0 else [float(periods)] * 3)
+
+
+def members_of(value: Any) -> dict[str, Any]:
+    if isinstance(value, Mesh):
+        rotation = dict(zip("wxyz", value.rotation, strict=True))
+        return {"scale": value.scale, "pose": {"position": value.position, "rotation": rotation}}
+    return {field.name.rstrip("_"): getattr(value, field.name) for field in fields(value)}
+
+
+def plain(key: str, value: Any) -> Any:
+    """As the settings of a checkpoint spell it."""
+    if key in ("law", "shape", "region"):
+        return {type(value).__name__.lower(): plain("", value)}
+    if key == "sizes":
+        return {SIZE_KINDS.get(type(value), "radius"): plain("radius", value)}
+    if is_dataclass(value) or isinstance(value, dict):
+        members = value if isinstance(value, dict) else members_of(value)
+        return {name: plain(name, member) for name, member in members.items()}
+    if isinstance(value, (list, tuple, np.ndarray)):
+        return plain_list(key, value)
+    if key in BITS and value is not None and not 0 <= operator.index(value) < 2 ** BITS[key]:
+        raise Error(f"{key} is {value}; it must be from 0 to 2^{BITS[key]} - 1")
+    value = value.item() if isinstance(value, np.generic) else value
+    if key in ("stop", "remove_at") and value == math.inf:
+        return None
+    if isinstance(value, float) and not math.isfinite(value):
+        raise Error(f"{key} is {value}; it must be finite")
+    return value
+
+
+def plain_list(key: str, values: Any) -> list[Any]:
+    elements = [plain(key, element) for element in values]
+    if key in VECTORS and len(elements) not in (2, 3):
+        raise Error(f"{key} must have 2 or 3 numbers, not {len(elements)}")
+    return elements + [0] * (3 - len(elements)) if key in VECTORS else elements
+
+
+def as_text(options: Any) -> str:
+    return json.dumps(plain("", options))

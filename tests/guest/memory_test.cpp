@@ -1,0 +1,128 @@
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include "carom/carom.h"
+#include "guest/jobs.hpp"
+
+namespace {
+
+/// The allocation that finds this at 1 fails.
+std::atomic<long> allocations_until_failure = 0;
+
+void* allocate_or_fail(std::size_t size, std::size_t alignment) {
+  void* memory = nullptr;
+  if (allocations_until_failure-- == 1 || posix_memalign(&memory, alignment, size) != 0)
+    throw std::bad_alloc();
+  return memory;
+}
+
+}  // namespace
+
+[[gnu::noinline]] void* operator new(std::size_t size) {
+  return allocate_or_fail(size, alignof(std::max_align_t));
+}
+[[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
+  return allocate_or_fail(size, static_cast<std::size_t>(alignment));
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
+  std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/,
+                                       std::align_val_t /*alignment*/) noexcept {
+  std::free(memory);
+}
+
+namespace carom::test {
+namespace {
+
+/// Fails each allocation of `work` in turn, or a sample of them, on a new object each time, and then checks
+/// it.
+template <class Make, class Work, class Check>
+void fail_each_allocation(const Make& make, const Work& work, const Check& check) {
+  for (long failing = 1;; failing += 1 + failing / 40) {
+    auto object = make();
+    allocations_until_failure = failing;
+    try {
+      work(object);
+      const bool none_failed = allocations_until_failure.exchange(0) > 0;
+      ASSERT_GT(failing, 1);
+      if (none_failed) return;
+    } catch (const std::bad_alloc&) {
+      SCOPED_TRACE(failing);
+      check(object);
+    }
+  }
+}
+
+TEST(FailedAllocation, LeavesADetectorAndANeighborListUsable) {
+  const Balls balls = generate("boulder", 9000);
+  const std::vector<Pair> expected = find_pairs(balls);
+  fail_each_allocation(
+      [] { return Detector({.threads = 3}); }, [&](Detector& detector) { detector.pairs(balls); },
+      [&](Detector& detector) { EXPECT_EQ(digest(detector.pairs(balls)), digest(expected)); });
+  fail_each_allocation([] { return NeighborList(); }, [&](NeighborList& list) { list.update(balls); },
+                       [&](NeighborList& list) {
+                         list.update(balls);
+                         EXPECT_EQ(list.all_neighbors().size(), expected.size());
+                       });
+}
+
+TEST(FailedAllocation, LeavesAnOctreeWithJustTheBallsThatItSaysItHas) {
+  const Balls balls = generate("uniform", 300);
+  const BallView view = balls;
+  const auto insert_missing = [&](Octree& tree) {
+    for (Id row = 0; row < balls.size(); ++row) {
+      if (!tree.contains(row)) tree.insert(row, {view.center(row), balls.radius[row]});
+    }
+  };
+  const auto churn = [&](Octree& tree) {
+    insert_missing(tree);
+    for (Id row = 0; row < 280; ++row)
+      row % 2 == 0 ? tree.move(row, {99, 0, 0.1 * static_cast<double>(row)}) : tree.remove(row);
+  };
+  fail_each_allocation([] { return Octree(); }, churn,
+                       [&](Octree& tree) {
+                         insert_missing(tree);
+                         for (Id row = 0; row < balls.size(); ++row) tree.move(row, view.center(row));
+                         EXPECT_EQ(tree.pairs(), Octree(balls).pairs());
+                       });
+}
+
+TEST(FailedAllocation, LeavesAWorldThatCanStepAndBeRestored) {
+  for (const Law& law : every_law()) {
+    WorldOptions options = plant(law);
+    options.walls.erase(options.walls.begin());
+    World original(options);
+    original.step(650);
+    const State state = original.state();
+    original.step(50);
+    const auto restored = [&] {
+      World world(options);
+      world.restore(state);
+      return world;
+    };
+    fail_each_allocation(
+        restored, [](World& world) { world.step(50); },
+        [&](World& world) {
+          world.step(2);
+          EXPECT_EQ(world.balls().size(), world.size());
+          world.restore(state);
+          world.step(50);
+          EXPECT_EQ(world.digest(), original.digest());
+        });
+  }
+}
+
+TEST(FailedAllocation, IsAStatusInC) {
+  carom_detector* detector = nullptr;
+  allocations_until_failure = 1;
+  EXPECT_EQ(carom_detector_create(nullptr, &detector, nullptr), CAROM_OUT_OF_MEMORY);
+}
+
+}  // namespace
+}  // namespace carom::test

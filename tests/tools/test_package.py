@@ -1,0 +1,118 @@
+"""Builds the README's program outside the checkout, in each way that docs/embedding.md gives."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from samples import ROOT, samples, split_includes
+
+BUILD = Path(os.environ["CAROM"]).parents[1]
+GOLDEN = (ROOT / "tests/package/golden.txt").read_text()
+FIND_PACKAGE, ADD_SUBDIRECTORY, FETCH_CONTENT = samples("docs/embedding.md", "cmake")
+ONLY_THE_CORE = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ["fmt", "GTest", "ZLIB", "MPI"]]
+
+
+def run(*words, **options):
+    outcome = subprocess.run(words, capture_output=True, text=True, **options)
+    if outcome.returncode != 0:
+        raise AssertionError(f"{shlex.join(map(str, words))}\n{outcome.stdout}{outcome.stderr}")
+    return outcome.stdout
+
+
+class Host(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.program = self.folder / "app.cpp"
+        self.program.write_text(samples("README.md", "cpp")[0])
+
+    def install(self, build):
+        """To one place, and then moved to another."""
+        run("cmake", "--install", build, "--prefix", self.folder / "first")
+        return (self.folder / "first").rename(self.folder / "moved")
+
+    def check_host(self, name, lines, *options):
+        source = self.folder / name
+        shutil.copytree(ROOT / "tests/package", source)
+        (source / "carom").symlink_to(ROOT)
+        (source / "way.cmake").write_text(lines)
+        run("cmake", "-S", source, "-B", source / "build", "-GNinja", f"-DPROGRAM={self.program}",
+            "-DCAROM_WAY=way.cmake", "-DCAROM_UNITY_BUILD=ON", *options)
+        run("cmake", "--build", source / "build")
+        self.assertEqual(run(source / "build/app"), "0 touches 1\n")
+        self.assertEqual(run(source / "build/digests"), GOLDEN)
+        return source / "build"
+
+    def check_pkg_config(self, prefix, package, compiler, source):
+        """Returns what the program prints."""
+        folder = next(prefix.glob("**/pkgconfig"))
+        environment = {**os.environ, "PKG_CONFIG_PATH": str(folder), "LD_LIBRARY_PATH": str(folder.parent)}
+        flags = run("pkg-config", "--cflags", "--libs", package, env=environment).split()
+        run(*compiler.split(), "-Wall", "-Werror", source, *flags, "-o", "program", cwd=self.folder)
+        return run(self.folder / "program", env=environment, cwd=self.folder)
+
+    def check_installed(self, prefix, lines):
+        self.check_host("found", lines, f"-DCMAKE_PREFIX_PATH={prefix}")
+        examples = ROOT / "apps/examples"
+        for package, compiler, source, output in [
+            ("carom", "g++", self.program, "0 touches 1\n"),
+            ("carom-c", "gcc -std=c99 -pedantic", examples / "pairs.c", "0 touches 1\n0 touches 2\n"),
+            ("carom-c", "gfortran -std=f2018", examples / "neighbors.f90", "1: 2\n2: 1 3\n3: 2\n4:\n"),
+        ]:
+            self.assertEqual(self.check_pkg_config(prefix, package, compiler, source), output)
+
+
+class Installed(Host):
+    def test_this_build_serves_after_it_is_moved(self):
+        prefix = self.install(BUILD)
+        self.assertIn("carom 0.", run(prefix / "bin/carom", "--version"))
+        self.check_installed(prefix, FIND_PACKAGE)
+
+    def test_each_header_compiles_alone(self):
+        headers = [path for path in (ROOT / "lib/include").rglob("*.h*") if path.parent.name != "mpi"]
+        run("g++", "-std=c++20", "-fsyntax-only", "-w", f"-I{ROOT}/lib/include", "-I/usr/include/eigen3",
+            "-xc++", *headers)
+
+    def test_the_samples_of_the_manual_run(self):
+        pages = sorted(path.relative_to(ROOT) for path in ROOT.glob("docs/*.md") if path.stem != "mpi")
+        (self.folder / "start.csv").write_text("x,y,z,radius\n0,2,0,0.5\n")
+        (self.folder / "scene.toml").write_text(samples("docs/scenes.md", "toml")[0])
+        includes, functions = "", ""
+        for page in pages:
+            parts = [split_includes(sample) for sample in samples(page, "cpp")]
+            includes += "".join(part[0] for part in parts)
+            # A sample may use what those above it on its page declare.
+            functions += "".join("{\n" + part[1] for part in parts) + "}" * len(parts) + "\n"
+        given = (ROOT / "tests/package/given.hpp").read_text()
+        self.program.write_text(f"{includes}{given}\nint main() {{\n{functions}}}\n")
+        self.check_pkg_config(self.install(BUILD), "carom-io", "g++ -Wno-unused", self.program)
+        for sample in [sample for page in pages for sample in samples(page, "python")]:
+            run("/usr/bin/python3", "-c", sample, cwd=self.folder)
+
+
+class FromSource(Host):
+    def test_as_a_subdirectory_of_a_host_with_fast_math(self):
+        self.check_host("host", ADD_SUBDIRECTORY, "-DCMAKE_CXX_FLAGS=-O1 -march=native -ffast-math", *ONLY_THE_CORE)
+
+    def test_fetched_from_git_and_shared_with_clang(self):
+        repository = self.folder / "carom.git"
+        for name in ["cmake", "lib"]:
+            shutil.copytree(ROOT / name, repository / name)
+        shutil.copy(ROOT / "CMakeLists.txt", repository)
+        for step in ["init -b main", "add .", "-c user.name=test -c user.email= commit -m carom"]:
+            run("git", *step.split(), cwd=repository)
+        lines = FETCH_CONTENT.replace("${CAROM_URL}", repository.as_uri())
+        prefix = self.install(self.check_host("host", lines, "-DCMAKE_CXX_COMPILER=clang++-19", "-DCAROM_INSTALL=ON",
+                                              "-DBUILD_SHARED_LIBS=ON", *ONLY_THE_CORE))
+        self.check_installed(prefix, FIND_PACKAGE.replace(" COMPONENTS io", "").replace(" carom::io", ""))
+
+        exported = run("nm", "-DC", "--defined-only", "-j", next(prefix.glob("**/libcarom.so")))
+        names = set(re.findall(r"^carom::(\w+)", exported, re.MULTILINE))
+        headers = "".join(path.read_text() for path in prefix.glob("include/carom/*.hpp"))
+        self.assertIn("World", names)
+        self.assertEqual([name for name in names if not re.search(rf"\b{name}\b", headers)], [])
+        self.assertNotRegex(exported, r"(?m)^(std|tbb|hwy)::|^carom::(\w+::Impl|dynamics|PairSearch)::")

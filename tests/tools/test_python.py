@@ -1,0 +1,139 @@
+"""The Python package, beside scipy and the command."""
+
+import dataclasses
+import gc
+import signal
+import threading
+import tracemalloc
+import unittest
+
+import carom
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial import cKDTree
+
+from command import CommandTest
+
+
+def scatter(count, dimensions=3):
+    return np.random.default_rng(count).random((count, dimensions)) * 10
+
+
+def scipy_pairs(centers, distance, period=None):
+    return sorted(cKDTree(centers, boxsize=period).query_pairs(distance))
+
+
+class Search(unittest.TestCase):
+    def test_pairs_are_those_of_scipy_in_any_layout(self):
+        for dimensions in [2, 3]:
+            for kind in [np.float32, np.float64, ">f8"]:
+                centers = scatter(4000, dimensions).astype(kind)
+                for layout in [centers, np.asfortranarray(centers), centers[::-2]]:
+                    for period in [None, 10]:
+                        assert_array_equal(carom.find_pairs(layout, 0.125, periodic=period, margin=0.0625),
+                                           scipy_pairs(layout.astype(float), 0.3125, period))
+
+    def test_arrays_are_not_copied(self):
+        centers, radii = scatter(200_000).astype(np.float32), np.full(200_000, 0.01)
+        tracemalloc.start()
+        carom.find_pairs(centers[:, :2], radii)
+        self.assertLess(tracemalloc.get_traced_memory()[1], 50_000)
+        tracemalloc.stop()
+
+    def test_a_result_outlives_its_detector_and_its_next_search(self):
+        detector, centers = carom.Detector(), scatter(3000)
+        pairs = detector.pairs(centers, 0.25)[:, :]
+        self.assertEqual(detector.count(centers, 0.25, other=(centers, 0.25)), 2 * len(pairs) + 3000)
+        detector.pairs(scatter(9000), 0.25)
+        del detector
+        gc.collect()
+        assert_array_equal(pairs, scipy_pairs(centers, 0.5))
+
+    def test_contacts_have_their_closed_form(self):
+        found = carom.contacts_of([[0.5, 0], [9.75, 0]], [0.5, 0.5], [[0, 1]], periodic=[10, 0])
+        assert_array_equal(found.normal, [[-1, 0, 0]])
+        assert_array_equal(found.depth, [0.25])
+        assert_array_equal(found.image, [[-1, 0, 0]])
+
+    def test_bad_input_raises_an_ordinary_exception(self):
+        self.assertEqual(carom.find_pairs([], []).shape, (0, 2))
+        for arguments, options, message in [
+            (([[0, 0, np.nan]], 1), {}, "ball 0: z is nan"), ((np.zeros((2, 4)), 1), {}, "shape"),
+            ((np.zeros((2, 3)), [1, 2, 3]), {}, "radii"), ((np.zeros((9, 3)), 1), {"max_pairs": 3}, "pairs"),
+            (([], 1), {"method": "fast"}, "method"), (([], 1), {"threads": -1}, "threads"),
+            (([], 1), {"periodic": [1, 2, 3, 4]}, "period"), (([], 1), {"margin": np.inf}, "margin"),
+        ]:
+            with self.assertRaisesRegex(ValueError, message):
+                carom.find_pairs(*arguments, **options)
+        self.assertRaises(TypeError, carom.find_pairs, [["a", "b"]], 1)
+
+
+class Octree(unittest.TestCase):
+    def test_queries_agree_with_scipy(self):
+        centers, points = scatter(2000), scatter(50)
+        tree, peer = carom.Octree(centers, 0.25), cKDTree(centers)
+        assert_array_equal(tree.pairs(), scipy_pairs(centers, 0.5))
+        self.assertEqual([list(ids) for ids in tree.overlapping(points, 0.5)],
+                         list(peer.query_ball_point(points, 0.75, return_sorted=True)))
+        distances, rows = peer.query(points, 3)
+        assert_array_equal(tree.nearest(points, 3)["id"], rows)
+        assert_allclose(tree.nearest(points, 3, to="center")["distance"], distances)
+
+    def test_rays_and_sweeps_hit_what_is_there_now(self):
+        tree = carom.Octree()
+        tree.insert(7, [0, 9], 1)
+        tree.move(7, [5, 0])
+        assert_array_equal(tree.first_hit([[0, 0], [0, 0]], [[2, 0], [0, 1]])["time"], [2, np.inf])
+        hit = tree.first_hit([[0, 0]], [[1, 0]], 9, radii=1)[0]
+        self.assertEqual((hit["id"], hit["time"], list(hit["normal"])), (7, 3, [-1, 0, 0]))
+        self.assertEqual(tree.overlapping_boxes([[5, 0]], [[9, 9]])[0], [7])
+        tree.remove(7)
+        self.assertEqual(len(tree), 0)
+
+
+class World(CommandTest):
+    def test_it_has_the_bits_of_the_command(self):
+        funnel = carom.Cone((0, 6, 0), (0, 6, 3), 1.5, 4)
+        world = carom.World(
+            gravity=(0, 0, -10), periodic=(0, 12, 0), law=carom.Hooke(5e3, 1.5e3, 40, friction=0.5),
+            walls=[carom.Wall(funnel, spin=(0, 0, 1), pivot=(0, 6, 0)),
+                   carom.Wall(carom.Plane((0, 0, 0), (0, 0, 1)), remove_at=0.4)],
+            pours=[carom.Pour(carom.Box((-2, 4, 3), (2, 8, 6)), carom.Grains(0.35), rate=40)],
+            outlets=[carom.Outlet(carom.Box((-99, -99, -99), (99, 99, -0.5)))])
+        world.fill(carom.Fill(funnel, carom.Grains(carom.UniformSizes(0.3, 0.4), velocity_spread=0.5), count=100))
+        self.assertEqual(world.advance(0.5), 500)
+        world.write_checkpoint(self.folder / "half.h5")
+        world = carom.World.from_checkpoint(self.folder / "half.h5", threads=1)
+        world.step(400)
+
+        result = self.report("run hopper.toml -o end.xyz --log log.csv --contacts touch.csv")
+        log, file = self.table("log.csv")[-1], carom.read_balls(self.folder / "end.xyz")
+        self.assertEqual(f"{world.digest():016x}", result["digest"])
+        self.assertEqual(file.domain, carom.Domain((0, 12, 0)))
+        for field in dataclasses.fields(carom.Balls):
+            assert_array_equal(getattr(file.balls, field.name), getattr(world.balls(), field.name))
+        self.assertEqual(world.measure()["stress"][1, 2], log["stress_yz"])
+        self.assertEqual(world.wall_loads()["torque"][0, 2], log["wall0_torque_z"])
+        self.assertEqual(world.outflow()["mass"], log["outlet0_mass"])
+        assert_array_equal(world.contacts()["force"][:, 2], self.table("touch.csv")["fz"])
+        assert_array_equal(world.contacts()["b"], self.table("touch.csv")["b"])
+        copy = carom.World()
+        copy.add(**vars(file.balls))
+        self.assertEqual(copy.digest(), world.digest())
+
+    def test_a_ball_rests_on_a_mesh_under_an_external_force(self):
+        floor = carom.Mesh([[[-9, -9, 0], [9, -9, 0], [0, 9, 0]]], position=(0, 0, 1))
+        world = carom.World(law=carom.Hooke(kn=1000, gamma_n=40), walls=[carom.Wall(floor)])
+        ids = world.add([[0, 0, 2]], 1, masses=1)
+        world.set_forces(ids, [[0, 0, -10]])
+        world.step(2000)
+        assert_allclose(world.balls().centers, [[0, 0, 1.99]])
+
+    def test_a_long_run_lets_other_threads_run_and_answers_ctrl_c(self):
+        world = carom.World.from_scene(self.folder / "hopper.toml")
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+        self.assertRaises(KeyboardInterrupt, world.step, 10**15)
+        steps = world.steps
+        world.step()
+        self.assertEqual(world.steps, steps + 1)
