@@ -23,7 +23,7 @@ test-aarch64:
 	dpkg --print-foreign-architectures | grep -qx arm64 || $$([ $$(id -u) = 0 ] || echo sudo) dpkg --add-architecture arm64
 	@cmake/install-packages.sh build aarch64
 	cmake -B build/aarch64 -G Ninja --toolchain cmake/aarch64.cmake -DCAROM_BUILD_IO=OFF -DCAROM_BUILD_APPS=OFF \
-	    -DCAROM_BUILD_BENCHMARKS=OFF -DCAROM_UNITY_BUILD=ON
+	    -DCAROM_BUILD_BENCHMARKS=OFF -DCAROM_BUILD_MPI=OFF -DCAROM_UNITY_BUILD=ON
 	cmake --build build/aarch64 --target golden_digests dynamics_tests generate_tests
 	ctest --test-dir build/aarch64 --output-on-failure -j 2 -R '^(golden|dynamics|generate)$$'
 
@@ -40,7 +40,7 @@ bench: build-packages peers-packages
 
 figures: build-packages peers-packages figures-packages
 	$(call configure,release)
-	cmake --build --preset release --target bin/carom carom_benchmarks carom_python
+	cmake --build --preset release --target bin/carom bin/carom-mpi carom_benchmarks carom_python
 	/usr/bin/python3 -B benchmarks/figures/draw.py build/release docs $(ARGS)
 
 # Without ARGS, sixty searches of a million balls.

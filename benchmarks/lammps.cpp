@@ -1,7 +1,6 @@
 #include "lammps.hpp"
 
 #include <fmt/os.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -19,10 +18,7 @@ bool Lammps::is_installed() {
 }
 
 Lammps::Lammps(const Balls& balls, const Domain& domain) {
-  std::string name = std::filesystem::temp_directory_path() / "carom-lammps-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  folder_ = name;
-  auto data = fmt::output_file((folder_ / "balls.data").string());
+  auto data = fmt::output_file(folder_.path("balls.data").string());
   data.print("balls\n\n{} atoms\n2 atom types\n", balls.size());
   const std::array columns{&balls.x, &balls.y, &balls.z};
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -48,21 +44,28 @@ Lammps::Lammps(const Balls& balls, const Domain& domain) {
   }
 }
 
-Lammps::~Lammps() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
+std::optional<std::string> Lammps::run(const std::string& commands, int seconds) const {
+  std::ofstream(folder_.path("in")) << "units lj\natom_style sphere\nboundary" << boundary_ << '\n'
+                                    << commands;
+  if (!folder_.run(fmt::format("timeout {} {} lmp -in in -log log >/dev/null 2>&1", seconds,
+                               mpirun(parallel::Team().size()))))
+    return std::nullopt;
+  return (std::ostringstream() << std::ifstream(folder_.path("log")).rdbuf()).str();
 }
 
-std::optional<std::string> Lammps::run(const std::string& commands, int seconds) const {
-  std::ofstream(folder_ / "in") << "units lj\natom_style sphere\nboundary" << boundary_ << '\n' << commands;
-  // The folder's name goes through the environment, so that the shell never reads it as a command.
-  setenv("CAROM_LAMMPS_FOLDER", folder_.c_str(), 1);
-  const std::string line = fmt::format(
-      "cd \"$CAROM_LAMMPS_FOLDER\" && timeout {} mpirun {} --bind-to none -np {} lmp -in in -log log "
-      "</dev/null >/dev/null 2>&1",
-      seconds, geteuid() == 0 ? "--allow-run-as-root" : "", parallel::Team().size());
-  if (std::system(line.c_str()) != 0) return std::nullopt;
-  return (std::ostringstream() << std::ifstream(folder_ / "log").rdbuf()).str();
+std::string flow_commands(const WorldOptions& options, std::int64_t steps) {
+  const auto& law = std::get<Hooke>(options.law);
+  return fmt::format(
+      "newton off\ncomm_modify vel yes\nprocessors * * 1\nread_data balls.data\npair_style "
+      "gran/hooke/history {} {} {} 0 {} 0\npair_coeff * *\n"
+      "neighbor 0.1 bin\nneigh_modify every 1 delay 0\ntimestep {}\ngroup floor type 2\ngroup free subtract "
+      "all floor\n"
+      "neigh_modify exclude group floor floor\nfix 1 all gravity 1 vector {} {} {}\nfix 2 floor freeze\nfix "
+      "3 free nve/sphere\n"
+      "compute energy all ke\nthermo_style custom step c_energy\nthermo_modify norm no\nrun {}\nprint "
+      "\"energy: $(c_energy:%.17g)\"\n",
+      law.kn, law.kt, law.gamma_n, law.friction, options.dt, options.gravity.x, options.gravity.y,
+      options.gravity.z, steps);
 }
 
 double number_after(const std::string& log, const std::string& label) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
 #include "carom/balls.hpp"
-#include "carom/domain.hpp"
+#include "carom/world_options.hpp"
+#include "scratch.hpp"
 
 namespace carom::benchmarks {
 
@@ -15,9 +15,6 @@ class Lammps {
   static bool is_installed();
 
   Lammps(const Balls& balls, const Domain& domain);
-  Lammps(const Lammps&) = delete;
-  Lammps& operator=(const Lammps&) = delete;
-  ~Lammps();
 
   /// Reads the balls and runs `commands`. Returns the log, or nothing if it failed or took over `seconds`.
   std::optional<std::string> run(const std::string& commands, int seconds) const;
@@ -26,10 +23,13 @@ class Lammps {
   Vec3 extent() const { return extent_; }
 
  private:
-  std::filesystem::path folder_;
+  Scratch folder_;
   std::string boundary_;
   Vec3 extent_;
 };
+
+/// A granular flow with the settings of LAMMPS's own chute benchmark.
+std::string flow_commands(const WorldOptions& options, std::int64_t steps);
 
 /// The number that follows the last `label` in a log. Throws if there is none.
 double number_after(const std::string& log, const std::string& label);

@@ -25,6 +25,9 @@ int main(int argc, char** argv) try {
 #ifdef CAROM_HAS_IO
   carom::benchmarks::register_reading();
 #endif
+#ifdef CAROM_MPI_COMMAND
+  carom::benchmarks::register_ranks();
+#endif
 #ifdef CAROM_HAS_NANOFLANN
   carom::benchmarks::register_versus_nanoflann();
 #endif

@@ -1,5 +1,4 @@
 #include <benchmark/benchmark.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,14 +8,15 @@
 #include "carom/io/read.hpp"
 #include "carom/io/write.hpp"
 #include "parallel/stopwatch.hpp"
+#include "scratch.hpp"
 #include "suites.hpp"
 
 namespace carom::benchmarks {
 namespace {
 
 void read_file(benchmark::State& state, const std::string& extension) {
-  const auto path =
-      std::filesystem::temp_directory_path() / ("carom-" + std::to_string(getpid()) + '.' + extension);
+  const Scratch scratch;
+  const auto path = scratch.path("balls." + extension);
   io::write_balls(path, generate("uniform", state.range(0)));
   double best = HUGE_VAL;
   for ([[maybe_unused]] const auto iteration : state) {
@@ -26,7 +26,6 @@ void read_file(benchmark::State& state, const std::string& extension) {
   }
   state.counters["best_ms"] = 1e3 * best;
   state.counters["megabytes"] = 1e-6 * static_cast<double>(std::filesystem::file_size(path));
-  std::filesystem::remove(path);
 }
 
 }  // namespace

@@ -27,6 +27,10 @@ void register_equipment();
 /// read/FORMAT: `uniform`, from a file in the page cache.
 void register_reading();
 
+/// ranks/speed: two ranks in turns with two threads and LAMMPS. ranks/traffic and ranks/clusters: counts, for
+/// more ranks than cores.
+void register_ranks();
+
 /// octree_update: moving the balls of an Octree a little, beside building it anew.
 void register_octree();
 

@@ -68,22 +68,6 @@ void search_beside_lammps(benchmark::State& state, std::string_view scene) {
   state.counters["ratio"] = state.counters["lammps_ms"] / state.counters["carom_ms"];
 }
 
-/// The settings of LAMMPS's own chute benchmark.
-std::string flow_commands(const WorldOptions& options, std::int64_t steps) {
-  const auto& law = std::get<Hooke>(options.law);
-  return fmt::format(
-      "newton off\ncomm_modify vel yes\nprocessors * * 1\nread_data balls.data\npair_style "
-      "gran/hooke/history {} {} {} 0 {} 0\npair_coeff * *\n"
-      "neighbor 0.1 bin\nneigh_modify every 1 delay 0\ntimestep {}\ngroup floor type 2\ngroup free subtract "
-      "all floor\n"
-      "neigh_modify exclude group floor floor\nfix 1 all gravity 1 vector {} {} {}\nfix 2 floor freeze\nfix "
-      "3 free nve/sphere\n"
-      "compute energy all ke\nthermo_style custom step c_energy\nthermo_modify norm no\nrun {}\nprint "
-      "\"energy: $(c_energy:%.17g)\"\n",
-      law.kn, law.kt, law.gamma_n, law.friction, options.dt, options.gravity.x, options.gravity.y,
-      options.gravity.z, steps);
-}
-
 /// carom's time includes its first list; LAMMPS's loop time does not.
 void flow_beside_lammps(benchmark::State& state, int along, int across) {
   const Flow flow = granular_flow(along, across);

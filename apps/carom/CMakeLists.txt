@@ -12,15 +12,15 @@ file(READ view/controls.js page_controls)
 configure_file(view/page_parts.hpp.in page_parts.hpp @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view/page.html view/drawing.js view/controls.js)
 
-add_executable(
-  carom_command
+add_library(
+  carom_subcommands STATIC
   command_line.cpp
   compare.cpp
   contacts.cpp
   demo.cpp
   file_names.cpp
   generate.cpp
-  main.cpp
+  program.cpp
   progress_bar.cpp
   recorder.cpp
   report.cpp
@@ -39,11 +39,16 @@ add_executable(
   view/shot.cpp
   view/viewer.cpp
   workload.cpp)
-carom_compile_options(carom_command)
-set_target_properties(carom_command PROPERTIES OUTPUT_NAME carom UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_definitions(carom_command PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
-target_include_directories(carom_command PRIVATE .)
-target_include_directories(carom_command SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(carom_command PRIVATE carom_io_internal CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+carom_compile_options(carom_subcommands)
+set_target_properties(carom_subcommands PROPERTIES  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_definitions(carom_subcommands PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
+target_include_directories(carom_subcommands PUBLIC .)
+target_include_directories(carom_subcommands SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(carom_subcommands PUBLIC carom_io_internal PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
                                             OpenSSL::Crypto PkgConfig::CAROM_STB TBB::tbb)
 carom_compile_unoptimized(command_line.cpp report.cpp view/page.cpp)
+
+add_executable(carom_command main.cpp)
+carom_compile_options(carom_command)
+set_target_properties(carom_command PROPERTIES OUTPUT_NAME carom)
+target_link_libraries(carom_command PRIVATE carom_subcommands)

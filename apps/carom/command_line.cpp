@@ -85,11 +85,19 @@ void add_engine_options(CLI::App& command, Method& method, int& threads) {
 }
 
 /// Has `command` call `function`, and returns the arguments for its options to fill.
-template <class Arguments>
-Arguments& connect(CLI::App& command, void (*function)(const Arguments&)) {
+template <class Arguments, class Function>
+Arguments& connect(CLI::App& command, Function function) {
   const auto arguments = std::make_shared<Arguments>();
   command.callback([=] { function(*arguments); });
   return *arguments;
+}
+
+/// The same for a subcommand that only the first process runs.
+template <class Arguments>
+Arguments& connect(CLI::App& command, void (*function)(const Arguments&), const Processes& processes) {
+  return connect<Arguments>(command, [function, is_first = processes.is_first()](const Arguments& arguments) {
+    if (is_first) function(arguments);
+  });
 }
 
 /// "40,20,0", or letters for axes.
@@ -130,9 +138,10 @@ void add_search_input(CLI::App& command, SearchArguments& arguments) {
       ->type_name("LX,LY,LZ");
 }
 
-void add_contacts(CLI::App& app) {
+void add_contacts(CLI::App& app, Processes& processes) {
   CLI::App& command = *app.add_subcommand("contacts", "Find the balls or boxes that touch");
-  ContactsArguments& arguments = connect(command, contacts);
+  auto& arguments =
+      connect<ContactsArguments>(command, [&](const auto& given) { processes.contacts(given); });
   add_search_input(command, arguments);
   add_engine_options(command, arguments.search.method, arguments.search.threads);
   auto* count = command.add_flag("--count", arguments.count, "Only count, which needs no memory for pairs");
@@ -145,18 +154,18 @@ void add_contacts(CLI::App& app) {
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
-void add_compare(CLI::App& app) {
+void add_compare(CLI::App& app, Processes& processes) {
   CLI::App& command = *app.add_subcommand("compare", "Run brute force, the octree and the hash side by side");
-  SearchArguments& arguments = connect(command, compare);
+  SearchArguments& arguments = connect(command, compare, processes);
   add_search_input(command, arguments);
   add_threads(command, arguments.search.threads);
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
-void add_scale(CLI::App& app) {
+void add_scale(CLI::App& app, Processes& processes) {
   CLI::App& command = *app.add_subcommand(
       "scale", "Measure speed against the number of threads, for a file or a .toml scene");
-  ScaleArguments& arguments = connect(command, scale);
+  ScaleArguments& arguments = connect(command, scale, processes);
   add_search_input(command, arguments);
   add_count(command, "--threads", arguments.search.threads,
             "The most threads to try (default: one for each core)", 1, kMostThreads);
@@ -185,9 +194,9 @@ void add_look(CLI::App& command, Look& look) {
   add_choice(command, "--cut", look.cut, {"x", "y", "z"}, "Leave out the near half along this axis");
 }
 
-void add_view(CLI::App& app) {
+void add_view(CLI::App& app, Processes& processes) {
   CLI::App& command = *app.add_subcommand("view", "Draw a file, a trajectory or the start of a .toml scene");
-  ViewArguments& arguments = connect(command, view);
+  ViewArguments& arguments = connect(command, view, processes);
   add_search_input(command, arguments);
   command.add_option("-o,--output", arguments.output, "A page as .html, or a picture as .png")
       ->required()
@@ -197,9 +206,9 @@ void add_view(CLI::App& app) {
   add_threads(command, arguments.search.threads);
 }
 
-void add_run(CLI::App& app) {
+void add_run(CLI::App& app, Processes& processes) {
   CLI::App& command = *app.add_subcommand("run", "Move the balls of a scene, or of the built-in demo");
-  RunArguments& arguments = connect(command, run);
+  auto& arguments = connect<RunArguments>(command, [&](const auto& given) { run(given, processes); });
   add_path(command, "SCENE", arguments.scene, "TOML scene (default: 100,000 balls bouncing in a box)")
       ->type_name("");
   add_count(command, "--steps", arguments.steps, "The step to stop at, in place of the scene's");
@@ -221,9 +230,9 @@ void add_run(CLI::App& app) {
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
-void add_generate(CLI::App& app) {
+void add_generate(CLI::App& app, Processes& processes) {
   CLI::App& command = *app.add_subcommand("generate", "Write one of the standard sets of balls");
-  GenerateArguments& arguments = connect(command, generate);
+  GenerateArguments& arguments = connect(command, generate, processes);
   command.add_option("NAME", arguments.name, "One of the names below")->required()->type_name("");
   add_count(command, "-n", arguments.count, "How many balls (default: 1000000)");
   add_count(command, "--seed", arguments.seed, "The same seed gives the same balls (default: 1)");
@@ -241,19 +250,19 @@ void add_generate(CLI::App& app) {
 
 }  // namespace
 
-bool dispatch(int argc, const char* const* argv) {
+bool dispatch(int argc, const char* const* argv, Processes& processes) {
   CLI::App app("Finds which of millions of balls touch, and moves them.", "carom");
   app.set_version_flag("--version", "carom " CAROM_VERSION);
   app.require_subcommand(0, 1);
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return "carom: " + std::string(error.what()) + "\nRun with --help for the usage.\n";
   });
-  add_contacts(app);
-  add_compare(app);
-  add_run(app);
-  add_scale(app);
-  add_view(app);
-  add_generate(app);
+  add_contacts(app, processes);
+  add_compare(app, processes);
+  add_run(app, processes);
+  add_scale(app, processes);
+  add_view(app, processes);
+  add_generate(app, processes);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

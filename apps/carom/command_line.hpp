@@ -1,9 +1,10 @@
 #pragma once
 
+#include "processes.hpp"
+
 namespace carom::command {
 
-/// Runs the subcommand that the arguments name, or prints help. Returns false, after saying why, if the
-/// arguments make no sense. Lets the subcommand's exceptions through.
-bool dispatch(int argc, const char* const* argv);
+/// Runs the subcommand that the arguments name. Returns false, having said why, if they make no sense.
+bool dispatch(int argc, const char* const* argv, Processes& processes);
 
 }  // namespace carom::command

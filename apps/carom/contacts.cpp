@@ -1,3 +1,5 @@
+#include "contacts.hpp"
+
 #include "carom/contacts.hpp"
 #include "carom/detector.hpp"
 #include "carom/io/write.hpp"
@@ -31,41 +33,47 @@ std::vector<LiveContact> describe_pairs(const Balls& balls, std::span<const Pair
   return contacts;
 }
 
-void add_costs(Report& report, const TimedSearch& found) {
-  report.add_measurement("milliseconds", 1e3 * found.best_seconds());
-  report.add_measurement("bin_milliseconds", 1e3 * found.best_stats().bin_seconds);
-  report.add_measurement("test_milliseconds", 1e3 * found.best_stats().test_seconds);
-  report.add_measurement("reduce_milliseconds", 1e3 * found.best_stats().reduce_seconds);
-  report.add_count("pair_tests", found.best_stats().pair_tests);
+}  // namespace
+
+void check_outputs(const ContactsArguments& arguments) {
+  check_distinct({arguments.file}, {arguments.output.value_or(""), arguments.contacts.value_or("")});
+  if (arguments.output) io::check_writable(*arguments.output, io::Content::pairs);
+  if (arguments.contacts) io::check_writable(*arguments.contacts, io::Content::contacts);
 }
 
-}  // namespace
+void write_outputs(const ContactsArguments& arguments, const Balls* balls, std::span<const Pair> pairs,
+                   const SearchOptions& options) {
+  if (arguments.contacts && balls == nullptr)
+    throw Error(arguments.file + ": boxes have no normal or depth for --contacts");
+  if (arguments.output)
+    io::write_pairs(*arguments.output, pairs, balls != nullptr ? balls->id : std::span<const Id>());
+  if (arguments.contacts) io::write_contacts(*arguments.contacts, describe_pairs(*balls, pairs, options));
+}
+
+void add_search_costs(Report& report, double seconds, const SearchStats& stats) {
+  report.add_measurement("milliseconds", 1e3 * seconds);
+  report.add_measurement("bin_milliseconds", 1e3 * stats.bin_seconds);
+  report.add_measurement("test_milliseconds", 1e3 * stats.test_seconds);
+  report.add_measurement("reduce_milliseconds", 1e3 * stats.reduce_seconds);
+  report.add_count("pair_tests", stats.pair_tests);
+}
 
 void contacts(const ContactsArguments& arguments) {
   const ThreadAllowance threads(arguments.search.threads);
   const std::string simd(simd_target());
-
-  check_distinct({arguments.file}, {arguments.output.value_or(""), arguments.contacts.value_or("")});
-  if (arguments.output) io::check_writable(*arguments.output, io::Content::pairs);
-  if (arguments.contacts) io::check_writable(*arguments.contacts, io::Content::contacts);
+  check_outputs(arguments);
 
   const SearchInput input(arguments);
-  const Balls* balls = input.balls();
-  if (arguments.contacts && balls == nullptr)
-    throw Error(arguments.file + ": boxes have no normal or depth for --contacts");
   Detector detector(input.options());
   const TimedSearch found =
       naming_file(arguments.file, [&] { return fastest_search(detector, input, arguments); });
-  if (arguments.output)
-    io::write_pairs(*arguments.output, found.pairs(), balls != nullptr ? balls->id : std::span<const Id>());
-  if (arguments.contacts)
-    io::write_contacts(*arguments.contacts, describe_pairs(*balls, found.pairs(), input.options()));
+  write_outputs(arguments, input.balls(), found.pairs(), input.options());
 
   Report report;
   report.add_count(input.kind(), input.size());
   report.add_count("pairs", found.pair_count());
   if (!arguments.count) report.add_digest(digest(found.pairs()));
-  add_costs(report, found);
+  add_search_costs(report, found.best_seconds(), found.best_stats());
   report.add_count("threads", threads.count());
   report.add_text("simd", simd);
   report.print(arguments.json);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "carom/io/checkpoint.hpp"
 #include "carom/io/write.hpp"
 #include "file_names.hpp"
 
@@ -24,15 +23,22 @@ void Recorder::check(const RunArguments& arguments, const std::vector<std::files
   }
 }
 
-Recorder::Recorder(const RunArguments& arguments, const World& world, std::uint64_t last_step)
-    : arguments_(arguments), world_(world), last_step_(last_step), saved_step_(world.steps()) {
-  if (arguments.trajectory) trajectory_.emplace(*arguments.trajectory, world.steps());
-  if (arguments.log) log_.emplace(*arguments.log, LogRow(world).header, world.steps());
-  if (arguments.view) {
+Recorder::Recorder(const RunArguments& arguments, const World& world, std::uint64_t last_step,
+                   Processes& processes)
+    : arguments_(arguments),
+      world_(world),
+      last_step_(last_step),
+      processes_(processes),
+      saved_step_(world.steps()) {
+  const std::string header = arguments.log ? LogRow(world).header : "";
+  if (processes.is_first()) {
     const std::string title =
         std::filesystem::path(arguments.scene.value_or(arguments.resume.value_or("The demo"))).filename();
-    viewer_.emplace(*arguments.view,
-                    Stage{title, world.options().walls, world.options().gravity, arguments.look});
+    if (arguments.trajectory) trajectory_.emplace(*arguments.trajectory, world.steps());
+    if (arguments.log) log_.emplace(*arguments.log, header, world.steps());
+    if (arguments.view)
+      viewer_.emplace(*arguments.view,
+                      Stage{title, world.options().walls, world.options().gravity, arguments.look});
   }
   record();
   saved_step_.reset();
@@ -40,7 +46,8 @@ Recorder::Recorder(const RunArguments& arguments, const World& world, std::uint6
 
 std::uint64_t Recorder::steps_until_due() const {
   const auto until = [&](std::uint64_t every) { return every - world_.steps() % every; };
-  const std::uint64_t until_frame = log_ || trajectory_ || viewer_ ? until(arguments_.every) : last_step_;
+  const std::uint64_t until_frame =
+      arguments_.log || arguments_.trajectory || arguments_.view ? until(arguments_.every) : last_step_;
   return std::min(until_frame,
                   arguments_.checkpoint_every ? until(*arguments_.checkpoint_every) : last_step_);
 }
@@ -54,22 +61,29 @@ void Recorder::record() {
 void Recorder::finish() {
   write_frame();
   write_checkpoint();
-  if (arguments_.output) io::write_balls(*arguments_.output, world_.balls(), world_.options().domain);
-  if (arguments_.contacts) io::write_contacts(*arguments_.contacts, world_.contacts());
+  const Balls balls = arguments_.output ? processes_.balls_of(world_) : Balls{};
+  const std::vector<LiveContact> contacts =
+      arguments_.contacts ? processes_.contacts_of(world_) : std::vector<LiveContact>{};
+  if (!processes_.is_first()) return;
+  if (arguments_.output) io::write_balls(*arguments_.output, balls, world_.options().domain);
+  if (arguments_.contacts) io::write_contacts(*arguments_.contacts, contacts);
   if (viewer_) viewer_->finish();
 }
 
 void Recorder::write_checkpoint() {
   if (arguments_.checkpoint && std::exchange(saved_step_, world_.steps()) != world_.steps())
-    io::write_checkpoint(*arguments_.checkpoint, world_, last_step_);
+    processes_.write_checkpoint(*arguments_.checkpoint, world_, last_step_);
 }
 
 void Recorder::write_frame() {
   if (std::exchange(framed_step_, world_.steps()) == world_.steps()) return;
-  if (log_) log_->add(LogRow(world_));
-  if (!trajectory_ && !viewer_) return;
+  if (arguments_.log) {
+    const LogRow row(world_);
+    if (log_) log_->add(row);
+  }
+  if (!arguments_.trajectory && !arguments_.view) return;
   const Domain& domain = world_.options().domain;
-  Balls balls = world_.balls();
+  Balls balls = processes_.balls_of(world_);
   if (trajectory_) trajectory_->add(balls, domain, world_.steps(), world_.time());
   if (viewer_)
     viewer_->add({.balls = std::move(balls), .step = world_.steps(), .time = world_.time()},

@@ -4,8 +4,8 @@
 
 #include "carom/io/trajectory.hpp"
 #include "carom/world.hpp"
+#include "processes.hpp"
 #include "run_log.hpp"
-#include "subcommands.hpp"
 #include "view/viewer.hpp"
 
 namespace carom::command {
@@ -17,7 +17,7 @@ class Recorder {
   static void check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs);
 
   /// Records the step that the world is at, if that is due.
-  Recorder(const RunArguments& arguments, const World& world, std::uint64_t last_step);
+  Recorder(const RunArguments& arguments, const World& world, std::uint64_t last_step, Processes& processes);
 
   /// How many steps may pass before record() has something to do.
   std::uint64_t steps_until_due() const;
@@ -32,6 +32,7 @@ class Recorder {
   const RunArguments& arguments_;
   const World& world_;
   std::uint64_t last_step_;
+  Processes& processes_;
   std::optional<std::uint64_t> framed_step_, saved_step_;
   std::optional<RunLog> log_;
   std::optional<io::Trajectory> trajectory_;

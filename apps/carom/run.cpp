@@ -27,9 +27,12 @@ constexpr double kBatchSeconds = 0.02;
 /// Prints each kind of warning once. Looking costs about a step, so it is done only now and then.
 class Warner {
  public:
-  void look(const World& world, bool even_if_recent) {
+  bool is_due() const {
     constexpr double kSecondsBetweenLooks = 0.25;
-    if (!even_if_recent && since_look_.seconds() < kSecondsBetweenLooks) return;
+    return since_look_.seconds() >= kSecondsBetweenLooks;
+  }
+
+  void look(const World& world) {
     for (const std::string& warning : world.warnings()) {
       const std::string kind = warning.substr(0, warning.find_first_of("0123456789"));
       if (given_.insert(kind).second)
@@ -49,24 +52,25 @@ struct Job {
   std::uint64_t last_step;
 };
 
-Job start(const RunArguments& arguments, const std::string& name) {
-  io::Scene scene = arguments.scene ? io::read_scene(name) : demo_scene();
+Job start(const RunArguments& arguments, const std::string& name, Processes& processes) {
+  io::Scene scene = arguments.scene ? processes.read_scene(name) : demo_scene();
+  if (!arguments.scene) scene.balls = processes.share(std::move(scene.balls));
   const auto last_step = arguments.steps ? arguments.steps : scene.steps;
   if (!last_step) throw Error(name + ": world.steps is missing; add it or world.duration, or give --steps");
-  Recorder::check(arguments, scene.files);
+  if (processes.is_first()) Recorder::check(arguments, scene.files);
   print_notes(scene.notes);
   if (scene.dt_is_suggested)
     fmt::print(stderr, "carom: {} gives no dt, so this run uses {}\n", name, scene.world.dt);
   scene.world.method = arguments.method;
-  scene.world.threads = arguments.threads;
-  return {naming_file(name, [&] { return io::make_world(scene); }), *last_step};
+  scene.world.threads = processes.threads(arguments.threads);
+  return {naming_file(name, [&] { return processes.make_world(scene); }), *last_step};
 }
 
 /// A scene, if there is one, replaces the checkpoint's options.
-Job resume(const RunArguments& arguments, const std::string& file) {
-  const io::Checkpoint checkpoint = io::read_checkpoint(file);
-  io::Scene scene = arguments.scene ? io::read_scene(*arguments.scene) : io::Scene{checkpoint.options};
-  Recorder::check(arguments, scene.files);
+Job resume(const RunArguments& arguments, const std::string& file, Processes& processes) {
+  const io::Checkpoint checkpoint = processes.read_checkpoint(file);
+  io::Scene scene = arguments.scene ? processes.read_scene(*arguments.scene) : io::Scene{checkpoint.options};
+  if (processes.is_first()) Recorder::check(arguments, scene.files);
   const std::vector<std::string> changed = io::differences(checkpoint.options, scene.world);
   if (!changed.empty())
     print_notes({fmt::format("the scene differs from {} in {}, and the run goes on with the scene's", file,
@@ -77,8 +81,9 @@ Job resume(const RunArguments& arguments, const std::string& file) {
     throw Error(fmt::format("{}: the checkpoint is at step {}, which is past the stop at {}; give --steps",
                             file, checkpoint.state.steps, *last_step));
   scene.world.method = arguments.method;
-  scene.world.threads = arguments.threads;
-  World world = naming_file(arguments.scene.value_or(file), [&] { return World(scene.world); });
+  scene.world.threads = processes.threads(arguments.threads);
+  World world =
+      naming_file(arguments.scene.value_or(file), [&] { return processes.make_world({scene.world}); });
   naming_file(file, [&] { world.restore(checkpoint.state); });
   return {std::move(world), *last_step};
 }
@@ -88,14 +93,14 @@ struct Effort {
   double ball_steps = 0;
 };
 
-Effort step_to_end(Job& job, Recorder& recorder, const std::string& name) {
+Effort step_to_end(Job& job, Recorder& recorder, const std::string& name, Processes& processes) {
   auto& [world, last_step] = job;
   Warner warner;
-  warner.look(world, true);
+  warner.look(world);
   ProgressBar progress(last_step, "steps");
   Effort effort;
   for (std::uint64_t batch = 1; world.steps() < last_step;) {
-    if (is_stop_requested()) {
+    if (processes.agree(is_stop_requested() ? 1 : 0) != 0) {
       recorder.write_checkpoint();
       throw Stopped(fmt::format("stopped at step {}, which is saved; go on with --resume", world.steps()));
     }
@@ -105,10 +110,10 @@ Effort step_to_end(Job& job, Recorder& recorder, const std::string& name) {
     const double seconds = timer.seconds();
     effort.seconds += seconds;
     effort.ball_steps += static_cast<double>(count) * static_cast<double>(world.size());
-    if (seconds > kBatchSeconds) batch = (count + 1) / 2;
-    if (seconds <= kBatchSeconds && count == batch) batch *= 2;
+    const bool was_long = processes.agree(seconds > kBatchSeconds ? 1 : 0) != 0;
+    batch = was_long ? (count + 1) / 2 : count == batch ? 2 * batch : batch;
     recorder.record();
-    warner.look(world, world.steps() == last_step);
+    if (processes.agree(warner.is_due() || world.steps() == last_step ? 1 : 0) != 0) warner.look(world);
     progress.show(world.steps());
   }
   return effort;
@@ -150,14 +155,15 @@ void add_costs(Report& report, const WorldStats& stats, Effort effort) {
 
 }  // namespace
 
-void run(const RunArguments& arguments) {
-  const ThreadAllowance threads(arguments.threads);
+void run(const RunArguments& arguments, Processes& processes) {
+  const ThreadAllowance threads(processes.threads(arguments.threads));
   const std::string simd(simd_target());
   const std::string name = arguments.scene.value_or(arguments.resume.value_or("the demo"));
-  Job job = arguments.resume ? resume(arguments, *arguments.resume) : start(arguments, name);
+  Job job =
+      arguments.resume ? resume(arguments, *arguments.resume, processes) : start(arguments, name, processes);
   if (arguments.checkpoint) catch_stop_requests();
-  Recorder recorder(arguments, job.world, job.last_step);
-  const Effort effort = step_to_end(job, recorder, name);
+  Recorder recorder(arguments, job.world, job.last_step, processes);
+  const Effort effort = step_to_end(job, recorder, name, processes);
   // Counting contacts for the report may search again, which is no cost of the steps.
   const WorldStats stats = job.world.stats();
   recorder.finish();
@@ -167,6 +173,7 @@ void run(const RunArguments& arguments) {
   add_costs(report, stats, effort);
   report.add_count("threads", threads.count());
   report.add_text("simd", simd);
+  processes.add_costs(report, job.world);
   report.print(arguments.json);
 }
 

@@ -7,10 +7,13 @@
 #include "carom/error.hpp"
 #include "carom/io/read.hpp"
 #include "carom/search_options.hpp"
+#include "io/naming_file.hpp"
 #include "view/shot.hpp"
 
 // Each subcommand is a function of its arguments. It prints its result, or throws.
 namespace carom::command {
+
+using io::naming_file;
 
 /// A file to search, and what counts as touching in it.
 struct SearchArguments {
@@ -55,7 +58,8 @@ struct RunArguments {
   std::optional<std::string> resume;
   bool json = false;
 };
-void run(const RunArguments& arguments);
+class Processes;
+void run(const RunArguments& arguments, Processes& processes);
 
 struct ViewArguments : SearchArguments {
   std::string output;
@@ -71,15 +75,5 @@ struct GenerateArguments {
   std::string output;
 };
 void generate(const GenerateArguments& arguments);
-
-/// Does `work`, and puts `file` before the message of an Error from the engine, which knows no files.
-template <class Work>
-auto naming_file(const std::string& file, Work work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    throw Error(file + ": " + error.what());
-  }
-}
 
 }  // namespace carom::command

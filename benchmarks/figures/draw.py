@@ -8,12 +8,13 @@ from pathlib import Path
 
 import methods
 import performance
+import ranks
 import validation
 from canvas import save
 from command import Command
 from suite import Suite
 
-PARTS = ["methods", "validation",  *performance.TABLES]
+PARTS = ["methods", "validation", "ranks", *performance.TABLES]
 
 
 def rewrite(page: Path, name: str, text: str) -> None:
@@ -38,6 +39,9 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as scratch:
                 figure = methods.draw(Command(arguments.build / "bin/carom", Path(scratch)))
             save(figure, arguments.docs / "figures/methods.svg")
+        elif part == "ranks":
+            for name, make_table in ranks.TABLES.items():
+                rewrite(arguments.docs / "mpi.md", name, make_table(suite))
         elif part == "validation":
             with tempfile.TemporaryDirectory() as scratch:
                 studies = validation.studies(Command(arguments.build / "bin/carom", Path(scratch)))

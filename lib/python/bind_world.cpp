@@ -5,7 +5,7 @@
 #include "carom/io/checkpoint.hpp"
 #include "carom/io/read.hpp"
 #include "carom/io/scene.hpp"
-#include "io/ball_columns.hpp"
+#include "geometry/columns.hpp"
 #include "io/settings.hpp"
 
 namespace carom::python {
@@ -13,14 +13,14 @@ namespace {
 
 py::dict columns_of(Balls balls) {
   py::dict columns;
-  io::for_each_named_column(
-      balls, [&](const char* name, auto& column) { columns[name] = block_of(std::move(column)); });
+  for_each_named_column(balls,
+                        [&](const char* name, auto& column) { columns[name] = block_of(std::move(column)); });
   return columns;
 }
 
 Balls balls_from(const py::dict& columns) {
   Balls balls;
-  io::for_each_named_column(balls, [&]<class T>(const char* name, std::vector<T>& column) {
+  for_each_named_column(balls, [&]<class T>(const char* name, std::vector<T>& column) {
     if (columns.contains(name)) column = Borrowed<T>(columns[name]).copy();
   });
   return balls;

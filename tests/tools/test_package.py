@@ -43,7 +43,7 @@ class Host(unittest.TestCase):
         run("cmake", "-S", source, "-B", source / "build", "-GNinja", f"-DPROGRAM={self.program}",
             "-DCAROM_WAY=way.cmake", "-DCAROM_UNITY_BUILD=ON", *options)
         run("cmake", "--build", source / "build")
-        self.assertEqual(run(source / "build/app"), "0 touches 1\n")
+        self.assertEqual(run(source / "build/app", cwd=self.folder), "0 touches 1\n")
         self.assertEqual(run(source / "build/digests"), GOLDEN)
         return source / "build"
 
@@ -92,6 +92,15 @@ class Installed(Host):
         self.check_pkg_config(self.install(BUILD), "carom-io", "g++ -Wno-unused", self.program)
         for sample in [sample for page in pages for sample in samples(page, "python")]:
             run("/usr/bin/python3", "-c", sample, cwd=self.folder)
+
+    def test_the_sample_of_mpi_runs_on_two_ranks(self):
+        includes, body = split_includes(samples("docs/mpi.md", "cpp")[0])
+        self.program.write_text(f"{includes}int main() {{\nMPI_Init(0, 0);\n{{{body}}}\nMPI_Finalize();\n"
+                                'puts("0 touches 1");\n}\n')
+        lines = FIND_PACKAGE.replace("COMPONENTS io", "COMPONENTS mpi").replace("carom::io", "carom::mpi")
+        build = self.check_host("host", lines, f"-DCMAKE_PREFIX_PATH={self.install(BUILD)}")
+        run("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", build / "app", cwd=self.folder)
+        run("bash", "-n", input=samples("docs/mpi.md", "sh")[0])
 
 
 class FromSource(Host):

@@ -11,6 +11,7 @@
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
 #include "carom/export.h"
+#include "carom/id_pair.hpp"
 #include "carom/octree_options.hpp"
 #include "carom/octree_queries.hpp"
 #include "carom/ray.hpp"
@@ -18,14 +19,6 @@
 #include "carom/wall.hpp"
 
 namespace carom {
-
-/// Two balls' ids, the lower first.
-struct IdPair {
-  Id i;
-  Id j;
-
-  friend constexpr auto operator<=>(const IdPair&, const IdPair&) = default;
-};
 
 /// One cube of an Octree, as a visitor sees it.
 struct OctreeCube {

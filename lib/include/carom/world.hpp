@@ -114,6 +114,8 @@ class CAROM_API World {
   const WorldStats& stats() const;
 
  private:
+  friend class dynamics::Engine;
+
   std::unique_ptr<dynamics::Engine> engine_;
 };
 

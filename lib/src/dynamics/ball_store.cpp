@@ -44,12 +44,14 @@ std::vector<Slot> BallStore::slots_by_id(const parallel::Team& team) const {
 void BallStore::resize(std::size_t size) {
   const std::size_t before = std::min(size, this->size());
   for_each_column(!external_force.empty(), [&](auto column) { (this->*column).resize(size); });
+  ghosts = 0;
   if (!external_force.empty()) std::fill(&external_force[before], external_force.end(), Vec3{});
 }
 
 void BallStore::gather(const BallStore& source, std::span<const Slot> slots, const parallel::Team& team) {
   const bool with_forces = !source.external_force.empty();
   external_force.clear();
+  ghosts = 0;
   for_each_column(with_forces, [&](auto column) { (this->*column).reset(slots.size()); });
   team.for_each_block(slots.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for_each_column(with_forces, [&](auto column) {

@@ -37,7 +37,12 @@ struct BallStore {
   /// Empty until some ball has one.
   parallel::Buffer<Vec3> external_force;
 
-  std::size_t size() const { return id.size(); }
+  /// How many slots at the end hold copies of other processes' balls. Only searches and contacts see them.
+  std::size_t ghosts = 0;
+
+  std::size_t size() const { return id.size() - ghosts; }
+  std::span<const Sphere> own_spheres() const { return {sphere.data(), size()}; }
+  void drop_ghosts() { resize(size()); }
 
   /// Makes a ball vanish without disturbing the other slots: it touches nothing, and does not move.
   void vacate(Slot slot) {
@@ -46,12 +51,13 @@ struct BallStore {
   }
   bool is_vacant(std::size_t slot) const { return !is_present(sphere[slot]); }
 
+  /// With the ghosts.
   BallView view() const { return view_of(sphere); }
   /// Without the vacant ones.
   std::vector<Slot> slots_by_id(const parallel::Team& team) const;
 
-  /// Keeps the balls that there were; new slots are unspecified, and have no external force. Changes nothing
-  /// if memory runs out.
+  /// Keeps the balls that there were, but for ghosts; new slots are unspecified, and have no external force.
+  /// Changes nothing if memory runs out.
   void resize(std::size_t size);
 
   /// Becomes the balls of `source` that are in `slots`, in that order.

@@ -12,6 +12,7 @@ void CandidateDealer::deal(std::span<const Pair> pairs, const BallStore& balls, 
   slabs_.take_back_all();
   for (Worker& worker : workers_) worker.dealt.reset(patches.size(), slabs_);
 
+  const std::size_t own = balls.size();
   team.for_each_block(pairs.size(), 4 * kBallGrain,
                       [&](std::size_t begin, std::size_t end, std::size_t worker) {
                         parallel::Buckets<Pair>& dealt = workers_[worker].dealt;
@@ -19,8 +20,10 @@ void CandidateDealer::deal(std::span<const Pair> pairs, const BallStore& balls, 
                           if (balls.motion[i].frozen != 0 && balls.motion[j].frozen != 0) continue;
                           const Slot lower = balls.id[i] < balls.id[j] ? i : j;
                           const Pair pair{lower, i ^ j ^ lower};
-                          dealt.append(i / kBallGrain) = pair;
-                          if (i / kBallGrain != j / kBallGrain) dealt.append(j / kBallGrain) = pair;
+                          // A ghost has no patch.
+                          if (i < own) dealt.append(i / kBallGrain) = pair;
+                          if (j < own && (i >= own || i / kBallGrain != j / kBallGrain))
+                            dealt.append(j / kBallGrain) = pair;
                         }
                       });
 

@@ -35,8 +35,8 @@ const ContactState* ContactArchive::find(const ContactKey& key) const {
 }
 
 void ContactArchive::forget_balls(std::span<const Id> gone, const parallel::Team& team) {
-  states_.resize(states_.size() -
-                 std::ranges::remove_if(states_, InvolvesAnyOf(gone), &ContactState::key).size());
+  const InvolvesAnyOf is_gone(gone);
+  erase_if([&](const ContactState& state) { return is_gone(state.key); });
   index(team);
 }
 

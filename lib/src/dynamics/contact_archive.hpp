@@ -35,7 +35,18 @@ class ContactArchive {
   }
 
   void index(const parallel::Team& team);
+
+  // After any of these but clear(), call index() again.
   void clear() { states_.clear(); }
+  void append(std::span<const ContactState> states) {
+    for (const ContactState& state : states) states_.push_back(state);
+  }
+  template <class Test>
+  void erase_if(const Test& test) {
+    states_.resize(states_.size() - std::ranges::remove_if(states_, test).size());
+  }
+
+  bool empty() const { return states_.empty(); }
 
   /// Null for a contact that is new.
   const ContactState* find(const ContactKey& key) const;

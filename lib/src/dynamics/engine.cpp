@@ -9,6 +9,7 @@
 #include "carom/error.hpp"
 #include "dynamics/admission.hpp"
 #include "dynamics/live_contacts.hpp"
+#include "geometry/columns.hpp"
 #include "parallel/merge_blocks.hpp"
 #include "parallel/stopwatch.hpp"
 
@@ -24,7 +25,6 @@ Engine::Engine(const WorldOptions& given)
       pours(given.pours.size()),
       integrator_(given, lattice),
       neighborhood_(given, lattice),
-
       law_(std::visit([&](const auto& law) { return make_law(law, options, materials); }, given.law)) {
   for (const Pour& pour : given.pours)
     spouts_.emplace_back(pour, *this, "pour " + std::to_string(spouts_.size()));
@@ -47,7 +47,8 @@ void Engine::step(std::uint64_t count) {
     contacts_known_ = kick_is_owed_ = false;
     neighborhood_.invalidate();
     archive.clear();
-    vacant_slots_ = static_cast<std::size_t>(std::ranges::count_if(balls.sphere, std::not_fn(is_present)));
+    vacant_slots_ =
+        static_cast<std::size_t>(std::ranges::count_if(balls.own_spheres(), std::not_fn(is_present)));
     throw;
   } catch (...) {
     close_step();
@@ -63,7 +64,7 @@ void Engine::pour() {
     const Balls batch = spouts_[k].next_batch(progress, *this);
     if (batch.size() > 0) {
       close_step();
-      add(batch);
+      add_common(batch);
     }
     pours[k] = std::move(progress);
     if (!contacts_known_) find_contacts(false);
@@ -79,7 +80,7 @@ void Engine::take_step() {
                                    .closing_kicks = law_->gives_loads() ? 0 : 1});
   ++steps;
   walls.set_time(time());
-  neighborhood_.note_step(travel, walls.travel());
+  neighborhood_.note_step(partners->merged(travel), walls.travel());
   find_contacts(true);
   kick_is_owed_ = law_->gives_loads();
   watch.lap();
@@ -125,10 +126,11 @@ void Engine::find_contacts(bool stepped) {
   const bool new_patches = !contacts_known_ || neighborhood_.stale();
   if (new_patches) rebuild();
   parallel::Stopwatch watch;
-  if (const std::size_t gone = stepped ? outlets.take(balls, team) : 0; gone > 0) {
+  if (const std::size_t gone = stepped ? outlets.take(balls, *partners, team) : 0; gone > 0) {
     vacant_slots_ += gone;
     slots_by_id_.clear();
   }
+  if (stepped) partners->refresh_ghosts(balls);
   const std::span<Patch> patches = neighborhood_.patches();
   const ContactArchive* history = new_patches ? &archive : nullptr;
   walls.make_room(team.size());
@@ -144,12 +146,12 @@ void Engine::find_contacts(bool stepped) {
 void Engine::rebuild() {
   parallel::Stopwatch watch;
   // Only springs and spots last from one step into the next.
-  if (contacts_known_ && (law_->gives_loads() || walls.has_surfaces())) archive_contacts();
+  if (contacts_known_) law_->gives_loads() || walls.has_surfaces() ? archive_contacts() : archive.clear();
   contacts_known_ = false;
   slots_by_id_.clear();
-  drop_vacant_slots();
-  neighborhood_.rebuild(balls, team);
-  walls.find_near(balls.sphere, neighborhood_.skin(), team);
+  keep_only_own_balls();
+  neighborhood_.rebuild(balls, archive, *partners, team);
+  walls.find_near(balls.own_spheres(), neighborhood_.skin(), team);
   outlets.find_near(neighborhood_.patches(), balls, neighborhood_.skin(), team);
   law_->prepare(as_last_found(), team);
   stats.search_seconds += watch.lap();
@@ -158,7 +160,8 @@ void Engine::rebuild() {
   ++stats.rebuilds;
 }
 
-void Engine::drop_vacant_slots() {
+void Engine::keep_only_own_balls() {
+  balls.drop_ghosts();
   if (vacant_slots_ == 0) return;
   BallStore staying;
   staying.gather(balls, slots_without({}, balls), team);
@@ -208,11 +211,22 @@ std::vector<Id> Engine::add(const Balls& added) {
   return admit(added, *this, balls, next_id);
 }
 
+std::vector<Id> Engine::add_common(const Balls& added) {
+  if (partners->is_alone()) return add(added);
+  let_go_of_slots();
+  Balls own = share_of(added, partners->share());
+  const Id first = next_id;
+  number_from(first + partners->share().first(added.size()), own);
+  std::vector<Id> ids = add(own);
+  next_id = first + added.size();
+  return ids;
+}
+
 void Engine::let_go_of_slots() {
   if (contacts_known_) archive_contacts();
   contacts_known_ = false;
   slots_by_id_.clear();
-  drop_vacant_slots();
+  keep_only_own_balls();
   neighborhood_.invalidate();
 }
 

@@ -21,6 +21,7 @@ class Engine {
  public:
   /// Throws Error for an option out of range.
   explicit Engine(const WorldOptions& given);
+  static Engine& of(const World& world) { return *world.engine_; }
 
   void step(std::uint64_t count);
 
@@ -31,6 +32,8 @@ class Engine {
 
   /// As World::add.
   std::vector<Id> add(const Balls& added);
+  /// Adds balls without ids that every process has, and returns the ids of this one's share.
+  std::vector<Id> add_common(const Balls& added);
 
   /// Call before adding, removing or replacing balls. Keeps the contacts' states, which outlive the slots.
   void let_go_of_slots();
@@ -40,7 +43,7 @@ class Engine {
 
   const ContactLaw& law() const { return *law_; }
   std::span<const Spout> spouts() const { return spouts_; }
-  std::size_t size() const { return balls.size() - vacant_slots_; }
+  std::size_t size() const { return partners->total(balls.size() - vacant_slots_); }
   double time() const { return static_cast<double>(steps) * options.dt; }
 
   const WorldOptions options;
@@ -48,6 +51,7 @@ class Engine {
   const Lattice lattice;
   const Materials materials;
   WorldStats stats;
+  std::unique_ptr<Partners> partners = std::make_unique<Partners>();
   BallStore balls;
   Walls walls;
   Outlets outlets;
@@ -63,7 +67,7 @@ class Engine {
  private:
   void pour();
   void take_step();
-  void drop_vacant_slots();
+  void keep_only_own_balls();
   Travel integrate(Pass pass);
   void close_step();
   void find_contacts(bool stepped);

@@ -57,6 +57,22 @@ Drawing draw_fill(const Fill& fill, const Inlet& inlet) {
   }
 }
 
+/// Cheap, and true if in doubt.
+bool could_touch(const equipment::RegionShape& region, const Sphere& ball, const Lattice& lattice) {
+  if (lattice.is_open()) return region.depth(ball.center) >= -2 * ball.radius;
+  const Box bounds = region.bounds();
+  const Vec3 middle_of_region = middle(bounds);
+  const double reach = 0.5 * length(bounds.max - bounds.min) + 2 * ball.radius;
+  const Vec3 offset = ball.center - middle_of_region;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const bool is_fixed =
+        lattice.edge(0)[axis] == 0 && lattice.edge(1)[axis] == 0 && lattice.edge(2)[axis] == 0;
+    if (is_fixed && std::abs(offset[axis]) > 0.5 * (bounds.max[axis] - bounds.min[axis]) + 2 * ball.radius)
+      return false;
+  }
+  return reach >= 0.5 * lattice.least_width() || length(lattice.shortest(offset).offset) <= reach;
+}
+
 /// Long enough for a new ball to move by its diameter, and for a rebuild to be worth it.
 double usual_interval(const Pour& pour, double diameter, const WorldOptions& options) {
   constexpr double kFewestSteps = 20;
@@ -85,8 +101,13 @@ Inlet::Inlet(const Region& given_region, const Grains& grains, const Engine& eng
 std::vector<Grain> Inlet::place(std::vector<Grain>& waiting, const Engine& engine) const {
   // So that no batch is offered the places of an earlier one.
   const std::uint64_t seed = mix(mix(supply.grains().seed) + engine.steps) + engine.next_id;
-  return equipment::Placer({region, engine.walls.all(), engine.balls.sphere, engine.options.domain, seed},
-                           engine.options.threads, engine.team)
+  // Every process places the same balls, and so needs all that they could touch.
+  std::vector<Sphere> near;
+  for (const Sphere& ball : engine.balls.own_spheres()) {
+    if (is_present(ball) && could_touch(region, ball, engine.lattice)) near.push_back(ball);
+  }
+  return equipment::Placer({region, engine.walls.all(), engine.options.domain, seed},
+                           engine.partners->gathered(std::move(near)), engine.options.threads, engine.team)
       .place(waiting);
 }
 
@@ -95,7 +116,7 @@ std::vector<Id> fill(const Fill& fill, Engine& engine) {
   auto [waiting, is_complete] = draw_fill(fill, inlet);
   const std::size_t drawn = waiting.size();
   const std::vector<Grain> placed = inlet.place(waiting, engine);
-  if (is_complete && waiting.empty()) return engine.add(inlet.supply.as_balls(placed));
+  if (is_complete && waiting.empty()) return engine.add_common(inlet.supply.as_balls(placed));
   const std::string asked = fill.count    ? std::to_string(*fill.count)
                             : is_complete ? std::to_string(drawn)
                                           : "more than " + std::to_string(drawn);

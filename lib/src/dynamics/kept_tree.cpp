@@ -9,7 +9,7 @@ std::span<const Pair> KeptTree::pairs(const BallStore& balls, const SearchOption
   const ContactRule rule(options);
   if (tree_.size() == 0) {
     tree_.assign(balls.view(), balls.id, rule);
-    items_.resize(balls.size());
+    items_.resize(balls.id.size());
     std::iota(items_.begin(), items_.end(), octree::Item{0});
     slots_ = items_;
   } else {
@@ -24,8 +24,8 @@ std::span<const Pair> KeptTree::pairs(const BallStore& balls, const SearchOption
 }
 
 void KeptTree::update(const BallStore& balls, const ContactRule& rule) {
-  std::vector<octree::Item> items(balls.size());
-  for (Slot slot = 0; slot < balls.size(); ++slot) {
+  std::vector<octree::Item> items(balls.id.size());
+  for (Slot slot = 0; slot < balls.id.size(); ++slot) {
     const Id id = balls.id[slot];
     const Sphere& ball = balls.sphere[slot];
     const bool same_slot = slot < items_.size() && tree_.id(items_[slot]) == id;
@@ -36,7 +36,7 @@ void KeptTree::update(const BallStore& balls, const ContactRule& rule) {
 
   constexpr Slot kGone = std::numeric_limits<Slot>::max();
   slots_.assign(tree_.item_end(), kGone);
-  for (Slot slot = 0; slot < balls.size(); ++slot) slots_[items[slot]] = slot;
+  for (Slot slot = 0; slot < balls.id.size(); ++slot) slots_[items[slot]] = slot;
   for (const octree::Item item : items_) {
     if (slots_[item] == kGone) tree_.remove(item);
   }

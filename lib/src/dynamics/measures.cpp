@@ -3,7 +3,6 @@
 #include <atomic>
 #include <bit>
 
-#include "dynamics/exact_sum.hpp"
 #include "geometry/mix.hpp"
 #include "geometry/vec3_math.hpp"
 #include "parallel/merge_blocks.hpp"
@@ -12,7 +11,7 @@ namespace carom::dynamics {
 namespace {
 
 template <class Term>
-double sum_over(const BallStore& balls, const parallel::Team& team, const Term& term) {
+ExactSum sum_over(const BallStore& balls, const parallel::Team& team, const Term& term) {
   const auto sum_block = [&](std::size_t begin, std::size_t end) {
     ExactSum sum;
     for (std::size_t slot = begin; slot < end; ++slot) {
@@ -20,7 +19,7 @@ double sum_over(const BallStore& balls, const parallel::Team& team, const Term& 
     }
     return sum;
   };
-  return parallel::merge_blocks(balls.size(), kBallGrain, team, sum_block).value();
+  return parallel::merge_blocks(balls.size(), kBallGrain, team, sum_block);
 }
 
 std::uint64_t hash(Id id, const Sphere& sphere, const Motion& motion, std::uint32_t type) {
@@ -63,11 +62,11 @@ std::uint64_t digest(const Balls& balls) {
   return total;
 }
 
-double kinetic_energy(const BallStore& balls, const parallel::Team& team) {
+ExactSum kinetic_energy(const BallStore& balls, const parallel::Team& team) {
   return sum_over(balls, team, [&](std::size_t slot) { return kinetic_energy(balls.motion[slot]); });
 }
 
-double rotational_energy(const BallStore& balls, const parallel::Team& team) {
+ExactSum rotational_energy(const BallStore& balls, const parallel::Team& team) {
   return sum_over(balls, team, [&](std::size_t slot) {
     return rotational_energy(balls.motion[slot], balls.sphere[slot].radius);
   });

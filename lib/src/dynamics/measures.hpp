@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "dynamics/ball_store.hpp"
+#include "dynamics/exact_sum.hpp"
 #include "geometry/vec3_math.hpp"
 
 // Sums over all balls. None depends on the order of the slots or on the threads.
@@ -22,7 +23,7 @@ inline double rotational_energy(const Motion& motion, double radius) {
 std::uint64_t digest(const BallStore& balls, const parallel::Team& team);
 /// The same, for balls with every column filled.
 std::uint64_t digest(const Balls& balls);
-double kinetic_energy(const BallStore& balls, const parallel::Team& team);
-double rotational_energy(const BallStore& balls, const parallel::Team& team);
+ExactSum kinetic_energy(const BallStore& balls, const parallel::Team& team);
+ExactSum rotational_energy(const BallStore& balls, const parallel::Team& team);
 
 }  // namespace carom::dynamics

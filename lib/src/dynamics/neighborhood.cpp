@@ -32,26 +32,34 @@ void Neighborhood::note_step(const Travel& travel, double of_walls) {
   ++age_;
 }
 
-void Neighborhood::rebuild(BallStore& balls, const parallel::Team& team) {
-  const double diameter = small_diameter(balls);
-  const double wanted_skin = choose_skin(diameter);
+// All processes have one skin and one leeway, and so find their lists stale in the same step.
+void Neighborhood::rebuild(BallStore& balls, ContactArchive& archive, Partners& partners,
+                           const parallel::Team& team) {
+  if (partners.migrate(balls, archive, patches_)) invalidate();
+  std::vector<double> diameters = partners.gathered(std::vector{small_diameter(balls)});
+  std::erase(diameters, 0);
+  const double diameter = diameters.empty() ? 0 : std::ranges::min(diameters);
+  const double wanted_skin = choose_skin(diameter, partners);
   sort_in_space(balls, diameter + wanted_skin, team);
-  const Extremes extremes = anchor(balls, team);
-  const std::span<const Pair> pairs = search(balls, extremes.fit(wanted_skin, 0, lattice_));
+  const Extremes extremes = partners.merged(anchor(balls, team));
+  const double fitting_skin = extremes.fit(wanted_skin, 0, lattice_);
+  partners.add_ghosts(balls, archive, fitting_skin);
+  const std::span<const Pair> pairs = search(balls, fitting_skin);
   dealer_.deal(pairs, balls, patches_, team);
   candidate_count_ = pairs.size();
+  set_skin(std::ranges::min(partners.gathered(std::vector{skin()})));
   leeway_ = extremes.leeway(skin(), 0);
   travel_ = 0;
   age_ = 0;
   valid_ = true;
 }
 
-double Neighborhood::choose_skin(double diameter) const {
+double Neighborhood::choose_skin(double diameter, Partners& partners) const {
   if (given_skin_) return *given_skin_;
   if (age_ == 0) return first_skin(diameter);
   return next_skin(diameter, {.skin = skin(),
-                              .balls = anchors_.size(),
-                              .candidates = candidate_count_,
+                              .balls = partners.total(anchors_.size()),
+                              .candidates = partners.total(candidate_count_),
                               .travel_per_step = travel_ / static_cast<double>(age_)});
 }
 

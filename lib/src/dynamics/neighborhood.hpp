@@ -8,6 +8,7 @@
 #include "carom/world_options.hpp"
 #include "dynamics/candidate_dealer.hpp"
 #include "dynamics/kept_tree.hpp"
+#include "dynamics/partners.hpp"
 #include "parallel/key_sort.hpp"
 #include "search/travel.hpp"
 
@@ -28,15 +29,16 @@ class Neighborhood {
 
   /// Whether two balls that are not candidates might touch, or a ball may have moved farther than the skin.
   bool stale() const { return !valid_ || travel_ > leeway_; }
-  /// Lists the candidates anew, and may move balls to other slots. Throws Error if too many balls touch.
-  void rebuild(BallStore& balls, const parallel::Team& team);
+  /// Lists the candidates anew, and may move balls to other slots and processes. Throws Error if too many
+  /// balls touch.
+  void rebuild(BallStore& balls, ContactArchive& archive, Partners& partners, const parallel::Team& team);
 
   std::span<Patch> patches() { return patches_; }
   std::size_t candidate_count() const { return candidate_count_; }
   double skin() const { return detector_.options().margin; }
 
  private:
-  double choose_skin(double diameter) const;
+  double choose_skin(double diameter, Partners& partners) const;
   void sort_in_space(BallStore& balls, double reach, const parallel::Team& team);
   Extremes anchor(const BallStore& balls, const parallel::Team& team);
   std::span<const Pair> search(const BallStore& balls, double skin);

@@ -177,8 +177,16 @@ std::vector<WallLoad> wall_loads(Engine& engine) {
   const WallSums sums = parallel::merge_blocks(
       touching.patches.size(), 1, engine.team,
       [&](std::size_t index, std::size_t) { return wall_sums_of_patch(engine, touching, index); });
+  struct Entry {
+    std::uint32_t wall;
+    std::array<ExactSum, 6> sums;
+  };
+  std::vector<Entry> own;
+  for (const auto& [wall, sum] : sums.of_wall) own.push_back({wall, sum});
+  WallSums whole;
+  for (const auto& [wall, sum] : engine.partners->gathered(std::move(own))) whole.add({{{wall, sum}}});
   std::vector<WallLoad> loads(engine.walls.all().size());
-  for (const auto& [wall, sum] : sums.of_wall)
+  for (const auto& [wall, sum] : whole.of_wall)
     loads[wall] = {{sum[0].value(), sum[1].value(), sum[2].value()},
                    {sum[3].value(), sum[4].value(), sum[5].value()}};
   return loads;
@@ -187,9 +195,9 @@ std::vector<WallLoad> wall_loads(Engine& engine) {
 Measures measure(Engine& engine, const std::optional<Box>& region) {
   if (region) check_box(0, *region);
   const Touching touching = engine.touching();
-  const Totals totals = parallel::merge_blocks(
+  const Totals totals = engine.partners->merged(parallel::merge_blocks(
       touching.patches.size(), 1, engine.team,
-      [&](std::size_t index, std::size_t) { return total_of_patch(engine, touching, index, region); });
+      [&](std::size_t index, std::size_t) { return total_of_patch(engine, touching, index, region); }));
   const auto total = [&](Totals::Scalar scalar) { return totals.scalars[scalar].value(); };
   Measures measures{
       .balls = static_cast<std::uint64_t>(total(Totals::kBalls)),

@@ -32,7 +32,7 @@ void Outlets::find_near(std::span<const Patch> patches, const BallStore& balls, 
   });
 }
 
-std::size_t Outlets::take(BallStore& balls, const parallel::Team& team) {
+std::size_t Outlets::take(BallStore& balls, Partners& partners, const parallel::Team& team) {
   if (empty()) return 0;
   std::vector<Departure> departures = parallel::collect<Departure>(
       near_.size(), kBallGrain, team, [&](std::size_t k, std::vector<Departure>& gone) {
@@ -44,12 +44,14 @@ std::size_t Outlets::take(BallStore& balls, const parallel::Team& team) {
           balls.vacate(slot);
         }
       });
+  const std::size_t vacated = departures.size();
+  departures = partners.gathered(std::move(departures));
   std::ranges::sort(departures, {}, &Departure::id);
   for (const Departure& departure : departures) {
     ++tallies[departure.outlet].balls;
     tallies[departure.outlet].mass += departure.mass;
   }
-  return departures.size();
+  return vacated;
 }
 
 }  // namespace carom::dynamics

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "carom/world_options.hpp"
-#include "dynamics/patch.hpp"
+#include "dynamics/partners.hpp"
 #include "equipment/region_shape.hpp"
 
 namespace carom::dynamics {
@@ -23,7 +23,7 @@ class Outlets {
 
   /// Vacates the slots of those that are inside one, and returns how many. Of outlets that overlap, the first
   /// counts the ball.
-  std::size_t take(BallStore& balls, const parallel::Team& team);
+  std::size_t take(BallStore& balls, Partners& partners, const parallel::Team& team);
 
   /// One for each outlet.
   std::vector<Tally> tallies;

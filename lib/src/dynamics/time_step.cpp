@@ -112,6 +112,7 @@ Survey survey(const Engine& engine, std::span<const Fill> fills = {}) {
         }
         return block;
       });
+  whole = engine.partners->merged(whole);
   for (const Spout& spout : engine.spouts()) whole.add(survey_inlet(spout.inlet(), gravity, floors));
   for (const Fill& fill : fills)
     whole.add(survey_inlet(Inlet(fill.region, fill.grains, engine, "fill"), gravity, floors));

@@ -83,16 +83,18 @@ Balls World::balls() const {
   return engine_->balls.copy(engine_->balls.slots_by_id(engine_->team), engine_->team);
 }
 
-std::uint64_t World::digest() const { return dynamics::digest(engine_->balls, engine_->team); }
+std::uint64_t World::digest() const {
+  return engine_->partners->total(dynamics::digest(engine_->balls, engine_->team));
+}
 
 double World::kinetic_energy() const {
   const parallel::StandardFloatMode mode;
-  return dynamics::kinetic_energy(engine_->balls, engine_->team);
+  return engine_->partners->merged(dynamics::kinetic_energy(engine_->balls, engine_->team)).value();
 }
 
 double World::rotational_energy() const {
   const parallel::StandardFloatMode mode;
-  return dynamics::rotational_energy(engine_->balls, engine_->team);
+  return engine_->partners->merged(dynamics::rotational_energy(engine_->balls, engine_->team)).value();
 }
 
 std::uint64_t World::contact_count() const {
@@ -100,7 +102,7 @@ std::uint64_t World::contact_count() const {
   std::uint64_t count = 0;
   for (const dynamics::Patch& patch : engine_->touching().patches)
     count += patch.owned_contact_count() - patch.wall_contacts.size();
-  return count;
+  return engine_->partners->total(count);
 }
 
 std::vector<LiveContact> World::contacts() const {

@@ -20,19 +20,15 @@ constexpr std::size_t kLeastEvidence = 32 * kPatience;
 
 }  // namespace
 
-Placer::Placer(const Site& site, int threads, const parallel::Team& team)
+Placer::Placer(const Site& site, std::vector<Sphere> standing, int threads, const parallel::Team& team)
     : site_(site),
       rule_({.strict = true, .domain = site.domain}),
       lattice_(rule_.lattice()),
       team_(team),
       detector_({.strict = true, .domain = site.domain, .threads = threads}),
-      wall_finder_(lattice_, threads) {
-  for (const Sphere& ball : site.balls) {
-    const bool is_far = lattice_.is_open() && site.region.depth(ball.center) < -2 * ball.radius;
-    if (is_far || !is_present(ball)) continue;
-    standing_.push_back(ball);
-    largest_radius_ = std::max(largest_radius_, ball.radius);
-  }
+      wall_finder_(lattice_, threads),
+      standing_(std::move(standing)) {
+  for (const Sphere& ball : standing_) largest_radius_ = std::max(largest_radius_, ball.radius);
 }
 
 std::vector<Grain> Placer::place(std::vector<Grain>& waiting) {

@@ -19,12 +19,13 @@ class Placer {
   struct Site {
     const RegionShape& region;
     std::span<const MovingWall> walls;
-    std::span<const Sphere> balls;
+
     const Domain& domain;
     std::uint64_t seed;
   };
 
-  Placer(const Site& site, int threads, const parallel::Team& team);
+  /// `standing` has at least the balls that reach into the region.
+  Placer(const Site& site, std::vector<Sphere> standing, int threads, const parallel::Team& team);
 
   /// Returns those of `waiting` that found room, and leaves the others. Both then ascend by number.
   std::vector<Grain> place(std::vector<Grain>& waiting);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "carom/error.hpp"
+#include "generate/generate_share.hpp"
 #include "generate/permutation.hpp"
 #include "generate/recipes.hpp"
 #include "geometry/limits.hpp"
@@ -49,6 +50,10 @@ std::vector<SceneKind> scene_kinds() {
 }
 
 Balls generate(std::string_view name, std::size_t count, std::uint64_t seed) {
+  return generate_share(name, count, seed, {});
+}
+
+Balls generate_share(std::string_view name, std::size_t count, std::uint64_t seed, parallel::Share share) {
   const parallel::StandardFloatMode mode;
   const scenes::Recipe recipe = find_recipe(name);
   if (count > kMostRows) {
@@ -58,19 +63,21 @@ Balls generate(std::string_view name, std::size_t count, std::uint64_t seed) {
   if (count == 0) return {};
 
   const parallel::Team team;
-  Balls balls = allocate_balls(count, team);
+  Balls balls = allocate_balls(share.size(count), team);
+  const std::size_t first = share.first(count);
   const scenes::Placer place = recipe.plan(count, seed);
   const Permutation shuffled(count, Random(seed, scenes::kShuffleStream));
-  team.for_each_block(count, kGeneratedRowsPerBlock, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t row = begin; row < end; ++row) {
-      const std::size_t index = recipe.shuffled ? shuffled[row] : row;
-      const scenes::Ball ball = place(index, Random(seed, index));
-      balls.x[row] = ball.center.x;
-      balls.y[row] = ball.center.y;
-      balls.z[row] = ball.center.z;
-      balls.radius[row] = ball.radius;
-    }
-  });
+  team.for_each_block(balls.size(), kGeneratedRowsPerBlock,
+                      [&](std::size_t begin, std::size_t end, std::size_t) {
+                        for (std::size_t row = begin; row < end; ++row) {
+                          const std::size_t index = recipe.shuffled ? shuffled[first + row] : first + row;
+                          const scenes::Ball ball = place(index, Random(seed, index));
+                          balls.x[row] = ball.center.x;
+                          balls.y[row] = ball.center.y;
+                          balls.z[row] = ball.center.z;
+                          balls.radius[row] = ball.radius;
+                        }
+                      });
   return balls;
 }
 

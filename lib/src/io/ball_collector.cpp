@@ -97,7 +97,7 @@ std::vector<double>& BallCollector::column(Quantity quantity) {
 }
 
 void BallCollector::refuse(std::size_t row, std::string_view problem) const {
-  const std::string message = fmt::format("ball {}: {}", row, problem);
+  const std::string message = fmt::format("ball {}: {}", first_row_ + row, problem);
   if (file_.line() > 0) file_.fail_here(message);
   file_.fail(message);
 }

@@ -15,7 +15,8 @@ namespace carom::io {
 /// Each column grows by itself, so a file may be stored by rows or by columns.
 class BallCollector {
  public:
-  BallCollector(const InputFile& file, const ReadOptions& options) : file_(file), options_(options) {}
+  BallCollector(const InputFile& file, const ReadOptions& options, std::size_t first_row = 0)
+      : file_(file), options_(options), first_row_(first_row) {}
 
   /// Whether to add() this quantity; if not, the reader need not even parse it.
   bool wants(Quantity quantity) const;
@@ -39,6 +40,7 @@ class BallCollector {
 
   const InputFile& file_;
   ReadOptions options_;
+  std::size_t first_row_;
   Balls balls_;
   /// Rows, and their lines, at which the lines of the ids stop following on.
   std::vector<std::pair<std::size_t, std::size_t>> id_lines_;

@@ -4,32 +4,12 @@
 #include <charconv>
 #include <utility>
 
-#include "carom/balls.hpp"
+#include "geometry/columns.hpp"
 #include "io/output_file.hpp"
 #include "io/quantity.hpp"
 
 // What the writers share.
 namespace carom::io {
-
-/// `visit(name, column)` for every column, even an empty one.
-template <class AnyBalls, class Visit>
-void for_each_named_column(AnyBalls& balls, const Visit& visit) {
-  visit("id", balls.id);
-  for (const auto& [name, column] : {std::pair{"x", &balls.x},
-                                     {"y", &balls.y},
-                                     {"z", &balls.z},
-                                     {"radius", &balls.radius},
-                                     {"vx", &balls.vx},
-                                     {"vy", &balls.vy},
-                                     {"vz", &balls.vz},
-                                     {"wx", &balls.wx},
-                                     {"wy", &balls.wy},
-                                     {"wz", &balls.wz},
-                                     {"mass", &balls.mass}})
-    visit(name, *column);
-  visit("type", balls.type);
-  visit("frozen", balls.frozen);
-}
 
 /// Visits the columns that follow the id, in the order of a state file.
 template <class Visit>

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "carom/error.hpp"
-#include "dynamics/contact_archive.hpp"
+
 #include "dynamics/measures.hpp"
 #include "io/ball_columns.hpp"
 #include "io/checkpoint_file.hpp"
@@ -78,13 +78,14 @@ std::vector<ContactState> read_contact_rows(const Hdf5File& file, std::uint64_t 
   return contacts;
 }
 
-void read_contacts(const Hdf5File& file, Share share, State& state) {
+void read_contacts(const Hdf5File& file, parallel::Share share, State& state) {
   constexpr std::uint64_t kRowsAtOnce = 1 << 16;
-  const dynamics::InvolvesAnyOf is_ours(share.of == 1 ? std::span<const Id>() : state.balls.id);
+  std::vector<Id> ours = share.of == 1 ? std::vector<Id>() : state.balls.id;
+  std::ranges::sort(ours);
   const std::uint64_t rows = file.rows("contacts/key");
   for (std::uint64_t first = 0; first < rows; first += kRowsAtOnce) {
     for (const ContactState& contact : read_contact_rows(file, first, std::min(kRowsAtOnce, rows - first))) {
-      if (share.of == 1 || is_ours(contact.key)) state.contacts.push_back(contact);
+      if (share.of == 1 || std::ranges::binary_search(ours, contact.key.a)) state.contacts.push_back(contact);
     }
   }
   std::ranges::sort(state.contacts, {}, &ContactState::key);
@@ -175,7 +176,8 @@ void write_checkpoint(const std::filesystem::path& path, const World& world,
   writer.commit(world.options(), state, last_step);
 }
 
-Checkpoint read_checkpoint_share(const std::filesystem::path& path, Share share, std::uint64_t& digest) {
+Checkpoint read_checkpoint_share(const std::filesystem::path& path, parallel::Share share,
+                                 std::uint64_t& digest) {
   const parallel::StandardFloatMode float_mode;
   const Hdf5File file(path, Hdf5File::Mode::read, path.string());
   Checkpoint checkpoint;

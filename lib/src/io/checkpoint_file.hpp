@@ -5,6 +5,7 @@
 
 #include "carom/io/checkpoint.hpp"
 #include "io/hdf5_file.hpp"
+#include "parallel/share.hpp"
 
 // A checkpoint in pieces, so that no one process needs to hold all of it.
 namespace carom::io {
@@ -28,17 +29,9 @@ class CheckpointWriter {
   std::uint64_t digest_ = 0;
 };
 
-/// One of several near-equal runs of the rows.
-struct Share {
-  std::uint64_t number = 0;
-  std::uint64_t of = 1;
-
-  std::uint64_t first(std::uint64_t rows) const { return rows / of * number + std::min(number, rows % of); }
-  std::uint64_t size(std::uint64_t rows) const { return rows / of + (number < rows % of ? 1 : 0); }
-};
-
-/// With a share of the balls, and every contact that has one of them. Only the whole is checked against the
+/// With a share of the balls, and the contacts that they own. Only the whole is checked against the
 /// digest, which is returned for the caller to check shares by.
-Checkpoint read_checkpoint_share(const std::filesystem::path& path, Share share, std::uint64_t& digest);
+Checkpoint read_checkpoint_share(const std::filesystem::path& path, parallel::Share share,
+                                 std::uint64_t& digest);
 
 }  // namespace carom::io

@@ -4,12 +4,14 @@
 
 #include "carom/io/read.hpp"
 #include "io/input_file.hpp"
+#include "io/shares.hpp"
 
 // For each format: a test of the file's first bytes, and a reader of the frame that begins where the file is.
 namespace carom::io {
 
 bool is_npy(std::string_view start);
 Shapes read_npy(InputFile& file, const ReadOptions& options);
+FileShare read_npy_share(InputFile& file, const ReadOptions& options, parallel::Share share);
 
 bool is_hdf5(std::string_view start);
 Shapes read_checkpoint_balls(InputFile& file, const ReadOptions& options);

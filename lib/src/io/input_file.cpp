@@ -30,6 +30,14 @@ std::string_view InputFile::take(std::size_t count) {
   return bytes;
 }
 
+void InputFile::skip(std::uint64_t count) {
+  const std::uint64_t beyond = count - std::min<std::uint64_t>(count, buffered().size());
+  begin_ += count - beyond;
+  dropped_ += beyond;
+  if (beyond > 0 && gzseek(file_.get(), static_cast<z_off_t>(beyond), SEEK_CUR) < 0)
+    fail("cannot seek in the file");
+}
+
 std::optional<std::string_view> InputFile::next_line() {
   if (line_ == 0) start_text();
   std::size_t length = buffered().find(line_end_);

@@ -27,6 +27,8 @@ class InputFile {
   std::string_view peek(std::size_t count);
   /// As peek(), and moves past them.
   std::string_view take(std::size_t count);
+  /// Moves on by `count` bytes, perhaps past the end. In a plain file that takes no time.
+  void skip(std::uint64_t count);
   /// The next line without its ending, or nothing at the end of the file.
   std::optional<std::string_view> next_line();
   /// Returns whether the file ends after them.

@@ -38,12 +38,15 @@ double take_number(InputFile& file, bool swapped, std::size_t row, std::size_t r
 }
 
 template <class Number>
-Balls read_array(InputFile& file, const NpyHeader& header, const ReadOptions& options) {
+Balls read_array(InputFile& file, const NpyHeader& header, const ReadOptions& options,
+                 parallel::Share share) {
   const std::size_t rows = header.shape[0];
   const std::vector<TableColumn> columns = unnamed_columns(header.shape[1], file, options);
   const bool swapped = header.type.front() != kNpyNativeOrder;
-  BallCollector balls(file, options);
-  balls.reserve(std::min(rows, file.stored_bytes() / (columns.size() * sizeof(Number))));
+  const std::size_t first = share.first(rows);
+  const std::size_t last = first + share.size(rows);
+  BallCollector balls(file, options, first);
+  balls.reserve(std::min(last - first, file.stored_bytes() / (columns.size() * sizeof(Number))));
   const auto read = [&](std::size_t row, const TableColumn& column) {
     const double value = take_number<Number>(file, swapped, row, rows);
     if (!column.quantity || !balls.wants(*column.quantity)) return;
@@ -55,12 +58,16 @@ Balls read_array(InputFile& file, const NpyHeader& header, const ReadOptions& op
           fmt::format("ball {}: {} is {}; it must be a whole number from 0 up", row, column.heading, value));
     balls.add_whole(*column.quantity, *whole);
   };
+  const auto read_run = [&](std::span<const TableColumn> interleaved) {
+    file.skip(first * interleaved.size() * sizeof(Number));
+    for (std::size_t row = first; row < last; ++row)
+      for (const TableColumn& column : interleaved) read(row, column);
+    file.skip((rows - last) * interleaved.size() * sizeof(Number));
+  };
   if (header.fortran_order) {
-    for (const TableColumn& column : columns)
-      for (std::size_t row = 0; row < rows; ++row) read(row, column);
+    for (const TableColumn& column : columns) read_run({&column, 1});
   } else {
-    for (std::size_t row = 0; row < rows; ++row)
-      for (const TableColumn& column : columns) read(row, column);
+    read_run(columns);
   }
   if (!file.peek(1).empty()) file.fail(fmt::format("more follows the {} rows that the header states", rows));
   return std::move(balls).finish();
@@ -70,13 +77,17 @@ Balls read_array(InputFile& file, const NpyHeader& header, const ReadOptions& op
 
 bool is_npy(std::string_view start) { return start.starts_with(kNpyMagic); }
 
-Shapes read_npy(InputFile& file, const ReadOptions& options) {
+FileShare read_npy_share(InputFile& file, const ReadOptions& options, parallel::Share share) {
   const NpyHeader header = read_npy_header(file);
   // numpy.array([]) has the shape (0,).
   if (header.shape.size() == 1 && header.shape[0] == 0) return {};
   check_array(header, file);
-  return BallFile{.balls = header.type.ends_with('8') ? read_array<double>(file, header, options)
-                                                      : read_array<float>(file, header, options)};
+  const auto read = header.type.ends_with('8') ? read_array<double> : read_array<float>;
+  return {BallFile{.balls = read(file, header, options, share)}, share.first(header.shape[0])};
+}
+
+Shapes read_npy(InputFile& file, const ReadOptions& options) {
+  return read_npy_share(file, options, {}).shapes;
 }
 
 // Baranau's packings: an array without the header, of x, y, z and the diameter.

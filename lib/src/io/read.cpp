@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "carom/error.hpp"
+#include "geometry/columns.hpp"
 #include "geometry/limits.hpp"
 #include "io/fields.hpp"
 #include "io/formats.hpp"
@@ -111,6 +112,22 @@ Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options
         path.string() + " has more than one frame, and the first was read; choose another with --frame");
   }
   return shapes;
+}
+
+FileShare read_share(const std::filesystem::path& path, const ReadOptions& options, parallel::Share share) {
+  if (share.of == 1) return {read_shapes(path, options)};
+  if (std::error_code missing; std::filesystem::is_other(path, missing))
+    throw Error(path.string() + ": each rank reads the file, so it cannot be a pipe");
+  if (InputFile file(path); format_of(file, options.format).name == "npy" && options.frame.value_or(0) == 0) {
+    const parallel::StandardFloatMode float_mode;
+    return read_npy_share(file, options, share);
+  }
+  FileShare part{read_shapes(path, options)};
+  if (auto* file = std::get_if<BallFile>(&part.shapes)) {
+    part.first_row = share.first(file->balls.size());
+    file->balls = share_of(file->balls, share);
+  }
+  return part;
 }
 
 BallFile read_balls(const std::filesystem::path& path, const ReadOptions& options) {

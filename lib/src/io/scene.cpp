@@ -6,8 +6,11 @@
 #include "carom/error.hpp"
 #include "carom/io/read.hpp"
 #include "carom/world.hpp"
+#include "geometry/columns.hpp"
 #include "geometry/mass.hpp"
+#include "io/naming_file.hpp"
 #include "io/scene_parts.hpp"
+#include "io/shares.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom::io {
@@ -45,13 +48,17 @@ Domain read_periodic_axes(const SceneTable& world, const std::optional<FileBox>&
   }
 }
 
-void read_scene_balls(const SceneTable& balls, const SceneTable& world, Scene& scene) {
+void read_scene_balls(const SceneTable& balls, const SceneTable& world, parallel::Share share, Scene& scene) {
   balls.allow_only({"file", "density", "frozen_types", "radius", "columns", "format", "frame"});
   ReadOptions options{.radius = balls.if_given("radius", &SceneTable::not_negative),
                       .frame = balls.if_given("frame", &SceneTable::whole)};
   balls.update(options.columns, "columns", &SceneTable::text);
   balls.update(options.format, "format", &SceneTable::text);
-  BallFile file = read_balls(scene.files.emplace_back(balls.path("file")), options);
+  FileShare part = read_share(scene.files.emplace_back(balls.path("file")), options, share);
+  if (!std::holds_alternative<BallFile>(part.shapes))
+    balls.refuse("file", "holds boxes, and balls are needed here");
+  auto& file = std::get<BallFile>(part.shapes);
+  if (share.of > 1) number_from(part.first_row, file.balls);
   scene.notes = std::move(file.notes);
   if (!world.has("periodic")) scene.world.domain = file.domain;
   scene.balls = std::move(file.balls);
@@ -69,6 +76,12 @@ std::uint64_t steps_in_duration(const SceneTable& world, double dt) {
 }  // namespace
 
 Scene read_scene(const std::filesystem::path& path) {
+  return read_scene_share(
+      path, {}, [](const Scene& scene) { return suggest_dt(scene.balls, scene.world, scene.fills); });
+}
+
+Scene read_scene_share(const std::filesystem::path& path, parallel::Share share,
+                       const std::function<double(const Scene&)>& suggest) {
   const parallel::StandardFloatMode float_mode;
   const SceneTable file = SceneTable::open(path);
   file.allow_only({"balls", "world", "contact", "material", "wall", "fill", "pour", "outlet"});
@@ -85,18 +98,14 @@ Scene read_scene(const std::filesystem::path& path) {
   for (const SceneTable& wall : file.tables("wall"))
     scene.world.walls.push_back(read_wall(wall, scene.files));
   if (file.has("balls")) {
-    read_scene_balls(file.table("balls"), world, scene);
+    read_scene_balls(file.table("balls"), world, share, scene);
   } else if (scene.fills.empty() && scene.world.pours.empty()) {
     throw Error(path.string() +
                 ": the scene has no balls; give [balls] with a file, a [[fill]] or a [[pour]]");
   } else if (world.has_text("periodic")) {
     world.refuse("periodic", "names axes of a file's box, and there is no file; give three periods");
   }
-  try {
-    if (scene.dt_is_suggested) scene.world.dt = suggest_dt(scene.balls, scene.world, scene.fills);
-  } catch (const Error& error) {
-    throw Error(path.string() + ": " + error.what());
-  }
+  if (scene.dt_is_suggested) scene.world.dt = naming_file(path.string(), [&] { return suggest(scene); });
   if (world.has("duration")) scene.steps = steps_in_duration(world, scene.world.dt);
   return scene;
 }
@@ -104,16 +113,21 @@ Scene read_scene(const std::filesystem::path& path) {
 World make_world(const Scene& scene) {
   World world(scene.world);
   world.add(scene.balls);
+  apply_fills(scene, world);
+  return world;
+}
+
+void apply_fills(const Scene& scene, World& world) {
   for (std::size_t k = 0; k < scene.fills.size(); ++k) {
     try {
       world.fill(scene.fills[k]);
-    } catch (const Error& error) {
+    } catch (Error& error) {
       // "fill: ..." becomes "fill 2: ...".
       std::string message = error.what();
-      throw Error(message.starts_with("fill:") ? message.insert(4, " " + std::to_string(k)) : message);
+      if (message.starts_with("fill:")) error = Error(message.insert(4, " " + std::to_string(k)));
+      throw;
     }
   }
-  return world;
 }
 
 }  // namespace carom::io

@@ -1,0 +1,5 @@
+add_executable(carom_mpi_command main.cpp rank_contacts.cpp rank_processes.cpp)
+carom_compile_options(carom_mpi_command)
+set_target_properties(carom_mpi_command PROPERTIES OUTPUT_NAME carom-mpi UNITY_BUILD ON)
+target_compile_definitions(carom_mpi_command PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_link_libraries(carom_mpi_command PRIVATE carom_subcommands carom_mpi_internal)

@@ -1,0 +1,89 @@
+#include "rank_processes.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <numeric>
+#include <thread>
+
+#include "geometry/columns.hpp"
+#include "io/shares.hpp"
+#include "mpi/shared_world.hpp"
+#include "parallel/key_sort.hpp"
+
+namespace carom::command {
+
+// A rank's cores, unless the ranks of this machine are not bound and would all take the same.
+RankProcesses::RankProcesses(mpi::Ranks& ranks)
+    : ranks_(ranks),
+      usual_threads_(std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / ranks.size_here(), 1,
+                                static_cast<int>(parallel::Team().size()))) {}
+
+std::uint64_t RankProcesses::agree(std::uint64_t value) { return std::ranges::max(ranks_.roll_call(value)); }
+
+std::uint64_t RankProcesses::total(std::uint64_t part) {
+  const std::vector<std::uint64_t> parts = ranks_.gather<std::uint64_t>({&part, 1});
+  return std::reduce(parts.begin(), parts.end());
+}
+
+io::Scene RankProcesses::read_scene(const std::string& path) { return mpi::read_shared_scene(ranks_, path); }
+
+Balls RankProcesses::share(Balls balls) { return share_of(balls, ranks_.share()); }
+
+World RankProcesses::make_world(const io::Scene& scene) {
+  World world = mpi::make_shared_world(ranks_, scene.world);
+  mpi::add_shares(ranks_, world, scene.balls);
+  io::apply_fills(scene, world);
+  return world;
+}
+
+io::Checkpoint RankProcesses::read_checkpoint(const std::string& path) {
+  return mpi::read_shared_checkpoint(ranks_, path);
+}
+
+void RankProcesses::write_checkpoint(const std::string& path, const World& world, std::uint64_t last_step) {
+  mpi::write_shared_checkpoint(ranks_, world, path, last_step);
+}
+
+Balls RankProcesses::balls_of(const World& world) {
+  const Balls own = world.balls();
+  const std::vector<Id> ids = ranks_.to_first<Id>(own.id);
+  parallel::KeySort sorter;
+  const auto order = sorter.order(ids.size(), [&](std::size_t k) { return ids[k]; }, parallel::Team());
+  Balls all;
+  for_each_member([&](const char*, auto member) {
+    const auto by_rank = ranks_.to_first(std::span(own.*member));
+    for (const std::size_t k : order) (all.*member).push_back(by_rank[k]);
+  });
+  return all;
+}
+
+std::vector<LiveContact> RankProcesses::contacts_of(const World& world) {
+  std::vector<LiveContact> all = ranks_.to_first<LiveContact>(world.contacts());
+  std::ranges::sort(all, {}, &LiveContact::key);
+  return all;
+}
+
+void RankProcesses::add_costs(Report& report, const World& world) {
+  add_rank_rows(report, mpi::rank_stats_of(ranks_, world));
+}
+
+void RankProcesses::add_rank_rows(Report& report, const mpi::RankStats& own) {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const std::vector<std::uint64_t> kilobytes = ranks_.roll_call(static_cast<std::uint64_t>(usage.ru_maxrss));
+  std::vector<Report> rows;
+  for (const mpi::RankStats& stats : ranks_.gather<mpi::RankStats>({&own, 1})) {
+    const std::size_t rank = rows.size();
+    Report& row = rows.emplace_back();
+    row.add_count("rank", rank);
+    row.add_count("balls", stats.balls);
+    row.add_count("ghosts", stats.ghosts);
+    row.add_count("neighbors", stats.neighbors);
+    row.add_count("bytes_sent", stats.bytes_sent);
+    row.add_count("peak_bytes", 1024 * kilobytes[rank]);
+  }
+  report.add_rows("ranks", rows);
+}
+
+}  // namespace carom::command

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "carom/export.h"
+#include "carom/mpi/rank_stats.hpp"
+#include "carom/world.hpp"
+
+namespace carom::mpi {
+
+/// A carom::World whose balls are spread over ranks, with the same bits for any number of them.
+///
+/// All ranks make each call together, with the same arguments but for their own balls, and get the result for
+/// the whole world. If a call fails on any, it throws the same Error on all. A world whose step has failed is
+/// of no further use.
+class CAROM_API World {
+ public:
+  /// Talks on a duplicate of `communicator`. MPI must be initialized, and must outlive the world. Refuses
+  /// Impulse and `record_events`.
+  explicit World(MPI_Comm communicator, const WorldOptions& options = {});
+  /// Goes on from a checkpoint that any number of ranks, or a carom::World, has written.
+  static World from_checkpoint(MPI_Comm communicator, const std::filesystem::path& path, int threads = 0);
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World();
+
+  /// Each rank adds any balls, and gets their ids. Those without are numbered on, rank by rank.
+  std::vector<Id> add(const Balls& balls);
+  void fill(const Fill& fill);
+  void step(std::uint64_t count = 1);
+
+  std::uint64_t size() const;
+  std::uint64_t digest() const;
+  std::uint64_t contact_count() const;
+  Measures measure(const std::optional<Box>& region = {}) const;
+  std::vector<WallLoad> wall_loads() const;
+  std::vector<std::string> warnings() const;
+  /// The first rank writes it, from one rank's balls at a time.
+  void write_checkpoint(const std::filesystem::path& path, std::optional<std::uint64_t> last_step = {}) const;
+
+  // These send no messages, so any rank may call them alone.
+
+  /// The balls that this rank has now, by ascending id.
+  Balls own_balls() const;
+  std::uint64_t steps() const;
+  double time() const;
+  std::vector<Tally> inflow() const;
+  std::vector<Tally> outflow() const;
+  const WorldOptions& options() const;
+  RankStats rank_stats() const;
+
+ private:
+  struct CAROM_PRIVATE Impl;
+  explicit World(std::unique_ptr<Impl> impl);
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace carom::mpi

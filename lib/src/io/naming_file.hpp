@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "carom/error.hpp"
+
+namespace carom::io {
+
+/// Does `work`, and puts `file` before the message of an Error from the engine, which knows no files. The
+/// Error keeps its class.
+template <class Work>
+auto naming_file(const std::string& file, Work work) {
+  try {
+    return work();
+  } catch (Error& error) {
+    error = Error(file + ": " + error.what());
+    throw;
+  }
+}
+
+}  // namespace carom::io

@@ -1,0 +1,73 @@
+#include "mpi/partition.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "geometry/random.hpp"
+
+namespace carom::mpi {
+namespace {
+
+/// Parts then differ by about 1%. Beyond 64 ranks each gives fewer, down to 3%.
+constexpr double kSamplesPerRank = 8192;
+constexpr double kLeastSamplesPerRank = 1024;
+constexpr double kUsualMostSamples = 64 * kSamplesPerRank;
+
+double place_of(std::span<Vec3> sample, std::size_t rank, std::size_t axis) {
+  std::ranges::nth_element(sample, sample.begin() + static_cast<std::ptrdiff_t>(rank), {},
+                           [=](Vec3 point) { return point[axis]; });
+  return sample[rank][axis];
+}
+
+}  // namespace
+
+void Partition::divide(const BallView& balls, parallel::FunctionRef<double(std::size_t)> work_of,
+                       Ranks& ranks) {
+  double own_work = 0;
+  for (std::size_t row = 0; row < balls.size(); ++row) own_work += work_of(row);
+  const std::vector<double> works = ranks.gather<double>({&own_work, 1});
+  const double samples =
+      std::clamp(kUsualMostSamples, kLeastSamplesPerRank * ranks.size(), kSamplesPerRank * ranks.size());
+  const double spacing = std::reduce(works.begin(), works.end()) / samples;
+
+  // One from each stretch of work, at a random place in it, since rows may repeat a pattern.
+  std::vector<Vec3> own;
+  Random random(1, ranks.rank());
+  double next = spacing * random.uniform();
+  double passed = 0;
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    for (passed += work_of(row); next < passed;
+         next = spacing * (static_cast<double>(own.size()) + random.uniform()))
+      own.push_back(lattice_.inside_cell(balls.center(row)));
+  }
+  std::vector<Vec3> sample = ranks.gather<Vec3>(own);
+  cuts_.assign(ranks.size(), {0, 0});
+  cut(sample, 0, ranks.size());
+}
+
+/// Across the axis along which the middle four fifths of the sample are longest.
+void Partition::cut(std::span<Vec3> sample, int first, int last) {
+  if (last - first < 2 || sample.empty()) return;
+  const int middle = std::midpoint(first, last);
+  const std::size_t tenth = sample.size() / 10;
+  const std::size_t axis = std::ranges::max({0U, 1U, 2U}, {}, [&](std::size_t along) {
+    return place_of(sample, sample.size() - 1 - tenth, along) - place_of(sample, tenth, along);
+  });
+  const double place = place_of(sample, sample.size() * (middle - first) / (last - first), axis);
+  cuts_[middle] = {axis, place};
+  const auto above = std::ranges::partition(sample, [=](Vec3 point) { return point[axis] < place; });
+  cut({sample.begin(), above.begin()}, first, middle);
+  cut(above, middle, last);
+}
+
+int Partition::owner_of(Vec3 center) const {
+  const Vec3 point = lattice_.inside_cell(center);
+  int first = 0;
+  for (auto last = static_cast<int>(cuts_.size()); last - first > 1;) {
+    const int middle = std::midpoint(first, last);
+    (point[cuts_[middle].axis] < cuts_[middle].place ? last : first) = middle;
+  }
+  return first;
+}
+
+}  // namespace carom::mpi

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "carom/ball_view.hpp"
+#include "geometry/lattice.hpp"
+#include "mpi/ranks.hpp"
+#include "parallel/function_ref.hpp"
+
+namespace carom::mpi {
+
+/// Space, cut again and again by planes into one part for each rank. No result depends on it.
+class Partition {
+ public:
+  /// Before the first division, the first rank has all space.
+  explicit Partition(const Lattice& lattice) : lattice_(lattice) {}
+
+  /// Cuts parts of equal work, judged from a sample of all ranks' balls.
+  void divide(const BallView& balls, parallel::FunctionRef<double(std::size_t row)> work_of, Ranks& ranks);
+
+  bool is_divided() const { return !cuts_.empty(); }
+  int owner_of(Vec3 center) const;
+
+ private:
+  struct Cut {
+    std::size_t axis;
+    double place;
+  };
+
+  void cut(std::span<Vec3> sample, int first, int last);
+
+  const Lattice& lattice_;
+  /// By the first rank that lies above it.
+  std::vector<Cut> cuts_;
+};
+
+}  // namespace carom::mpi

@@ -1,0 +1,77 @@
+#include "carom/mpi/world.hpp"
+
+#include "mpi/shared_world.hpp"
+
+namespace carom::mpi {
+
+struct World::Impl {
+  explicit Impl(MPI_Comm communicator) : ranks(communicator) {}
+
+  /// What `member` returns for the world, once it has done so on all ranks.
+  template <class Member, class... Arguments>
+  auto ask(Member member, const Arguments&... arguments) {
+    std::invoke_result_t<Member, carom::World&, const Arguments&...> answer{};
+    ranks.together([&] { answer = (world.*member)(arguments...); });
+    return answer;
+  }
+
+  Ranks ranks;
+  carom::World world;
+};
+
+World::World(MPI_Comm communicator, const WorldOptions& options)
+    : impl_(std::make_unique<Impl>(communicator)) {
+  impl_->ranks.together([&] { impl_->world = make_shared_world(impl_->ranks, options); });
+}
+
+World World::from_checkpoint(MPI_Comm communicator, const std::filesystem::path& path, int threads) {
+  auto impl = std::make_unique<Impl>(communicator);
+  impl->ranks.together([&] {
+    io::Checkpoint checkpoint = read_shared_checkpoint(impl->ranks, path);
+    checkpoint.options.threads = threads;
+    impl->world = make_shared_world(impl->ranks, checkpoint.options);
+    impl->world.restore(checkpoint.state);
+  });
+  return World(std::move(impl));
+}
+
+World::World(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+std::vector<Id> World::add(const Balls& balls) {
+  std::vector<Id> ids;
+  impl_->ranks.together([&] { ids = add_shares(impl_->ranks, impl_->world, balls); });
+  return ids;
+}
+
+void World::fill(const Fill& fill) { impl_->ask(&carom::World::fill, fill); }
+
+void World::step(std::uint64_t count) {
+  impl_->ranks.together([&] { impl_->world.step(count); });
+}
+
+std::uint64_t World::size() const { return impl_->ask(&carom::World::size); }
+std::uint64_t World::digest() const { return impl_->ask(&carom::World::digest); }
+std::uint64_t World::contact_count() const { return impl_->ask(&carom::World::contact_count); }
+Measures World::measure(const std::optional<Box>& region) const {
+  return impl_->ask(&carom::World::measure, region);
+}
+std::vector<WallLoad> World::wall_loads() const { return impl_->ask(&carom::World::wall_loads); }
+std::vector<std::string> World::warnings() const { return impl_->ask(&carom::World::warnings); }
+
+void World::write_checkpoint(const std::filesystem::path& path,
+                             std::optional<std::uint64_t> last_step) const {
+  impl_->ranks.together([&] { write_shared_checkpoint(impl_->ranks, impl_->world, path, last_step); });
+}
+
+Balls World::own_balls() const { return impl_->world.balls(); }
+std::uint64_t World::steps() const { return impl_->world.steps(); }
+double World::time() const { return impl_->world.time(); }
+std::vector<Tally> World::inflow() const { return impl_->world.inflow(); }
+std::vector<Tally> World::outflow() const { return impl_->world.outflow(); }
+const WorldOptions& World::options() const { return impl_->world.options(); }
+RankStats World::rank_stats() const { return rank_stats_of(impl_->ranks, impl_->world); }
+
+}  // namespace carom::mpi

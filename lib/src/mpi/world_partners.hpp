@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "carom/mpi/rank_stats.hpp"
+#include "carom/world_options.hpp"
+#include "dynamics/partners.hpp"
+#include "mpi/partition.hpp"
+
+namespace carom::mpi {
+
+/// Moves a world's balls and ghosts between ranks.
+class WorldPartners final : public dynamics::Partners {
+ public:
+  WorldPartners(Ranks& ranks, const WorldOptions& options)
+      : ranks_(ranks),
+        domain_(options.domain),
+        lattice_(domain_),
+        team_(options.threads),
+        partition_(lattice_) {}
+
+  parallel::Share share() const override { return ranks_.share(); }
+  bool migrate(dynamics::BallStore& balls, dynamics::ContactArchive& archive,
+               std::span<const dynamics::Patch> patches) override;
+  void add_ghosts(dynamics::BallStore& balls, dynamics::ContactArchive& archive, double skin) override;
+  void refresh_ghosts(dynamics::BallStore& balls) override;
+
+  std::size_t neighbor_count() const { return neighbors_.size(); }
+
+ private:
+  /// By rank.
+  using Slots = std::vector<std::vector<dynamics::Slot>>;
+
+  struct Neighbor {
+    int rank;
+    /// The balls that it has ghosts of, and their latest states.
+    std::vector<dynamics::Slot> shown;
+    std::vector<Sphere> spheres;
+    std::vector<dynamics::Motion> motions;
+    /// The slots of the ghosts of its own.
+    std::size_t first_ghost, ghosts;
+  };
+
+  std::vector<std::byte> gather_bytes(std::span<const std::byte> bytes) override {
+    return ranks_.gather(bytes);
+  }
+  bool balance(const dynamics::BallStore& balls, std::span<const dynamics::Patch> patches);
+  std::vector<std::size_t> send(const Slots& slots, dynamics::BallStore& balls,
+                                dynamics::ContactArchive& archive, bool keep);
+
+  Ranks& ranks_;
+  Domain domain_;
+  Lattice lattice_;
+  parallel::Team team_;
+  Partition partition_;
+  std::vector<Neighbor> neighbors_;
+};
+
+}  // namespace carom::mpi

@@ -1,0 +1,84 @@
+#include "carom/mpi/world.hpp"
+
+#include <gtest/gtest.h>
+
+#include "equipment/plant.hpp"
+#include "error_message.hpp"
+#include "mpi/here.hpp"
+
+namespace carom::test {
+namespace {
+
+void expect_the_same(const mpi::World& shared, const World& alone) {
+  EXPECT_EQ(shared.digest(), alone.digest());
+  EXPECT_EQ(shared.size(), alone.size());
+  EXPECT_EQ(shared.contact_count(), alone.contact_count());
+  EXPECT_EQ(shared.measure().stress, alone.measure().stress);
+  EXPECT_EQ(shared.outflow(), alone.outflow());
+  EXPECT_EQ(shared.warnings(), alone.warnings());
+  const std::vector<WallLoad> loads = shared.wall_loads();
+  for (std::size_t wall = 0; wall < loads.size(); ++wall)
+    EXPECT_EQ(loads[wall].torque, alone.wall_loads()[wall].torque);
+}
+
+TEST(MpiWorld, HasTheBitsOfOneProcessWithWallsPoursAndOutlets) {
+  for (const Law& law : {every_law()[0], every_law()[2], every_law()[3]}) {
+    WorldOptions options = plant(law);
+    options.threads = 1;
+    World alone(options);
+    mpi::World shared(MPI_COMM_WORLD, options);
+    const Fill fill{.region = Box{{-2, -2, 1}, {2, 2, 2}}, .grains = {.sizes = 0.2}, .count = 60};
+    for (int half = 0; half < 2; ++half) {
+      alone.step(600);
+      shared.step(600);
+      expect_the_same(shared, alone);
+      if (half > 0) continue;
+      alone.fill(fill);
+      shared.fill(fill);
+    }
+  }
+}
+
+TEST(MpiWorld, HasTheBitsOfOneProcessInAPeriodicCrowdWithGiants) {
+  for (const Law& law : {Law(Reflect{}), Law(Hooke{.kn = 20, .kt = 6, .gamma_n = 1, .friction = 0.5})}) {
+    const WorldOptions options{.dt = 0.01,
+                               .gravity = {3, 0, -1},
+                               .law = law,
+                               .walls = {{Plane{{}, {0, 0, 1}}}},
+                               .domain = {.period = {16, 16, 0}, .xy = 3},
+                               .threads = 1};
+    const Balls all = gas(2500, 16);
+    World alone = world_of(all, options);
+    mpi::World shared(MPI_COMM_WORLD, options);
+    shared.add(those_here(all));
+    alone.step(250);
+    shared.step(250);
+    expect_the_same(shared, alone);
+    EXPECT_LT(shared.own_balls().size(), 2500U * 3 / 2 / rank_count());
+  }
+}
+
+TEST(MpiWorld, NumbersBallsRankByRankAndRefusesAnIdThatAnotherRankHas) {
+  mpi::World world(MPI_COMM_WORLD);
+  Balls one{.x = {3.0 * this_rank()}, .y = {0}, .z = {0}, .radius = {1}};
+  EXPECT_EQ(world.add(one), std::vector{static_cast<Id>(this_rank())});
+  one.id = {this_rank() == 0 ? static_cast<Id>(rank_count() - 1) : 100U + this_rank()};
+  EXPECT_NE(error_message([&] { world.add(one); }).find("is repeated, or already in use"), std::string::npos);
+  EXPECT_EQ(world.size(), static_cast<std::uint64_t>(rank_count()));
+}
+
+TEST(MpiWorld, ThrowsOneRanksBlowUpOnAllAndRefusesImpulse) {
+  mpi::World world(MPI_COMM_WORLD, {.dt = 1, .law = Hooke{.kn = 1e6}});
+  world.add(those_here({.x = {0, 1, 50, 90},
+                        .y = {0, 0, 0, 0},
+                        .z = {0, 0, 0, 0},
+                        .radius = {1, 1, 1, 1},
+                        .id = {0, 1, 2, 3}}));
+  EXPECT_NE(error_message([&] { world.step(9); }).find("blew up"), std::string::npos);
+  EXPECT_TRUE(error_message([] {
+                mpi::World(MPI_COMM_WORLD, {.law = Impulse{}});
+              }).starts_with("the impulse law cannot"));
+}
+
+}  // namespace
+}  // namespace carom::test
