@@ -13,5 +13,6 @@ target_compile_options(carom_python PRIVATE $<$<CONFIG:Release>:-O1>)
 
 file(GLOB files CONFIGURE_DEPENDS carom/*.py carom/*.pyi carom/py.typed)
 foreach(file IN LISTS files)
-  configure_file(${file} ${package}/ COPYONLY)
+  cmake_path(GET file FILENAME name)
+  configure_file(${file} ${package}/${name} COPYONLY)
 endforeach()

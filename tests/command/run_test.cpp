@@ -42,8 +42,9 @@ TEST_F(RunCommand, RunsTheDemoWithoutAScene) {
 TEST_F(RunCommand, SaysWhyItRefuses) {
   folder().write("twins.csv", "id,x,y,z,radius\n4,0,0,0,1\n4,5,0,0,1\n");
   write_scene("twins.toml", "twins.csv", "dt = 1\n");
+  expect_refusal("run twins.toml --steps 1", "twins.csv:3: ball 1: id 4 is repeated");
+  folder().write("twins.csv", "x,y,z,radius\n0,0,0,1\n");
   expect_refusal("run twins.toml", "twins.toml: world.steps is missing");
-  expect_refusal("run twins.toml --steps 1", "twins.csv: ball 1");
   expect_refusal("run twins.csv", "not a TOML scene");
   // It would never end if the output were not checked first.
   expect_refusal("run --steps 1e15 -o lost/end.csv", "lost/end.csv: cannot write");

@@ -49,13 +49,15 @@ void fail_each_allocation(const Make& make, const Work& work, const Check& check
     allocations_until_failure = failing;
     try {
       work(object);
-      const bool none_failed = allocations_until_failure.exchange(0) > 0;
-      ASSERT_GT(failing, 1);
-      if (none_failed) return;
     } catch (const std::bad_alloc&) {
-      SCOPED_TRACE(failing);
-      check(object);
+      allocations_until_failure = 0;
     }
+    if (allocations_until_failure.exchange(0) > 0) {
+      EXPECT_GT(failing, 1);
+      return;
+    }
+    SCOPED_TRACE(failing);
+    check(object);
   }
 }
 
@@ -90,6 +92,24 @@ TEST(FailedAllocation, LeavesAnOctreeWithJustTheBallsThatItSaysItHas) {
                          insert_missing(tree);
                          for (Id row = 0; row < balls.size(); ++row) tree.move(row, view.center(row));
                          EXPECT_EQ(tree.pairs(), Octree(balls).pairs());
+                       });
+}
+
+TEST(FailedAllocation, LeavesBodiesUsable) {
+  const auto insert_missing = [](Bodies& bodies) {
+    for (Id id = 0; id < 60; ++id) {
+      if (!bodies.contains(id)) bodies.insert(id, {Sphere{{}, 0.6}}, {{static_cast<double>(id), 0, 0}});
+    }
+  };
+  const auto churn = [&](Bodies& bodies) {
+    insert_missing(bodies);
+    for (Id id = 0; id < 55; ++id) bodies.remove(id);
+  };
+  fail_each_allocation([] { return Bodies(); }, churn,
+                       [&](Bodies& bodies) {
+                         insert_missing(bodies);
+                         EXPECT_EQ(bodies.pairs().size(), 59U);
+                         EXPECT_EQ(bodies.all_hits(Ray{{-9, 0, 0}, {1, 0, 0}}).size(), 60U);
                        });
 }
 

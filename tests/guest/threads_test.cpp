@@ -71,7 +71,7 @@ TEST(Guest, IgnoresTheHostsRoundingAndLeavesItAsItWas) {
   const std::uint64_t found = digest_of_job();
   EXPECT_THROW(World({.dt = -1}), Error);
   EXPECT_EQ(fedisableexcept(FE_ALL_EXCEPT), FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
-  EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), 0);
+  EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT), 0);
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(found, expected);

@@ -33,14 +33,19 @@ void BodySet::insert(Id id, std::vector<Part> parts, const Pose& pose) {
     return Placement::of(parts, pose, margin_);
   });
   const auto row = static_cast<Row>(bodies_.size());
+  // All that can run out of memory comes first.
+  tree_.make_room(row);
+  if (row == bodies_.capacity()) bodies_.reserve(2 * bodies_.size() + 1);
+  hulls_.reserve(bodies_.capacity());
+  rows_.emplace(id, row);
   hulls_.push_back(placement.hull);
   bodies_.push_back({id, std::move(parts), std::move(placement)});
-  rows_.emplace(id, row);
   tree_.insert(row, hulls_[row]);
 }
 
 void BodySet::move(Id id, const Pose& pose) {
   const Row row = row_of(id);
+  tree_.make_room(row);
   Body& body = bodies_[row];
   body.placement = naming_body(id, [&] { return Placement::of(body.parts, pose, margin_); });
   update_hull(row);
@@ -49,12 +54,13 @@ void BodySet::move(Id id, const Pose& pose) {
 void BodySet::remove(Id id) {
   const Row row = row_of(id);
   const auto last = static_cast<Row>(bodies_.size() - 1);
-  tree_.remove(last);
+  tree_.make_room(last);
   if (row != last) {
     bodies_[row] = std::move(bodies_[last]);
     rows_[bodies_[row].id] = row;
     update_hull(row);
   }
+  tree_.remove(last);
   rows_.erase(id);
   bodies_.pop_back();
   hulls_.pop_back();

@@ -13,7 +13,9 @@ auto naming_file(const std::string& file, Work work) {
   try {
     return work();
   } catch (Error& error) {
-    error = Error(file + ": " + error.what());
+    // That of another process may have the name already.
+    const std::string message = error.what();
+    if (message.find(file + ": ") == std::string::npos) error = Error(file + ": " + message);
     throw;
   }
 }

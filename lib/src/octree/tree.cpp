@@ -59,7 +59,6 @@ void Tree::change_or_flatten(const Change& change) {
       clearances_[item] = 0;
       if (boxes_[item] != kNowhere) root_.items.push_back(item);
     }
-    throw;
   }
 }
 
@@ -81,7 +80,13 @@ void Tree::insert(Item item, const Box& box) {
 
 void Tree::move(Item item, const Box& box) {
   const Box from = std::exchange(boxes_[item], box);
-  if (adds_an_axis(box)) change_or_flatten([&] { merge(root_); });
+  if (adds_an_axis(box)) {
+    return change_or_flatten([&] {
+      merge(root_);
+      clearances_[item] = 0;
+      shift(root_, {}, item, from);
+    });
+  }
   const double travel =
       std::max(largest_component(box.min - from.min), largest_component(box.max - from.max));
   double& clearance = clearances_[item];
