@@ -19,7 +19,7 @@ class BuildWithCMake(build_ext):
         subprocess.check_call(["cmake", "--build", self.build_temp, "-j", str(os.cpu_count())])
         module = Path(self.get_ext_fullpath(extension.name))
         module.parent.mkdir(parents=True, exist_ok=True)
-        self.copy_file(Path(self.build_temp, "python/carom", module.name), module)
+        self.copy_file(os.path.join(self.build_temp, "python/carom", module.name), str(module))
 
 
 setup(ext_modules=[Extension("carom._core", [])], cmdclass={"build_ext": BuildWithCMake})

@@ -66,12 +66,23 @@ Job start(const RunArguments& arguments, const std::string& name, Processes& pro
   return {naming_file(name, [&] { return processes.make_world(scene); }), *last_step};
 }
 
+bool keeps_time(const WorldOptions& options) {
+  return !options.pours.empty() || std::ranges::any_of(options.walls, [](const Wall& wall) {
+    return wall.velocity != Vec3{} || wall.spin != Vec3{} || wall.remove_at != kNever;
+  });
+}
+
 /// A scene, if there is one, replaces the checkpoint's options.
 Job resume(const RunArguments& arguments, const std::string& file, Processes& processes) {
   const io::Checkpoint checkpoint = processes.read_checkpoint(file);
   io::Scene scene = arguments.scene ? processes.read_scene(*arguments.scene) : io::Scene{checkpoint.options};
   if (processes.is_first()) Recorder::check(arguments, scene.files);
   const std::vector<std::string> changed = io::differences(checkpoint.options, scene.world);
+  if (scene.world.dt != checkpoint.options.dt && keeps_time(scene.world))
+    throw Error(
+        fmt::format("{}: its dt is {}, and the scene's is {}; time is steps times dt, so the walls and pours "
+                    "would jump. Start a new run from the balls of the checkpoint instead",
+                    file, checkpoint.options.dt, scene.world.dt));
   if (!changed.empty())
     print_notes({fmt::format("the scene differs from {} in {}, and the run goes on with the scene's", file,
                              fmt::join(changed, ", "))});

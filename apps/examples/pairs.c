@@ -10,8 +10,11 @@ struct grain {
 int main(void) {
   const struct grain grains[] = {{{0, 0, 0}, 0.5}, {{0.9F, 0, 0}, 0.5}, {{9.5F, 0, 0}, 0.25}};
   const ptrdiff_t stride = sizeof grains[0];
-  const carom_balls balls = {3, {&grains[0].position[0], stride, 1}, {&grains[0].position[1], stride, 1},
-                             {&grains[0].position[2], stride, 1}, {&grains[0].radius, stride, 0}};
+  const carom_balls balls = {3,
+                             {&grains[0].position[0], stride, 1},
+                             {&grains[0].position[1], stride, 1},
+                             {&grains[0].position[2], stride, 1},
+                             {&grains[0].radius, stride, 0}};
   const carom_options options = {.size = sizeof options, .period = {10, 0, 0}};
 
   carom_detector* detector = NULL;

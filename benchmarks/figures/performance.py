@@ -107,7 +107,8 @@ def reading(suite: Suite) -> str:
 def python(suite: Suite) -> str:
     run = suite.script("python", Path(__file__).parents[1] / "versus_scipy.py")
     return table(["pairs", "scipy ms", "carom ms", "times faster"], [[
-        f"{run['pairs']:,}", ms(run["scipy_ms"]), ms(run["carom_ms"]), f"{run['scipy_ms'] / run['carom_ms']:.0f}"]])
+        f"{run['pairs']:,}", ms(run["scipy_ms"]), ms(run["carom_ms"]),
+        f"{run['scipy_ms'] / run['carom_ms']:.0f}"]])
 
 
 TABLES: dict[str, Callable[[Suite], str]] = {

@@ -23,7 +23,8 @@ def ranks_of(run: Run) -> int:
 def traffic(suite: Suite) -> str:
     clusters = suite.runs("ranks-clusters", "^ranks/clusters")[0]
     busiest = clusters["balls"] * ranks_of(clusters) / clusters["all_balls"]
-    return table(["ranks", "balls", "ghosts", "neighbors", "MB sent to start", "MB sent a step", "MB of memory"], (
+    header = ["ranks", "balls", "ghosts", "neighbors", "MB sent to start", "MB sent a step", "MB of memory"]
+    return table(header, (
         [str(ranks_of(run)), *(f"{run[key]:,.0f}" for key in ["balls", "ghosts", "neighbors"]),
          f"{run['bytes_sent'] / 1e6:.0f}", f"{run['bytes_a_step'] / 1e6:.2f}", ms(run["peak_bytes"] / 1e6)]
         for run in suite.runs("ranks-traffic", "^ranks/traffic"))
@@ -35,12 +36,13 @@ def billion(suite: Suite) -> str:
     runs = suite.runs("ranks-traffic", "^ranks/traffic")
     last, balls = runs[-1], BILLION / (NODES * RANKS_A_NODE)
     rim = (balls / last["balls"]) ** 0.5
-    slope, base = linear_regression([run["balls"] for run in runs[1:]], [run["peak_bytes"] for run in runs[1:]])
+    slope, base = linear_regression(*([run[key] for run in runs[1:]] for key in ["balls", "peak_bytes"]))
+    megabytes = last["bytes_a_step"] * rim / 1e6
     memory = (base + slope * balls) / 1e9
     return table(["projected", "for a rank", "for a node"], [
         ["balls", f"{balls:,.0f}", f"{balls * RANKS_A_NODE:,.0f}"],
         ["ghosts", f"{round(last['ghosts'] * rim, -3):,.0f}", ""],
-        ["MB sent a step", *(f"{ranks * last['bytes_a_step'] * rim / 1e6:.1f}" for ranks in [1, RANKS_A_NODE])],
+        ["MB sent a step", f"{megabytes:.1f}", f"{megabytes * RANKS_A_NODE:.0f}"],
         ["GB of memory", f"{memory:.1f}", f"{memory * RANKS_A_NODE:.0f}"]])
 
 

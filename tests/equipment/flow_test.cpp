@@ -89,6 +89,18 @@ TEST(Pour, KeepsItsRateItsTimesAndItsLimits) {
   EXPECT_TRUE(world.warnings().empty());
 }
 
+TEST(Pour, StaysStoppedWhenItIsRestoredPastItsCount) {
+  WorldOptions options{.dt = 0.01,
+                       .pours = {{.region = Box{{}, {9, 9, 9}}, .grains = {.sizes = 0.1}, .rate = 100}}};
+  World first(options);
+  first.step(201);
+  options.pours[0].count = 50;
+  World second(options);
+  second.restore(first.state());
+  second.step(200);
+  EXPECT_EQ(second.size(), 200U);
+}
+
 TEST(Pour, WaitsForRoomAndSaysSo) {
   World world({.dt = 0.01,
                .pours = {{.region = Box{{}, {3, 3, 3}}, .grains = {.sizes = 0.5}, .rate = 20, .count = 20}}});
@@ -103,7 +115,7 @@ TEST(Pour, WaitsForRoomAndSaysSo) {
 }
 
 TEST(Outlet, TakesABallInTheStepThatItsCenterEnters) {
-  World world({.dt = 0.125, .outlets = {{Box{{1, -1, -1}, {2, 1, 1}}}}, .domain = {.period = {8, 0, 0}}});
+  World world({.dt = 0.125, .outlets = {{Box{{-15, -1, -1}, {-14, 1, 1}}}}, .domain = {.period = {8, 0, 0}}});
   world.add({.center = {7, 0, 0}, .radius = 0.25, .velocity = {1, 0, 0}, .mass = 3});
   world.add({.center = {1.5, 0.9, 0}, .radius = 0.25, .frozen = true});
   world.step(15);

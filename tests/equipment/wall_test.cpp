@@ -107,6 +107,32 @@ TEST(Wall, AsATurntableSendsABallRoundAtTwoSeventhsOfItsRate) {
   EXPECT_NEAR(length(center_of(world.balls(), 0) - Vec3{0, 2, 0.5}), 0, 0.01);
 }
 
+TEST(Wall, RepeatsWithTheCellWhereverItIsOrGoes) {
+  for (const double laps : {0.0, -3.0}) {
+    const Box paddle{{7 + 10 * laps, -1, -1}, {8 + 10 * laps, 1, 1}};
+    World world({.law = Impulse{},
+                 .walls = {{.shape = paddle, .velocity = {10, 0, 0}}},
+                 .domain = {.period = {10, 0, 0}}});
+    world.add({.center = {6, 0, 0}, .radius = 0.5});
+    world.step(740);
+    EXPECT_EQ(world.balls().vx[0], 0);
+    world.step(20);
+    EXPECT_EQ(world.balls().vx[0], 20);
+  }
+}
+
+TEST(Wall, ThatSpinsIsTheSameAcrossASeamAsInOpenSpace) {
+  const auto rub = [](double x, Vec3 period) {
+    const Wall roller{
+        .shape = Cylinder{{1.1, -9, 0}, {1.1, 9, 0}, 1}, .spin = {0, 0.01, 0}, .pivot = {1.1, 0, 0}};
+    World world({.law = kSand, .walls = {roller}, .domain = {.period = period}});
+    world.add({.center = {x, 0, 0}, .radius = 0.5});
+    world.step(3);
+    return world.wall_loads()[0].torque.y;
+  };
+  EXPECT_NEAR(rub(9.625, {10, 0, 0}) / rub(-0.375, {}), 1, 1e-6);
+}
+
 TEST(Wall, IsGoneFromItsTimeOn) {
   World world({.dt = 1e-3,
                .gravity = {0, 0, -10},

@@ -51,6 +51,7 @@ TEST(Dump, OfAFlatSystemIsNotPeriodicAcrossItsSlab) {
       "ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS pp pp pp\n0 9\n0 9\n-0.5 0.5\nITEM: ATOMS x y fx radius\n1 "
       "2 0 0.5\n");
   EXPECT_EQ(flat.domain.period, (Vec3{9, 9, 0}));
+  EXPECT_TRUE(contains(flat.notes.at(0), "read as flat"));
 }
 
 TEST(Xyz, GivesItsCellAndItsFrames) {

@@ -13,4 +13,5 @@ def samples(page, language):
 def split_includes(code):
     """The include lines of a sample, and the rest."""
     lines = code.splitlines(keepends=True)
-    return ["".join(line for line in lines if line.startswith("#include") == wanted) for wanted in [True, False]]
+    return ["".join(line for line in lines if line.startswith("#include") == wanted)
+            for wanted in [True, False]]

@@ -41,7 +41,7 @@ class Host(unittest.TestCase):
         (source / "carom").symlink_to(ROOT)
         (source / "way.cmake").write_text(lines)
         run("cmake", "-S", source, "-B", source / "build", "-GNinja", f"-DPROGRAM={self.program}",
-            "-DCAROM_WAY=way.cmake", "-DCAROM_UNITY_BUILD=ON", *options)
+            "-DCAROM_WAY=way.cmake", *options)
         run("cmake", "--build", source / "build")
         self.assertEqual(run(source / "build/app", cwd=self.folder), "0 touches 1\n")
         self.assertEqual(run(source / "build/digests"), GOLDEN)
@@ -105,7 +105,8 @@ class Installed(Host):
 
 class FromSource(Host):
     def test_as_a_subdirectory_of_a_host_with_fast_math(self):
-        self.check_host("host", ADD_SUBDIRECTORY, "-DCMAKE_CXX_FLAGS=-O1 -march=native -ffast-math", *ONLY_THE_CORE)
+        self.check_host("host", ADD_SUBDIRECTORY, "-DCMAKE_CXX_FLAGS=-O1 -march=native -ffast-math",
+                        "-DCAROM_UNITY_BUILD=ON", *ONLY_THE_CORE)
 
     def test_fetched_from_git_and_shared_with_clang(self):
         repository = self.folder / "carom.git"
@@ -115,8 +116,8 @@ class FromSource(Host):
         for step in ["init -b main", "add .", "-c user.name=test -c user.email= commit -m carom"]:
             run("git", *step.split(), cwd=repository)
         lines = FETCH_CONTENT.replace("${CAROM_URL}", repository.as_uri())
-        prefix = self.install(self.check_host("host", lines, "-DCMAKE_CXX_COMPILER=clang++-19", "-DCAROM_INSTALL=ON",
-                                              "-DBUILD_SHARED_LIBS=ON", *ONLY_THE_CORE))
+        options = ["-DCMAKE_CXX_COMPILER=clang++-19", "-DCAROM_INSTALL=ON", "-DBUILD_SHARED_LIBS=ON"]
+        prefix = self.install(self.check_host("host", lines, *options, *ONLY_THE_CORE))
         self.check_installed(prefix, FIND_PACKAGE.replace(" COMPONENTS io", "").replace(" carom::io", ""))
 
         exported = run("nm", "-DC", "--defined-only", "-j", next(prefix.glob("**/libcarom.so")))

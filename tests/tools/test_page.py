@@ -64,7 +64,7 @@ class Page(CommandTest):
 
     def test_a_click_gives_the_values_of_the_ball_and_text_stays_text(self):
         name = "<img src=x onerror=document.title=1><!--<script>&amp;.csv"
-        (self.folder / name).write_text("id,x,y,z,r,vx\n18446744073709551614,100,0,0,2,-3\n7,100,0,2.5,0.6,0\n")
+        (self.folder / name).write_text(f"id,x,y,z,r,vx\n{2**64 - 2},100,0,0,2,-3\n7,100,0,2.5,0.6,0\n")
         self.open("view", name, "-o")
         self.assertEqual((self.browser.title, self.find("title").text), (name, name))
         self.assertEqual((self.find("low").text, self.find("high").text), ("0", "3"))

@@ -100,7 +100,8 @@ class World(CommandTest):
                    carom.Wall(carom.Plane((0, 0, 0), (0, 0, 1)), remove_at=0.4)],
             pours=[carom.Pour(carom.Box((-2, 4, 3), (2, 8, 6)), carom.Grains(0.35), rate=40)],
             outlets=[carom.Outlet(carom.Box((-99, -99, -99), (99, 99, -0.5)))])
-        world.fill(carom.Fill(funnel, carom.Grains(carom.UniformSizes(0.3, 0.4), velocity_spread=0.5), count=100))
+        grains = carom.Grains(carom.UniformSizes(0.3, 0.4), velocity_spread=0.5)
+        world.fill(carom.Fill(funnel, grains, count=100))
         self.assertEqual(world.advance(0.5), 500)
         world.write_checkpoint(self.folder / "half.h5")
         world = carom.World.from_checkpoint(self.folder / "half.h5", threads=1)
@@ -128,6 +129,12 @@ class World(CommandTest):
         world.set_forces(ids, [[0, 0, -10]])
         world.step(2000)
         assert_allclose(world.balls().centers, [[0, 0, 1.99]])
+
+    def test_a_wrong_kind_of_argument_is_named(self):
+        box = carom.Box((0, 0, 0), (1, 1, 1))
+        for name, value in [("gravity", -9.8), ("walls", [box]), ("outlets", [box]), ("law", "hooke")]:
+            self.assertRaisesRegex(TypeError, name, carom.World, **{name: value})
+        self.assertRaisesRegex(TypeError, "ids", carom.World().remove, [True, False])
 
     def test_a_long_run_lets_other_threads_run_and_answers_ctrl_c(self):
         world = carom.World.from_scene(self.folder / "hopper.toml")

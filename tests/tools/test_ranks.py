@@ -32,8 +32,9 @@ friction = 0.5
 
 class Ranks(CommandTest):
     def launch(self, ranks, line):
-        return subprocess.Popen([*MPIRUN, str(ranks), f"{CAROM}-mpi", *line.split()], cwd=self.folder, text=True,
-                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        return subprocess.Popen([*MPIRUN, str(ranks), f"{CAROM}-mpi", *line.split()], cwd=self.folder,
+                                text=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                                stderr=subprocess.PIPE)
 
     def shared(self, ranks, line):
         with self.launch(ranks, line + " --json") as process:
@@ -43,11 +44,13 @@ class Ranks(CommandTest):
 
     def assert_same_files(self, *endings):
         for ending in endings:
-            self.assertTrue((self.folder / f"many.{ending}").read_bytes() == (self.folder / f"one.{ending}").read_bytes(), ending)
+            many, one = ((self.folder / f"{stem}.{ending}").read_bytes() for stem in ["many", "one"])
+            self.assertTrue(many == one, ending)
 
     def test_a_chute_has_one_digest_on_any_number_of_ranks(self):
         i, j, k = np.indices((20, 10, 12)).reshape(3, -1)
-        rows = [1.1 * (i + k % 2 / 2), 1.1 * (j + k % 2 / 2), 0.72 * k, 0.5 + 0 * k, 0.5 * k, np.sin(i * j + k), 1 + (k == 0)]
+        rows = [1.1 * (i + k % 2 / 2), 1.1 * (j + k % 2 / 2), 0.72 * k, 0.5 + 0 * k, 0.5 * k,
+                np.sin(i * j + k), 1 + (k == 0)]
         np.savetxt(self.folder / "bed.csv", np.column_stack(rows), header="x y z r vx vy type")
         (self.folder / "chute.toml").write_text(CHUTE)
         alone = self.report("run chute.toml")
@@ -72,7 +75,8 @@ class Ranks(CommandTest):
         self.shared(3, f"run hopper.toml --steps 250 {many}")
         self.report(f"run --resume many.h5 --steps 500 {many}")
         self.shared(5, f"run --resume many.h5 --steps 730 {many}")
-        self.assertEqual(self.shared(2, f"run hopper.toml --resume many.h5 {many}")["digest"], alone["digest"])
+        result = self.shared(2, f"run hopper.toml --resume many.h5 {many}")
+        self.assertEqual(result["digest"], alone["digest"])
         self.assert_same_files("csv", "xyz", "npy")
 
     def test_bad_input_on_one_rank_gives_one_message_and_ends_all(self):
@@ -87,7 +91,8 @@ class Ranks(CommandTest):
             self.assertIn(message, errors)
 
     def test_the_last_checkpoint_is_whole_after_a_rank_is_killed(self):
-        with self.launch(2, "run hopper.toml --steps 1e9 --checkpoint run.h5 --checkpoint-every 3") as process:
+        line = "run hopper.toml --steps 1e9 --checkpoint run.h5 --checkpoint-every 3"
+        with self.launch(2, line) as process:
             while process.poll() is None and not (self.folder / "run.h5").exists():
                 time.sleep(0.01)
             ranks = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()

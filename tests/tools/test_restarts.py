@@ -58,7 +58,10 @@ class Restarts(CommandTest):
         self.report("run hopper.toml --steps 10 --checkpoint part.h5")
         scene = self.folder / "hopper.toml"
         scene.write_text(scene.read_text().replace("-10]", "-9]"))
-        self.assertIn("differs from part.h5 in gravity", self.carom("run hopper.toml --resume part.h5").stderr)
+        errors = self.carom("run hopper.toml --resume part.h5").stderr
+        self.assertIn("differs from part.h5 in gravity", errors)
+        scene.write_text(scene.read_text().replace("1e-3", "5e-4"))
+        self.assert_refused("run hopper.toml --resume part.h5", "the walls and pours would jump")
         (self.folder / "mine.csv").write_text("a,b\n1,2\n")
         self.assert_refused("run --resume part.h5 --log mine.csv", "mine.csv: this log has other columns")
         self.assertEqual((self.folder / "mine.csv").read_text(), "a,b\n1,2\n")
@@ -70,7 +73,8 @@ class Restarts(CommandTest):
             def cap(limit=limit):
                 resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
             for option, name in [("--checkpoint", "part.h5"), ("--trajectory", "a.xyz")]:
-                self.assert_refused(f"run hopper.toml --every 10 {option} {name}", f"{name}: cannot write", preexec_fn=cap)
+                line = f"run hopper.toml --every 10 {option} {name}"
+                self.assert_refused(line, f"{name}: cannot write", preexec_fn=cap)
         self.assertEqual((self.folder / "part.h5").read_bytes(), saved)
         (self.folder / "full.dump").symlink_to("/dev/full")
         self.assert_refused("run hopper.toml --trajectory full.dump", "No space left")

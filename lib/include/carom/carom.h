@@ -28,8 +28,8 @@ typedef struct carom_error {
 
 typedef enum carom_method { CAROM_HASH = 0, CAROM_OCTREE = 1, CAROM_BRUTE = 2 } carom_method;
 
-/// Start from `{sizeof(carom_options)}`: zero is the default of every other member. Later releases add members
-/// only at the end, and know by `size` which a caller has.
+/// Start from `{sizeof(carom_options)}`: zero is the default of every other member. Later releases add
+/// members only at the end, and know by `size` which a caller has.
 typedef struct carom_options {
   uint64_t size;
   double margin;       ///< Balls count as touching across a gap of this width.
@@ -63,34 +63,37 @@ typedef struct carom_pair {
 typedef struct carom_detector carom_detector;
 
 /// `options` may be NULL.
-CAROM_API carom_status carom_detector_create(const carom_options* options, carom_detector** detector, carom_error* error);
+CAROM_API carom_status carom_detector_create(const carom_options* options, carom_detector** detector,
+                                             carom_error* error);
 /// Takes NULL too.
 CAROM_API void carom_detector_destroy(carom_detector* detector);
 
 /// The pairs that touch, ascending, which are valid until the next call on this detector. If `second` is NULL
 /// they are within `first`, with i < j. Otherwise i is a row of `first` and j of `second`.
-CAROM_API carom_status carom_detector_pairs(carom_detector* detector, const carom_balls* first, const carom_balls* second,
-                                  const carom_pair** pairs, uint64_t* count, carom_error* error);
+CAROM_API carom_status carom_detector_pairs(carom_detector* detector, const carom_balls* first,
+                                            const carom_balls* second, const carom_pair** pairs,
+                                            uint64_t* count, carom_error* error);
 /// Only how many, without a limit.
-CAROM_API carom_status carom_detector_count(carom_detector* detector, const carom_balls* first, const carom_balls* second,
-                                  uint64_t* count, carom_error* error);
+CAROM_API carom_status carom_detector_count(carom_detector* detector, const carom_balls* first,
+                                            const carom_balls* second, uint64_t* count, carom_error* error);
 
 typedef struct carom_neighbor_list carom_neighbor_list;
 
-/// The neighbors of ball i are rows[starts[i]] up to but not including rows[starts[i + 1]], ascending. Some do
-/// not touch it, so test each.
+/// The neighbors of ball i are rows[starts[i]] up to but not including rows[starts[i + 1]], ascending. Some
+/// do not touch it, so test each.
 typedef struct carom_neighbors {
   const uint64_t* starts;
   const uint32_t* rows;
   int32_t rebuilt;  ///< Not 0 if this update searched again.
 } carom_neighbors;
 
-CAROM_API carom_status carom_neighbor_list_create(const carom_options* options, carom_neighbor_list** list, carom_error* error);
+CAROM_API carom_status carom_neighbor_list_create(const carom_options* options, carom_neighbor_list** list,
+                                                  carom_error* error);
 CAROM_API void carom_neighbor_list_destroy(carom_neighbor_list* list);
 
 /// Call whenever the balls have changed. `neighbors` is valid until the next call on this list.
 CAROM_API carom_status carom_neighbor_list_update(carom_neighbor_list* list, const carom_balls* balls,
-                                        carom_neighbors* neighbors, carom_error* error);
+                                                  carom_neighbors* neighbors, carom_error* error);
 
 #ifdef __cplusplus
 }

@@ -45,7 +45,7 @@ def rows(*columns: Array) -> Array:
 
 def wholes(values: ArrayLike, kind: Any, name: str) -> Array:
     array = np.asarray(values)
-    if array.size > 0 and array.dtype.kind not in "iub":
+    if array.size > 0 and array.dtype.kind not in ("iub" if kind is np.uint8 else "iu"):
         raise TypeError(f"{name} must be whole numbers, not {array.dtype}")
     if array.size > 0 and not 0 <= int(array.min()) <= int(array.max()) <= np.iinfo(kind).max:
         raise Error(f"{name} must be from 0 to {np.iinfo(kind).max}")

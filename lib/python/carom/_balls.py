@@ -69,7 +69,8 @@ def columns_of(centers: ArrayLike, radii: ArrayLike, vectors: dict[str, ArrayLik
             kind = WHOLE_COLUMNS.get(name)
             column = wholes(values, kind, name) if kind else reals(values, name)
             columns[name] = one_each(column, len(columns["x"]), name)
-    return {name: np.ascontiguousarray(column, WHOLE_COLUMNS.get(name, float)) for name, column in columns.items()}
+    return {name: np.ascontiguousarray(column, WHOLE_COLUMNS.get(name, float))
+            for name, column in columns.items()}
 
 
 def read_balls(path: Path, *, radius: float | None = None, columns: str = "", format: str = "",
@@ -78,7 +79,8 @@ def read_balls(path: Path, *, radius: float | None = None, columns: str = "", fo
     blocks, domain, step, time, notes = _core.read_balls(os.fsencode(path), radius, columns, format, frame)
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    members = {key: tuple(value) if isinstance(value, list) else value for key, value in json.loads(domain).items()}
+    members = {key: tuple(value) if isinstance(value, list) else value
+               for key, value in json.loads(domain).items()}
     return BallFile(balls_of(blocks), Domain(**members), step, time)  # type: ignore[arg-type]
 
 

@@ -73,7 +73,8 @@ class Octree:
             boxes = rows(*axes(mins, "mins"), *axes(maxes, "maxes"))
             return split(self._tree.overlapping_boxes(boxes, self._threads))
 
-    def nearest(self, points: ArrayLike, count: int = 1, *, to: Literal["surface", "center"] = "surface") -> Array:
+    def nearest(self, points: ArrayLike, count: int = 1, *,
+                to: Literal["surface", "center"] = "surface") -> Array:
         """A row for each point, of the nearest balls by distance, with the fields id and distance."""
         if to not in ("surface", "center"):
             raise _core.Error(f'to is {to!r}; it must be "surface" or "center"')
@@ -84,7 +85,7 @@ class Octree:
 
     def first_hit(self, origins: ArrayLike, directions: ArrayLike, duration: ArrayLike = math.inf, *,
                   radii: ArrayLike | None = None) -> Array:
-        """Where each ray, or with radii each moving ball, first touches: the fields id, time, point and normal.
+        """Where each ray, or with radii each moving ball, first touches: id, time, point and normal.
 
         A path is origin + time * direction, for times up to duration. One that misses has an infinite time.
         """

@@ -20,7 +20,7 @@ ZERO = (0.0, 0.0, 0.0)
 
 @dataclass(frozen=True)
 class Domain:
-    """A cell with the edges (period.x, 0, 0), (xy, period.y, 0) and (xz, yz, period.z). A period of 0 is open."""
+    """A cell with the edges (period.x, 0, 0), (xy, period.y, 0) and (xz, yz, period.z). 0 is open."""
     period: Vector = ZERO
     origin: Vector = ZERO
     xy: float = 0
@@ -72,8 +72,8 @@ class Material:
 @dataclass(frozen=True)
 class Plane:
     """A solid half-space, whose normal points to the balls."""
-    point: Vector
-    normal: Vector
+    point: Vector = ZERO
+    normal: Vector = ZERO
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class Mesh:
 
 @dataclass(frozen=True)
 class Wall:
-    """A shape that moves steadily between start and stop, spins about its pivot, and is gone from remove_at."""
+    """A shape that moves and spins about its pivot between start and stop, and is gone from remove_at."""
     shape: Plane | Box | Cylinder | Cone | Mesh
     _: KW_ONLY
     type: int = 1
@@ -207,6 +207,9 @@ class Outlet:
 VECTORS = {"period", "origin", "point", "normal", "min", "max", "center", "from", "to", "velocity", "spin",
            "pivot", "gravity", "position"}
 BITS = {"type": 32, "seed": 64, "count": 64, "max_pairs": 64, "threads": 31}
+KINDS: dict[str, Any] = {"law": Law, "shape": Plane | Box | Cylinder | Cone | Mesh, "region": Region,
+                         "grains": Grains, "materials": Material, "walls": Wall, "pours": Pour,
+                         "outlets": Outlet}
 SIZE_KINDS = {UniformSizes: "uniform", LogNormalSizes: "log_normal", SieveSizes: "sieve"}
 
 
@@ -224,6 +227,16 @@ def members_of(value: Any) -> dict[str, Any]:
     return {field.name.rstrip("_"): getattr(value, field.name) for field in fields(value)}
 
 
+def check_kind(key: str, value: Any) -> None:
+    is_list = isinstance(value, (list, tuple, np.ndarray))
+    if key in VECTORS and (not is_list or np.ndim(value) != 1):
+        raise TypeError(f"{key} must be two or three numbers, not {value!r}")
+    if key in KINDS:
+        for element in value if is_list else [value]:
+            if not isinstance(element, KINDS[key]):
+                raise TypeError(f"{key} cannot take {element!r}")
+
+
 def plain(key: str, value: Any) -> Any:
     """As the settings of a checkpoint spell it."""
     if key in ("law", "shape", "region"):
@@ -232,6 +245,8 @@ def plain(key: str, value: Any) -> Any:
         return {SIZE_KINDS.get(type(value), "radius"): plain("radius", value)}
     if is_dataclass(value) or isinstance(value, dict):
         members = value if isinstance(value, dict) else members_of(value)
+        for name, member in members.items():
+            check_kind(name, member)
         return {name: plain(name, member) for name, member in members.items()}
     if isinstance(value, (list, tuple, np.ndarray)):
         return plain_list(key, value)

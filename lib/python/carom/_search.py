@@ -87,4 +87,5 @@ def contacts_of(centers: ArrayLike, radii: ArrayLike, pairs: ArrayLike, *, perio
         raise _core.Error(f"pairs has the shape {rows.shape}; it must be (P, 2)")
     options = search_options(periodic, threads=threads)
     normal, depth, point, image = _core.contacts_of(options, ball_columns(centers, radii), rows)
-    return Contacts(view(normal, float, 3), view(depth, float), view(point, float, 3), view(image, np.int64, 3))
+    return Contacts(view(normal, float, 3), view(depth, float), view(point, float, 3),
+                    view(image, np.int64, 3))

@@ -20,7 +20,8 @@ CONTACT = np.dtype({"names": ["a", "with_wall", "b", "spot", "normal", "depth", 
 LOAD = record(("force", "f8", 3), ("torque", "f8", 3))
 TALLY = record(("balls", "u8"), ("mass", "f8"))
 MEASURES = record(
-    ("balls", "u8"), *((f"{kind}_energy", "f8") for kind in ["kinetic", "rotational", "gravitational", "elastic"]),
+    ("balls", "u8"),
+    *((f"{kind}_energy", "f8") for kind in ["kinetic", "rotational", "gravitational", "elastic"]),
     ("momentum", "f8", 3), ("coordination_number", "f8"), ("volume", "f8"), ("packing_fraction", "f8"),
     ("stress", "f8", (3, 3)))
 
@@ -71,8 +72,9 @@ class World:
             self._world.save(os.fsencode(path), self.last_step)
 
     def add(self, centers: ArrayLike, radii: ArrayLike, *, ids: ArrayLike | None = None,
-            velocities: ArrayLike | None = None, spins: ArrayLike | None = None, masses: ArrayLike | None = None,
-            types: ArrayLike | None = None, frozen: ArrayLike | None = None) -> NDArray[np.uint64]:
+            velocities: ArrayLike | None = None, spins: ArrayLike | None = None,
+            masses: ArrayLike | None = None, types: ArrayLike | None = None,
+            frozen: ArrayLike | None = None) -> NDArray[np.uint64]:
         """Adds balls and returns their ids. To add a Balls, pass **vars(balls)."""
         columns = columns_of(centers, radii, {"v": velocities, "w": spins},
                              {"id": ids, "mass": masses, "type": types, "frozen": frozen})
@@ -107,7 +109,7 @@ class World:
             batch = 2 * batch if time.monotonic() - start < BATCH_SECONDS else (batch + 1) // 2
 
     def advance(self, elapsed: float) -> int:
-        """Takes the whole steps that fit into elapsed and what earlier calls left over, and returns how many."""
+        """Takes the whole steps that fit into elapsed and what was left over, and returns how many."""
         surely = int(elapsed / self.dt) - 1 if 2 < elapsed / self.dt < 2**53 else 0
         self.step(surely)
         with self._lock:
@@ -144,12 +146,12 @@ class World:
             return self._world.digest()
 
     def contacts(self) -> Array:
-        """The fields a, with_wall, b, spot, normal, depth, point and force (on a), ascending by the first four."""
+        """The fields a, with_wall, b, spot, normal, depth, point and force (on a), ascending."""
         with self._lock:
             return view(self._world.contacts(), CONTACT)
 
     def measure(self) -> dict[str, Array]:
-        """Energies, momentum, coordination_number, volume, packing_fraction and stress, by their names in C++."""
+        """Energies, momentum, coordination_number, volume, packing_fraction and stress, by name."""
         with self._lock:
             measures = view(self._world.measure(), MEASURES)[0]
         return {name: measures[name] for name in measures.dtype.names}

@@ -166,7 +166,7 @@ void Spout::draw_due(double time, PourState& progress, std::vector<Grain>& waiti
       std::min(pour_.mass_rate ? *pour_.mass_rate * elapsed : HUGE_VAL, pour_.mass.value_or(HUGE_VAL));
   double volume = 0;
   for (const Grain& grain : waiting) volume += ball_mass(grain.sphere.radius);
-  for (Tally& drawn = progress.drawn; drawn.balls != pour_.count; ++drawn.balls) {
+  for (Tally& drawn = progress.drawn; drawn.balls < pour_.count.value_or(~std::uint64_t{0}); ++drawn.balls) {
     const Grain grain = inlet_.supply[drawn.balls];
     const double mass = inlet_.supply.mass_of(grain.sphere.radius);
     if (static_cast<double>(drawn.balls) + 0.5 > due_count || drawn.mass + 0.5 * mass > due_mass) return;

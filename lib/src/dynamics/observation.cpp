@@ -146,8 +146,7 @@ WallSums wall_sums_of_patch(Engine& engine, const Touching& touching, std::size_
   for (std::size_t contact = patch.live.size(); contact < patch.contact_count(); ++contact) {
     const WallContact& place = patch.wall_contact(contact);
     const ContactState state = engine.state_of(index, contact);
-    const Vec3 lever = touching.lattice.inside_cell(touching.balls.sphere[place.slot].center) -
-                       engine.walls.all()[place.wall].pivot();
+    const Vec3 lever = place.center - engine.walls.all()[place.wall].pivot();
     const Vec3 torque = cross(lever, state.force) + state.torque_a;
     std::array<ExactSum, 6>& sum = sums.of_wall[place.wall];
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -182,6 +181,7 @@ std::vector<WallLoad> wall_loads(Engine& engine) {
     std::array<ExactSum, 6> sums;
   };
   std::vector<Entry> own;
+  own.reserve(sums.of_wall.size());
   for (const auto& [wall, sum] : sums.of_wall) own.push_back({wall, sum});
   WallSums whole;
   for (const auto& [wall, sum] : engine.partners->gathered(std::move(own))) whole.add({{{wall, sum}}});

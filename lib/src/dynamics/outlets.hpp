@@ -15,7 +15,7 @@ class Outlets {
   /// Throws Error for the first outlet that is not valid.
   Outlets(const WorldOptions& options, const Lattice& lattice);
 
-  bool empty() const { return regions_.empty(); }
+  bool empty() const { return mouths_.empty(); }
 
   /// Lists the balls that could enter an outlet by moving less than `skin`.
   void find_near(std::span<const Patch> patches, const BallStore& balls, double skin,
@@ -29,6 +29,11 @@ class Outlets {
   std::vector<Tally> tallies;
 
  private:
+  struct Mouth {
+    equipment::RegionShape region;
+    /// As a wall's.
+    Vec3 cell_shift;
+  };
   struct Departure {
     Id id;
     std::size_t outlet;
@@ -36,7 +41,7 @@ class Outlets {
   };
 
   const Lattice& lattice_;
-  std::vector<equipment::RegionShape> regions_;
+  std::vector<Mouth> mouths_;
   std::vector<Slot> near_;
 };
 

@@ -24,6 +24,7 @@ struct WallContact {
   std::uint32_t wall;
   Vec3 spin;
   std::uint32_t spot;
+  Vec3 center;  ///< The image of the ball's center that the wall sees.
 
   /// Ascends along a patch's list. Spots are two degrees apart, so they too are fewer than 2^16.
   std::uint64_t rank() const { return std::uint64_t{slot} << 32 | wall << 16 | spot; }

@@ -149,13 +149,14 @@ std::vector<std::string> step_warnings(const Engine& engine) {
   const double dt = engine.options.dt;
   const std::string advice =
       "; dt is " + to_text(dt) + ", and " + to_text(suggestion(engine, found)) + " would be safe";
+  const std::size_t count = engine.size();
   std::vector<std::string> warnings;
   const std::optional<double> contact = engine.law().contact_time(found.grains, 2 * found.top_speed());
   if (contact && *contact < kFewestStepsPerContact * dt) {
     warnings.push_back("the stiffest contact lasts only " + to_text(rounded(*contact / dt)) +
                        " steps, so the run may blow up" + advice);
   }
-  if (engine.size() > 1 && found.velocities.approach() * dt > 2 * found.least_radius) {
+  if (count > 1 && found.velocities.approach() * dt > 2 * found.least_radius) {
     warnings.push_back("balls move far enough in one step to pass through each other" + advice);
   }
   if (engine.walls.has_surfaces() && found.top_speed() * dt > found.least_radius) {
@@ -163,6 +164,9 @@ std::vector<std::string> step_warnings(const Engine& engine) {
         "a ball may move farther than its radius in one step, and so pass through a mesh or other thin wall" +
         advice);
   }
+  if (std::holds_alternative<Reflect>(engine.options.law) && found.wall_speed > 0 && count > 1)
+    warnings.emplace_back(
+        "under the reflect law, balls that a moving wall drives can gain energy without limit; use impulse");
   return warnings;
 }
 

@@ -80,7 +80,8 @@ void Walls::find_feet(std::span<const NearPart> parts, const Sphere& ball, Vec3 
     for (const NearPart& near : parts) {
       if (near.gap > moved) continue;
       const Foot foot = wall.parts().foot(near.part, home);
-      if (foot.distance < ball.radius) feet.push_back(foot);
+      // Adding zero turns -0 into 0, so that feet that compare equal are the same.
+      if (foot.distance < ball.radius) feet.push_back({foot.normal + Vec3{}, foot.distance, image});
     }
   });
   if (feet.size() > 1) keep_distinct(feet);
@@ -92,11 +93,12 @@ WallContact Walls::contact_at(const Foot& foot, const NearPart& near, const Sphe
   const Vec3 normal = wall.direction_out(foot.normal);
   return {.normal = normal,
           .depth = ball.radius - foot.distance,
-          .velocity = wall.velocity_at(lattice_.inside_cell(ball.center) - ball.radius * normal),
+          .velocity = wall.velocity_at(foot.center - ball.radius * normal),
           .slot = near.ball,
           .wall = near.wall,
           .spin = wall.spin(),
-          .spot = 0};
+          .spot = 0,
+          .center = foot.center};
 }
 
 }  // namespace carom::dynamics

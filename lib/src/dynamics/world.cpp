@@ -140,9 +140,8 @@ std::vector<std::string> World::warnings() const {
   for (std::size_t k = 0; k < engine_->pours.size(); ++k) {
     if (engine_->pours[k].waiting.empty()) continue;
     warnings.push_back("a pour is behind its rate: the region of pour " + std::to_string(k) +
-                       " had no room for " + std::to_string(engine_->pours[k].waiting.size()) +
-                       " balls, which wait; " + std::to_string(engine_->pours[k].poured.balls) +
-                       " have fitted");
+                       " had no room for " + std::to_string(engine_->pours[k].waiting.size()) + " balls; " +
+                       std::to_string(engine_->pours[k].poured.balls) + " have fitted");
   }
   return warnings;
 }

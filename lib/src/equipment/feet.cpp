@@ -19,7 +19,8 @@ bool is_behind(const Foot& foot, const Foot& nearer) {
 
 void keep_distinct(std::vector<Foot>& feet) {
   std::ranges::sort(feet, {}, [](const Foot& foot) {
-    return std::tuple(foot.distance, foot.normal.x, foot.normal.y, foot.normal.z);
+    return std::tuple(foot.distance, foot.normal.x, foot.normal.y, foot.normal.z, foot.center.x,
+                      foot.center.y, foot.center.z);
   });
   // From the far end, since a foot that is hidden can still hide others.
   for (auto k = std::ssize(feet) - 1; k > 0; --k) {

@@ -10,6 +10,8 @@ namespace carom::equipment {
 struct Foot {
   Vec3 normal;  ///< Of unit length, toward the center.
   double distance;
+  /// Which image of the center it is, where that matters.
+  Vec3 center{};
 };
 
 inline Foot foot_at(Vec3 nearest, Vec3 center) {

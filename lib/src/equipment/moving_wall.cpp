@@ -19,6 +19,7 @@ bool are_parallel(Vec3 a, Vec3 b) { return is_negligible(length(cross(a, b)), le
 
 MovingWall::MovingWall(const Wall& wall, const Lattice& lattice, const std::string& name)
     : parts_(wall.shape, name),
+      lattice_(lattice),
       velocity_(wall.velocity),
       spin_(wall.spin),
       pivot_(wall.pivot),
@@ -35,7 +36,7 @@ MovingWall::MovingWall(const Wall& wall, const Lattice& lattice, const std::stri
   if (const Plane* plane = parts_.plane()) {
     tilts_ = !are_parallel(spin_, plane->normal);
     top_speed_ = std::abs(dot(velocity_, plane->normal));
-    check_fits(lattice, name);
+    check_fits(name);
   } else {
     for (const Vec3 corner : corners_of(parts_.bounds()))
       top_speed_ = std::max(top_speed_, length(velocity_) + length(cross(spin_, corner - pivot_)));
@@ -43,9 +44,9 @@ MovingWall::MovingWall(const Wall& wall, const Lattice& lattice, const std::stri
   set_time(0);
 }
 
-void MovingWall::check_fits(const Lattice& lattice, const std::string& name) const {
+void MovingWall::check_fits(const std::string& name) const {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const Vec3 edge = lattice.edge(axis);
+    const Vec3 edge = lattice_.edge(axis);
     const bool faces = !is_negligible(dot(parts_.plane()->normal, edge), sum_of_sizes(edge));
     if (!faces && (!tilts_ || are_parallel(spin_, edge))) continue;
     throw Error(name + (faces ? ": the plane faces" : ": the plane would turn to face") +
@@ -61,6 +62,10 @@ void MovingWall::set_time(double time) {
   is_moving_ = start_ <= time && time < stop_;
   const Vec3 position = pivot_ + moved_for_ * velocity_;
   frame_ = Frame::unchecked({position, rotation_about(spin_, length(spin_) * moved_for_ / kRadiansPerTurn)});
+  if (lattice_.is_open() || parts_.plane() != nullptr) return;
+  std::array<Vec3, 8> corners = corners_of(parts_.bounds());
+  for (Vec3& corner : corners) corner = point_out(corner);
+  cell_shift_ = lattice_.shift_toward(corners);
 }
 
 void check_times(double start, double stop, const std::string& name) {

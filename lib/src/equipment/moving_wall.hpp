@@ -24,6 +24,9 @@ class MovingWall {
   Vec3 point_out(Vec3 home) const { return moved_for_ == 0 ? home : frame_.point_out(home - pivot_); }
   Vec3 direction_out(Vec3 home) const { return moved_for_ == 0 ? home : frame_.direction_out(home); }
 
+  /// A periodic cell follows the wall by this much, so that the wall repeats wherever it is.
+  Vec3 cell_shift() const { return cell_shift_; }
+
   Vec3 pivot() const { return frame_.origin; }
   Vec3 spin() const { return is_moving_ ? spin_ : Vec3{}; }
   Vec3 velocity_at(Vec3 point) const {
@@ -39,9 +42,10 @@ class MovingWall {
 
  private:
   double moved_by(double time) const;
-  void check_fits(const Lattice& lattice, const std::string& name) const;
+  void check_fits(const std::string& name) const;
 
   WallParts parts_;
+  Lattice lattice_;
   Vec3 velocity_, spin_, pivot_;
   double start_, stop_, remove_at_;
   double top_speed_ = 0;
@@ -51,6 +55,7 @@ class MovingWall {
   double moved_for_ = 0;
   bool is_moving_ = false;
   Frame frame_{};
+  Vec3 cell_shift_;
 };
 
 /// Throws Error as "<name>: ..." unless `start` is a time and `stop` is not before it.

@@ -44,7 +44,8 @@ void WallFinder::probe(const MovingWall& wall, std::span<const Sphere> balls, st
   const Box& bounds = wall.parts().bounds();
   const Plane* plane = wall.parts().plane();
   const double farthest = sum_of_sizes(bounds.min) + sum_of_sizes(wall.pivot()) +
-                          sum_of_sizes(wall.point_home({})) + lattice_.extent();
+                          sum_of_sizes(wall.point_home({})) + sum_of_sizes(wall.cell_shift()) +
+                          lattice_.extent();
   const double rounding = kSizeRounding * sum_of_sizes(bounds.max - bounds.min) + kPlaceRounding * farthest;
   parallel::Buffer<Probe>& probes = blocks_[block].probes;
   probes.clear();

@@ -58,13 +58,13 @@ class WallFinder {
   parallel::Buffer<Box> boxes_;
 };
 
-/// Calls `visit` with each image of a center that a wall sees: those within `reach` of the periodic cell. A
+/// Calls `visit` with each image of a center that a wall sees: those within `reach` of its periodic cell. A
 /// plane lies along the cell's edges, so one will do.
 template <class Visit>
 void for_each_image(const MovingWall& wall, const Lattice& lattice, Vec3 center, double reach,
                     const Visit& visit) {
   if (lattice.is_open() || wall.parts().plane() != nullptr) return visit(lattice.inside_cell(center));
-  for (const Vec3 image : lattice.images_near_cell(center, reach)) visit(image);
+  for (const Vec3 image : lattice.images_near_cell(center, reach, wall.cell_shift())) visit(image);
 }
 
 }  // namespace carom::equipment

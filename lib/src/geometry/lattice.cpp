@@ -71,21 +71,37 @@ Vec3 Lattice::inside_cell(Vec3 center) const {
   return center;
 }
 
-Lattice::Images Lattice::images_near_cell(Vec3 center, double reach) const {
+Lattice::Images Lattice::images_near_cell(Vec3 center, double reach, Vec3 shift) const {
   Images images;
-  images.points[0] = inside_cell(center);
+  const Vec3 unshifted = inside_cell(center - shift);
+  images.points[0] = unshifted + shift;
   images.count = 1;
-  const Vec3 edges = in_edges(images.points[0] - origin_);
+  const Vec3 edges = in_edges(unshifted - origin_);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (!repeats(axis)) continue;
     const std::size_t so_far = images.count;
-    for (const double shift : {1.0, -1.0}) {
-      if ((shift > 0 ? edges[axis] : 1 - edges[axis]) * widths_[axis] >= reach) continue;
+    for (const double side : {1.0, -1.0}) {
+      if ((side > 0 ? edges[axis] : 1 - edges[axis]) * widths_[axis] >= reach) continue;
       for (std::size_t k = 0; k < so_far; ++k)
-        images.points[images.count++] = images.points[k] + shift * edges_[axis];
+        images.points[images.count++] = images.points[k] + side * edges_[axis];
     }
   }
   return images;
+}
+
+Vec3 Lattice::shift_toward(std::span<const Vec3> points) const {
+  Vec3 shift;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!repeats(axis)) continue;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (const Vec3 point : points) {
+      low = std::min(low, in_edges(point - origin_)[axis]);
+      high = std::max(high, in_edges(point - origin_)[axis]);
+    }
+    shift += std::clamp(0.0, std::min(low, high - 1), std::max(low, high - 1)) * edges_[axis];
+  }
+  return shift;
 }
 
 void Lattice::check_center(std::size_t row, Vec3 center) const {

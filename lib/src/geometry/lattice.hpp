@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <span>
 
 #include "carom/domain.hpp"
 #include "geometry/vec3_math.hpp"
@@ -58,8 +59,12 @@ class Lattice {
     const Vec3* end() const { return points.data() + count; }
   };
 
-  /// That image, and those of its nearest that are within `reach` of the cell.
-  Images images_near_cell(Vec3 center, double reach) const;
+  /// The image in the cell once that has been moved by `shift`, and then those that are within `reach` of it.
+  Images images_near_cell(Vec3 center, double reach, Vec3 shift) const;
+
+  /// The least move that has the cell hold these points, or lie among them where they span more than a
+  /// period.
+  Vec3 shift_toward(std::span<const Vec3> points) const;
 
   /// No point of the cell is farther than this from zero.
   double extent() const { return extent_; }

@@ -32,6 +32,8 @@ class DumpFrameReader {
     if (!file_.line_has_end())
       file_.fail_here("the last line has no line end, so the file may be cut short; if it is whole, add one");
     if (!file_.skip_blank_lines() && !is_lammps_dump(file_.peek(64))) report_more_rows();
+    if (!header.has(Quantity::z))
+      frame_.notes.push_back(file_.name() + " has no column z, so it was read as flat");
     if (std::ranges::count(scaled_, true) > 0) unscale();
     if (cell_) set_cell(*cell_, file_, frame_);
     return std::move(frame_);

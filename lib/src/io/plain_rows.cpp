@@ -67,7 +67,8 @@ bool PlainRows::parse(std::string_view line, std::uint64_t* bits) const {
     at = after;
     skip_padding();
     if (k + 1 == quantities_.size()) break;
-    if (at == end || (separator_ == kBlanks ? at == after : *at++ != separator_)) return false;
+    if (at == end || (separator_ == kBlanks ? at == after : *at != separator_)) return false;
+    if (separator_ != kBlanks) ++at;
   }
   return at == end;
 }

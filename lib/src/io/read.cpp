@@ -37,6 +37,14 @@ constexpr std::array kInputFormats = {
 /// Enough for any header and the comments above it.
 constexpr std::size_t kSignatureBytes = std::size_t{1} << 16;
 
+/// Files that users may well try, by how they begin, and what to do instead.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kOtherFormats{
+    {{"<?xml", "XML is not read; export the points as legacy VTK or CSV"},
+     {"<VTKFile", "XML is not read; export the points as legacy VTK or CSV"},
+     {R"({"file)",
+      "this only lists the files of a VTK series; give one of them, or use a trajectory in .xyz"},
+     {"Number of particles =", "CFG is not read; use a dump of style custom"}}};
+
 const InputFormat& format_of(InputFile& file, std::string_view named) {
   std::string_view start = file.peek(kSignatureBytes);
   if (start.empty()) file.fail("the file is empty");
@@ -44,6 +52,11 @@ const InputFormat& format_of(InputFile& file, std::string_view named) {
   // Raw numbers have no signature, so only their name tells.
   const std::string name = lowered(file.name());
   if (named.empty() && (name.ends_with(".xyzd") || name.ends_with(".xyzd.gz"))) named = "xyzd";
+  if (named.empty() && name.ends_with(".stl"))
+    file.fail("this is a mesh, which a scene's [[wall]] takes, and holds no balls");
+  for (const auto& [beginning, advice] : kOtherFormats) {
+    if (named.empty() && start.starts_with(beginning)) file.fail(advice);
+  }
   for (const InputFormat& format : kInputFormats) {
     if (named.empty() ? format.matches(start) : equals_lower(named, format.name)) return format;
   }

@@ -37,6 +37,11 @@ TableHeader::TableHeader(std::string_view text, std::size_t line, bool is_commen
   for (const std::string_view heading : split(text, separator_))
     columns_.push_back({std::string(heading), quantity_named(heading)});
   while (!columns_.empty() && columns_.back().heading.empty()) columns_.pop_back();
+  // In r, g, b the first is a color.
+  for (std::size_t k = 0; k + 2 < columns_.size(); ++k) {
+    if (equals_lower(columns_[k].heading + columns_[k + 1].heading + columns_[k + 2].heading, "rgb"))
+      columns_[k].quantity.reset();
+  }
 }
 
 TableHeader TableHeader::of_names(const std::vector<std::string>& names, const InputFile& file) {

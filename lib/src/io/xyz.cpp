@@ -16,6 +16,8 @@ namespace {
 /// With keys in lower case, and values without their quotes or brackets.
 using Keys = std::map<std::string, std::string, std::less<>>;
 
+int nesting_of(char c) { return c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0; }
+
 /// Takes one key or value off the front of `text`.
 std::string take_token(std::string_view& text, std::string_view enders) {
   std::string token;
@@ -31,9 +33,8 @@ std::string take_token(std::string_view& text, std::string_view enders) {
     } else if (quote == 0 && depth == 0 && enders.find(c) != std::string_view::npos) {
       break;
     } else {
-      const int nesting = c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
-      depth += nesting;
-      token += nesting != 0 || c == ',' ? ' ' : c;
+      depth += nesting_of(c);
+      token += nesting_of(c) != 0 || c == ',' ? ' ' : c;
     }
   }
   return token;

@@ -95,7 +95,7 @@ void Ranks::gather(const void* own, void* all, const std::vector<std::size_t>& s
   bytes_sent_ += (share_.of - 1) * static_cast<std::uint64_t>(sizes[rank()]);
 }
 
-void Ranks::swap(std::span<const Parcel> parcels) {
+void Ranks::trade(std::span<const Parcel> parcels) {
   std::vector<MPI_Request> requests;
   requests.reserve(4 * parcels.size());
   const auto in_pieces = [&](auto bytes, int other, const auto& post) {

@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <new>
@@ -87,8 +88,8 @@ class Ranks {
 
   template <class T>
   ByRank<T> deliver(std::span<const std::span<const T>> outgoing) {
-    std::vector<std::uint64_t> counts;
-    for (const std::span<const T> items : outgoing) counts.push_back(items.size());
+    std::vector<std::uint64_t> counts(outgoing.size());
+    std::ranges::transform(outgoing, counts.begin(), std::ranges::size);
     ByRank<T> incoming{{}, starts_of(transposed(counts))};
     incoming.items.resize(incoming.starts.back());
     std::vector<Parcel> parcels;
@@ -98,7 +99,7 @@ class Ranks {
            std::as_writable_bytes(
                std::span(incoming.items).subspan(incoming.starts[other], incoming.of(other).size()))});
     }
-    swap(parcels);
+    trade(parcels);
     return incoming;
   }
 
@@ -118,7 +119,7 @@ class Ranks {
   };
 
   /// Parcels between two ranks are matched in their order.
-  void swap(std::span<const Parcel> parcels);
+  void trade(std::span<const Parcel> parcels);
 
  private:
   static std::vector<std::size_t> starts_of(const std::vector<std::uint64_t>& counts);

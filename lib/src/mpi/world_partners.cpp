@@ -154,7 +154,7 @@ void WorldPartners::refresh_ghosts(BallStore& balls) {
     add_parcel(neighbor.spheres, balls.sphere);
     add_parcel(neighbor.motions, balls.motion);
   }
-  ranks_.swap(parcels);
+  ranks_.trade(parcels);
 }
 
 }  // namespace carom::mpi
