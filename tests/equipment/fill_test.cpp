@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "carom/detector.hpp"
+#include "dynamics/fill.hpp"
 #include "equipment/plant.hpp"
 #include "error_message.hpp"
 
@@ -52,6 +53,23 @@ TEST(Fill, SpansAPeriodWithoutAGapOrAnOverlap) {
   EXPECT_TRUE(find_pairs(balls, {.method = Method::brute, .strict = true, .domain = domain}).empty());
   EXPECT_LT(std::ranges::min(balls.x), 0.3);
   EXPECT_EQ(std::ranges::min(balls.z), std::ranges::max(balls.z));
+}
+
+TEST(Fill, BySlabsIsEvenAndHasNoOverlaps) {
+  const Domain domain{.period = {30, 0, 0}};
+  // The last number is the share of each region that lies below x = 15.
+  for (const auto& [region, share] :
+       std::vector<std::pair<Region, double>>{{Box{{0, 0, 0}, {30, 12, 12}}, 0.5},
+                                              {Sphere{{15, 0, 0}, 10}, 0.5},
+                                              {Cone{{1, 0, 0}, {29, 0, 0}, 4, 10}, 93.0 / 312}}) {
+    World world({.domain = domain});
+    const Fill fill{.region = region, .grains = {.sizes = UniformSizes{0.3, 0.5}}, .count = 4000};
+    EXPECT_EQ(dynamics::fill(fill, dynamics::Engine::of(world), 450).back(), 3999U);
+    const Balls balls = world.balls();
+    EXPECT_TRUE(find_pairs(balls, {.method = Method::brute, .strict = true, .domain = domain}).empty());
+    EXPECT_NEAR(static_cast<double>(std::ranges::count_if(balls.x, [](double x) { return x < 15; })),
+                4000 * share, 100);
+  }
 }
 
 TEST(Fill, DrawsEachDistribution) {

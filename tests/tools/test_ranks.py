@@ -59,6 +59,12 @@ class Ranks(CommandTest):
             for key in ["digest", "dt", "balls", "contacts", "kinetic_energy", "rotational_energy"]:
                 self.assertEqual(result[key], alone[key], f"{key} on {ranks}")
 
+    def test_a_fill_of_several_slabs_has_one_digest(self):
+        (self.folder / "fill.toml").write_text(
+            "[world]\ndt = 1\nsteps = 0\n[[fill]]\nsphere = { center = [0, 0, 0], radius = 150 }\n"
+            "count = 1_100_000\nradius = 0.5\n")
+        self.assertEqual(self.shared(2, "run fill.toml")["digest"], self.report("run fill.toml")["digest"])
+
     def test_contacts_are_those_of_one_process(self):
         self.carom("generate boulder -n 20000 -o balls.npy")
         np.save(self.folder / "columns.npy", np.asfortranarray(np.load(self.folder / "balls.npy")))

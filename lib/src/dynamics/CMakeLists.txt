@@ -8,6 +8,7 @@ target_sources(
           engine.cpp
           event_log.cpp
           exact_sum.cpp
+          fill.cpp
           granular.cpp
           granular_forces.cpp
           granular_model.cpp

@@ -61,10 +61,11 @@ void Engine::pour() {
   for (std::size_t k = 0; k < spouts_.size(); ++k) {
     if (!spouts_[k].is_due(*this)) continue;
     PourState progress = pours[k];
-    const Balls batch = spouts_[k].next_batch(progress, *this);
+    Balls batch = spouts_[k].next_batch(progress, *this);
     if (batch.size() > 0) {
       close_step();
-      add_common(batch);
+      number_from(next_id, batch);
+      add_share(share_of(batch, partners->share()), batch.size());
     }
     pours[k] = std::move(progress);
     if (!contacts_known_) find_contacts(false);
@@ -211,14 +212,12 @@ std::vector<Id> Engine::add(const Balls& added) {
   return admit(added, *this, balls, next_id);
 }
 
-std::vector<Id> Engine::add_common(const Balls& added) {
-  if (partners->is_alone()) return add(added);
-  let_go_of_slots();
-  Balls own = share_of(added, partners->share());
-  const Id first = next_id;
-  number_from(first + partners->share().first(added.size()), own);
+std::vector<Id> Engine::add_share(const Balls& own, std::uint64_t count) {
+  if (count > ~next_id) throw Error("there are no ids left for new balls");
+  if (count > 0) let_go_of_slots();
+  const Id after = next_id + count;
   std::vector<Id> ids = add(own);
-  next_id = first + added.size();
+  next_id = after;
   return ids;
 }
 

@@ -32,8 +32,8 @@ class Engine {
 
   /// As World::add.
   std::vector<Id> add(const Balls& added);
-  /// Adds balls without ids that every process has, and returns the ids of this one's share.
-  std::vector<Id> add_common(const Balls& added);
+  /// Adds this process's share of `count` balls, which have the next ids.
+  std::vector<Id> add_share(const Balls& own, std::uint64_t count);
 
   /// Call before adding, removing or replacing balls. Keeps the contacts' states, which outlive the slots.
   void let_go_of_slots();
@@ -79,7 +79,6 @@ class Engine {
 
   Integrator integrator_;
   Neighborhood neighborhood_;
-
   std::unique_ptr<ContactLaw> law_;
   std::vector<Spout> spouts_;
   std::size_t vacant_slots_ = 0;

@@ -14,63 +14,19 @@ namespace {
 using equipment::check_positive;
 using equipment::Grain;
 
-/// No arrangement that chance finds fills more of a region, so no more than this is ever drawn for one.
-constexpr double kMostPacking = 0.8;
-
-/// The grains of a fill, or the first of them if all could never fit.
-struct Drawing {
-  std::vector<Grain> grains;
-  bool is_complete = false;
-};
-
-/// About how many balls make up a volume.
-double count_for(double volume, const Inlet& inlet) {
-  constexpr int kSample = 1024;
-  double sampled = 0;
-  for (int number = 0; number < kSample; ++number) sampled += ball_mass(inlet.supply[number].sphere.radius);
-  return volume / (sampled / kSample);
-}
-
-Drawing draw_fill(const Fill& fill, const Inlet& inlet) {
-  if (fill.mass) check_positive("fill: mass", *fill.mass);
-  if (fill.packing_fraction) check_positive("fill: packing_fraction", *fill.packing_fraction);
-  if (std::ranges::count(
-          std::array{fill.count.has_value(), fill.mass.has_value(), fill.packing_fraction.has_value()},
-          true) != 1)
-    throw Error("fill: give one of count, mass and packing_fraction");
-  const double volume = fill.mass               ? *fill.mass / fill.grains.density
-                        : fill.packing_fraction ? *fill.packing_fraction * inlet.region.volume()
-                                                : HUGE_VAL;
-  const std::uint64_t count = fill.count.value_or(~std::uint64_t{0});
-  const double room = kMostPacking * inlet.region.volume();
-  if (count > kMostRows && count_for(std::min(volume, room), inlet) > kMostRows)
-    throw Error("fill: a world holds at most 2^32 - 1 balls");
-
-  Drawing drawing;
-  for (double drawn = 0;;) {
-    const Grain grain = inlet.supply[drawing.grains.size()];
-    const double its_volume = ball_mass(grain.sphere.radius);
-    drawing.is_complete = grain.number == count || drawn + 0.5 * its_volume > volume;
-    if (drawing.is_complete || drawn > room) return drawing;
-    drawing.grains.push_back(grain);
-    drawn += its_volume;
-  }
-}
-
 /// Cheap, and true if in doubt.
-bool could_touch(const equipment::RegionShape& region, const Sphere& ball, const Lattice& lattice) {
-  if (lattice.is_open()) return region.depth(ball.center) >= -2 * ball.radius;
-  const Box bounds = region.bounds();
-  const Vec3 middle_of_region = middle(bounds);
-  const double reach = 0.5 * length(bounds.max - bounds.min) + 2 * ball.radius;
-  const Vec3 offset = ball.center - middle_of_region;
+bool could_touch(const Box& box, const Sphere& ball, const Lattice& lattice) {
+  const Vec3 offset = ball.center - middle(box);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const bool is_fixed =
-        lattice.edge(0)[axis] == 0 && lattice.edge(1)[axis] == 0 && lattice.edge(2)[axis] == 0;
-    if (is_fixed && std::abs(offset[axis]) > 0.5 * (bounds.max[axis] - bounds.min[axis]) + 2 * ball.radius)
-      return false;
+    const auto leans_along_it = [&](std::size_t other) {
+      return other != axis && lattice.edge(other)[axis] != 0;
+    };
+    if (leans_along_it(1) || leans_along_it(2)) continue;
+    const double period = lattice.edge(axis)[axis];
+    const double distance = std::abs(period > 0 ? std::remainder(offset[axis], period) : offset[axis]);
+    if (distance > 0.5 * (box.max[axis] - box.min[axis]) + 2 * ball.radius) return false;
   }
-  return reach >= 0.5 * lattice.least_width() || length(lattice.shortest(offset).offset) <= reach;
+  return true;
 }
 
 /// Long enough for a new ball to move by its diameter, and for a rebuild to be worth it.
@@ -98,31 +54,23 @@ Inlet::Inlet(const Region& given_region, const Grains& grains, const Engine& eng
   }
 }
 
-std::vector<Grain> Inlet::place(std::vector<Grain>& waiting, const Engine& engine) const {
+std::vector<Grain> Inlet::place(std::vector<Grain>& waiting, const equipment::RegionShape& slab,
+                                std::uint64_t slab_number, std::span<const Grain> earlier,
+                                const Engine& engine) const {
   // So that no batch is offered the places of an earlier one.
-  const std::uint64_t seed = mix(mix(supply.grains().seed) + engine.steps) + engine.next_id;
-  // Every process places the same balls, and so needs all that they could touch.
+  const std::uint64_t seed =
+      mix(mix(supply.grains().seed) + engine.steps) + engine.next_id + (slab_number << 40);
+  // Every process places the same balls, and so needs all that they could touch, even after they slide.
+  const Box reach = grown(slab.bounds(), 4 * supply.sizes().greatest_radius());
   std::vector<Sphere> near;
-  for (const Sphere& ball : engine.balls.own_spheres()) {
-    if (is_present(ball) && could_touch(region, ball, engine.lattice)) near.push_back(ball);
-  }
-  return equipment::Placer({region, engine.walls.all(), engine.options.domain, seed},
+  const auto consider = [&](const Sphere& ball) {
+    if (is_present(ball) && could_touch(reach, ball, engine.lattice)) near.push_back(ball);
+  };
+  for (const Sphere& ball : engine.balls.own_spheres()) consider(ball);
+  for (const Grain& grain : earlier) consider(grain.sphere);
+  return equipment::Placer({slab, engine.walls.all(), engine.options.domain, seed},
                            engine.partners->gathered(std::move(near)), engine.options.threads, engine.team)
       .place(waiting);
-}
-
-std::vector<Id> fill(const Fill& fill, Engine& engine) {
-  const Inlet inlet(fill.region, fill.grains, engine, "fill");
-  auto [waiting, is_complete] = draw_fill(fill, inlet);
-  const std::size_t drawn = waiting.size();
-  const std::vector<Grain> placed = inlet.place(waiting, engine);
-  if (is_complete && waiting.empty()) return engine.add_common(inlet.supply.as_balls(placed));
-  const std::string asked = fill.count    ? std::to_string(*fill.count)
-                            : is_complete ? std::to_string(drawn)
-                                          : "more than " + std::to_string(drawn);
-  throw Error("fill: only " + std::to_string(placed.size()) + " of " + asked +
-              " balls fitted. Balls placed at random fill about 40% of the free space; use a larger region, "
-              "or pour them");
 }
 
 Spout::Spout(const Pour& pour, const Engine& engine, const std::string& name)
@@ -151,7 +99,7 @@ Balls Spout::next_batch(PourState& progress, const Engine& engine) const {
   for (const std::uint64_t number : progress.waiting) waiting.push_back(inlet_.supply[number]);
   draw_due(engine.time(), progress, waiting);
   if (waiting.empty()) return {};
-  Balls batch = inlet_.supply.as_balls(inlet_.place(waiting, engine));
+  Balls batch = inlet_.supply.as_balls(inlet_.place(waiting, inlet_.region, 0, {}, engine));
   progress.waiting.clear();
   for (const Grain& grain : waiting) progress.waiting.push_back(grain.number);
   progress.poured.balls += batch.size();
@@ -170,7 +118,7 @@ void Spout::draw_due(double time, PourState& progress, std::vector<Grain>& waiti
     const Grain grain = inlet_.supply[drawn.balls];
     const double mass = inlet_.supply.mass_of(grain.sphere.radius);
     if (static_cast<double>(drawn.balls) + 0.5 > due_count || drawn.mass + 0.5 * mass > due_mass) return;
-    if (volume > kMostPacking * inlet_.region.volume()) return;
+    if (volume > Inlet::kMostPacking * inlet_.region.volume()) return;
     waiting.push_back(grain);
     volume += ball_mass(grain.sphere.radius);
     drawn.mass += mass;

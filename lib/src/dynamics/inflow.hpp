@@ -17,15 +17,18 @@ class Inlet {
   /// Throws Error as "<name>: ...", also if the engine could not move such balls.
   Inlet(const Region& region, const Grains& grains, const Engine& engine, const std::string& name);
 
-  /// Returns those of `waiting` that find room now, and leaves the others.
-  std::vector<equipment::Grain> place(std::vector<equipment::Grain>& waiting, const Engine& engine) const;
+  /// No arrangement that chance finds fills more of a region, so no more than this is ever drawn for one.
+  static constexpr double kMostPacking = 0.8;
+
+  /// Returns those of `waiting` that find room now in a slab of the region, and leaves the others. They also
+  /// keep clear of the `earlier` grains of all processes.
+  std::vector<equipment::Grain> place(std::vector<equipment::Grain>& waiting,
+                                      const equipment::RegionShape& slab, std::uint64_t slab_number,
+                                      std::span<const equipment::Grain> earlier, const Engine& engine) const;
 
   equipment::RegionShape region;
   equipment::GrainSupply supply;
 };
-
-/// Adds the balls of a fill and returns their ids. Throws Error, and adds none, unless all fit.
-std::vector<Id> fill(const Fill& fill, Engine& engine);
 
 /// A pour at work.
 class Spout {

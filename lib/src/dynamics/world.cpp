@@ -8,6 +8,7 @@
 #include "dynamics/admission.hpp"
 #include "dynamics/clock.hpp"
 #include "dynamics/engine.hpp"
+#include "dynamics/fill.hpp"
 #include "dynamics/measures.hpp"
 #include "dynamics/observation.hpp"
 #include "dynamics/saved_state.hpp"

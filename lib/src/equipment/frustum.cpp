@@ -66,6 +66,13 @@ Box Frustum::bounds() const {
                 grown({cone_.to, cone_.to}, cone_.to_radius * rim));
 }
 
+Cone Frustum::part(double from, double to) const {
+  const auto radius_at = [&](double share) {
+    return (1 - share) * cone_.from_radius + share * cone_.to_radius;
+  };
+  return {point_at({0, 0, from}), point_at({0, 0, to}), radius_at(from), radius_at(to)};
+}
+
 Vec3 Frustum::point_at(Vec3 across) const {
   const double widest = std::max(cone_.from_radius, cone_.to_radius);
   return cone_.from + (across.z * length_) * axis_ +

@@ -24,6 +24,9 @@ class Frustum {
   double volume() const;
   Box bounds() const;
 
+  /// Between two shares of its length.
+  Cone part(double from, double to) const;
+
   /// The point that is `across` the axis in units of the widest radius, and a share `across.z` along it.
   Vec3 point_at(Vec3 across) const;
   const Cone& cone() const { return cone_; }

@@ -18,12 +18,12 @@ double play(const Box& box, std::size_t axis, double radius, const Lattice& latt
   return std::abs(size - 2 * radius) <= rounding ? 0 : 0.5 * size - radius;
 }
 
-std::optional<Vec3> draw_in_box(const Box& box, double radius, const Lattice& lattice, Random& random) {
+std::optional<Vec3> center_in_box(const Box& box, Vec3 unit, double radius, const Lattice& lattice) {
   Vec3 center = middle(box);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double farthest = play(box, axis, radius, lattice);
     if (farthest < 0) return std::nullopt;
-    center[axis] += farthest * random.uniform(-1, 1);
+    center[axis] += farthest * (2 * unit[axis] - 1);
   }
   return center;
 }
@@ -52,14 +52,45 @@ double RegionShape::depth(Vec3 point) const {
   return std::min({above.x, above.y, above.z, below.x, below.y, below.z});
 }
 
-double RegionShape::volume() const {
-  if (const auto* frustum = std::get_if<Frustum>(&shape_)) return frustum->volume();
-  if (const auto* sphere = std::get_if<Sphere>(&shape_)) return ball_mass(sphere->radius);
-  const Vec3 size = bounds().max - bounds().min;
-  return size.x * size.y * size.z;
+RegionShape RegionShape::slab(std::uint64_t number, std::uint64_t count) const {
+  RegionShape part = *this;
+  part.from_ = static_cast<double>(number) / static_cast<double>(count);
+  part.to_ = static_cast<double>(number + 1) / static_cast<double>(count);
+  return part;
+}
+
+std::size_t RegionShape::long_axis() const {
+  const auto* box = std::get_if<Box>(&shape_);
+  if (box == nullptr) return 2;
+  return std::ranges::max({0U, 1U, 2U}, {},
+                          [&](std::size_t axis) { return box->max[axis] - box->min[axis]; });
+}
+
+double RegionShape::volume() const { return volume_before(to_) - volume_before(from_); }
+
+double RegionShape::volume_before(double share) const {
+  if (share == 0) return 0;
+  if (const auto* frustum = std::get_if<Frustum>(&shape_))
+    return share == 1 ? frustum->volume() : Frustum(frustum->part(0, share), "a slab").volume();
+  if (const auto* sphere = std::get_if<Sphere>(&shape_))
+    return ball_mass(sphere->radius) * (share * share * (3 - 2 * share));
+  const Vec3 size = whole_bounds().max - whole_bounds().min;
+  return size.x * size.y * size.z * share;
 }
 
 Box RegionShape::bounds() const {
+  Box box = whole_bounds();
+  if (to_ - from_ == 1) return box;
+  if (const auto* frustum = std::get_if<Frustum>(&shape_))
+    return Frustum(frustum->part(from_, to_), "a slab").bounds();
+  const std::size_t axis = long_axis();
+  const double length = box.max[axis] - box.min[axis];
+  box.max[axis] = box.min[axis] + to_ * length;
+  box.min[axis] += from_ * length;
+  return box;
+}
+
+Box RegionShape::whole_bounds() const {
   if (const auto* frustum = std::get_if<Frustum>(&shape_)) return frustum->bounds();
   if (const auto* sphere = std::get_if<Sphere>(&shape_))
     return grown({sphere->center, sphere->center}, sphere->radius);
@@ -77,11 +108,16 @@ bool RegionShape::holds(const Sphere& ball, const Lattice& lattice) const {
 std::optional<Vec3> RegionShape::draw_center(double radius, const Lattice& lattice, Random& random) const {
   // Even a pointed cone fills a quarter of its box, so this many misses mean that the ball hardly fits.
   constexpr int kMostMisses = 32;
-  if (const auto* box = std::get_if<Box>(&shape_)) return draw_in_box(*box, radius, lattice, random);
+  const auto draw_unit = [&, axis = long_axis()] {
+    Vec3 unit = random.in_unit_cube();
+    unit[axis] = from_ + (to_ - from_) * unit[axis];
+    return unit;
+  };
+  if (const auto* box = std::get_if<Box>(&shape_)) return center_in_box(*box, draw_unit(), radius, lattice);
   const auto* frustum = std::get_if<Frustum>(&shape_);
   const auto* sphere = std::get_if<Sphere>(&shape_);
   for (int miss = 0; miss < kMostMisses; ++miss) {
-    const Vec3 unit = random.in_unit_cube();
+    const Vec3 unit = draw_unit();
     const Vec3 center = frustum != nullptr
                             ? frustum->point_at({2 * unit.x - 1, 2 * unit.y - 1, unit.z})
                             : sphere->center + (sphere->radius - radius) * (2 * unit - Vec3{1, 1, 1});

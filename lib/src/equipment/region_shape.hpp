@@ -16,6 +16,10 @@ class RegionShape {
   /// Throws Error as "<name>: ...".
   RegionShape(const Region& region, const std::string& name);
 
+  /// One of `count` equally thick slabs. Its volume, bounds and drawn centers are the slab's, and its balls
+  /// may reach into the rest of the region.
+  RegionShape slab(std::uint64_t number, std::uint64_t count) const;
+
   /// How far inside a point is. Outside it is negative, and never overstates the distance.
   double depth(Vec3 point) const;
   double volume() const;
@@ -28,7 +32,16 @@ class RegionShape {
   std::optional<Vec3> draw_center(double radius, const Lattice& lattice, Random& random) const;
 
  private:
+  /// Of a box or a sphere: the axis that slabs are cut across. A frustum has its own.
+  std::size_t long_axis() const;
+  Box whole_bounds() const;
+  /// The volume from one end up to a share of the length.
+  double volume_before(double share) const;
+
   std::variant<Box, Sphere, Frustum> shape_;
+  /// The ends of the slab, as shares of the length.
+  double from_ = 0;
+  double to_ = 1;
 };
 
 }  // namespace carom::equipment

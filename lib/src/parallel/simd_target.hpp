@@ -7,6 +7,11 @@
 #define HWY_WANT_AVX3_DL  // Highway 1.0 does not compile under -march=native on recent processors without it.
 #define HWY_DISABLED_TARGETS \
   (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | (HWY_AVX3_DL & ~HWY_BASELINE_TARGETS))
+#ifdef __aarch64__
+// NEON is always there, so this turns off Highway's dispatch. That would also ask for the crypto extension,
+// and g++ then cannot inline its vectors into std::array.
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#endif
 
 #include <hwy/targets.h>
 
