@@ -93,6 +93,7 @@ class Ranks {
     ByRank<T> incoming{{}, starts_of(transposed(counts))};
     incoming.items.resize(incoming.starts.back());
     std::vector<Parcel> parcels;
+    parcels.reserve(size());
     for (int other = 0; other < size(); ++other) {
       parcels.push_back(
           {other, std::as_bytes(outgoing[other]),
