@@ -5,6 +5,7 @@
 #include "carom/io/write.hpp"
 #include "carom/simd.hpp"
 #include "file_names.hpp"
+#include "io/ball_columns.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
 #include "subcommands.hpp"
@@ -25,11 +26,12 @@ TimedSearch fastest_search(Detector& detector, const SearchInput& input, const C
 std::vector<LiveContact> describe_pairs(const Balls& balls, std::span<const Pair> pairs,
                                         const SearchOptions& options) {
   const Contacts geometry = contacts_of(balls, pairs, options);
-  const auto id = [&](Row row) { return balls.id.empty() ? row : balls.id[row]; };
   std::vector<LiveContact> contacts(pairs.size());
   for (std::size_t k = 0; k < pairs.size(); ++k)
-    contacts[k] = {
-        {id(pairs[k].i), false, id(pairs[k].j)}, geometry.normal[k], geometry.depth[k], geometry.point[k]};
+    contacts[k] = {{io::id_of(balls, pairs[k].i), false, io::id_of(balls, pairs[k].j)},
+                   geometry.normal[k],
+                   geometry.depth[k],
+                   geometry.point[k]};
   return contacts;
 }
 

@@ -7,6 +7,7 @@
 #include "carom/octree.hpp"
 #include "geometry/mix.hpp"
 #include "geometry/shape_math.hpp"
+#include "io/ball_columns.hpp"
 
 namespace carom::command {
 namespace {
@@ -50,7 +51,7 @@ Reel::Frame Reel::pack(const Shot& shot) {
   std::vector<Sphere> shown;
   for (std::size_t row = 0; row < balls.size(); ++row) {
     // By id, so that the same balls are shown in every frame.
-    const Id id = shot.balls.id.empty() ? row : shot.balls.id[row];
+    const Id id = io::id_of(shot.balls, row);
     if (0x1p-64 * static_cast<double>(mix(id)) * static_cast<double>(balls.size()) > kMostBallsShown)
       continue;
     places[row] = static_cast<Row>(shown.size());

@@ -20,6 +20,7 @@ struct InputFormat {
   bool (*matches)(std::string_view start);
   Shapes (*read)(InputFile& file, const ReadOptions& options);
   bool takes_columns;
+  bool has_frames = false;
 };
 
 /// The first that matches reads the file, so the table, which has no signature, comes last.
@@ -27,9 +28,9 @@ constexpr std::array kInputFormats = {
     InputFormat{"npy", is_npy, read_npy, true},
     InputFormat{"checkpoint", is_hdf5, read_checkpoint_balls, false},
     InputFormat{"vtk", is_vtk, read_vtk, false},
-    InputFormat{"dump", is_lammps_dump, read_lammps_dump, true},
+    InputFormat{"dump", is_lammps_dump, read_lammps_dump, true, true},
     InputFormat{"data", is_lammps_data, read_lammps_data, false},
-    InputFormat{"xyz", is_xyz, read_xyz, true},
+    InputFormat{"xyz", is_xyz, read_xyz, true, true},
     InputFormat{"xyzd", [](std::string_view) { return false; }, read_xyzd, false},
     InputFormat{"table", is_text, read_table, true},
 };
@@ -65,8 +66,7 @@ const InputFormat& format_of(InputFile& file, std::string_view named) {
         fmt::format("{} is not a format; use one of {}", excerpt(named), fmt::join(format_names(), ", ")));
   file.fail(
       "this is neither a .npy array nor UTF-8 text; save a workbook or a UTF-16 table as \"CSV UTF-8\", or "
-      "give "
-      "--format xyzd for raw numbers");
+      "give --format xyzd for raw numbers");
 }
 
 /// A file as a row of frames. Most formats have one, and read to the end.
@@ -79,9 +79,7 @@ class Frames {
       file_.fail(fmt::format("the format {} fixes its columns, and takes no --columns", format_.name));
   }
 
-  bool has_more() {
-    return read_ == 0 || ((format_.name == "dump" || format_.name == "xyz") && !file_.skip_blank_lines());
-  }
+  bool has_more() { return read_ == 0 || (format_.has_frames && !file_.skip_blank_lines()); }
 
   Shapes next() {
     const parallel::StandardFloatMode float_mode;
