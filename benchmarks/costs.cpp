@@ -7,7 +7,8 @@
 
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
-#include "carom/projection.hpp"
+#include "generate/sets.hpp"
+#include "parallel/projection.hpp"
 #include "parallel/team.hpp"
 #include "resident.hpp"
 #include "suites.hpp"
@@ -76,7 +77,7 @@ void project(benchmark::State& state, std::string_view scene) {
   const Balls balls = generate(scene, 10 * kManyBalls);
   Detector detector;
   for ([[maybe_unused]] const auto iteration : state) {
-    for (const auto [cores, speedup] : project_speedup([&] { detector.pairs(balls); })) {
+    for (const auto [cores, speedup] : parallel::project_speedup([&] { detector.pairs(balls); })) {
       state.counters["projected_" + std::to_string(cores)] = speedup;
     }
   }
@@ -98,7 +99,7 @@ void add_cold(const std::string& name, std::string_view scene, std::int64_t coun
 }  // namespace
 
 void register_costs() {
-  for (const SceneKind& scene : scene_kinds()) {
+  for (const GeneratedSet& scene : generated_sets()) {
     const std::string name(scene.name);
     if (!scene.standard) add_beside("awkward/" + name, {.scene = scene.name}, {}, 6);
     add_cold("cold/" + name, scene.name, kManyBalls);

@@ -6,6 +6,7 @@
 
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
+#include "generate/sets.hpp"
 #include "suites.hpp"
 
 namespace carom::benchmarks {
@@ -52,7 +53,7 @@ void register_detection() {
   for (const auto& [method_name, method, most_balls] : kTimedMethods) {
     for (const std::int64_t count : {kFewBalls, kManyBalls}) {
       if (count > most_balls) continue;
-      for (const SceneKind& scene : scene_kinds()) {
+      for (const GeneratedSet& scene : generated_sets()) {
         if (!scene.standard) continue;
         const std::string name = "pairs/" + std::string(scene.name) + '/' + std::string(method_name);
         benchmark::RegisterBenchmark(name.c_str(), time_pairs, scene.name, method)

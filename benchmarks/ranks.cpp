@@ -73,7 +73,7 @@ double most_of(const nlohmann::json& report, const char* key) {
 }
 
 void note_the_busiest(benchmark::State& state, const nlohmann::json& report) {
-  for (const char* key : {"balls", "ghosts", "neighbors", "bytes_sent", "peak_bytes"})
+  for (const char* key : {"balls", "ghosts", "neighbor_ranks", "bytes_sent", "peak_bytes"})
     state.counters[key] = most_of(report, key);
   state.counters["all_balls"] = report["balls"].get<double>();
 }

@@ -11,6 +11,7 @@
 #include "carom/generate.hpp"
 #include "carom/world.hpp"
 #include "flow.hpp"
+#include "generate/sets.hpp"
 #include "lammps.hpp"
 #include "parallel/stopwatch.hpp"
 #include "suites.hpp"
@@ -86,7 +87,7 @@ void flow_beside_lammps(benchmark::State& state, int along, int across) {
     const double seconds = stopwatch.lap();
     state.SetIterationTime(seconds);
     ours = std::min(ours, seconds);
-    if (std::abs(number_after(*log, "\nenergy:") / world.kinetic_energy() - 1) > 1e-8)
+    if (std::abs(number_after(*log, "\nenergy:") / world.measure().kinetic_energy - 1) > 1e-8)
       throw std::runtime_error("LAMMPS ends the flow with another kinetic energy");
     state.counters["contacts"] = static_cast<double>(world.contact_count());
   }
@@ -100,7 +101,7 @@ void flow_beside_lammps(benchmark::State& state, int along, int across) {
 
 void register_versus_lammps() {
   if (!Lammps::is_installed()) return benchmark::AddCustomContext("lammps", "not installed, so not compared");
-  for (const SceneKind& scene : scene_kinds()) {
+  for (const GeneratedSet& scene : generated_sets()) {
     if (!scene.standard) continue;
     benchmark::RegisterBenchmark(("versus_lammps/" + std::string(scene.name)).c_str(), search_beside_lammps,
                                  scene.name)

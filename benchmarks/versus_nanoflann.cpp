@@ -6,6 +6,7 @@
 
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
+#include "generate/sets.hpp"
 #include "nanoflann_pairs.hpp"
 #include "suites.hpp"
 #include "turns.hpp"
@@ -53,7 +54,7 @@ void register_versus_nanoflann() {
           ->Iterations(kTurns)
           ->UseManualTime();
     };
-    for (const SceneKind& scene : scene_kinds()) {
+    for (const GeneratedSet& scene : generated_sets()) {
       if (scene.standard) add("versus_nanoflann/", scene.name, Method::hash);
     }
     add("octree_versus_nanoflann/", "uniform", Method::octree);

@@ -19,7 +19,7 @@ function(carom_add_library name component)
   add_library(${name} $<TARGET_OBJECTS:${name}_objects>)
   add_library(carom::${component} ALIAS ${name})
   set_target_properties(${name} PROPERTIES EXPORT_NAME ${component} VERSION ${PROJECT_VERSION}
-                                           SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH $ORIGIN)
+                                           SOVERSION 0 INSTALL_RPATH $ORIGIN)
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${headers}>)
   target_link_libraries(${name} PUBLIC ${arg_USES} ${arg_PUBLIC_NEEDS} PRIVATE ${arg_NEEDS})
@@ -35,6 +35,7 @@ function(carom_add_library name component)
   target_link_libraries(${name}_internal INTERFACE ${name}_archive)
   # A shared library takes its own hidden copy of the internals below it.
   target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:${internals}>)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/exports.map.in ${PROJECT_BINARY_DIR}/exports.map @ONLY)
   target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined
-                                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+                                      LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map)
 endfunction()

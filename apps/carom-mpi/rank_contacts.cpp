@@ -54,7 +54,7 @@ void RankProcesses::contacts(const ContactsArguments& arguments) {
   }
   std::vector<Pair> pairs(found.size());
   std::ranges::transform(found, pairs.begin(), [](IdPair pair) {
-    return Pair{static_cast<Row>(pair.i), static_cast<Row>(pair.j)};
+    return Pair{static_cast<Row>(pair.a), static_cast<Row>(pair.b)};
   });
 
   Report report;

@@ -31,7 +31,7 @@ io::Scene RankProcesses::read_scene(const std::string& path) { return mpi::read_
 Balls RankProcesses::share(Balls balls) { return share_of(balls, ranks_.share()); }
 
 World RankProcesses::make_world(const io::Scene& scene) {
-  World world = mpi::make_shared_world(ranks_, scene.world);
+  World world = mpi::make_shared_world(ranks_, scene.options);
   mpi::add_shares(ranks_, world, scene.balls);
   io::apply_fills(scene, world);
   return world;
@@ -79,7 +79,7 @@ void RankProcesses::add_rank_rows(Report& report, const mpi::RankStats& own) {
     row.add_count("rank", rank);
     row.add_count("balls", stats.balls);
     row.add_count("ghosts", stats.ghosts);
-    row.add_count("neighbors", stats.neighbors);
+    row.add_count("neighbor_ranks", stats.neighbor_ranks);
     row.add_count("bytes_sent", stats.bytes_sent);
     row.add_count("peak_bytes", 1024 * kilobytes[rank]);
   }

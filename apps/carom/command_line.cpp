@@ -12,6 +12,7 @@
 #include <memory>
 
 #include "carom/generate.hpp"
+#include "generate/sets.hpp"
 #include "subcommands.hpp"
 
 namespace carom::command {
@@ -240,7 +241,7 @@ void add_generate(CLI::App& app, Processes& processes) {
       ->required()
       ->type_name("FILE");
   std::string names = "Names:";
-  for (const SceneKind& kind : scene_kinds()) {
+  for (const GeneratedSet& kind : generated_sets()) {
     std::string name(kind.name);
     name.resize(command.get_formatter()->get_column_width() - 2, ' ');
     names.append("\n  ").append(name).append(kind.description);

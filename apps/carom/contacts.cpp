@@ -6,6 +6,7 @@
 #include "carom/simd.hpp"
 #include "file_names.hpp"
 #include "io/ball_columns.hpp"
+#include "io/writable.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
 #include "subcommands.hpp"

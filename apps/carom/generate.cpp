@@ -1,6 +1,7 @@
 #include "carom/generate.hpp"
 
 #include "carom/io/write.hpp"
+#include "io/writable.hpp"
 #include "subcommands.hpp"
 
 namespace carom::command {

@@ -4,6 +4,7 @@
 
 #include "carom/io/write.hpp"
 #include "file_names.hpp"
+#include "io/writable.hpp"
 
 namespace carom::command {
 

@@ -9,6 +9,7 @@
 #include "carom/simd.hpp"
 #include "carom/world.hpp"
 #include "demo.hpp"
+#include "io/settings.hpp"
 #include "progress_bar.hpp"
 #include "recorder.hpp"
 #include "report.hpp"
@@ -54,14 +55,14 @@ struct Job {
 Job start(const RunArguments& arguments, const std::string& name, Processes& processes) {
   io::Scene scene = arguments.scene ? processes.read_scene(name) : demo_scene();
   if (!arguments.scene) scene.balls = processes.share(std::move(scene.balls));
-  const auto last_step = arguments.steps ? arguments.steps : scene.steps;
+  const auto last_step = arguments.steps ? arguments.steps : scene.last_step;
   if (!last_step) throw Error(name + ": world.steps is missing; add it or world.duration, or give --steps");
   if (processes.is_first()) Recorder::check(arguments, scene.files);
   print_notes(scene.notes);
   if (scene.dt_is_suggested)
-    fmt::print(stderr, "carom: {} gives no dt, so this run uses {}\n", name, scene.world.dt);
-  scene.world.method = arguments.method;
-  scene.world.threads = processes.threads(arguments.threads);
+    fmt::print(stderr, "carom: {} gives no dt, so this run uses {}\n", name, scene.options.dt);
+  scene.options.method = arguments.method;
+  scene.options.threads = processes.threads(arguments.threads);
   return {naming_file(name, [&] { return processes.make_world(scene); }), *last_step};
 }
 
@@ -76,24 +77,26 @@ Job resume(const RunArguments& arguments, const std::string& file, Processes& pr
   const io::Checkpoint checkpoint = processes.read_checkpoint(file);
   io::Scene scene = arguments.scene ? processes.read_scene(*arguments.scene) : io::Scene{checkpoint.options};
   if (processes.is_first()) Recorder::check(arguments, scene.files);
-  const std::vector<std::string> changed = io::differences(checkpoint.options, scene.world);
-  if (scene.world.dt != checkpoint.options.dt && keeps_time(scene.world))
+  const std::vector<std::string> changed = io::differences(checkpoint.options, scene.options);
+  if (scene.options.dt != checkpoint.options.dt && keeps_time(scene.options))
     throw Error(
         fmt::format("{}: its dt is {}, and the scene's is {}; time is steps times dt, so the walls and pours "
                     "would jump. Start a new run from the balls of the checkpoint instead",
-                    file, checkpoint.options.dt, scene.world.dt));
+                    file, checkpoint.options.dt, scene.options.dt));
   if (!changed.empty())
     print_notes({fmt::format("the scene differs from {} in {}, and the run goes on with the scene's", file,
                              fmt::join(changed, ", "))});
-  const auto last_step = arguments.steps ? arguments.steps : scene.steps ? scene.steps : checkpoint.last_step;
+  const auto last_step = arguments.steps   ? arguments.steps
+                         : scene.last_step ? scene.last_step
+                                           : checkpoint.last_step;
   if (!last_step) throw Error(file + ": the checkpoint does not say where to stop; give --steps");
   if (*last_step < checkpoint.state.steps)
     throw Error(fmt::format("{}: the checkpoint is at step {}, which is past the stop at {}; give --steps",
                             file, checkpoint.state.steps, *last_step));
-  scene.world.method = arguments.method;
-  scene.world.threads = processes.threads(arguments.threads);
+  scene.options.method = arguments.method;
+  scene.options.threads = processes.threads(arguments.threads);
   World world =
-      naming_file(arguments.scene.value_or(file), [&] { return processes.make_world({scene.world}); });
+      naming_file(arguments.scene.value_or(file), [&] { return processes.make_world({scene.options}); });
   naming_file(file, [&] { world.restore(checkpoint.state); });
   return {std::move(world), *last_step};
 }
@@ -145,11 +148,12 @@ void add_results(Report& report, const World& world) {
   report.add_number("dt", world.options().dt);
   report.add_number("time", world.time());
   report.add_count("contacts", world.contact_count());
-  report.add_number("kinetic_energy", world.kinetic_energy());
-  report.add_number("rotational_energy", world.rotational_energy());
+  const Measures measures = world.measure();
+  report.add_number("kinetic_energy", measures.kinetic_energy);
+  report.add_number("rotational_energy", measures.rotational_energy);
   report.add_digest(world.digest());
-  add_tallies(report, "pours", world.inflow());
-  add_tallies(report, "outlets", world.outflow());
+  add_tallies(report, "pours", world.pour_tallies());
+  add_tallies(report, "outlets", world.outlet_tallies());
 }
 
 void add_costs(Report& report, const WorldStats& stats, Effort effort) {
@@ -159,7 +163,7 @@ void add_costs(Report& report, const WorldStats& stats, Effort effort) {
   report.add_measurement("search_milliseconds", 1e3 * stats.search_seconds);
   report.add_measurement("contact_milliseconds", 1e3 * stats.contact_seconds);
 
-  report.add_count("searches", stats.rebuilds);
+  report.add_count("rebuilds", stats.rebuilds);
   report.add_measurement("ball_steps_per_second", seconds > 0 ? ball_steps / seconds : 0);
 }
 

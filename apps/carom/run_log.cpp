@@ -34,7 +34,7 @@ LogRow::LogRow(const World& world) {
     }
   }
   for (const auto& [name, tallies] :
-       {std::pair("pour", world.inflow()), std::pair("outlet", world.outflow())}) {
+       {std::pair("pour", world.pour_tallies()), std::pair("outlet", world.outlet_tallies())}) {
     for (std::size_t k = 0; k < tallies.size(); ++k) {
       columns.emplace_back(fmt::format("{}{}_balls", name, k), tallies[k].balls);
       columns.emplace_back(fmt::format("{}{}_mass", name, k), tallies[k].mass);

@@ -2,8 +2,8 @@
 #include <fstream>
 #include <set>
 
-#include "carom/projection.hpp"
 #include "carom/simd.hpp"
+#include "parallel/projection.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
 #include "speedup_plot.hpp"
@@ -17,7 +17,7 @@ namespace {
 /// One kind of scaling: rows for the report, and points for the plot.
 struct Series {
   std::vector<Report> rows;
-  std::vector<ProjectedSpeedup> speedups;
+  std::vector<parallel::ProjectedSpeedup> speedups;
   std::set<std::uint64_t> digests;
 };
 
@@ -55,7 +55,7 @@ Series measure_series(const Workload& workload, const Measurement& alone, int mo
   return series;
 }
 
-std::vector<Report> projection_rows(const std::vector<ProjectedSpeedup>& projection) {
+std::vector<Report> projection_rows(const std::vector<parallel::ProjectedSpeedup>& projection) {
   std::vector<Report> rows;
   for (const auto [cores, speedup] : projection) {
     rows.emplace_back().add_count("cores", cores);
@@ -76,7 +76,7 @@ void scale(const ScaleArguments& arguments) {
 
   Series strong;
   Series weak;
-  std::vector<ProjectedSpeedup> projection;
+  std::vector<parallel::ProjectedSpeedup> projection;
   naming_file(arguments.file, [&] {
     ProgressBar progress(3, "series");
     const Measurement alone = workload->measure(1, 1);
@@ -84,17 +84,18 @@ void scale(const ScaleArguments& arguments) {
     progress.show(1);
     if (workload->can_grow()) weak = measure_series(*workload, alone, threads.count(), true);
     progress.show(2);
-    projection = project_speedup(workload->repeatable());
+    projection = parallel::project_speedup(workload->repeatable());
   });
 
   Report report;
   report.add_rows("strong", strong.rows);
   if (workload->can_grow()) report.add_rows("weak", weak.rows);
   report.add_rows("projection", projection_rows(projection));
-  report.add_text("note", "the projection is from tasks timed on one thread, and ignores memory bandwidth");
+  std::string note = "the projection is from tasks timed on one thread, and ignores memory bandwidth";
   if (!workload->can_grow())
-    report.add_text("weak_note", "no weak scaling, since copies of this input cannot stand side by side");
-  report.add_flag("same_digest", strong.digests.size() == 1);
+    note += "; there is no weak scaling, since copies of this input cannot stand side by side";
+  report.add_text("note", note);
+  report.add_flag("agree", strong.digests.size() == 1);
   report.add_text("simd", simd);
   report.print(arguments.json);
 

@@ -59,7 +59,7 @@ std::string svg_curve(const SpeedupCurve& curve, const PlotScale& scale) {
 std::string speedup_plot(const std::vector<SpeedupCurve>& curves) {
   PlotScale scale{2};
   for (const SpeedupCurve& curve : curves) {
-    for (const ProjectedSpeedup& point : curve.points)
+    for (const parallel::ProjectedSpeedup& point : curve.points)
       scale.most_cores = std::max(scale.most_cores, point.cores);
   }
   std::vector<SpeedupCurve> shown{

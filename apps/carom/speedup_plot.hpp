@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "carom/projection.hpp"
+#include "parallel/projection.hpp"
 
 namespace carom::command {
 
@@ -11,7 +11,7 @@ struct SpeedupCurve {
   const char* label;
   const char* color;
   bool dashed;
-  std::vector<ProjectedSpeedup> points;
+  std::vector<parallel::ProjectedSpeedup> points;
 };
 
 /// An SVG picture of speed-up against cores, on logarithmic axes, beside the ideal.

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "carom/error.hpp"
-#include "carom/io/read.hpp"
 #include "carom/search_options.hpp"
 #include "io/naming_file.hpp"
+#include "io/read_shapes.hpp"
 #include "view/shot.hpp"
 
 // Each subcommand is a function of its arguments. It prints its result, or throws.

@@ -1,5 +1,6 @@
 #include "timed_search.hpp"
 
+#include "io/cell.hpp"
 #include "report.hpp"
 #include "timer.hpp"
 
@@ -9,7 +10,7 @@ SearchOptions search_options_for(const SearchArguments& arguments, const io::Bal
   SearchOptions options = arguments.search;
   if (arguments.periodic_axes) {
     options.domain = naming_file(arguments.file, [&] {
-      return io::periodic_on(*arguments.periodic_axes, file != nullptr ? file->box : std::nullopt);
+      return io::periodic_on(*arguments.periodic_axes, file != nullptr ? file->cell : std::nullopt);
     });
   } else if (arguments.periods) {
     options.domain = {.period = *arguments.periods};

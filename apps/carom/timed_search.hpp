@@ -7,7 +7,7 @@
 #include <string>
 
 #include "carom/detector.hpp"
-#include "carom/io/read.hpp"
+#include "io/read_shapes.hpp"
 #include "subcommands.hpp"
 
 namespace carom::command {

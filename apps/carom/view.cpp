@@ -26,7 +26,7 @@ void view(const ViewArguments& arguments) {
   const bool shows_scene = is_scene(arguments.file);
   std::optional<io::Scene> scene;
   if (shows_scene || arguments.scene) scene = io::read_scene(arguments.scene.value_or(arguments.file));
-  const WorldOptions world = scene                           ? scene->world
+  const WorldOptions world = scene                           ? scene->options
                              : is_checkpoint(arguments.file) ? io::read_checkpoint(arguments.file).options
                                                              : WorldOptions{};
 

@@ -86,15 +86,15 @@ class SceneWorkload final : public Workload {
  public:
   explicit SceneWorkload(const ScaleArguments& arguments)
       : scene_(io::read_scene(arguments.file)),
-        steps_(
-            arguments.steps.value_or(std::min(kUsualScaleSteps, scene_.steps.value_or(kUsualScaleSteps)))) {
+        steps_(arguments.steps.value_or(
+            std::min(kUsualScaleSteps, scene_.last_step.value_or(kUsualScaleSteps)))) {
     if (!scene_.fills.empty()) scene_.balls = io::make_world(scene_).balls();
   }
 
   bool can_grow() const override { return free_axis().has_value(); }
 
   Measurement measure(int threads, int copies) const override {
-    WorldOptions options = scene_.world;
+    WorldOptions options = scene_.options;
     options.threads = threads;
     const Balls balls = side_by_side(scene_.balls, copies, free_axis().value_or(0), options.domain);
     Measurement best{balls.size(), std::numeric_limits<double>::infinity(), {}, 0};
@@ -117,7 +117,7 @@ class SceneWorkload final : public Workload {
   }
 
   std::function<void()> repeatable() const override {
-    const auto world = std::make_shared<World>(scene_.world);
+    const auto world = std::make_shared<World>(scene_.options);
     world->add(scene_.balls);
     return [world, steps = steps_] { world->step(steps); };
   }
@@ -125,13 +125,13 @@ class SceneWorkload final : public Workload {
  private:
   /// One along which the scene is the same everywhere.
   std::optional<std::size_t> free_axis() const {
-    if (!scene_.world.pours.empty() || !scene_.world.outlets.empty()) return std::nullopt;
+    if (!scene_.options.pours.empty() || !scene_.options.outlets.empty()) return std::nullopt;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const auto lies_along = [=](const Wall& wall) {
         const auto* plane = std::get_if<Plane>(&wall.shape);
         return plane != nullptr && plane->normal[axis] == 0 && wall.spin == Vec3{};
       };
-      if (std::ranges::all_of(scene_.world.walls, lies_along)) return axis;
+      if (std::ranges::all_of(scene_.options.walls, lies_along)) return axis;
     }
     return std::nullopt;
   }

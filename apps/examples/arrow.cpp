@@ -43,14 +43,14 @@ int main() {
   for (const carom::Vec3 velocity :
        {carom::Vec3{60, 1.7, 0}, {60, 0.3, 10}, {60, -0.7, -15}, {60, 0.3, -12.5}}) {
     if (const auto hit = shoot(figures, velocity)) {
-      std::cout << "hit figure " << hit->body << " in the " << kPartNames[hit->part] << '\n';
+      std::cout << "hit figure " << hit->id << " in the " << kPartNames[hit->part] << '\n';
     } else {
       std::cout << "missed\n";
     }
   }
 
   for (const carom::PartPair& pair : figures.pairs()) {
-    std::cout << "the " << kPartNames[pair.first_part] << " of figure " << pair.first << " touches the "
-              << kPartNames[pair.second_part] << " of figure " << pair.second << '\n';
+    std::cout << "the " << kPartNames[pair.part_a] << " of figure " << pair.a << " touches the "
+              << kPartNames[pair.part_b] << " of figure " << pair.b << '\n';
   }
 }

@@ -7,7 +7,7 @@ module carom
 
   type, bind(c) :: carom_options
     integer(c_int64_t) :: size = 96
-    real(c_double) :: margin = 0, period(3) = 0, tilt(3) = 0, skin = 0
+    real(c_double) :: margin = 0, period(3) = 0, xy = 0, xz = 0, yz = 0, skin = 0
     integer(c_int64_t) :: max_pairs = 0
     integer(c_int32_t) :: strict = 0, full = 0, method = 0, threads = 0
   end type

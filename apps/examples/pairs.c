@@ -22,7 +22,7 @@ int main(void) {
   uint64_t count = 0;
   carom_error error;
   const int failed = carom_detector_create(&options, &detector, &error) != CAROM_OK ||
-                     carom_detector_pairs(detector, &balls, NULL, &pairs, &count, &error) != CAROM_OK;
+                     carom_detector_pairs(detector, &balls, &pairs, &count, &error) != CAROM_OK;
   if (failed) fprintf(stderr, "%s\n", error.message);
   for (uint64_t k = 0; k < count; ++k) printf("%u touches %u\n", pairs[k].i, pairs[k].j);
   carom_detector_destroy(detector);

@@ -23,9 +23,9 @@ def ranks_of(run: Run) -> int:
 def traffic(suite: Suite) -> str:
     clusters = suite.runs("ranks-clusters", "^ranks/clusters")[0]
     busiest = clusters["balls"] * ranks_of(clusters) / clusters["all_balls"]
-    header = ["ranks", "balls", "ghosts", "neighbors", "MB sent to start", "MB sent a step", "MB of memory"]
+    header = ["ranks", "balls", "ghosts", "neighbor ranks", "MB sent to start", "MB sent a step", "MB of memory"]
     return table(header, (
-        [str(ranks_of(run)), *(f"{run[key]:,.0f}" for key in ["balls", "ghosts", "neighbors"]),
+        [str(ranks_of(run)), *(f"{run[key]:,.0f}" for key in ["balls", "ghosts", "neighbor_ranks"]),
          f"{run['bytes_sent'] / 1e6:.0f}", f"{run['bytes_a_step'] / 1e6:.2f}", ms(run["peak_bytes"] / 1e6)]
         for run in suite.runs("ranks-traffic", "^ranks/traffic"))
     ) + f"\n\nOn `clusters` with 8 ranks, the busiest has {busiest:.2f} times the mean number of balls."

@@ -65,21 +65,20 @@ carom::NeighborListOptions options_of(const carom_options* given) {
   std::memcpy(&known, given, known_bytes);
   if (known.method < CAROM_HASH || known.method > CAROM_BRUTE)
     throw carom::Error("method is no carom_method");
-  return {.skin = known.skin,
-          .full = known.full != 0,
-          .search = {.method = static_cast<carom::Method>(known.method),
-                     .strict = known.strict != 0,
-                     .margin = known.margin,
-                     .domain = {{known.period[0], known.period[1], known.period[2]},
-                                {},
-                                known.tilt[0],
-                                known.tilt[1],
-                                known.tilt[2]},
-                     .threads = known.threads,
-                     .max_pairs = known.max_pairs > 0 ? known.max_pairs : carom::SearchOptions().max_pairs}};
+  return {
+      .skin = known.skin,
+      .full = known.full != 0,
+      .search = {
+          .method = static_cast<carom::Method>(known.method),
+          .strict = known.strict != 0,
+          .margin = known.margin,
+          .domain = {{known.period[0], known.period[1], known.period[2]}, {}, known.xy, known.xz, known.yz},
+          .threads = known.threads,
+          .max_pairs = known.max_pairs > 0 ? known.max_pairs : carom::SearchOptions().max_pairs}};
 }
 
-carom::BallView view_of(const carom_balls& balls) {
+carom::BallView view_of(const carom_balls* given, const char* name) {
+  const carom_balls& balls = required(given, name);
   const auto column_of = [&](const carom_column& column) -> carom::Column {
     static constexpr double kZero = 0;
     if (column.first == nullptr) return {&kZero, balls.count, 0};
@@ -87,6 +86,26 @@ carom::BallView view_of(const carom_balls& balls) {
     return {static_cast<const double*>(column.first), balls.count, column.stride};
   };
   return {column_of(balls.x), column_of(balls.y), column_of(balls.z), column_of(balls.radius)};
+}
+
+template <class Search>
+carom_status list_with(carom_detector* detector, const carom_pair** pairs, uint64_t* count,
+                       carom_error* error, const Search& search) {
+  return guarded(error, [&] {
+    required(count, "count") = 0;
+    required(pairs, "pairs") = nullptr;
+    const std::span<const carom::Pair> found = search(required(detector, "detector").detector);
+    *pairs = reinterpret_cast<const carom_pair*>(found.data());
+    *count = found.size();
+  });
+}
+
+template <class Search>
+carom_status count_with(carom_detector* detector, uint64_t* count, carom_error* error, const Search& search) {
+  return guarded(error, [&] {
+    required(count, "count") = 0;
+    *count = search(required(detector, "detector").detector);
+  });
 }
 
 }  // namespace
@@ -101,28 +120,30 @@ carom_status carom_detector_create(const carom_options* options, carom_detector*
 
 void carom_detector_destroy(carom_detector* detector) { delete detector; }
 
-carom_status carom_detector_pairs(carom_detector* detector, const carom_balls* first,
-                                  const carom_balls* second, const carom_pair** pairs, uint64_t* count,
-                                  carom_error* error) {
-  return guarded(error, [&] {
-    required(count, "count") = 0;
-    required(pairs, "pairs") = nullptr;
-    carom::Detector& search = required(detector, "detector").detector;
-    const carom::BallView balls = view_of(required(first, "first"));
-    const std::span<const carom::Pair> found =
-        second == nullptr ? search.pairs(balls) : search.pairs(balls, view_of(*second));
-    *pairs = reinterpret_cast<const carom_pair*>(found.data());
-    *count = found.size();
+carom_status carom_detector_pairs(carom_detector* detector, const carom_balls* balls,
+                                  const carom_pair** pairs, uint64_t* count, carom_error* error) {
+  return list_with(detector, pairs, count, error,
+                   [&](carom::Detector& search) { return search.pairs(view_of(balls, "balls")); });
+}
+
+carom_status carom_detector_pairs_between(carom_detector* detector, const carom_balls* first,
+                                          const carom_balls* second, const carom_pair** pairs,
+                                          uint64_t* count, carom_error* error) {
+  return list_with(detector, pairs, count, error, [&](carom::Detector& search) {
+    return search.pairs_between(view_of(first, "first"), view_of(second, "second"));
   });
 }
 
-carom_status carom_detector_count(carom_detector* detector, const carom_balls* first,
-                                  const carom_balls* second, uint64_t* count, carom_error* error) {
-  return guarded(error, [&] {
-    required(count, "count") = 0;
-    carom::Detector& search = required(detector, "detector").detector;
-    const carom::BallView balls = view_of(required(first, "first"));
-    *count = second == nullptr ? search.count(balls) : search.count(balls, view_of(*second));
+carom_status carom_detector_count(carom_detector* detector, const carom_balls* balls, uint64_t* count,
+                                  carom_error* error) {
+  return count_with(detector, count, error,
+                    [&](carom::Detector& search) { return search.count(view_of(balls, "balls")); });
+}
+
+carom_status carom_detector_count_between(carom_detector* detector, const carom_balls* first,
+                                          const carom_balls* second, uint64_t* count, carom_error* error) {
+  return count_with(detector, count, error, [&](carom::Detector& search) {
+    return search.count_between(view_of(first, "first"), view_of(second, "second"));
   });
 }
 
@@ -140,7 +161,7 @@ carom_status carom_neighbor_list_update(carom_neighbor_list* list, const carom_b
                                         carom_neighbors* neighbors, carom_error* error) {
   return guarded(error, [&] {
     required(neighbors, "neighbors") = {};
-    const bool rebuilt = required(list, "list").list.update(view_of(required(balls, "balls")));
-    *neighbors = {list->list.starts().data(), list->list.all_neighbors().data(), rebuilt ? 1 : 0};
+    const bool rebuilt = required(list, "list").list.update(view_of(balls, "balls"));
+    *neighbors = {list->list.starts().data(), list->list.rows().data(), rebuilt ? 1 : 0};
   });
 }

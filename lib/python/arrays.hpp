@@ -6,7 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "carom/ball_view.hpp"
+#include "carom/balls.hpp"
+#include "geometry/columns.hpp"
 
 // Arrays cross as plain buffers, so the module works with any version of NumPy. The Python half of the
 // package has given them the right types and shapes.
@@ -65,12 +66,30 @@ class BorrowedBalls {
   std::vector<py::buffer_info> buffers_;
 };
 
+inline py::dict columns_of(Balls balls) {
+  py::dict columns;
+  for_each_named_column(balls,
+                        [&](const char* name, auto& column) { columns[name] = block_of(std::move(column)); });
+  return columns;
+}
+
+inline Balls balls_from(const py::dict& columns) {
+  Balls balls;
+  for_each_named_column(balls, [&]<class T>(const char* name, std::vector<T>& column) {
+    if (columns.contains(name)) column = Borrowed<T>(columns[name]).copy();
+  });
+  return balls;
+}
+
+using WithoutGil = py::call_guard<py::gil_scoped_release>;
+
 template <class Work>
 auto without_gil(const Work& work) {
   const py::gil_scoped_release release;
   return work();
 }
 
+void bind_files(py::module_& module);
 void bind_search(py::module_& module);
 void bind_octree(py::module_& module);
 void bind_world(py::module_& module);

@@ -4,11 +4,12 @@
 namespace carom::python {
 namespace {
 
-Octree make_tree(const py::tuple& columns, const py::buffer& ids, double margin, bool strict) {
+Octree make_tree(const py::tuple& columns, const py::buffer& ids, double margin, bool strict, int threads) {
   const BorrowedBalls balls(columns);
   const Borrowed<Id> names(ids);
-  return without_gil(
-      [&] { return Octree(balls.view(), names.span(), {.strict = strict, .margin = margin}); });
+  return without_gil([&] {
+    return Octree(balls.view(), names.span(), {.strict = strict, .margin = margin, .threads = threads});
+  });
 }
 
 /// All answers in one array, and how many each query has.
@@ -26,23 +27,27 @@ py::tuple answer_all(const py::buffer& rows, const Ask& ask) {
 }
 
 template <class Shape>
-py::tuple overlapping(const Octree& tree, const py::buffer& rows, int threads) {
-  return answer_all<Shape>(rows, [&](auto shapes) { return tree.overlapping(shapes, threads); });
+py::tuple overlapping(const Octree& tree, const py::buffer& rows) {
+  return answer_all<Shape>(rows, [&](auto shapes) { return tree.overlapping(shapes); });
 }
 
-py::tuple nearest(const Octree& tree, const py::buffer& rows, std::size_t count, bool to_center,
-                  int threads) {
-  const DistanceTo measure = to_center ? DistanceTo::center : DistanceTo::surface;
-  return answer_all<Vec3>(rows, [&](auto points) { return tree.nearest(points, count, measure, threads); });
+py::tuple nearest(const Octree& tree, const py::buffer& rows, std::size_t count, bool to_center) {
+  const DistanceTo to = to_center ? DistanceTo::center : DistanceTo::surface;
+  return answer_all<Vec3>(rows, [&](auto points) { return tree.nearest(points, count, to); });
+}
+
+template <class Path>
+py::tuple all_hits(const Octree& tree, const py::buffer& rows) {
+  return answer_all<Path>(rows, [&](auto paths) { return tree.all_hits(paths); });
 }
 
 /// A miss has an infinite time.
 template <class Path>
-Block first_hits(const Octree& tree, const py::buffer& rows, int threads) {
+Block first_hits(const Octree& tree, const py::buffer& rows) {
   const Borrowed<Path> paths(rows);
   return without_gil([&] {
     std::vector<BallHit> hits;
-    for (const auto& hit : tree.first_hit(paths.span(), {}, threads))
+    for (const auto& hit : tree.first_hit(paths.span()))
       hits.push_back(hit.value_or(BallHit{.id = ~Id{0}, .time = HUGE_VAL}));
     return block_of(std::move(hits));
   });
@@ -56,12 +61,17 @@ void bind_octree(py::module_& module) {
       .def("insert", [](Octree& tree, Id id, double x, double y, double z,
                         double radius) { tree.insert(id, {{x, y, z}, radius}); })
       .def("move", [](Octree& tree, Id id, double x, double y, double z) { tree.move(id, {x, y, z}); })
+      .def("replace", [](Octree& tree, Id id, double x, double y, double z,
+                         double radius) { tree.replace(id, {{x, y, z}, radius}); })
+      .def("contains", &Octree::contains)
       .def("remove", &Octree::remove)
       .def("size", &Octree::size)
       .def("pairs", [](const Octree& tree) { return without_gil([&] { return block_of(tree.pairs()); }); })
       .def("overlapping_balls", overlapping<Sphere>)
       .def("overlapping_boxes", overlapping<Box>)
       .def("nearest", nearest)
+      .def("all_ray_hits", all_hits<Ray>)
+      .def("all_sweep_hits", all_hits<Sweep>)
       .def("first_ray_hits", first_hits<Ray>)
       .def("first_sweep_hits", first_hits<Sweep>);
 }

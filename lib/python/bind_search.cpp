@@ -5,49 +5,65 @@
 #include "arrays.hpp"
 #include "carom/contacts.hpp"
 #include "carom/detector.hpp"
+#include "carom/neighbor_list.hpp"
 #include "io/settings.hpp"
 
 namespace carom::python {
 namespace {
 
-/// Calls `search` with one set or two.
-template <class Search>
-auto search_sets(const py::tuple& first, const std::optional<py::tuple>& second, const Search& search) {
+/// Calls `within` with one set, or `between` with two.
+template <class Within, class Between>
+auto with_sets(const py::tuple& first, const std::optional<py::tuple>& second, const Within& within,
+               const Between& between) {
   const BorrowedBalls one(first);
   const std::optional<BorrowedBalls> other(second);
-  return without_gil([&] { return other ? search(one.view(), other->view()) : search(one.view()); });
+  return without_gil([&] { return other ? between(one.view(), other->view()) : within(one.view()); });
 }
 
-Block pairs_once(const std::string& options, const py::tuple& first, const std::optional<py::tuple>& second) {
-  const SearchOptions search = io::search_options_from(options);
-  return search_sets(first, second, [&](const auto&... sets) {
-    if constexpr (sizeof...(sets) == 1) {
-      return block_of(find_pairs(sets..., search));
-    } else {
-      return block_of(find_pairs_between(sets..., search));
-    }
-  });
+template <class T>
+Block copy_of(std::span<const T> values) {
+  return block_of(std::vector(values.begin(), values.end()));
+}
+
+Block pairs_once(const std::string& text, const py::tuple& first, const std::optional<py::tuple>& second) {
+  const SearchOptions options = io::search_options_from(text);
+  return block_of(with_sets(
+      first, second, [&](auto balls) { return find_pairs(balls, options); },
+      [&](auto one, auto other) { return find_pairs_between(one, other, options); }));
 }
 
 Block pairs_again(Detector& detector, const py::tuple& first, const std::optional<py::tuple>& second) {
-  return search_sets(first, second, [&](const auto&... sets) {
-    const std::span<const Pair> pairs = detector.pairs(sets...);
-    return block_of(std::vector(pairs.begin(), pairs.end()));
-  });
+  return with_sets(
+      first, second, [&](auto balls) { return copy_of(detector.pairs(balls)); },
+      [&](auto one, auto other) { return copy_of(detector.pairs_between(one, other)); });
 }
 
 std::uint64_t count_pairs(Detector& detector, const py::tuple& first,
                           const std::optional<py::tuple>& second) {
-  return search_sets(first, second, [&](const auto&... sets) { return detector.count(sets...); });
+  return with_sets(
+      first, second, [&](auto balls) { return detector.count(balls); },
+      [&](auto one, auto other) { return detector.count_between(one, other); });
 }
 
-py::tuple measure_pairs(const std::string& options, const py::tuple& columns, const py::buffer& rows) {
-  const BorrowedBalls balls(columns);
+py::tuple measure_pairs(const std::string& text, const py::tuple& first,
+                        const std::optional<py::tuple>& second, const py::buffer& rows) {
+  const SearchOptions options = io::search_options_from(text);
   const Borrowed<Pair> pairs(rows);
-  Contacts found =
-      without_gil([&] { return contacts_of(balls.view(), pairs.span(), io::search_options_from(options)); });
+  Contacts found = with_sets(
+      first, second, [&](auto balls) { return contacts_of(balls, pairs.span(), options); },
+      [&](auto one, auto other) { return contacts_between(one, other, pairs.span(), options); });
   return py::make_tuple(block_of(std::move(found.normal)), block_of(std::move(found.depth)),
                         block_of(std::move(found.point)), block_of(std::move(found.image)));
+}
+
+Block order_in_space(const std::string& text, const py::tuple& columns) {
+  const BorrowedBalls balls(columns);
+  return without_gil([&] { return block_of(spatial_order(balls.view(), io::search_options_from(text))); });
+}
+
+bool update_list(NeighborList& list, const py::tuple& columns) {
+  const BorrowedBalls balls(columns);
+  return without_gil([&] { return list.update(balls.view()); });
 }
 
 }  // namespace
@@ -55,10 +71,19 @@ py::tuple measure_pairs(const std::string& options, const py::tuple& columns, co
 void bind_search(py::module_& module) {
   module.def("find_pairs", pairs_once);
   module.def("contacts_of", measure_pairs);
+  module.def("digest", [](const py::buffer& rows) { return digest(Borrowed<Pair>(rows).span()); });
+  module.def("spatial_order", order_in_space);
   py::class_<Detector>(module, "Detector")
       .def(py::init([](const std::string& options) { return Detector(io::search_options_from(options)); }))
       .def("pairs", pairs_again)
       .def("count", count_pairs);
+  py::class_<NeighborList>(module, "NeighborList")
+      .def(py::init([](double skin, bool full, const std::string& options) {
+        return NeighborList({skin, full, io::search_options_from(options)});
+      }))
+      .def("update", update_list)
+      .def("starts", [](const NeighborList& list) { return copy_of(list.starts()); })
+      .def("rows", [](const NeighborList& list) { return copy_of(list.rows()); });
 }
 
 }  // namespace carom::python

@@ -9,6 +9,7 @@ PYBIND11_MODULE(_core, module) {
     return py::buffer_info(static_cast<unsigned char*>(block.data), static_cast<py::ssize_t>(block.size));
   });
   module.def("simd_target", carom::simd_target);
+  bind_files(module);
   bind_search(module);
   bind_octree(module);
   bind_world(module);

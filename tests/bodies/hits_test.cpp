@@ -13,7 +13,7 @@ std::vector<PartHit> hits_on_every_part(const Crowd& crowd, const Sweep& sweep) 
   for (const auto& [id, body] : crowd.plain)
     for (std::size_t part = 0; part < body.parts.size(); ++part)
       if (const auto hit = bodies::hit_part(sweep, body, part)) hits.push_back(*hit);
-  std::ranges::sort(hits, {}, [](const PartHit& hit) { return std::tuple(hit.time, hit.body, hit.part); });
+  std::ranges::sort(hits, {}, [](const PartHit& hit) { return std::tuple(hit.time, hit.id, hit.part); });
   return hits;
 }
 
@@ -72,7 +72,7 @@ TEST(BodyHits, AreInWorldCoordinates) {
   const Vec3 outward = placed(pose, {1, 0, 0}) - pose.position;
   const auto hit = one.first_hit(Sweep{{start, 1}, -outward, 9});
   ASSERT_TRUE(hit);
-  EXPECT_EQ(hit->body, 9U);
+  EXPECT_EQ(hit->id, 9U);
   EXPECT_EQ(hit->part, 1U);
   EXPECT_NEAR(hit->time, 2, 1e-13);
   EXPECT_LT(length(hit->point - placed(pose, {1, 0.5, 0})), 1e-13);
@@ -86,9 +86,9 @@ TEST(BodyHits, BreakTiesByIdThenPartAndSkipFilteredBodies) {
     twins.insert(id, {Sphere{{0, 9, 0}, 1}, Box{{-1, -1, -1}, {1, 1, 1}}, Sphere{{}, 1}});
   const std::vector<Ray> rays(2, {{-3, 0, 0}, {1, 0, 0}});
   EXPECT_EQ(twins.first_hit(rays[0]), (PartHit{3, 1, 2, {-1, 0, 0}, {-1, 0, 0}}));
-  EXPECT_EQ(twins.first_hit(rays[0], [](Id id) { return id != 3; })->body, 5U);
+  EXPECT_EQ(twins.first_hit(rays[0], [](Id id) { return id != 3; })->id, 5U);
   const auto hits = twins.first_hit(rays, [](std::size_t ray, Id id) { return ray == 0 && id == 8; });
-  EXPECT_EQ(hits[0]->body, 8U);
+  EXPECT_EQ(hits[0]->id, 8U);
   EXPECT_FALSE(hits[1]);
 }
 

@@ -10,7 +10,7 @@ TEST_F(ScaleCommand, ReportsEachStageForEachThreadCountWithOneDigest) {
   const auto report = json_of("scale balls.npy --threads 3 -o plot.svg");
   EXPECT_EQ(report.at("strong").size(), 3U * 4);
   EXPECT_EQ(report.at("strong").back().at("digest"), json_of("contacts balls.npy").at("digest"));
-  EXPECT_EQ(report.at("same_digest"), true);
+  EXPECT_EQ(report.at("agree"), true);
   EXPECT_EQ(report.at("weak").back().at("balls"), 9000);
   EXPECT_EQ(report.at("projection").back().at("cores"), 128);
   EXPECT_TRUE(contains(folder().read("plot.svg"), "projection, ignoring memory bandwidth"));

@@ -108,22 +108,22 @@ TEST(Granular, AnElasticCrowdKeepsItsEnergy) {
     return m.kinetic_energy + m.gravitational_energy + m.elastic_energy;
   };
   const double before = energy();
-  const double kinetic = world.kinetic_energy();
+  const double kinetic = world.measure().kinetic_energy;
   world.step(500);
-  EXPECT_GT(world.kinetic_energy() - kinetic, 0.1 * before);
+  EXPECT_GT(world.measure().kinetic_energy - kinetic, 0.1 * before);
   EXPECT_NEAR(energy(), before, 1e-4 * before);
 }
 
 TEST(Granular, AStepThatIsTooLongIsWarnedOfAndEndsInANamedError) {
   World world(
-      {.dt = 0.05, .gravity = {0, 0, -10}, .law = Hooke{.kn = 1e5}, .walls = box_walls({}, {2, 2, 2})});
+      {.dt = 0.05, .gravity = {0, 0, -10}, .law = Hooke{.kn = 1e5}, .walls = box_walls({{}, {2, 2, 2}})});
   world.add({.center = {1, 1, 0.6}, .radius = 0.5});
   ASSERT_EQ(world.warnings().size(), 1U);
   EXPECT_TRUE(world.warnings()[0].starts_with("the stiffest contact lasts only 0.1 steps"));
   EXPECT_TRUE(error_message([&] {
                 world.step(100);
               }).starts_with("step 3: the ball with id 0 blew up against wall 4"));
-  EXPECT_TRUE(std::isfinite(world.kinetic_energy()));
+  EXPECT_TRUE(std::isfinite(world.measure().kinetic_energy));
 }
 
 TEST(Granular, RefusesConstantsThatMakeNoSense) {

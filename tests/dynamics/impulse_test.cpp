@@ -39,7 +39,7 @@ TEST(Impulse, AnElasticDenseGasKeepsItsEnergyAndMomentum) {
   const Measures before = world.measure();
   world.step(3000);
   EXPECT_NE(world.balls().vx, world_of(balls, {}).balls().vx);
-  EXPECT_NEAR(world.kinetic_energy(), before.kinetic_energy, 1e-9 * before.kinetic_energy);
+  EXPECT_NEAR(world.measure().kinetic_energy, before.kinetic_energy, 1e-9 * before.kinetic_energy);
   EXPECT_NEAR(world.measure().momentum.y, before.momentum.y, 1e-9);
 }
 

@@ -59,9 +59,9 @@ TEST(Reflect, AGasKeepsItsEnergy) {
   WorldOptions options = gas_options(7);
   options.gravity = {};
   World world = world_of(gas(200, 7), options);
-  const double energy = world.kinetic_energy();
+  const double energy = world.measure().kinetic_energy;
   world.step(300);
-  EXPECT_NEAR(world.kinetic_energy() / energy, 1, 1e-12);
+  EXPECT_NEAR(world.measure().kinetic_energy / energy, 1, 1e-12);
 }
 
 TEST(Reflect, ADroppedBallReachesTheSameHeightAfterAThousandBounces) {
@@ -82,7 +82,7 @@ TEST(Reflect, ADroppedBallReachesTheSameHeightAfterAThousandBounces) {
 
 TEST(Walls, NoBallIsLostAtAnySpeed) {
   for (const double speed : {1.0, 1e3, 1e9, 1e100}) {
-    World world({.dt = 0.01, .walls = box_walls({}, {1, 1, 1})});
+    World world({.dt = 0.01, .walls = box_walls({{}, {1, 1, 1}})});
     world.add({.center = {0.5, 0.5, 0.5}, .radius = 0.1, .velocity = speed * Vec3{1, -0.7, 0.3}});
     for (int step = 0; step < 500; ++step) {
       world.step();
@@ -114,7 +114,7 @@ TEST(Walls, ANarrowWedgeTurnsABallBackInOneStep) {
 }
 
 TEST(Walls, ABallWiderThanItsBoxStaysAtTheBox) {
-  World world({.dt = 0.01, .walls = box_walls({}, {1, 1, 1})});
+  World world({.dt = 0.01, .walls = box_walls({{}, {1, 1, 1}})});
   world.add({.center = {0.5, 0.5, 0.5}, .radius = 0.7, .velocity = {1, 2, 3}});
   world.step(500);
   EXPECT_LT(length(center_of(world.balls(), 0) - Vec3{0.5, 0.5, 0.5}), 0.5);

@@ -66,8 +66,8 @@ TEST(Reproducibility, AnyThreadCountGivesTheGoldenDigestAndOneEnergy) {
     World world = golden_world(options);
     world.step(kGoldenSteps);
     EXPECT_EQ(world.digest(), kGoldenDigest) << threads;
-    EXPECT_EQ(world.kinetic_energy(), energy.value_or(world.kinetic_energy())) << threads;
-    energy = world.kinetic_energy();
+    EXPECT_EQ(world.measure().kinetic_energy, energy.value_or(world.measure().kinetic_energy)) << threads;
+    energy = world.measure().kinetic_energy;
   }
 }
 

@@ -31,15 +31,15 @@ TEST(World, MayBeEmpty) {
   EXPECT_TRUE(world.add(Balls{}).empty());
   world.step(2);
   EXPECT_EQ(world.balls().size() + world.contact_count() + world.digest(), 0U);
-  EXPECT_EQ(world.kinetic_energy(), 0);
+  EXPECT_EQ(world.measure().kinetic_energy, 0);
 }
 
 TEST(World, EnergiesMatchTheClosedForm) {
   World world;
   world.add({.radius = 2, .velocity = {3, 0, 4}, .spin = {0, 5, 0}, .mass = 10});
   world.add({.radius = 3, .velocity = {1, 0, 0}});
-  EXPECT_DOUBLE_EQ(world.kinetic_energy(), 125 + 18 * std::numbers::pi);
-  EXPECT_DOUBLE_EQ(world.rotational_energy(), 200);
+  EXPECT_DOUBLE_EQ(world.measure().kinetic_energy, 125 + 18 * std::numbers::pi);
+  EXPECT_DOUBLE_EQ(world.measure().rotational_energy, 200);
 }
 
 TEST(World, TheFrameRateDoesNotChangeTheResult) {
@@ -120,7 +120,7 @@ TEST(World, RefusesBadOptionsAndTimes) {
   expect_refusal("skin is -1", [] { return World({.skin = -1}); });
   expect_refusal("threads is -2", [] { return World({.threads = -2}); });
   expect_refusal("wall 0: normal is zero", [] { return World({.walls = {Wall{}}}); });
-  expect_refusal("the box runs from 0 to 0 along z", [] { box_walls({}, {1, 1, 0}); });
+  expect_refusal("the box runs from 0 to 0 along z", [] { box_walls({{}, {1, 1, 0}}); });
   expect_refusal("the elapsed time is -1", [] { World().advance(-1); });
   expect_refusal("the elapsed time of 1e+100 is more than", [] { World().advance(1e100); });
 }

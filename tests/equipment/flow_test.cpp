@@ -13,7 +13,7 @@ constexpr std::uint64_t kPlantSteps = 1600;
 std::vector<double> outcome_of(const World& world) {
   std::vector<double> outcome{static_cast<double>(world.digest() >> 11), world.measure().elastic_energy};
   for (const auto& [force, torque] : world.wall_loads()) outcome.insert(outcome.end(), {force.z, torque.x});
-  for (const auto& [balls, mass] : world.outflow())
+  for (const auto& [balls, mass] : world.outlet_tallies())
     outcome.insert(outcome.end(), {static_cast<double>(balls), mass});
   return outcome;
 }
@@ -27,7 +27,7 @@ TEST(Flow, HasTheSameBitsForAnyThreadsSkinAndMethod) {
       options.method = method;
       World world(options);
       world.step(kPlantSteps);
-      EXPECT_GT(world.outflow()[1].balls, 0U);
+      EXPECT_GT(world.outlet_tallies()[1].balls, 0U);
       return outcome_of(world);
     };
     const auto usual = run(1, {}, Method::hash);
@@ -57,8 +57,8 @@ TEST(Flow, LosesNoBallAndSeldomRebuilds) {
   while (world.steps() < kPlantSteps) {
     world.step();
     const Balls balls = world.balls();
-    const Tally poured = world.inflow()[0];
-    const std::vector<Tally> gone = world.outflow();
+    const Tally poured = world.pour_tallies()[0];
+    const std::vector<Tally> gone = world.outlet_tallies();
     ASSERT_EQ(balls.size(), world.size());
     ASSERT_EQ(poured.balls, balls.size() + gone[0].balls + gone[1].balls);
     ASSERT_NEAR(poured.mass,
@@ -79,12 +79,12 @@ TEST(Pour, KeepsItsRateItsTimesAndItsLimits) {
            {.region = region(10), .grains = grains, .rate = 100, .count = 77},
            {.region = region(20), .grains = grains, .mass_rate = 2, .mass = 5, .interval = 0.5}}});
   world.step(201);
-  EXPECT_EQ(world.inflow()[0].balls, 100U);
-  EXPECT_NEAR(world.inflow()[2].mass, 4, 0.011);
+  EXPECT_EQ(world.pour_tallies()[0].balls, 100U);
+  EXPECT_NEAR(world.pour_tallies()[2].mass, 4, 0.011);
   world.step(300);
-  EXPECT_EQ(world.inflow()[0].balls, 203U);
-  EXPECT_EQ(world.inflow()[1].balls, 77U);
-  EXPECT_NEAR(world.inflow()[2].mass, 5, 0.011);
+  EXPECT_EQ(world.pour_tallies()[0].balls, 203U);
+  EXPECT_EQ(world.pour_tallies()[1].balls, 77U);
+  EXPECT_NEAR(world.pour_tallies()[2].mass, 5, 0.011);
   EXPECT_EQ(world.contact_count(), 0U);
   EXPECT_TRUE(world.warnings().empty());
 }
@@ -111,7 +111,7 @@ TEST(Pour, WaitsForRoomAndSaysSo) {
   EXPECT_TRUE(world.warnings()[0].starts_with("a pour is behind its rate"));
   world.remove(ids);
   world.step(200);
-  EXPECT_EQ(world.inflow()[0].balls, 20U);
+  EXPECT_EQ(world.pour_tallies()[0].balls, 20U);
 }
 
 TEST(Outlet, TakesABallInTheStepThatItsCenterEnters) {
@@ -122,7 +122,7 @@ TEST(Outlet, TakesABallInTheStepThatItsCenterEnters) {
   EXPECT_EQ(world.size(), 2U);
   world.step();
   EXPECT_EQ(world.balls().id, std::vector<Id>{1});
-  EXPECT_EQ(world.outflow()[0], (Tally{1, 3}));
+  EXPECT_EQ(world.outlet_tallies()[0], (Tally{1, 3}));
   EXPECT_THROW(world.remove(0), Error);
 }
 

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "equipment/plant.hpp"
+#include "equipment/wall_triangles.hpp"
 #include "error_message.hpp"
 #include "geometry/portable_math.hpp"
 

@@ -11,6 +11,7 @@
 
 #include "carom/detector.hpp"
 #include "carom/error.hpp"
+#include "generate/sets.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/mix.hpp"
 
@@ -32,7 +33,7 @@ double volume_fraction(const Balls& balls) {
 }
 
 TEST(Generate, MakesAnyNumberOfValidBalls) {
-  for (const SceneKind& kind : scene_kinds()) {
+  for (const GeneratedSet& kind : generated_sets()) {
     for (const std::size_t count : {0, 1, 2, 3, 17, 500, 4097}) {
       const Balls balls = generate(kind.name, count);
       EXPECT_EQ(BallView(balls).size(), count) << kind.name;
@@ -47,7 +48,7 @@ TEST(Generate, GivesTheGoldenBitsOnAnyNumberOfThreads) {
       {"graded", 0xff43ca50bc831917},  {"boulder", 0x9338c4cfe298aa9a}, {"clusters", 0xe8720242734b14d4},
       {"strays", 0xcbe8e4c7461f9fb3},  {"sheet", 0x139e369a7143c530},
   };
-  for (const SceneKind& kind : scene_kinds()) {
+  for (const GeneratedSet& kind : generated_sets()) {
     if (!kind.standard) continue;
     for (const int threads : {1, 3}) {
       const Balls balls = tbb::task_arena(threads).execute([&] { return generate(kind.name, 10'000); });

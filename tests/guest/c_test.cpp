@@ -25,17 +25,17 @@ TEST(CInterface, FindsThePairsOfBruteForceAndSurvivesBadInput) {
   const carom_pair* pairs = nullptr;
   std::uint64_t count = 0;
   carom_error error;
-  EXPECT_EQ(carom_detector_pairs(detector, &view, nullptr, &pairs, &count, &error), CAROM_REFUSED);
+  EXPECT_EQ(carom_detector_pairs(detector, &view, &pairs, &count, &error), CAROM_REFUSED);
   EXPECT_TRUE(std::string(error.message).starts_with("ball 17: y is nan"));
-  EXPECT_EQ(carom_detector_count(detector, nullptr, nullptr, &count, &error), CAROM_REFUSED);
-  EXPECT_STREQ(error.message, "first is NULL");
+  EXPECT_EQ(carom_detector_count(detector, nullptr, &count, &error), CAROM_REFUSED);
+  EXPECT_STREQ(error.message, "balls is NULL");
 
   balls.y[17] = kept;
   const auto expected =
       find_pairs({balls.x, balls.y, 0.0, balls.radius[0]}, {.method = Method::brute, .margin = 0.1});
-  EXPECT_EQ(carom_detector_pairs(detector, &view, nullptr, &pairs, &count, &error), CAROM_OK);
+  EXPECT_EQ(carom_detector_pairs(detector, &view, &pairs, &count, &error), CAROM_OK);
   EXPECT_EQ(digest({reinterpret_cast<const Pair*>(pairs), count}), digest(expected));
-  EXPECT_EQ(carom_detector_count(detector, &view, &view, &count, &error), CAROM_OK);
+  EXPECT_EQ(carom_detector_count_between(detector, &view, &view, &count, &error), CAROM_OK);
   EXPECT_EQ(count, 2 * expected.size() + balls.size());
   carom_detector_destroy(detector);
 }

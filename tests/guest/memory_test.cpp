@@ -70,7 +70,7 @@ TEST(FailedAllocation, LeavesADetectorAndANeighborListUsable) {
   fail_each_allocation([] { return NeighborList(); }, [&](NeighborList& list) { list.update(balls); },
                        [&](NeighborList& list) {
                          list.update(balls);
-                         EXPECT_EQ(list.all_neighbors().size(), expected.size());
+                         EXPECT_EQ(list.rows().size(), expected.size());
                        });
 }
 

@@ -4,6 +4,7 @@
 
 #include "equipment/plant.hpp"
 #include "io/reading.hpp"
+#include "io/settings.hpp"
 
 namespace carom::test {
 namespace {
@@ -30,7 +31,7 @@ TEST(Checkpoint, GoesOnToTheSameBitsAndEventsUnderEveryLaw) {
     unbroken.step(400);
     resumed.step(400);
     EXPECT_EQ(resumed.digest(), unbroken.digest()) << law.index();
-    EXPECT_EQ(resumed.outflow(), unbroken.outflow());
+    EXPECT_EQ(resumed.outlet_tallies(), unbroken.outlet_tallies());
     EXPECT_EQ(resumed.take_events(), unbroken.take_events());
   }
 }

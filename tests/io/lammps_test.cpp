@@ -50,10 +50,7 @@ TEST(LammpsData, KeepsItsBoxEvenWhenOnlyGeometryIsWanted) {
   const io::BallFile file = read_bytes(kDataFile, {.geometry_only = true});
   expect_the_two_balls(file.balls);
   EXPECT_TRUE(file.balls.vx.empty());
-  const io::FileBox box = file.box.value_or(io::FileBox{});
-  EXPECT_EQ(box.low, (Vec3{-5, 0, 1}));
-  EXPECT_EQ(box.high, (Vec3{5, 6, 7}));
-  EXPECT_EQ((Vec3{box.xy, box.xz, box.yz}), (Vec3{0.5, -1, 2}));
+  EXPECT_EQ(file.cell, (Domain{{10, 6, 6}, {-5, 0, 1}, 0.5, -1, 2}));
 }
 
 TEST(LammpsData, IsRefusedWhenCutShort) {

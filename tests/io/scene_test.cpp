@@ -38,13 +38,13 @@ io::Scene read_scene_text(std::string_view text,
 
 TEST(Scene, GivesEveryKeyAndFindsItsBallsBesideItself) {
   const io::Scene scene = read_scene_text(kScene);
-  EXPECT_EQ(scene.world.dt, 1e-4);
-  EXPECT_EQ(scene.steps, 1000U);
-  EXPECT_EQ(scene.world.gravity, (Vec3{0, -9.81, 0}));
-  EXPECT_EQ(scene.world.skin, 0.1);
-  ASSERT_EQ(scene.world.walls.size(), 1U);
-  EXPECT_EQ(std::get<Plane>(scene.world.walls[0].shape).point, (Vec3{1, 2, 3}));
-  EXPECT_EQ(std::get<Plane>(scene.world.walls[0].shape).normal, (Vec3{0, 1, 0}));
+  EXPECT_EQ(scene.options.dt, 1e-4);
+  EXPECT_EQ(scene.last_step, 1000U);
+  EXPECT_EQ(scene.options.gravity, (Vec3{0, -9.81, 0}));
+  EXPECT_EQ(scene.options.skin, 0.1);
+  ASSERT_EQ(scene.options.walls.size(), 1U);
+  EXPECT_EQ(std::get<Plane>(scene.options.walls[0].shape).point, (Vec3{1, 2, 3}));
+  EXPECT_EQ(std::get<Plane>(scene.options.walls[0].shape).normal, (Vec3{0, 1, 0}));
   EXPECT_DOUBLE_EQ(scene.balls.mass.at(0), std::numbers::pi);
   EXPECT_EQ(scene.balls.frozen, (std::vector<std::uint8_t>{0, 1}));
 }
@@ -70,12 +70,12 @@ cylinder = { from = [0, 0, -9], to = [0, 0, -1], radius = 6 }
 
 TEST(Scene, GivesItsEquipment) {
   const io::Scene scene = read_scene_text(kEquipment);
-  EXPECT_EQ(scene.steps, 8U);
-  EXPECT_TRUE(std::get<Cone>(scene.world.walls.at(0).shape).closed);
-  EXPECT_EQ(scene.world.walls[0].spin.z, 3);
-  EXPECT_EQ(scene.world.walls[0].remove_at, 7);
-  EXPECT_EQ(std::get<LogNormalSizes>(scene.world.pours.at(0).grains.sizes).sigma, 0.1);
-  EXPECT_EQ(std::get<Cylinder>(scene.world.outlets.at(0).region).radius, 6);
+  EXPECT_EQ(scene.last_step, 8U);
+  EXPECT_TRUE(std::get<Cone>(scene.options.walls.at(0).shape).closed);
+  EXPECT_EQ(scene.options.walls[0].spin.z, 3);
+  EXPECT_EQ(scene.options.walls[0].remove_at, 7);
+  EXPECT_EQ(std::get<LogNormalSizes>(scene.options.pours.at(0).grains.sizes).sigma, 0.1);
+  EXPECT_EQ(std::get<Cylinder>(scene.options.outlets.at(0).region).radius, 6);
   EXPECT_EQ(io::make_world(scene).size(), 5U);
 }
 

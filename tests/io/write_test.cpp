@@ -8,6 +8,7 @@
 #include <random>
 
 #include "io/reading.hpp"
+#include "io/writable.hpp"
 
 namespace carom::test {
 namespace {

@@ -3,6 +3,7 @@
 #include "../benchmarks/resident.hpp"
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
+#include "generate/sets.hpp"
 
 namespace carom {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 using benchmarks::resident_bytes;
 
 TEST(Memory, StaysWithin64BytesABallAnd24APairAndIsReusedWhenWarm) {
-  for (const SceneKind& scene : scene_kinds()) {
+  for (const GeneratedSet& scene : generated_sets()) {
     if (!scene.standard) continue;
     const Balls balls = generate(scene.name, 1'000'000);
     const double before = resident_bytes();

@@ -12,7 +12,7 @@ TEST(Pile, AThousandHardBallsComeToRestWithLittleOverlap) {
     World world({.dt = 4e-3,
                  .gravity = {0, 0, -9.81},
                  .law = Impulse{0.3, friction},
-                 .walls = box_walls({}, {11, 11, 30})});
+                 .walls = box_walls({{}, {11, 11, 30}})});
     for (int k = 0; k < 1000; ++k) {
       Random random(3, k);
       const auto at = [](int index) { return 0.55 + 1.1 * (index % 10); };
@@ -23,7 +23,7 @@ TEST(Pile, AThousandHardBallsComeToRestWithLittleOverlap) {
     }
     const double dropped = world.measure().gravitational_energy;
     world.step(2000);
-    EXPECT_LT(world.kinetic_energy(), 2e-5 * dropped) << friction;
+    EXPECT_LT(world.measure().kinetic_energy, 2e-5 * dropped) << friction;
     EXPECT_LT(std::ranges::max(world.contacts(), {}, &LiveContact::depth).depth, 0.05 * 0.5) << friction;
   }
 }

@@ -3,8 +3,8 @@ carom_compile_options(mpi_tests)
 set_target_properties(mpi_tests PROPERTIES UNITY_BUILD ON)
 target_compile_options(mpi_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(mpi_tests PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-target_include_directories(mpi_tests PRIVATE .. ${PROJECT_SOURCE_DIR}/lib/src)
-target_link_libraries(mpi_tests PRIVATE carom::mpi GTest::gtest)
+target_include_directories(mpi_tests PRIVATE ..)
+target_link_libraries(mpi_tests PRIVATE carom_mpi_internal GTest::gtest)
 
 # Open MPI's settings for running as root, and with more ranks than cores.
 set(open_mpi OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1

@@ -6,6 +6,7 @@
 
 #include "carom/generate.hpp"
 #include "error_message.hpp"
+#include "generate/sets.hpp"
 #include "geometry/random.hpp"
 #include "mpi/here.hpp"
 
@@ -34,7 +35,7 @@ void expect_pairs_of_brute_force(Balls all, SearchOptions options) {
 }
 
 TEST(MpiDetector, GivesEachPairOfEveryKindOfSceneOnceAtItsLowerId) {
-  for (const SceneKind& kind : scene_kinds()) {
+  for (const GeneratedSet& kind : generated_sets()) {
     SCOPED_TRACE(kind.name);
     expect_pairs_of_brute_force(generate(kind.name, 900), {});
   }

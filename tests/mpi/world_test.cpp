@@ -14,7 +14,7 @@ void expect_the_same(const mpi::World& shared, const World& alone) {
   EXPECT_EQ(shared.size(), alone.size());
   EXPECT_EQ(shared.contact_count(), alone.contact_count());
   EXPECT_EQ(shared.measure().stress, alone.measure().stress);
-  EXPECT_EQ(shared.outflow(), alone.outflow());
+  EXPECT_EQ(shared.outlet_tallies(), alone.outlet_tallies());
   EXPECT_EQ(shared.warnings(), alone.warnings());
   const std::vector<WallLoad> loads = shared.wall_loads();
   for (std::size_t wall = 0; wall < loads.size(); ++wall)

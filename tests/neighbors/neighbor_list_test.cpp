@@ -73,7 +73,7 @@ TEST(NeighborList, AFullListHasEachPairBothWaysInOrder) {
   NeighborList full({.skin = 0.2, .full = true, .search = {.threads = 3}});
   full.update(balls);
   EXPECT_TRUE(same_pairs(listed(full), expected));
-  EXPECT_EQ(full.starts().back(), full.all_neighbors().size());
+  EXPECT_EQ(full.starts().back(), full.rows().size());
 }
 
 TEST(NeighborList, WrappingIntoASmallCellNeedsNoRebuild) {
@@ -91,10 +91,10 @@ TEST(NeighborList, FollowsGroupsAndRefusesBadBalls) {
   std::vector<std::uint32_t> mask{0, 1};
   NeighborList list({.skin = 1});
   list.update(BallView(x, 0, 0, 0.5).with({.mask = mask}));
-  EXPECT_TRUE(list.all_neighbors().empty());
+  EXPECT_TRUE(list.rows().empty());
   mask[0] = 1;
   list.update(BallView(x, 0, 0, 0.5).with({.mask = mask}));
-  EXPECT_EQ(list.all_neighbors().size(), 1U);
+  EXPECT_EQ(list.rows().size(), 1U);
   x[1] = std::nan("");
   EXPECT_THROW(list.update(BallView(x, 0, 0, 0.5).with({.mask = mask})), Error);
   EXPECT_EQ(list.size(), 0U);

@@ -188,34 +188,32 @@ TEST(OctreeQueries, GiveTheSameAnswersInBatchesAndFromManyThreads) {
     rays.push_back({point, random.direction()});
     sweeps.push_back({tree.ball(id), random.direction(), 3});
   }
-  const auto overlapping = [&](const auto& solid) { return tree.overlapping(solid); };
-  const auto all_hits = [&](const auto& path) { return tree.all_hits(path); };
-  const auto check = [&](int threads) {
-    expect_each_answer(balls, tree.overlapping(balls, threads), overlapping);
-    expect_each_answer(boxes, tree.overlapping(boxes, threads), overlapping);
-    expect_each_answer(rays, tree.all_hits(rays, threads), all_hits);
-    expect_each_answer(sweeps, tree.all_hits(sweeps, threads), all_hits);
-    expect_each_answer(rays, tree.first_hit(rays, {}, threads),
-                       [&](const Ray& ray) { return tree.first_hit(ray); });
+  const auto check = [&](const Octree& asked) {
+    const auto overlapping = [&](const auto& solid) { return tree.overlapping(solid); };
+    const auto all_hits = [&](const auto& path) { return tree.all_hits(path); };
+    expect_each_answer(balls, asked.overlapping(balls), overlapping);
+    expect_each_answer(boxes, asked.overlapping(boxes), overlapping);
+    expect_each_answer(rays, asked.all_hits(rays), all_hits);
+    expect_each_answer(sweeps, asked.all_hits(sweeps), all_hits);
+    expect_each_answer(rays, asked.first_hit(rays), [&](const Ray& ray) { return tree.first_hit(ray); });
     Id own = 0;
-    expect_each_answer(sweeps, tree.first_hit(sweeps, std::not_equal_to<>(), threads),
-                       [&](const Sweep& sweep) {
-                         return tree.first_hit(sweep, [self = own++](Id id) { return id != self; });
-                       });
-    expect_each_answer(points, tree.nearest(points, 5, DistanceTo::center, threads),
+    expect_each_answer(sweeps, asked.first_hit(sweeps, std::not_equal_to<>()), [&](const Sweep& sweep) {
+      return tree.first_hit(sweep, [self = own++](Id id) { return id != self; });
+    });
+    expect_each_answer(points, asked.nearest(points, 5, DistanceTo::center),
                        [&](Vec3 point) { return tree.nearest(point, 5, DistanceTo::center); });
   };
-  const std::jthread one(check, 1);
-  const std::jthread another(check, 3);
-  check(0);
+  const std::jthread another([&] { check(tree); });
+  check(tree);
+  for (const int threads : {1, 3}) check(Octree(random.balls, {.threads = threads}));
 }
 
 TEST(OctreeQueries, NameTheFirstBadQuery) {
   const Octree tree;
   std::vector<Sphere> balls(100);
   balls[37].radius = balls[90].radius = -1;
-  EXPECT_TRUE(error_message([&] { tree.overlapping(balls, 4); }).starts_with("query 37: ball: radius is -1"));
-  EXPECT_TRUE(error_message([&] { tree.overlapping(balls, -1); }).starts_with("threads is -1"));
+  EXPECT_TRUE(error_message([&] { tree.overlapping(balls); }).starts_with("query 37: ball: radius is -1"));
+  EXPECT_TRUE(error_message([] { Octree({.threads = -1}); }).starts_with("threads is -1"));
   EXPECT_TRUE(error_message([&] { tree.first_hit(Ray{{}, {}, -1}); }).starts_with("ray: duration"));
   EXPECT_TRUE(
       error_message([&] { tree.all_hits(Sweep{{}, {1e200, 0, 0}}); }).starts_with("sweep: velocity x"));

@@ -38,8 +38,8 @@ TEST(TwoSets, GiveThePairsOfTheirUnionThatJoinThem) {
       const BallView second = rows_of(scene.balls, split, 2000);
       const std::vector<Pair> expected = pairs_across(all, split);
       Detector detector({.method = method});
-      EXPECT_TRUE(same_pairs(detector.pairs(first, second), expected)) << split;
-      EXPECT_EQ(detector.count(first, second), expected.size());
+      EXPECT_TRUE(same_pairs(detector.pairs_between(first, second), expected)) << split;
+      EXPECT_EQ(detector.count_between(first, second), expected.size());
     }
   }
 }
@@ -65,7 +65,7 @@ TEST(TwoSets, StreamInOrder) {
   const BallView crowd{zeros, 0, 0, 1};
   std::size_t next = 0;
   std::size_t misplaced = 0;
-  Detector().stream(crowd, crowd, [&](std::span<const Pair> batch) {
+  Detector().stream_between(crowd, crowd, [&](std::span<const Pair> batch) {
     for (const auto [i, j] : batch) misplaced += i * zeros.size() + j != next++ ? 1 : 0;
   });
   EXPECT_EQ(next, zeros.size() * zeros.size());

@@ -4,6 +4,7 @@
 
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
+#include "generate/sets.hpp"
 #include "hash/tiling.hpp"
 #include "scatter.hpp"
 
@@ -45,7 +46,7 @@ void add_grazing_partner(Scatter& scene, double radius, double margin) {
 }
 
 TEST(Hash, AgreesWithTheRuleOnEveryGeneratedScene) {
-  for (const auto& kind : scene_kinds()) {
+  for (const auto& kind : generated_sets()) {
     const Balls balls = generate(kind.name, 4000);
     EXPECT_TRUE(same_pairs(find_pairs(balls), pairs_by_definition(balls))) << kind.name;
   }

@@ -94,7 +94,7 @@ TEST(Periodic, EveryBallOfASimpleCubicLatticeHasSixNeighbors) {
     scene.add({at(k), at(k / kSide), at(k / kSide / kSide)}, 0.5);
   Detector detector({.domain = {.period = {kSide, kSide, kSide}, .xy = 3, .xz = -7, .yz = 2}});
   EXPECT_EQ(detector.count(scene.balls), 3 * scene.balls.size());
-  EXPECT_EQ(detector.count(scene.balls, scene.balls), 7 * scene.balls.size());
+  EXPECT_EQ(detector.count_between(scene.balls, scene.balls), 7 * scene.balls.size());
 }
 
 TEST(Periodic, RefusesWhatIsPastTheLimits) {

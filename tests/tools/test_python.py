@@ -43,7 +43,7 @@ class Search(unittest.TestCase):
     def test_a_result_outlives_its_detector_and_its_next_search(self):
         detector, centers = carom.Detector(), scatter(3000)
         pairs = detector.pairs(centers, 0.25)[:, :]
-        self.assertEqual(detector.count(centers, 0.25, other=(centers, 0.25)), 2 * len(pairs) + 3000)
+        self.assertEqual(detector.count_between(centers, 0.25, centers, 0.25), 2 * len(pairs) + 3000)
         detector.pairs(scatter(9000), 0.25)
         del detector
         gc.collect()
@@ -113,20 +113,20 @@ class World(CommandTest):
         self.assertEqual(file.domain, carom.Domain((0, 12, 0)))
         for field in dataclasses.fields(carom.Balls):
             assert_array_equal(getattr(file.balls, field.name), getattr(world.balls(), field.name))
-        self.assertEqual(world.measure()["stress"][1, 2], log["stress_yz"])
+        self.assertEqual(world.measure().stress[1, 2], log["stress_yz"])
         self.assertEqual(world.wall_loads()["torque"][0, 2], log["wall0_torque_z"])
-        self.assertEqual(world.outflow()["mass"], log["outlet0_mass"])
+        self.assertEqual(world.outlet_tallies()["mass"], log["outlet0_mass"])
         assert_array_equal(world.contacts()["force"][:, 2], self.table("touch.csv")["fz"])
         assert_array_equal(world.contacts()["b"], self.table("touch.csv")["b"])
         copy = carom.World()
-        copy.add(**vars(file.balls))
+        copy.add(file.balls)
         self.assertEqual(copy.digest(), world.digest())
 
     def test_a_ball_rests_on_a_mesh_under_an_external_force(self):
-        floor = carom.Mesh([[[-9, -9, 0], [9, -9, 0], [0, 9, 0]]], position=(0, 0, 1))
+        floor = carom.Mesh([[[-9, -9, 0], [9, -9, 0], [0, 9, 0]]], pose=carom.Pose((0, 0, 1)))
         world = carom.World(law=carom.Hooke(kn=1000, gamma_n=40), walls=[carom.Wall(floor)])
-        ids = world.add([[0, 0, 2]], 1, masses=1)
-        world.set_forces(ids, [[0, 0, -10]])
+        ids = world.add(carom.Balls([[0, 0, 2]], 1, masses=1))
+        world.set_force(ids, [[0, 0, -10]])
         world.step(2000)
         assert_allclose(world.balls().centers, [[0, 0, 1.99]])
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "equipment/moving_wall.hpp"
+#include "equipment/wall_triangles.hpp"
 #include "geometry/shape_math.hpp"
 #include "io/output_file.hpp"
 #include "page_parts.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "carom/octree.hpp"
+#include "equipment/wall_triangles.hpp"
 #include "geometry/shape_math.hpp"
 #include "parallel/team.hpp"
 #include "view/canvas.hpp"

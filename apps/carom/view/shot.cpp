@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "carom/detector.hpp"
+#include "equipment/wall_triangles.hpp"
 #include "geometry/shape_math.hpp"
 
 namespace carom::command {

@@ -18,7 +18,7 @@ class CAROM_API BallView {
   BallView(Column x, Column y, Column z, Column radius);
 
   /// `count` rows of x, y, z, radius, one after another.
-  template <Real T>
+  template <detail::Real T>
   static BallView from_rows(const T* rows, std::size_t count) {
     const auto column = [=](int k) { return Column(count == 0 ? rows : rows + k, count, 4 * sizeof(T)); };
     return {column(0), column(1), column(2), column(3)};

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "carom/ball_view.hpp"
+#include "carom/vec3.hpp"
 
 namespace carom {
 
@@ -24,6 +26,17 @@ struct Balls {
 
   std::size_t size() const { return radius.size(); }
   operator BallView() const { return {x, y, z, radius}; }
+};
+
+/// One ball, to add to a World. Its defaults are those of Balls.
+struct Ball {
+  Vec3 center{};
+  double radius = 0;
+  Vec3 velocity{};
+  Vec3 spin{};
+  std::optional<double> mass{};
+  std::uint32_t type = 1;
+  bool frozen = false;
 };
 
 }  // namespace carom

@@ -23,19 +23,19 @@ namespace carom {
 /// oriented box.
 using Part = std::variant<Sphere, Box>;
 
-/// Two parts that touch, each by its place in its body's list. `first` is the lower id.
+/// Two parts that touch, each by its place in its body's list. `a` is the lower id.
 struct PartPair {
-  Id first = 0;
-  Id second = 0;
-  std::size_t first_part = 0;
-  std::size_t second_part = 0;
+  Id a = 0;
+  Id b = 0;
+  std::size_t part_a = 0;
+  std::size_t part_b = 0;
 
   friend constexpr auto operator<=>(const PartPair&, const PartPair&) = default;
 };
 
-/// A Hit in world coordinates, and the part that was hit.
+/// A Hit in world coordinates, and the body and the part that were hit.
 struct PartHit {
-  Id body = 0;
+  Id id = 0;
   std::size_t part = 0;
   double time = 0;
   Vec3 point{};
@@ -52,9 +52,9 @@ struct PartHit {
 class CAROM_API Bodies {
  public:
   /// Says whether a body can be hit: an arrow should not hit its archer.
-  using Filter = std::function<bool(Id body)>;
+  using Filter = std::function<bool(Id)>;
   /// The same for each path of a batch. It is called from several threads at once.
-  using BatchFilter = std::function<bool(std::size_t path, Id body)>;
+  using BatchFilter = std::function<bool(std::size_t query, Id)>;
 
   /// Rays and sweeps ignore `strict` and `margin`. `max_pairs` limits pairs of hulls and of parts alike.
   explicit Bodies(const SearchOptions& options = {});

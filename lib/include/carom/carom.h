@@ -34,7 +34,7 @@ typedef struct carom_options {
   uint64_t size;
   double margin;       ///< Balls count as touching across a gap of this width.
   double period[3];    ///< 0 leaves an axis open.
-  double tilt[3];      ///< xy, xz and yz of a triclinic cell.
+  double xy, xz, yz;   ///< The tilts of a triclinic cell.
   double skin;         ///< For a neighbor list: the extra gap across which balls are listed.
   uint64_t max_pairs;  ///< A longer list is refused. 0 stands for 2^29.
   int32_t strict;      ///< Not 0 to leave out balls that touch without overlapping.
@@ -68,14 +68,20 @@ CAROM_API carom_status carom_detector_create(const carom_options* options, carom
 /// Takes NULL too.
 CAROM_API void carom_detector_destroy(carom_detector* detector);
 
-/// The pairs that touch, ascending, which are valid until the next call on this detector. If `second` is NULL
-/// they are within `first`, with i < j. Otherwise i is a row of `first` and j of `second`.
-CAROM_API carom_status carom_detector_pairs(carom_detector* detector, const carom_balls* first,
-                                            const carom_balls* second, const carom_pair** pairs,
-                                            uint64_t* count, carom_error* error);
+/// The pairs that touch, with i < j, ascending. They are valid until the next call on this detector.
+CAROM_API carom_status carom_detector_pairs(carom_detector* detector, const carom_balls* balls,
+                                            const carom_pair** pairs, uint64_t* count, carom_error* error);
+/// The same between two sets: i is a row of `first`, and j of `second`.
+CAROM_API carom_status carom_detector_pairs_between(carom_detector* detector, const carom_balls* first,
+                                                    const carom_balls* second, const carom_pair** pairs,
+                                                    uint64_t* count, carom_error* error);
+
 /// Only how many, without a limit.
-CAROM_API carom_status carom_detector_count(carom_detector* detector, const carom_balls* first,
-                                            const carom_balls* second, uint64_t* count, carom_error* error);
+CAROM_API carom_status carom_detector_count(carom_detector* detector, const carom_balls* balls,
+                                            uint64_t* count, carom_error* error);
+CAROM_API carom_status carom_detector_count_between(carom_detector* detector, const carom_balls* first,
+                                                    const carom_balls* second, uint64_t* count,
+                                                    carom_error* error);
 
 typedef struct carom_neighbor_list carom_neighbor_list;
 

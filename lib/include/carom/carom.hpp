@@ -2,7 +2,6 @@
 
 // The whole core library, but for <carom/eigen.hpp>, which is slow to compile.
 
-#include "carom/ball.hpp"
 #include "carom/ball_view.hpp"
 #include "carom/balls.hpp"
 #include "carom/bodies.hpp"
@@ -17,18 +16,14 @@
 #include "carom/flow.hpp"
 #include "carom/generate.hpp"
 #include "carom/groups.hpp"
-#include "carom/id_pair.hpp"
 #include "carom/law.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/material.hpp"
 #include "carom/measures.hpp"
 #include "carom/neighbor_list.hpp"
 #include "carom/octree.hpp"
-#include "carom/octree_options.hpp"
-#include "carom/octree_queries.hpp"
 #include "carom/pair.hpp"
 #include "carom/pose.hpp"
-#include "carom/projection.hpp"
 #include "carom/ray.hpp"
 #include "carom/region.hpp"
 #include "carom/search_options.hpp"

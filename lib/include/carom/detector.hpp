@@ -41,28 +41,29 @@ class CAROM_API Detector {
   /// this detector. Throws Error if there are more than `max_pairs`.
   std::span<const Pair> pairs(const BallView& balls) &;
   std::span<const Pair> pairs(const BoxView& boxes) &;
-  std::span<const Pair> pairs(const BallView& first, const BallView& second) &;
-  std::span<const Pair> pairs(const BoxView& first, const BoxView& second) &;
+  std::span<const Pair> pairs_between(const BallView& first, const BallView& second) &;
+  std::span<const Pair> pairs_between(const BoxView& first, const BoxView& second) &;
 
   /// How many pairs touch. Needs no memory for them, and has no limit.
   std::uint64_t count(const BallView& balls);
   std::uint64_t count(const BoxView& boxes);
-  std::uint64_t count(const BallView& first, const BallView& second);
-  std::uint64_t count(const BoxView& first, const BoxView& second);
+  std::uint64_t count_between(const BallView& first, const BallView& second);
+  std::uint64_t count_between(const BoxView& first, const BoxView& second);
 
   /// Hands over the list of pairs() in consecutive pieces, on the calling thread, for results too large to
   /// hold. Memory is proportional to the number of balls. `receive` must not use this detector.
   void stream(const BallView& balls, const Receiver& receive);
   void stream(const BoxView& boxes, const Receiver& receive);
-  void stream(const BallView& first, const BallView& second, const Receiver& receive);
-  void stream(const BoxView& first, const BoxView& second, const Receiver& receive);
+  void stream_between(const BallView& first, const BallView& second, const Receiver& receive);
+  void stream_between(const BoxView& first, const BoxView& second, const Receiver& receive);
 
   const SearchOptions& options() const;
   /// The cost of the latest search.
   const SearchStats& stats() const;
 
  private:
-  std::unique_ptr<class PairSearch> search_;
+  struct CAROM_PRIVATE Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 /// Detector::pairs, as a vector. To search again and again, keep a Detector.

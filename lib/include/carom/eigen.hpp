@@ -10,14 +10,16 @@
 
 namespace carom {
 
+namespace detail {
 /// A float or double matrix, array, map, block or transpose whose numbers lie in memory. A product or a sum
 /// does not, until it is evaluated.
 template <class Matrix>
 concept EigenStorage = Real<typename Matrix::Scalar> && (Matrix::Flags & Eigen::DirectAccessBit) != 0;
+}  // namespace detail
 
 /// Borrows balls with one row for each center, as x, y, z or as x, y; for one column each, pass
 /// `centers.transpose()`. Throws Error for any other number of columns.
-template <EigenStorage Matrix>
+template <detail::EigenStorage Matrix>
 BallView ball_view(const Matrix& centers, Column radius) {
   if (centers.cols() != 2 && centers.cols() != 3) {
     throw Error("a matrix of centers needs 2 or 3 columns, not " + std::to_string(centers.cols()));
@@ -31,7 +33,7 @@ BallView ball_view(const Matrix& centers, Column radius) {
 }
 
 /// Borrows balls with one row of x, y, z, radius for each. Throws Error unless there are four columns.
-template <EigenStorage Matrix>
+template <detail::EigenStorage Matrix>
 BallView ball_view(const Matrix& balls) {
   if (balls.cols() != 4) {
     throw Error("a matrix of x, y, z, radius needs 4 columns, not " + std::to_string(balls.cols()));

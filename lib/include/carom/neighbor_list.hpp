@@ -40,9 +40,9 @@ class CAROM_API NeighborList {
   std::size_t size() const;
   /// Ascending. Like the two below, valid until the next update().
   std::span<const Row> neighbors(std::size_t row) const;
-  /// Compressed rows: the neighbors of `row` are all_neighbors()[starts()[row]] up to starts()[row + 1].
+  /// Compressed rows: the neighbors of `row` are rows()[starts()[row]] up to starts()[row + 1].
   std::span<const std::uint64_t> starts() const;
-  std::span<const Row> all_neighbors() const;
+  std::span<const Row> rows() const;
 
   /// From one center to the nearest image of another, as the contact rule has it.
   Vec3 offset(Vec3 from, Vec3 to) const;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -11,14 +11,53 @@
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
 #include "carom/export.h"
-#include "carom/id_pair.hpp"
-#include "carom/octree_options.hpp"
-#include "carom/octree_queries.hpp"
+#include "carom/pair.hpp"
 #include "carom/ray.hpp"
 #include "carom/shapes.hpp"
 #include "carom/wall.hpp"
 
 namespace carom {
+
+/// The first three options change the speed and never a result. The others are those of SearchOptions.
+struct OctreeOptions {
+  /// A cube with more balls than this splits, if that would part them. At least 1.
+  int split_above = 64;
+  /// A cube with fewer balls than this takes its children back. From 1 to `split_above`.
+  int merge_below = 24;
+  /// The most levels below the root, from 0 to 1024. Empty space takes none.
+  int max_depth = 1024;
+
+  bool strict = false;
+  double margin = 0;
+  /// The most threads that a batch of queries uses; 0 takes those of the caller's TBB arena.
+  int threads = 0;
+
+  /// A longer list is refused before it is allocated. The default is 4 GiB of pairs.
+  std::uint64_t max_pairs = std::uint64_t{1} << 28;
+};
+
+/// A Hit, and the ball that was hit.
+struct BallHit {
+  Id id = 0;
+  double time = 0;
+  Vec3 point{};
+  Vec3 normal{};
+
+  friend constexpr bool operator==(const BallHit&, const BallHit&) = default;
+};
+
+/// What the distance from a point to a ball is measured to.
+enum class DistanceTo : unsigned char {
+  surface,  ///< Negative inside the ball.
+  center,
+};
+
+struct NearBall {
+  Id id = 0;
+  double distance = 0;
+
+  friend constexpr bool operator==(const NearBall&, const NearBall&) = default;
+};
 
 /// One cube of an Octree, as a visitor sees it.
 struct OctreeCube {
@@ -88,22 +127,21 @@ class CAROM_API Octree {
   std::vector<BallHit> all_hits(const Ray& ray) const;
   std::vector<BallHit> all_hits(const Sweep& sweep) const;
   /// The `count` nearest balls, or all if there are fewer, by distance.
-  std::vector<NearBall> nearest(Vec3 point, std::size_t count,
-                                DistanceTo measure = DistanceTo::surface) const;
+  std::vector<NearBall> nearest(Vec3 point, std::size_t count, DistanceTo to = DistanceTo::surface) const;
 
-  // The same for many queries, answered in their order on at most `threads` threads; 0 takes those of the
-  // caller's TBB arena. `accept` is called from all of them. An Error names the first bad query.
+  // The same for many queries, in parallel. Answer k is for query k. `accept` is called from several threads
+  // at once. An Error names the first bad query.
 
-  std::vector<std::vector<Id>> overlapping(std::span<const Sphere> balls, int threads = 0) const;
-  std::vector<std::vector<Id>> overlapping(std::span<const Box> boxes, int threads = 0) const;
-  std::vector<std::optional<BallHit>> first_hit(std::span<const Ray> rays, const BatchFilter& accept = {},
-                                                int threads = 0) const;
-  std::vector<std::optional<BallHit>> first_hit(std::span<const Sweep> sweeps, const BatchFilter& accept = {},
-                                                int threads = 0) const;
-  std::vector<std::vector<BallHit>> all_hits(std::span<const Ray> rays, int threads = 0) const;
-  std::vector<std::vector<BallHit>> all_hits(std::span<const Sweep> sweeps, int threads = 0) const;
+  std::vector<std::vector<Id>> overlapping(std::span<const Sphere> balls) const;
+  std::vector<std::vector<Id>> overlapping(std::span<const Box> boxes) const;
+  std::vector<std::optional<BallHit>> first_hit(std::span<const Ray> rays,
+                                                const BatchFilter& accept = {}) const;
+  std::vector<std::optional<BallHit>> first_hit(std::span<const Sweep> sweeps,
+                                                const BatchFilter& accept = {}) const;
+  std::vector<std::vector<BallHit>> all_hits(std::span<const Ray> rays) const;
+  std::vector<std::vector<BallHit>> all_hits(std::span<const Sweep> sweeps) const;
   std::vector<std::vector<NearBall>> nearest(std::span<const Vec3> points, std::size_t count,
-                                             DistanceTo measure = DistanceTo::surface, int threads = 0) const;
+                                             DistanceTo to = DistanceTo::surface) const;
 
  private:
   struct CAROM_PRIVATE Impl;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "carom/balls.hpp"
 #include "carom/export.h"
 
 namespace carom {
@@ -17,6 +18,14 @@ struct Pair {
   Row j;
 
   friend constexpr auto operator<=>(const Pair&, const Pair&) = default;
+};
+
+/// Two ids, the lower first. Lists of them ascend by `a`, then by `b`.
+struct IdPair {
+  Id a;
+  Id b;
+
+  friend constexpr auto operator<=>(const IdPair&, const IdPair&) = default;
 };
 
 /// A hash of a list of pairs that does not depend on their order: the wrapping sum of one hash a pair.

@@ -58,12 +58,7 @@ struct WallLoad {
   Vec3 torque{};
 };
 
-/// The six planes that keep balls between two corners at any speed. Throws Error unless `low` < `high` on
-/// every axis.
-CAROM_API std::vector<Wall> box_walls(Vec3 low, Vec3 high);
-
-/// Triangles that show a wall where it is at `time`: none once it is gone, and of a plane the part near
-/// `view`. Throws Error if the wall is not valid.
-CAROM_API std::vector<Triangle> triangles_of(const Wall& wall, double time, const Box& view);
+/// The six planes that keep balls in a box at any speed. Throws Error unless it has a width on every axis.
+CAROM_API std::vector<Wall> box_walls(const Box& box);
 
 }  // namespace carom

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "carom/ball.hpp"
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
 #include "carom/export.h"
@@ -59,7 +58,7 @@ class CAROM_API World {
 
   /// Sets the external force on each ball, which acts on its center in every step until it is set again.
   /// Throws Error, and sets none, for an unknown id or a force out of range.
-  void set_forces(std::span<const Id> ids, std::span<const Vec3> forces);
+  void set_force(std::span<const Id> ids, std::span<const Vec3> forces);
   void set_force(Id id, Vec3 force);
 
   /// Takes `count` steps of `dt`. A ball that would fly past 1e150 is stopped, and a force that has blown up
@@ -80,10 +79,6 @@ class CAROM_API World {
   Balls balls() const;
   /// A hash of everything in balls().
   std::uint64_t digest() const;
-  /// Of translation only.
-  double kinetic_energy() const;
-  /// Of the balls as solid spheres.
-  double rotational_energy() const;
   /// How many pairs of balls overlap now. Frozen balls ignore each other.
   std::uint64_t contact_count() const;
   /// Those pairs and the contacts with walls, ascending by key.
@@ -94,8 +89,8 @@ class CAROM_API World {
   /// For each wall, from the contacts of the latest step. Each sum is rounded once.
   std::vector<WallLoad> wall_loads() const;
   /// For each pour, and for each outlet: all so far.
-  std::vector<Tally> inflow() const;
-  std::vector<Tally> outflow() const;
+  std::vector<Tally> pour_tallies() const;
+  std::vector<Tally> outlet_tallies() const;
 
   /// The contacts that have begun or ended since the previous call, in the order of the steps; within a step
   /// or a removal, ends first and then by key. A contact begins with the first step that ends with it

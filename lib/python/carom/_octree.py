@@ -5,7 +5,7 @@ import threading
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
 from ._arrays import Array, axes, ball_columns, one_each, reals, record, rows, view, wholes
@@ -14,14 +14,21 @@ HIT = record(("id", "u8"), ("time", "f8"), ("point", "f8", 3), ("normal", "f8", 
 NEAR = record(("id", "u8"), ("distance", "f8"))
 
 
-def split(answers: tuple[bytes, bytes]) -> list[NDArray[np.uint64]]:
+def split(answers: tuple[bytes, bytes], kind: DTypeLike = np.uint64) -> list[Array]:
     ends = np.cumsum(view(answers[1], np.uint64), dtype=np.int64)
-    return list(np.split(view(answers[0], np.uint64), ends)[:-1])
+    return list(np.split(view(answers[0], kind), ends)[:-1])
 
 
 def point(center: ArrayLike) -> tuple[float, float, float]:
     x, y, z = axes(np.asarray(center)[np.newaxis], "center")
     return float(x[0]), float(y[0]), float(z[0])
+
+
+def paths(origins: ArrayLike, directions: ArrayLike, duration: ArrayLike, radii: ArrayLike | None) -> Array:
+    """Laid out as a C++ Ray, or with radii as a Sweep."""
+    start = axes(origins, "origins") if radii is None else ball_columns(origins, radii)
+    end = one_each(reals(duration, "duration"), len(start[0]), "duration")
+    return rows(*start, *axes(directions, "directions"), end)
 
 
 class Octree:
@@ -34,13 +41,16 @@ class Octree:
                  margin: float = 0, strict: bool = False, threads: int = 0) -> None:
         balls = ball_columns(centers, radii)
         names = wholes(np.arange(len(balls[0])) if ids is None else ids, np.uint64, "ids")
-        self._tree = _core.Octree(balls, names, margin, strict)
-        self._threads = threads
+        self._tree = _core.Octree(balls, names, margin, strict, threads)
         self._lock = threading.Lock()
 
     def __len__(self) -> int:
         with self._lock:
             return self._tree.size()
+
+    def __contains__(self, id: int) -> bool:
+        with self._lock:
+            return self._tree.contains(id)
 
     def insert(self, id: int, center: ArrayLike, radius: float) -> None:
         """Adds a ball under a new id."""
@@ -51,6 +61,11 @@ class Octree:
         """Gives a ball another center."""
         with self._lock:
             self._tree.move(id, *point(center))
+
+    def replace(self, id: int, center: ArrayLike, radius: float) -> None:
+        """Gives a ball another center and radius."""
+        with self._lock:
+            self._tree.replace(id, *point(center), radius)
 
     def remove(self, id: int) -> None:
         """Takes a ball out."""
@@ -65,13 +80,13 @@ class Octree:
     def overlapping(self, centers: ArrayLike, radii: ArrayLike) -> list[NDArray[np.uint64]]:
         """For each of these balls, the ids of those that touch it, ascending."""
         with self._lock:
-            return split(self._tree.overlapping_balls(rows(*ball_columns(centers, radii)), self._threads))
+            return split(self._tree.overlapping_balls(rows(*ball_columns(centers, radii))))
 
     def overlapping_boxes(self, mins: ArrayLike, maxes: ArrayLike) -> list[NDArray[np.uint64]]:
         """The same for boxes, by their least and greatest corners."""
         with self._lock:
             boxes = rows(*axes(mins, "mins"), *axes(maxes, "maxes"))
-            return split(self._tree.overlapping_boxes(boxes, self._threads))
+            return split(self._tree.overlapping_boxes(boxes))
 
     def nearest(self, points: ArrayLike, count: int = 1, *,
                 to: Literal["surface", "center"] = "surface") -> Array:
@@ -80,7 +95,7 @@ class Octree:
             raise _core.Error(f'to is {to!r}; it must be "surface" or "center"')
         queries = rows(*axes(points, "points"))
         with self._lock:
-            found, _ = self._tree.nearest(queries, count, to == "center", self._threads)
+            found, _ = self._tree.nearest(queries, count, to == "center")
             return view(found, NEAR).reshape(len(queries), min(count, self._tree.size()))
 
     def first_hit(self, origins: ArrayLike, directions: ArrayLike, duration: ArrayLike = math.inf, *,
@@ -89,10 +104,13 @@ class Octree:
 
         A path is origin + time * direction, for times up to duration. One that misses has an infinite time.
         """
-        start, along = axes(origins, "origins"), axes(directions, "directions")
-        end = one_each(reals(duration, "duration"), len(start[0]), "duration")
+        cast = self._tree.first_ray_hits if radii is None else self._tree.first_sweep_hits
         with self._lock:
-            if radii is None:
-                return view(self._tree.first_ray_hits(rows(*start, *along, end), self._threads), HIT)
-            sweeps = rows(*ball_columns(origins, radii), *along, end)
-            return view(self._tree.first_sweep_hits(sweeps, self._threads), HIT)
+            return view(cast(paths(origins, directions, duration, radii)), HIT)
+
+    def all_hits(self, origins: ArrayLike, directions: ArrayLike, duration: ArrayLike = math.inf, *,
+                 radii: ArrayLike | None = None) -> list[Array]:
+        """For each such path, the first touch of each ball on the way, by time."""
+        cast = self._tree.all_ray_hits if radii is None else self._tree.all_sweep_hits
+        with self._lock:
+            return split(cast(paths(origins, directions, duration, radii)), HIT)

@@ -1,17 +1,11 @@
 """The options of searches and worlds. Each class has the members and the defaults of its namesake in C++."""
 
-import json
 import math
-import operator
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, fields, is_dataclass
-from typing import Any, Literal
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
 
-import numpy as np
 from numpy.typing import ArrayLike
-
-from ._arrays import reals
-from ._core import Error
 
 Vector = Sequence[float]
 Method = Literal["hash", "octree", "brute"]
@@ -109,19 +103,28 @@ class Cone:
     closed: bool = False
 
 
+@dataclass(frozen=True)
+class Pose:
+    """A turn about the origin by a quaternion (w, x, y, z), and then a move."""
+    position: Vector = ZERO
+    rotation: Sequence[float] = (1, 0, 0, 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """T x 3 x 3 corners, which are scaled, turned by a quaternion (w, x, y, z), and then moved."""
+    """T x 3 x 3 corners, which are scaled about the origin and then placed."""
     triangles: ArrayLike
     scale: float = 1
-    rotation: Sequence[float] = (1, 0, 0, 0)
-    position: Vector = ZERO
+    pose: Pose = Pose()
+
+
+WallShape = Plane | Box | Cylinder | Cone | Mesh
 
 
 @dataclass(frozen=True)
 class Wall:
     """A shape that moves and spins about its pivot between start and stop, and is gone from remove_at."""
-    shape: Plane | Box | Cylinder | Cone | Mesh
+    shape: WallShape
     _: KW_ONLY
     type: int = 1
     velocity: Vector = ZERO
@@ -202,70 +205,3 @@ class Pour:
 class Outlet:
     """Removes each free ball whose center is in the region at the end of a step."""
     region: Region
-
-
-VECTORS = {"period", "origin", "point", "normal", "min", "max", "center", "from", "to", "velocity", "spin",
-           "pivot", "gravity", "position"}
-BITS = {"type": 32, "seed": 64, "count": 64, "max_pairs": 64, "threads": 31}
-KINDS: dict[str, Any] = {"law": Law, "shape": Plane | Box | Cylinder | Cone | Mesh, "region": Region,
-                         "grains": Grains, "materials": Material, "walls": Wall, "pours": Pour,
-                         "outlets": Outlet}
-SIZE_KINDS = {UniformSizes: "uniform", LogNormalSizes: "log_normal", SieveSizes: "sieve"}
-
-
-def domain_of(periodic: Periodic) -> Domain:
-    if periodic is None or isinstance(periodic, Domain):
-        return periodic or Domain()
-    periods = reals(periodic, "periodic")
-    return Domain(periods.tolist() if periods.ndim > 0 else [float(periods)] * 3)
-
-
-def members_of(value: Any) -> dict[str, Any]:
-    if isinstance(value, Mesh):
-        rotation = dict(zip("wxyz", value.rotation, strict=True))
-        return {"scale": value.scale, "pose": {"position": value.position, "rotation": rotation}}
-    return {field.name.rstrip("_"): getattr(value, field.name) for field in fields(value)}
-
-
-def check_kind(key: str, value: Any) -> None:
-    is_list = isinstance(value, (list, tuple, np.ndarray))
-    if key in VECTORS and (not is_list or np.ndim(value) != 1):
-        raise TypeError(f"{key} must be two or three numbers, not {value!r}")
-    if key in KINDS:
-        for element in value if is_list else [value]:
-            if not isinstance(element, KINDS[key]):
-                raise TypeError(f"{key} cannot take {element!r}")
-
-
-def plain(key: str, value: Any) -> Any:
-    """As the settings of a checkpoint spell it."""
-    if key in ("law", "shape", "region"):
-        return {type(value).__name__.lower(): plain("", value)}
-    if key == "sizes":
-        return {SIZE_KINDS.get(type(value), "radius"): plain("radius", value)}
-    if is_dataclass(value) or isinstance(value, dict):
-        members = value if isinstance(value, dict) else members_of(value)
-        for name, member in members.items():
-            check_kind(name, member)
-        return {name: plain(name, member) for name, member in members.items()}
-    if isinstance(value, (list, tuple, np.ndarray)):
-        return plain_list(key, value)
-    if key in BITS and value is not None and not 0 <= operator.index(value) < 2 ** BITS[key]:
-        raise Error(f"{key} is {value}; it must be from 0 to 2^{BITS[key]} - 1")
-    value = value.item() if isinstance(value, np.generic) else value
-    if key in ("stop", "remove_at") and value == math.inf:
-        return None
-    if isinstance(value, float) and not math.isfinite(value):
-        raise Error(f"{key} is {value}; it must be finite")
-    return value
-
-
-def plain_list(key: str, values: Any) -> list[Any]:
-    elements = [plain(key, element) for element in values]
-    if key in VECTORS and len(elements) not in (2, 3):
-        raise Error(f"{key} must have 2 or 3 numbers, not {len(elements)}")
-    return elements + [0] * (3 - len(elements)) if key in VECTORS else elements
-
-
-def as_text(options: Any) -> str:
-    return json.dumps(plain("", options))

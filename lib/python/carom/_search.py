@@ -1,14 +1,15 @@
 """Finding the balls that touch."""
 
 import threading
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Array, ball_columns, view, wholes
-from ._options import Method, Periodic, as_text, domain_of
+from ._arrays import ball_columns, view, wholes
+from ._options import Method, Periodic
+from ._settings import as_text, domain_of
 
 MAX_PAIRS = 2**29
 
@@ -46,10 +47,6 @@ def find_pairs_between(centers: ArrayLike, radii: ArrayLike, other_centers: Arra
     return view(_core.find_pairs(options, *sets), np.uint32, 2)
 
 
-def other_set(other: tuple[ArrayLike, ArrayLike] | None) -> tuple[Array, ...] | None:
-    return None if other is None else ball_columns(*other)
-
-
 class Detector:
     """Searches again and again with the options of find_pairs, and keeps its buffers in between."""
 
@@ -58,20 +55,33 @@ class Detector:
         self._detector = _core.Detector(search_options(periodic, margin, strict, method, threads, max_pairs))
         self._lock = threading.Lock()
 
-    def pairs(self, centers: ArrayLike, radii: ArrayLike, *,
-              other: tuple[ArrayLike, ArrayLike] | None = None) -> NDArray[np.uint32]:
-        """As find_pairs, or with the centers and radii of an other set, as find_pairs_between."""
+    def pairs(self, centers: ArrayLike, radii: ArrayLike) -> NDArray[np.uint32]:
+        """As find_pairs."""
         with self._lock:
-            return view(self._detector.pairs(ball_columns(centers, radii), other_set(other)), np.uint32, 2)
+            return view(self._detector.pairs(ball_columns(centers, radii), None), np.uint32, 2)
 
-    def count(self, centers: ArrayLike, radii: ArrayLike, *,
-              other: tuple[ArrayLike, ArrayLike] | None = None) -> int:
+    def pairs_between(self, centers: ArrayLike, radii: ArrayLike, other_centers: ArrayLike,
+                      other_radii: ArrayLike) -> NDArray[np.uint32]:
+        """As find_pairs_between."""
+        sets = ball_columns(centers, radii), ball_columns(other_centers, other_radii)
+        with self._lock:
+            return view(self._detector.pairs(*sets), np.uint32, 2)
+
+    def count(self, centers: ArrayLike, radii: ArrayLike) -> int:
         """How many pairs touch. Needs no memory for them, and has no limit."""
         with self._lock:
-            return self._detector.count(ball_columns(centers, radii), other_set(other))
+            return self._detector.count(ball_columns(centers, radii), None)
+
+    def count_between(self, centers: ArrayLike, radii: ArrayLike, other_centers: ArrayLike,
+                      other_radii: ArrayLike) -> int:
+        """The same between two sets."""
+        sets = ball_columns(centers, radii), ball_columns(other_centers, other_radii)
+        with self._lock:
+            return self._detector.count(*sets)
 
 
-class Contacts(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Contacts:
     """For each pair: the unit normal from i to j, the overlap and its middle, and the periodic image of j."""
     normal: NDArray[np.float64]
     depth: NDArray[np.float64]
@@ -79,13 +89,32 @@ class Contacts(NamedTuple):
     image: NDArray[np.int64]
 
 
-def contacts_of(centers: ArrayLike, radii: ArrayLike, pairs: ArrayLike, *, periodic: Periodic = None,
-                threads: int = 0) -> Contacts:
-    """Measures any P x 2 rows, touching or not. Vectors have three columns, also for a flat scene."""
+def pair_rows(pairs: ArrayLike) -> NDArray[np.uint32]:
     rows = wholes(pairs, np.uint32, "pairs")
     if rows.size > 0 and (rows.ndim != 2 or rows.shape[1] != 2):
         raise _core.Error(f"pairs has the shape {rows.shape}; it must be (P, 2)")
-    options = search_options(periodic, threads=threads)
-    normal, depth, point, image = _core.contacts_of(options, ball_columns(centers, radii), rows)
+    return rows
+
+
+def contacts_in(normal: bytes, depth: bytes, point: bytes, image: bytes) -> Contacts:
     return Contacts(view(normal, float, 3), view(depth, float), view(point, float, 3),
                     view(image, np.int64, 3))
+
+
+def contacts_of(centers: ArrayLike, radii: ArrayLike, pairs: ArrayLike, *, periodic: Periodic = None,
+                threads: int = 0) -> Contacts:
+    """Measures any P x 2 rows, touching or not. Vectors have three columns, also for a flat scene."""
+    options = search_options(periodic, threads=threads)
+    return contacts_in(*_core.contacts_of(options, ball_columns(centers, radii), None, pair_rows(pairs)))
+
+
+def contacts_between(centers: ArrayLike, radii: ArrayLike, other_centers: ArrayLike, other_radii: ArrayLike,
+                     pairs: ArrayLike, *, periodic: Periodic = None, threads: int = 0) -> Contacts:
+    """The same for pairs between two sets."""
+    sets = ball_columns(centers, radii), ball_columns(other_centers, other_radii)
+    return contacts_in(*_core.contacts_of(search_options(periodic, threads=threads), *sets, pair_rows(pairs)))
+
+
+def digest(pairs: ArrayLike) -> int:
+    """A hash of P x 2 rows that does not depend on their order, which the command prints in hexadecimal."""
+    return _core.digest(pair_rows(pairs))

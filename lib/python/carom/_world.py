@@ -10,20 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Array, axes, reals, record, rows, view, wholes
-from ._balls import Balls, Path, balls_of, columns_of
-from ._options import (ZERO, Fill, Law, Material, Mesh, Method, Outlet, Periodic, Pour, Reflect, Vector, Wall,
-                       as_text, domain_of)
-
-CONTACT = np.dtype({"names": ["a", "with_wall", "b", "spot", "normal", "depth", "point", "force"],
-                    "formats": ["u8", "?", "u8", "u4", "3f8", "f8", "3f8", "3f8"]}, align=True)
-LOAD = record(("force", "f8", 3), ("torque", "f8", 3))
-TALLY = record(("balls", "u8"), ("mass", "f8"))
-MEASURES = record(
-    ("balls", "u8"),
-    *((f"{kind}_energy", "f8") for kind in ["kinetic", "rotational", "gravitational", "elastic"]),
-    ("momentum", "f8", 3), ("coordination_number", "f8"), ("volume", "f8"), ("packing_fraction", "f8"),
-    ("stress", "f8", (3, 3)))
+from ._arrays import Array, axes, reals, rows, view, wholes
+from ._balls import Balls, balls_of, columns_of
+from ._files import Path
+from ._options import (ZERO, Box, Fill, Law, Material, Mesh, Method, Outlet, Periodic, Plane, Pour, Reflect,
+                       Vector, Wall)
+from ._results import CONTACT_EVENT, LIVE_CONTACT, TALLY, WALL_LOAD, Measures, measures_of
+from ._settings import as_text, domain_of
 
 # Steps are taken in batches of about this long, between which Python can see a Ctrl-C.
 BATCH_SECONDS = 0.05
@@ -36,6 +29,35 @@ def triangles_of(mesh: Mesh) -> Array:
     return np.ascontiguousarray(corners, np.float64)
 
 
+def corners_of(box: Box) -> Array:
+    return rows(*axes([box.min, box.max], "a box's corners"))
+
+
+def world_options(dt: float, gravity: Vector, law: Law, materials: Sequence[Material], walls: Sequence[Wall],
+                  pours: Sequence[Pour], outlets: Sequence[Outlet], periodic: Periodic,
+                  record_events: bool = False, skin: float | None = None, method: Method = "hash",
+                  threads: int = 0) -> tuple[str, list[Array]]:
+    """As JSON, and the triangles of each mesh."""
+    text = as_text({"dt": dt, "gravity": gravity, "law": law, "materials": materials, "walls": walls,
+                    "pours": pours, "outlets": outlets, "domain": domain_of(periodic), "skin": skin,
+                    "method": method, "threads": threads, "record_events": bool(record_events)})
+    return text, [triangles_of(wall.shape) for wall in walls if isinstance(wall.shape, Mesh)]
+
+
+def box_walls(box: Box) -> list[Wall]:
+    """The six planes that keep balls in a box at any speed."""
+    planes = view(_core.box_planes(corners_of(box)), float, 2, 3).tolist()
+    return [Wall(Plane(tuple(point), tuple(normal))) for point, normal in planes]
+
+
+def suggest_dt(balls: Balls, *, fills: Sequence[Fill] = (), gravity: Vector = ZERO, law: Law = Reflect(),
+               materials: Sequence[Material] = (), walls: Sequence[Wall] = (), pours: Sequence[Pour] = (),
+               outlets: Sequence[Outlet] = (), periodic: Periodic = None) -> float:
+    """A safe time step for these balls, and those that fills and pours will add, under a World's options."""
+    options = world_options(1, gravity, law, materials, walls, pours, outlets, periodic)
+    return _core.suggest_dt(columns_of(balls), *options, [as_text(fill) for fill in fills])
+
+
 class World:
     """Balls that move under gravity and collide, to the same bits as in C++ and on any number of threads."""
 
@@ -44,13 +66,11 @@ class World:
 
     def __init__(self, *, dt: float = 1e-3, gravity: Vector = ZERO, law: Law = Reflect(),
                  materials: Sequence[Material] = (), walls: Sequence[Wall] = (), pours: Sequence[Pour] = (),
-                 outlets: Sequence[Outlet] = (), periodic: Periodic = None, skin: float | None = None,
-                 method: Method = "hash", threads: int = 0) -> None:
-        options = as_text({"dt": dt, "gravity": gravity, "law": law, "materials": materials, "walls": walls,
-                           "pours": pours, "outlets": outlets, "domain": domain_of(periodic), "skin": skin,
-                           "method": method, "threads": threads, "record_events": False})
-        meshes = [triangles_of(wall.shape) for wall in walls if isinstance(wall.shape, Mesh)]
-        self._adopt(_core.World(options, meshes), None)
+                 outlets: Sequence[Outlet] = (), periodic: Periodic = None, record_events: bool = False,
+                 skin: float | None = None, method: Method = "hash", threads: int = 0) -> None:
+        options = world_options(dt, gravity, law, materials, walls, pours, outlets, periodic, record_events,
+                                skin, method, threads)
+        self._adopt(_core.World(*options), None)
 
     def _adopt(self, world: _core.World, last_step: int | None) -> "World":
         self._world, self.last_step, self._lock = world, last_step, threading.RLock()
@@ -71,15 +91,10 @@ class World:
         with self._lock:
             self._world.save(os.fsencode(path), self.last_step)
 
-    def add(self, centers: ArrayLike, radii: ArrayLike, *, ids: ArrayLike | None = None,
-            velocities: ArrayLike | None = None, spins: ArrayLike | None = None,
-            masses: ArrayLike | None = None, types: ArrayLike | None = None,
-            frozen: ArrayLike | None = None) -> NDArray[np.uint64]:
-        """Adds balls and returns their ids. To add a Balls, pass **vars(balls)."""
-        columns = columns_of(centers, radii, {"v": velocities, "w": spins},
-                             {"id": ids, "mass": masses, "type": types, "frozen": frozen})
+    def add(self, balls: Balls) -> NDArray[np.uint64]:
+        """Adds balls and returns their ids. Those without are numbered on from the highest so far."""
         with self._lock:
-            return view(self._world.add(columns), np.uint64)
+            return view(self._world.add(columns_of(balls)), np.uint64)
 
     def fill(self, fill: Fill) -> NDArray[np.uint64]:
         """Adds balls at free places and returns their ids. If not all fit, raises Error and adds none."""
@@ -91,10 +106,10 @@ class World:
         with self._lock:
             self._world.remove(wholes(ids, np.uint64, "ids"))
 
-    def set_forces(self, ids: ArrayLike, forces: ArrayLike) -> None:
+    def set_force(self, ids: ArrayLike, forces: ArrayLike) -> None:
         """Puts an external force on each of these balls, until it is set again."""
         with self._lock:
-            self._world.set_forces(wholes(ids, np.uint64, "ids"), rows(*axes(forces, "forces")))
+            self._world.set_force(wholes(ids, np.uint64, "ids"), rows(*axes(forces, "forces")))
 
     def step(self, count: int = 1) -> None:
         """Takes steps of dt. After a KeyboardInterrupt the world stands at a whole step."""
@@ -145,31 +160,43 @@ class World:
         with self._lock:
             return self._world.digest()
 
+    def contact_count(self) -> int:
+        """How many pairs of balls overlap now."""
+        with self._lock:
+            return self._world.contact_count()
+
     def contacts(self) -> Array:
         """The fields a, with_wall, b, spot, normal, depth, point and force (on a), ascending."""
         with self._lock:
-            return view(self._world.contacts(), CONTACT)
+            return view(self._world.contacts(), LIVE_CONTACT)
 
-    def measure(self) -> dict[str, Array]:
-        """Energies, momentum, coordination_number, volume, packing_fraction and stress, by name."""
+    def take_events(self) -> Array:
+        """The contacts that have begun or ended since the last call: step, a, with_wall, b, spot and began.
+
+        Needs record_events.
+        """
         with self._lock:
-            measures = view(self._world.measure(), MEASURES)[0]
-        return {name: measures[name] for name in measures.dtype.names}
+            return view(self._world.take_events(), CONTACT_EVENT)
+
+    def measure(self, region: Box | None = None) -> Measures:
+        """Of all balls, or of those whose centers are in a box."""
+        with self._lock:
+            return measures_of(self._world.measure(None if region is None else corners_of(region)))
 
     def wall_loads(self) -> Array:
         """For each wall, the fields force and torque."""
         with self._lock:
-            return view(self._world.wall_loads(), LOAD)
+            return view(self._world.wall_loads(), WALL_LOAD)
 
-    def inflow(self) -> Array:
+    def pour_tallies(self) -> Array:
         """For each pour, the fields balls and mass: all so far."""
         with self._lock:
-            return view(self._world.inflow(), TALLY)
+            return view(self._world.pour_tallies(), TALLY)
 
-    def outflow(self) -> Array:
+    def outlet_tallies(self) -> Array:
         """The same for each outlet."""
         with self._lock:
-            return view(self._world.outflow(), TALLY)
+            return view(self._world.outlet_tallies(), TALLY)
 
     def warnings(self) -> list[str]:
         """Sentences that say why dt is too long, or that a pour lacks room."""

@@ -16,7 +16,7 @@ void offer(const BodySet& set, octree::Item row, Query& query) {
 namespace {
 
 bool earlier(const PartHit& a, const PartHit& b) {
-  return std::tie(a.time, a.body, a.part) < std::tie(b.time, b.body, b.part);
+  return std::tie(a.time, a.id, a.part) < std::tie(b.time, b.id, b.part);
 }
 
 /// Calls `receive(hit)` for the parts that are hit, of those whose bounds `query` reaches.

@@ -5,6 +5,7 @@ target_sources(
           candidate_dealer.cpp
           clock.cpp
           contact_archive.cpp
+          digest.cpp
           engine.cpp
           event_log.cpp
           exact_sum.cpp

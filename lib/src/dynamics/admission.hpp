@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "carom/ball.hpp"
+#include "carom/balls.hpp"
 #include "dynamics/engine.hpp"
 
 namespace carom::dynamics {

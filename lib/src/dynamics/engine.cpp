@@ -229,7 +229,7 @@ void Engine::let_go_of_slots() {
   neighborhood_.invalidate();
 }
 
-void Engine::set_forces(std::span<const Id> ids, std::span<const Vec3> forces) {
+void Engine::set_force(std::span<const Id> ids, std::span<const Vec3> forces) {
   if (ids.size() != forces.size())
     throw Error("there are " + std::to_string(forces.size()) + " forces for " + std::to_string(ids.size()) +
                 " ids");

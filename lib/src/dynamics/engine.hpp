@@ -39,7 +39,7 @@ class Engine {
   void let_go_of_slots();
 
   /// Throws Error, and sets none, for an unknown id or a force out of range.
-  void set_forces(std::span<const Id> ids, std::span<const Vec3> forces);
+  void set_force(std::span<const Id> ids, std::span<const Vec3> forces);
 
   const ContactLaw& law() const { return *law_; }
   std::span<const Spout> spouts() const { return spouts_; }

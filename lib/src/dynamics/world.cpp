@@ -7,9 +7,9 @@
 #include "carom/error.hpp"
 #include "dynamics/admission.hpp"
 #include "dynamics/clock.hpp"
+#include "dynamics/digest.hpp"
 #include "dynamics/engine.hpp"
 #include "dynamics/fill.hpp"
-#include "dynamics/measures.hpp"
 #include "dynamics/observation.hpp"
 #include "dynamics/saved_state.hpp"
 #include "dynamics/time_step.hpp"
@@ -52,12 +52,12 @@ void World::remove(std::span<const Id> ids) {
 
 void World::remove(Id id) { remove({&id, 1}); }
 
-void World::set_forces(std::span<const Id> ids, std::span<const Vec3> forces) {
+void World::set_force(std::span<const Id> ids, std::span<const Vec3> forces) {
   const parallel::StandardFloatMode mode;
-  engine_->set_forces(ids, forces);
+  engine_->set_force(ids, forces);
 }
 
-void World::set_force(Id id, Vec3 force) { set_forces({&id, 1}, {&force, 1}); }
+void World::set_force(Id id, Vec3 force) { set_force({&id, 1}, {&force, 1}); }
 
 void World::step(std::uint64_t count) {
   const parallel::StandardFloatMode mode;
@@ -88,16 +88,6 @@ std::uint64_t World::digest() const {
   return engine_->partners->total(dynamics::digest(engine_->balls, engine_->team));
 }
 
-double World::kinetic_energy() const {
-  const parallel::StandardFloatMode mode;
-  return engine_->partners->merged(dynamics::kinetic_energy(engine_->balls, engine_->team)).value();
-}
-
-double World::rotational_energy() const {
-  const parallel::StandardFloatMode mode;
-  return engine_->partners->merged(dynamics::rotational_energy(engine_->balls, engine_->team)).value();
-}
-
 std::uint64_t World::contact_count() const {
   const parallel::StandardFloatMode mode;
   std::uint64_t count = 0;
@@ -121,13 +111,13 @@ std::vector<WallLoad> World::wall_loads() const {
   return dynamics::wall_loads(*engine_);
 }
 
-std::vector<Tally> World::inflow() const {
+std::vector<Tally> World::pour_tallies() const {
   std::vector<Tally> tallies(engine_->pours.size());
   std::ranges::transform(engine_->pours, tallies.begin(), &PourState::poured);
   return tallies;
 }
 
-std::vector<Tally> World::outflow() const { return engine_->outlets.tallies; }
+std::vector<Tally> World::outlet_tallies() const { return engine_->outlets.tallies; }
 
 std::vector<ContactEvent> World::take_events() {
   if (!engine_->options.record_events)

@@ -101,7 +101,7 @@ void Placer::avoid_balls() {
   const auto farthest = [=](const Sphere& ball) { return std::min(ball.radius, room); };
   std::vector<Sphere> ranges = proposals_;
   for (Sphere& range : ranges) range.radius += farthest(range);
-  const std::span<const Pair> pairs = detector_.pairs(view_of(ranges), view_of(standing_));
+  const std::span<const Pair> pairs = detector_.pairs_between(view_of(ranges), view_of(standing_));
   team_.for_each_block(
       proposals_.size(), WallFinder::kBlock, [&](std::size_t begin, std::size_t end, std::size_t) {
         auto last = std::ranges::lower_bound(pairs, begin, {}, &Pair::i);

@@ -75,7 +75,7 @@ void WallFinder::search_mesh(const MovingWall& wall, std::uint32_t number, doubl
         [=](const Probe& probe) { return grown({probe.center, probe.center}, probe.radius + skin); });
   });
   const std::span<const Pair> pairs =
-      detector_.pairs(std::span<const Box>(boxes_), wall.parts().facet_bounds());
+      detector_.pairs_between(std::span<const Box>(boxes_), wall.parts().facet_bounds());
   team.for_each_block(blocks_.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
     Block& block = blocks_[index];
     auto pair = std::ranges::lower_bound(pairs, block.first_probe, {}, &Pair::i);

@@ -1,4 +1,5 @@
-// Walls as triangles, for pictures.
+#include "equipment/wall_triangles.hpp"
+
 #include <algorithm>
 
 #include "carom/error.hpp"
@@ -45,7 +46,7 @@ Polygon piece_near(const Plane& plane, Box view) {
   const Vec3 u = (2 * size) * perpendicular_to(plane.normal);
   const Vec3 v = cross(plane.normal, u);
   Polygon piece{nearest - u - v, nearest + u - v, nearest + u + v, nearest - u + v};
-  for (const Wall& side : box_walls(view.min, view.max)) piece = clipped(piece, std::get<Plane>(side.shape));
+  for (const Wall& side : box_walls(view)) piece = clipped(piece, std::get<Plane>(side.shape));
   return piece;
 }
 
@@ -103,25 +104,6 @@ std::vector<Triangle> triangles_of(const Wall& wall, double time, const Box& vie
     for (Vec3& corner : triangle) corner = moving.point_out(corner);
   }
   return triangles;
-}
-
-std::vector<Wall> box_walls(Vec3 low, Vec3 high) {
-  check_vector("the box's low corner", low);
-  check_vector("the box's high corner", high);
-  std::vector<Wall> walls;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (low[axis] >= high[axis]) {
-      throw Error("the box runs from " + to_text(low[axis]) + " to " + to_text(high[axis]) + " along " +
-                  "xyz"[axis] + "; its low corner must be below its high one");
-    }
-    Plane lower{.point = low};
-    Plane upper{.point = high};
-    lower.normal[axis] = 1;
-    upper.normal[axis] = -1;
-    walls.push_back({lower});
-    walls.push_back({upper});
-  }
-  return walls;
 }
 
 }  // namespace carom

@@ -8,7 +8,7 @@
 #include "geometry/portable_math.hpp"
 #include "geometry/vec3_math.hpp"
 
-namespace carom::scenes {
+namespace carom::recipes {
 namespace {
 
 /// As in the sheet: an area fraction of 0.6.
@@ -142,4 +142,4 @@ constexpr auto kHardRecipes = std::to_array<Recipe>({
 
 std::span<const Recipe> hard_recipes() { return kHardRecipes; }
 
-}  // namespace carom::scenes
+}  // namespace carom::recipes

@@ -11,7 +11,7 @@
 #include "geometry/portable_math.hpp"
 #include "geometry/vec3_math.hpp"
 
-namespace carom::scenes {
+namespace carom::recipes {
 namespace {
 
 constexpr double kDenseFraction = 0.3;
@@ -132,4 +132,4 @@ double dense_side(std::size_t count) { return equal_balls_side(count, kDenseFrac
 
 std::span<const Recipe> standard_recipes() { return kRecipes; }
 
-}  // namespace carom::scenes
+}  // namespace carom::recipes

@@ -5,11 +5,11 @@
 #include <functional>
 #include <span>
 
-#include "carom/generate.hpp"
 #include "carom/vec3.hpp"
+#include "generate/sets.hpp"
 #include "geometry/random.hpp"
 
-namespace carom::scenes {
+namespace carom::recipes {
 
 struct Ball {
   Vec3 center;
@@ -24,7 +24,7 @@ inline constexpr std::uint64_t kLayoutStream = std::uint64_t{1} << 32;
 inline constexpr std::uint64_t kShuffleStream = kLayoutStream + 1;
 
 struct Recipe {
-  SceneKind kind;
+  GeneratedSet set;
   /// Settles what the balls share, such as the size of their box. `count` is at least 1.
   Placer (*plan)(std::size_t count, std::uint64_t seed);
   bool shuffled = true;
@@ -38,4 +38,4 @@ double dense_side(std::size_t count);
 std::span<const Recipe> standard_recipes();
 std::span<const Recipe> hard_recipes();
 
-}  // namespace carom::scenes
+}  // namespace carom::recipes

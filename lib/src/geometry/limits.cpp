@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "carom/error.hpp"
+#include "geometry/column_layout.hpp"
 #include "geometry/shape_limits.hpp"
 
 namespace carom {
@@ -62,7 +63,7 @@ void check_boxes(const BoxView& boxes) {
 std::size_t common_size(std::initializer_list<Column> columns) {
   std::optional<std::size_t> size;
   for (const Column& column : columns) {
-    if (column.kind() == Column::Kind::constant) continue;
+    if (detail::ColumnLayout(column).kind == detail::ColumnLayout::Kind::constant) continue;
     if (size && *size != column.size()) {
       throw Error("columns differ in length: " + std::to_string(*size) + " and " +
                   std::to_string(column.size()) + " rows");

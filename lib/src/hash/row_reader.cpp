@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "geometry/column_layout.hpp"
 #include "parallel/simd_target.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -14,27 +15,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace carom::hash::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
-
-const std::byte* address(const Column& column, std::size_t row) {
-  return column.data() + static_cast<std::ptrdiff_t>(row) * column.stride();
-}
+using detail::ColumnLayout;
 
 template <class T>
-void widen_numbers(const Column& column, Row first, std::size_t count, double* out) {
-  const std::byte* from = address(column, first);
-  const std::ptrdiff_t stride = column.stride();
-  if (std::same_as<T, double> && stride == sizeof(T)) return void(std::memcpy(out, from, count * sizeof(T)));
+void widen_numbers(ColumnLayout column, Row first, std::size_t count, double* out) {
+  const std::byte* from = column.address(first);
+  if (std::same_as<T, double> && column.stride == sizeof(T))
+    return void(std::memcpy(out, from, count * sizeof(T)));
 #pragma GCC unroll 4
   for (std::size_t k = 0; k < count; ++k) {
     T value;
-    std::memcpy(&value, from + static_cast<std::ptrdiff_t>(k) * stride, sizeof value);
+    std::memcpy(&value, from + static_cast<std::ptrdiff_t>(k) * column.stride, sizeof value);
     out[k] = value;
   }
 }
 
 void widen_column(const Column& column, Row first, std::size_t count, double* out) {
-  if (column.kind() == Column::Kind::doubles) return widen_numbers<double>(column, first, count, out);
-  if (column.kind() == Column::Kind::floats) return widen_numbers<float>(column, first, count, out);
+  const ColumnLayout layout(column);
+  if (layout.kind == ColumnLayout::Kind::doubles) return widen_numbers<double>(layout, first, count, out);
+  if (layout.kind == ColumnLayout::Kind::floats) return widen_numbers<float>(layout, first, count, out);
   std::fill_n(out, count, column[0]);
 }
 
@@ -59,14 +58,14 @@ HWY_AFTER_NAMESPACE();
 namespace carom::hash {
 namespace {
 
+using detail::ColumnLayout;
+
 /// So tight a loop keeps many cache misses in flight.
 template <class T>
-void gather_numbers(const Column& column, std::span<const Member> members, double* out) {
-  const std::byte* first = column.data();
-  const std::ptrdiff_t stride = column.stride();
+void gather_numbers(ColumnLayout column, std::span<const Member> members, double* out) {
   for (const Member member : members) {
     T value;
-    std::memcpy(&value, first + member.row * stride, sizeof value);
+    std::memcpy(&value, column.address(member.row), sizeof value);
     *out++ = value;
   }
 }
@@ -81,8 +80,9 @@ std::size_t count_scattered(std::span<const Member> members) {
 }
 
 void gather_column(const Column& column, std::span<const Member> members, double* out) {
-  if (column.kind() == Column::Kind::doubles) return gather_numbers<double>(column, members, out);
-  if (column.kind() == Column::Kind::floats) return gather_numbers<float>(column, members, out);
+  const ColumnLayout layout(column);
+  if (layout.kind == ColumnLayout::Kind::doubles) return gather_numbers<double>(layout, members, out);
+  if (layout.kind == ColumnLayout::Kind::floats) return gather_numbers<float>(layout, members, out);
   std::fill_n(out, members.size(), column[0]);
 }
 

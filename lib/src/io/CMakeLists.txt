@@ -25,7 +25,6 @@ target_sources(
   npy_header.cpp
   npy_reader.cpp
   output_file.cpp
-  periodic.cpp
   plain_rows.cpp
   quantity.cpp
   read.cpp

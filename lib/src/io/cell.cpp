@@ -1,7 +1,10 @@
 #include "io/cell.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "carom/error.hpp"
 #include "geometry/frame.hpp"
 
 namespace carom::io {
@@ -55,12 +58,32 @@ void set_cell(Cell cell, const InputFile& file, BallFile& frame) {
                           ": the balls were turned with their cell, so that its first edge lies along x");
   }
   const auto& [a, b, c] = cell.edges;
-  frame.box = {cell.origin, cell.origin + Vec3{a.x, b.y, c.z}, b.x, c.x, c.y};
+  frame.cell = {{a.x, b.y, c.z}, cell.origin, b.x, c.x, c.y};
   if (is_thin_slab(cell, frame.balls)) cell.periodic[2] = false;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (cell.periodic[axis]) frame.domain.period[axis] = cell.edges[axis][axis];
   }
   if (frame.domain.period != Vec3{}) frame.domain = {frame.domain.period, cell.origin, b.x, c.x, c.y};
+}
+
+Domain periodic_on(std::string_view axes, const std::optional<Domain>& cell) {
+  if (axes.empty() || axes.find_first_not_of("xyzXYZ") != std::string_view::npos) {
+    throw Error(fmt::format("\"{}\" is neither three periods nor axes such as xy", axes));
+  }
+  if (!cell) throw Error("the file of balls states no box; give the three periods instead of axes");
+  Domain domain = *cell;
+  domain.period = {};
+  for (const char letter : axes) {
+    const std::size_t axis = std::string_view("xyzXYZ").find(letter) % 3;
+    domain.period[axis] = cell->period[axis];
+    if (domain.period[axis] <= 0) throw Error(fmt::format("the file's box has no length along {}", letter));
+  }
+  return domain;
+}
+
+Box tilt_overhang(double xy, double xz, double yz) {
+  return {{std::min({0.0, xy, xz, xy + xz}), std::min(0.0, yz), 0},
+          {std::max({0.0, xy, xz, xy + xz}), std::max(0.0, yz), 0}};
 }
 
 }  // namespace carom::io

@@ -14,8 +14,14 @@ struct Cell {
   std::array<bool, 3> periodic{};
 };
 
-/// Gives a frame its box and domain. A periodic cell whose edges do not lie as a Domain's do is turned, with
+/// Gives a frame its cell and domain. A periodic cell whose edges do not lie as a Domain's do is turned, with
 /// the balls, and a note says so.
 void set_cell(Cell cell, const InputFile& file, BallFile& frame);
+
+/// A file's cell, repeating only along `axes`, such as "xy". Throws Error if there is no cell.
+Domain periodic_on(std::string_view axes, const std::optional<Domain>& cell);
+
+/// What a dump's bounds add to a cell's least and greatest corners, to hold all of a tilted one.
+Box tilt_overhang(double xy, double xz, double yz);
 
 }  // namespace carom::io

@@ -5,7 +5,7 @@
 
 #include "carom/error.hpp"
 
-#include "dynamics/measures.hpp"
+#include "dynamics/digest.hpp"
 #include "io/ball_columns.hpp"
 #include "io/checkpoint_file.hpp"
 #include "io/formats.hpp"
@@ -211,8 +211,7 @@ Shapes read_checkpoint_balls(InputFile& file, const ReadOptions& options) {
                  .domain = domain,
                  .step = state.steps,
                  .time = static_cast<double>(state.steps) * world.dt};
-  if (domain.period != Vec3{})
-    frame.box = {domain.origin, domain.origin + domain.period, domain.xy, domain.xz, domain.yz};
+  if (domain.period != Vec3{}) frame.cell = domain;
   if (options.radius) frame.balls.radius.assign(frame.balls.size(), *options.radius);
   return frame;
 }

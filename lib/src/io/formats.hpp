@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "carom/io/read.hpp"
 #include "io/input_file.hpp"
+#include "io/read_shapes.hpp"
 #include "io/shares.hpp"
 
 // For each format: a test of the file's first bytes, and a reader of the frame that begins where the file is.

@@ -7,6 +7,7 @@
 
 #include "geometry/lattice.hpp"
 #include "io/ball_columns.hpp"
+#include "io/cell.hpp"
 #include "io/fields.hpp"
 
 namespace carom::io {
@@ -79,8 +80,7 @@ void write_lammps_dump(OutputFile& file, const FrameView& frame) {
   file.write(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS {}{} {} {}\n",
                          frame.step, frame.balls.size(), tilts == Vec3{} ? "" : "xy xz yz ", flag(0), flag(1),
                          flag(2)));
-  const Vec3 below{std::min({0.0, xy, xz, xy + xz}), std::min(0.0, yz), 0};
-  const Vec3 above{std::max({0.0, xy, xz, xy + xz}), std::max(0.0, yz), 0};
+  const auto [below, above] = tilt_overhang(xy, xz, yz);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const auto [low, high] = dump_bounds(frame, axis);
     file.write(fmt::format("{} {}", low + below[axis], high + above[axis]));

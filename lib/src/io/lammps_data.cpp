@@ -62,19 +62,19 @@ class LammpsDataReader {
         file_.fail_here(fmt::format("{} atoms are more than the limit of 2^32 - 1", atoms_));
     } else if (words_.size() == 4 && (keyword == "xhi" || keyword == "yhi" || keyword == "zhi")) {
       const auto axis = static_cast<std::size_t>(keyword[0] - 'x');
-      box().low[axis] = coordinate(0);
-      box().high[axis] = coordinate(1);
+      cell().origin[axis] = coordinate(0);
+      cell().period[axis] = coordinate(1) - coordinate(0);
     } else if (words_.size() == 6 && keyword == "yz") {
-      box().xy = coordinate(0);
-      box().xz = coordinate(1);
-      box().yz = coordinate(2);
+      cell().xy = coordinate(0);
+      cell().xz = coordinate(1);
+      cell().yz = coordinate(2);
     }
   }
 
   /// LAMMPS takes these bounds for an axis that the file leaves out.
-  FileBox& box() {
-    if (!result_.box) result_.box = FileBox{.low = {-0.5, -0.5, -0.5}, .high = {0.5, 0.5, 0.5}};
-    return *result_.box;
+  Domain& cell() {
+    if (!result_.cell) result_.cell = Domain{.period = {1, 1, 1}, .origin = {-0.5, -0.5, -0.5}};
+    return *result_.cell;
   }
 
   void read_section() {

@@ -100,10 +100,9 @@ class DumpFrameReader {
   static Cell bounded_cell(std::array<std::vector<double>, 3> rows) {
     for (std::vector<double>& row : rows) row.resize(3);
     const auto [xy, xz, yz] = std::tuple(rows[0][2], rows[1][2], rows[2][2]);
-    const Vec3 low{rows[0][0] - std::min({0.0, xy, xz, xy + xz}), rows[1][0] - std::min(0.0, yz), rows[2][0]};
-    const Vec3 high{rows[0][1] - std::max({0.0, xy, xz, xy + xz}), rows[1][1] - std::max(0.0, yz),
-                    rows[2][1]};
-    const Vec3 size = high - low;
+    const Box overhang = tilt_overhang(xy, xz, yz);
+    const Vec3 low = Vec3{rows[0][0], rows[1][0], rows[2][0]} - overhang.min;
+    const Vec3 size = Vec3{rows[0][1], rows[1][1], rows[2][1]} - overhang.max - low;
     return {{{{size.x, 0, 0}, {xy, size.y, 0}, {xz, yz, size.z}}}, low};
   }
 

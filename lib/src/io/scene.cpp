@@ -8,6 +8,7 @@
 #include "carom/world.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/mass.hpp"
+#include "io/cell.hpp"
 #include "io/naming_file.hpp"
 #include "io/scene_parts.hpp"
 #include "io/shares.hpp"
@@ -16,16 +17,28 @@
 namespace carom::io {
 namespace {
 
+/// Three periods, or a table of a Domain's members.
+Domain read_domain(const SceneTable& world) {
+  if (!world.has_table("periodic")) return {.period = world.vector("periodic")};
+  const SceneTable cell = world.table("periodic");
+  cell.allow_only({"period", "origin", "xy", "xz", "yz"});
+  Domain domain{.period = cell.vector("period")};
+  cell.update(domain.origin, "origin", &SceneTable::vector);
+  cell.update(domain.xy, "xy", &SceneTable::number);
+  cell.update(domain.xz, "xz", &SceneTable::number);
+  cell.update(domain.yz, "yz", &SceneTable::number);
+  return domain;
+}
+
 void read_world(const SceneTable& world, Scene& scene) {
   world.allow_only({"dt", "steps", "duration", "gravity", "periodic", "skin"});
   scene.dt_is_suggested = !world.has("dt");
-  if (world.has("dt")) scene.world.dt = world.positive("dt");
+  if (world.has("dt")) scene.options.dt = world.positive("dt");
   if (world.has("duration")) world.one_of({"steps", "duration"});
-  scene.steps = world.if_given("steps", &SceneTable::whole);
-  if (world.has("gravity")) scene.world.gravity = world.vector("gravity");
-  if (world.has("periodic") && !world.has_text("periodic"))
-    scene.world.domain.period = world.vector("periodic");
-  if (world.has("skin")) scene.world.skin = world.not_negative("skin");
+  scene.last_step = world.if_given("steps", &SceneTable::whole);
+  if (world.has("gravity")) scene.options.gravity = world.vector("gravity");
+  if (world.has("periodic") && !world.has_text("periodic")) scene.options.domain = read_domain(world);
+  if (world.has("skin")) scene.options.skin = world.not_negative("skin");
 }
 
 void apply_density(double density, Balls& balls) {
@@ -39,10 +52,10 @@ void freeze_types(const std::vector<std::uint64_t>& types, Balls& balls) {
     if (std::ranges::count(types, balls.type.empty() ? 1U : balls.type[row]) > 0) balls.frozen[row] = 1;
 }
 
-Domain read_periodic_axes(const SceneTable& world, const std::optional<FileBox>& box) {
+Domain read_periodic_axes(const SceneTable& world, const std::optional<Domain>& cell) {
   const std::string axes = world.text("periodic");
   try {
-    return periodic_on(axes, box);
+    return periodic_on(axes, cell);
   } catch (const Error& error) {
     world.refuse("periodic", std::string("cannot be used: ") + error.what());
   }
@@ -60,9 +73,9 @@ void read_scene_balls(const SceneTable& balls, const SceneTable& world, parallel
   auto& file = std::get<BallFile>(part.shapes);
   if (share.of > 1) number_from(part.first_row, file.balls);
   scene.notes = std::move(file.notes);
-  if (!world.has("periodic")) scene.world.domain = file.domain;
+  if (!world.has("periodic")) scene.options.domain = file.domain;
   scene.balls = std::move(file.balls);
-  if (world.has_text("periodic")) scene.world.domain = read_periodic_axes(world, file.box);
+  if (world.has_text("periodic")) scene.options.domain = read_periodic_axes(world, file.cell);
   if (balls.has("density")) apply_density(balls.positive("density"), scene.balls);
   if (balls.has("frozen_types")) freeze_types(balls.wholes("frozen_types"), scene.balls);
 }
@@ -77,7 +90,7 @@ std::uint64_t steps_in_duration(const SceneTable& world, double dt) {
 
 Scene read_scene(const std::filesystem::path& path) {
   return read_scene_share(
-      path, {}, [](const Scene& scene) { return suggest_dt(scene.balls, scene.world, scene.fills); });
+      path, {}, [](const Scene& scene) { return suggest_dt(scene.balls, scene.options, scene.fills); });
 }
 
 Scene read_scene_share(const std::filesystem::path& path, parallel::Share share,
@@ -88,30 +101,30 @@ Scene read_scene_share(const std::filesystem::path& path, parallel::Share share,
   const SceneTable world = file.table("world");
   Scene scene{.files = {path}};
   read_world(world, scene);
-  scene.world.law = read_contact(file.table("contact"));
+  scene.options.law = read_contact(file.table("contact"));
   for (const SceneTable& material : file.tables("material"))
-    scene.world.materials.push_back(read_material(material));
+    scene.options.materials.push_back(read_material(material));
   for (const SceneTable& fill : file.tables("fill")) scene.fills.push_back(read_fill(fill));
-  for (const SceneTable& pour : file.tables("pour")) scene.world.pours.push_back(read_pour(pour));
-  for (const SceneTable& outlet : file.tables("outlet")) scene.world.outlets.push_back(read_outlet(outlet));
+  for (const SceneTable& pour : file.tables("pour")) scene.options.pours.push_back(read_pour(pour));
+  for (const SceneTable& outlet : file.tables("outlet")) scene.options.outlets.push_back(read_outlet(outlet));
   // Last, so that a slip in the scene is reported before a large file is read.
   for (const SceneTable& wall : file.tables("wall"))
-    scene.world.walls.push_back(read_wall(wall, scene.files));
+    scene.options.walls.push_back(read_wall(wall, scene.files));
   if (file.has("balls")) {
     read_scene_balls(file.table("balls"), world, share, scene);
-  } else if (scene.fills.empty() && scene.world.pours.empty()) {
+  } else if (scene.fills.empty() && scene.options.pours.empty()) {
     throw Error(path.string() +
                 ": the scene has no balls; give [balls] with a file, a [[fill]] or a [[pour]]");
   } else if (world.has_text("periodic")) {
     world.refuse("periodic", "names axes of a file's box, and there is no file; give three periods");
   }
-  if (scene.dt_is_suggested) scene.world.dt = naming_file(path.string(), [&] { return suggest(scene); });
-  if (world.has("duration")) scene.steps = steps_in_duration(world, scene.world.dt);
+  if (scene.dt_is_suggested) scene.options.dt = naming_file(path.string(), [&] { return suggest(scene); });
+  if (world.has("duration")) scene.last_step = steps_in_duration(world, scene.options.dt);
   return scene;
 }
 
 World make_world(const Scene& scene) {
-  World world(scene.world);
+  World world(scene.options);
   world.add(scene.balls);
   apply_fills(scene, world);
   return world;

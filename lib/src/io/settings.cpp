@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "carom/error.hpp"
-#include "carom/io/checkpoint.hpp"
 
 namespace carom {
 
@@ -151,6 +150,10 @@ WorldOptions world_options_from(const std::string& text) {
 
 Fill fill_from(const std::string& text) {
   return parsed(text, [](const json& given) { return given.get<Fill>(); });
+}
+
+Domain domain_from(const std::string& text) {
+  return parsed(text, [](const json& given) { return given.get<Domain>(); });
 }
 
 std::string text_of(const Domain& domain) { return json(domain).dump(); }

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "carom/io/read.hpp"
 #include "carom/io/scene.hpp"
+#include "io/read_shapes.hpp"
 #include "parallel/share.hpp"
 
 // Reading for one of several processes. Only arrays and checkpoints are read without a look at the other

@@ -10,6 +10,7 @@
 #include "io/fields.hpp"
 #include "io/frame_writers.hpp"
 #include "io/npy_header.hpp"
+#include "io/writable.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom::io {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "generate/generate_share.hpp"
+#include "generate/sets.hpp"
 #include "geometry/columns.hpp"
 #include "mpi/shared_search.hpp"
 #include "parallel/float_mode.hpp"

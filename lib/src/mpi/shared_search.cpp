@@ -27,11 +27,11 @@ std::span<const IdPair> SharedSearch::pairs(const BallView& balls, std::span<con
   }
   const std::vector<IdPair> found = ranks_.deliver(homeward).items;
   const std::span<const std::uint32_t> order =
-      sorter_.order(found.size(), [&](std::size_t k) { return found[k].i; }, team_);
+      sorter_.order(found.size(), [&](std::size_t k) { return found[k].a; }, team_);
   pairs_.resize(found.size());
   std::ranges::transform(order, pairs_.begin(), [&](std::size_t k) { return found[k]; });
   for (auto first = pairs_.begin(); first != pairs_.end();) {
-    const auto last = std::find_if(first, pairs_.end(), [&](IdPair pair) { return pair.i != first->i; });
+    const auto last = std::find_if(first, pairs_.end(), [&](IdPair pair) { return pair.a != first->a; });
     std::sort(std::exchange(first, last), last);
   }
   return pairs_;

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "dynamics/admission.hpp"
+#include "dynamics/digest.hpp"
 #include "dynamics/engine.hpp"
-#include "dynamics/measures.hpp"
 #include "dynamics/time_step.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/mix.hpp"
@@ -69,7 +69,7 @@ std::vector<Id> add_shares(Ranks& ranks, carom::World& world, const Balls& balls
 
 io::Scene read_shared_scene(Ranks& ranks, const std::filesystem::path& path) {
   return io::read_scene_share(path, ranks.share(), [&](const io::Scene& scene) {
-    WorldOptions options = scene.world;
+    WorldOptions options = scene.options;
     options.dt = 1;
     carom::World world = make_shared_world(ranks, options);
     world.add(scene.balls);

@@ -69,8 +69,8 @@ void World::write_checkpoint(const std::filesystem::path& path,
 Balls World::own_balls() const { return impl_->world.balls(); }
 std::uint64_t World::steps() const { return impl_->world.steps(); }
 double World::time() const { return impl_->world.time(); }
-std::vector<Tally> World::inflow() const { return impl_->world.inflow(); }
-std::vector<Tally> World::outflow() const { return impl_->world.outflow(); }
+std::vector<Tally> World::pour_tallies() const { return impl_->world.pour_tallies(); }
+std::vector<Tally> World::outlet_tallies() const { return impl_->world.outlet_tallies(); }
 const WorldOptions& World::options() const { return impl_->world.options(); }
 RankStats World::rank_stats() const { return rank_stats_of(impl_->ranks, impl_->world); }
 

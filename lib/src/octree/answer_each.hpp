@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "carom/error.hpp"
-#include "geometry/limits.hpp"
 #include "parallel/team.hpp"
 
 namespace carom::octree {
@@ -16,7 +15,6 @@ inline constexpr std::size_t kQueriesPerBlock = 16;
 /// `answer(k)` for each k below `count`.
 template <class Answer>
 auto answer_each(std::size_t count, int threads, const Answer& answer) {
-  check_threads(threads);
   std::vector<std::invoke_result_t<Answer, std::size_t>> answers(count);
   parallel::Team(threads).for_each_block(
       count, kQueriesPerBlock, [&](std::size_t begin, std::size_t end, std::size_t) {

@@ -23,6 +23,7 @@ void check_option(const std::string& name, int value, int least, int most) {
 OctreeOptions checked_options(const OctreeOptions& options) {
   const parallel::StandardFloatMode mode;
   check_length("margin", options.margin);
+  check_threads(options.threads);
   check_option("split_above", options.split_above, 1, std::numeric_limits<int>::max());
   check_option("merge_below", options.merge_below, 1, options.split_above);
   check_option("max_depth", options.max_depth, 0, kDeepestLimit);

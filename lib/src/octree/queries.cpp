@@ -67,11 +67,11 @@ std::vector<BallHit> Octree::all_hits(const Sweep& sweep) const {
   return find_all_hits(impl_->balls, "sweep", sweep);
 }
 
-std::vector<NearBall> Octree::nearest(Vec3 point, std::size_t count, DistanceTo measure) const {
+std::vector<NearBall> Octree::nearest(Vec3 point, std::size_t count, DistanceTo to) const {
   const parallel::StandardFloatMode mode;
   check_vector("point", point);
   if (count == 0) return {};
-  octree::NearestQuery query(point, count, measure);
+  octree::NearestQuery query(point, count, to);
   octree::walk_best_first(impl_->balls, query);
   return query.result();
 }

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "carom/octree_queries.hpp"
+#include "carom/octree.hpp"
 #include "geometry/flight.hpp"
 #include "octree/ball_tree.hpp"
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "carom/octree_options.hpp"
+#include "carom/octree.hpp"
 #include "octree/cube.hpp"
 
 namespace carom::octree {

@@ -7,11 +7,7 @@
 #include <queue>
 #include <utility>
 
-#include "carom/error.hpp"
-#include "carom/projection.hpp"
-
-namespace carom {
-namespace parallel {
+namespace carom::parallel {
 namespace {
 
 /// Assumed for waking and joining threads, for each level of the tree in which TBB does that.
@@ -74,24 +70,4 @@ Duration Timeline::duration() {
   return so_far_;
 }
 
-}  // namespace parallel
-
-std::vector<ProjectedSpeedup> project_speedup(const std::function<void()>& work, int runs) {
-  if (runs < 1) throw Error("a projection needs at least one run");
-  using parallel::Duration;
-  std::vector<ProjectedSpeedup> best;
-  for (std::size_t k = 1; k < Duration::kCores.size(); ++k)
-    best.push_back({static_cast<int>(Duration::kCores[k]), 0});
-  // One interrupted task would hold up its whole loop, so the best run counts.
-  for (int run = 0; run < runs; ++run) {
-    parallel::Timeline timeline;
-    work();
-    const Duration duration = timeline.duration();
-    for (std::size_t k = 0; k < best.size(); ++k) {
-      best[k].speedup = std::max(best[k].speedup, duration.seconds[0] / duration.seconds[k + 1]);
-    }
-  }
-  return best;
-}
-
-}  // namespace carom
+}  // namespace carom::parallel

@@ -7,48 +7,52 @@ namespace carom {
 using BallProblem = Problem<BallView>;
 using BoxProblem = Problem<BoxView>;
 
-Detector::Detector(const SearchOptions& options) : search_(std::make_unique<PairSearch>(options)) {}
+struct Detector::Impl : PairSearch {
+  using PairSearch::PairSearch;
+};
+
+Detector::Detector(const SearchOptions& options) : impl_(std::make_unique<Impl>(options)) {}
 Detector::Detector(Detector&&) noexcept = default;
 Detector& Detector::operator=(Detector&&) noexcept = default;
 Detector::~Detector() = default;
 
 std::span<const Pair> Detector::pairs(const BallView& balls) & {
-  return search_->pairs(BallProblem::within(balls));
+  return impl_->pairs(BallProblem::within(balls));
 }
 std::span<const Pair> Detector::pairs(const BoxView& boxes) & {
-  return search_->pairs(BoxProblem::within(boxes));
+  return impl_->pairs(BoxProblem::within(boxes));
 }
-std::span<const Pair> Detector::pairs(const BallView& first, const BallView& second) & {
-  return search_->pairs(BallProblem::between(first, second));
+std::span<const Pair> Detector::pairs_between(const BallView& first, const BallView& second) & {
+  return impl_->pairs(BallProblem::between(first, second));
 }
-std::span<const Pair> Detector::pairs(const BoxView& first, const BoxView& second) & {
-  return search_->pairs(BoxProblem::between(first, second));
+std::span<const Pair> Detector::pairs_between(const BoxView& first, const BoxView& second) & {
+  return impl_->pairs(BoxProblem::between(first, second));
 }
 
-std::uint64_t Detector::count(const BallView& balls) { return search_->count(BallProblem::within(balls)); }
-std::uint64_t Detector::count(const BoxView& boxes) { return search_->count(BoxProblem::within(boxes)); }
-std::uint64_t Detector::count(const BallView& first, const BallView& second) {
-  return search_->count(BallProblem::between(first, second));
+std::uint64_t Detector::count(const BallView& balls) { return impl_->count(BallProblem::within(balls)); }
+std::uint64_t Detector::count(const BoxView& boxes) { return impl_->count(BoxProblem::within(boxes)); }
+std::uint64_t Detector::count_between(const BallView& first, const BallView& second) {
+  return impl_->count(BallProblem::between(first, second));
 }
-std::uint64_t Detector::count(const BoxView& first, const BoxView& second) {
-  return search_->count(BoxProblem::between(first, second));
+std::uint64_t Detector::count_between(const BoxView& first, const BoxView& second) {
+  return impl_->count(BoxProblem::between(first, second));
 }
 
 void Detector::stream(const BallView& balls, const Receiver& receive) {
-  search_->stream(BallProblem::within(balls), receive);
+  impl_->stream(BallProblem::within(balls), receive);
 }
 void Detector::stream(const BoxView& boxes, const Receiver& receive) {
-  search_->stream(BoxProblem::within(boxes), receive);
+  impl_->stream(BoxProblem::within(boxes), receive);
 }
-void Detector::stream(const BallView& first, const BallView& second, const Receiver& receive) {
-  search_->stream(BallProblem::between(first, second), receive);
+void Detector::stream_between(const BallView& first, const BallView& second, const Receiver& receive) {
+  impl_->stream(BallProblem::between(first, second), receive);
 }
-void Detector::stream(const BoxView& first, const BoxView& second, const Receiver& receive) {
-  search_->stream(BoxProblem::between(first, second), receive);
+void Detector::stream_between(const BoxView& first, const BoxView& second, const Receiver& receive) {
+  impl_->stream(BoxProblem::between(first, second), receive);
 }
 
-const SearchOptions& Detector::options() const { return search_->options(); }
-const SearchStats& Detector::stats() const { return search_->stats(); }
+const SearchOptions& Detector::options() const { return impl_->options(); }
+const SearchStats& Detector::stats() const { return impl_->stats(); }
 
 std::vector<Pair> find_pairs(const BallView& balls, const SearchOptions& options) {
   return PairSearch(options).owned_pairs(BallProblem::within(balls));

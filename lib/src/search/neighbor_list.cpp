@@ -171,11 +171,11 @@ bool NeighborList::update(const BallView& balls) {
 std::size_t NeighborList::size() const { return impl_->starts.size() - 1; }
 
 std::span<const Row> NeighborList::neighbors(std::size_t row) const {
-  return all_neighbors().subspan(starts()[row], starts()[row + 1] - starts()[row]);
+  return rows().subspan(starts()[row], starts()[row + 1] - starts()[row]);
 }
 
 std::span<const std::uint64_t> NeighborList::starts() const { return impl_->starts; }
-std::span<const Row> NeighborList::all_neighbors() const { return impl_->neighbors; }
+std::span<const Row> NeighborList::rows() const { return impl_->neighbors; }
 
 Vec3 NeighborList::offset(Vec3 from, Vec3 to) const {
   // This is called for every pair, and a change of mode costs more than the rest of it.

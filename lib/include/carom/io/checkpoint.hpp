@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "carom/export.h"
 #include "carom/world.hpp"
@@ -27,8 +25,5 @@ CAROM_API void write_checkpoint(const std::filesystem::path& path, const World& 
 
 /// Throws Error, naming the file, if it is damaged or of a later version.
 CAROM_API Checkpoint read_checkpoint(const std::filesystem::path& path);
-
-/// The names of the options, such as "dt" or "walls", that would make two runs differ.
-CAROM_API std::vector<std::string> differences(const WorldOptions& a, const WorldOptions& b);
 
 }  // namespace carom::io

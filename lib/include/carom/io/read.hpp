@@ -5,15 +5,11 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <variant>
 #include <vector>
 
 #include "carom/balls.hpp"
-#include "carom/box.hpp"
 #include "carom/domain.hpp"
 #include "carom/export.h"
-#include "carom/vec3.hpp"
 #include "carom/wall.hpp"
 
 namespace carom::io {
@@ -25,7 +21,7 @@ struct ReadOptions {
   std::optional<double> radius{};
   /// What each column holds, such as "x,y,z,radius,-", in place of what the file says. "-" passes one over.
   std::string columns{};
-  /// One of format_names(). By default the file's content tells.
+  /// As the flag --format names it, such as "table" or "dump". By default the file's content tells.
   std::string format{};
   /// Of a trajectory, counted from 0. By default the first is read, with a note if there are more. A dump's
   /// frame that is asked for by number may have a repeated id or rows past its count, as real ones do, with a
@@ -33,26 +29,12 @@ struct ReadOptions {
   std::optional<std::uint64_t> frame{};
 };
 
-CAROM_API std::vector<std::string> format_names();
-
-/// The simulation box that a file states, in LAMMPS's terms.
-struct FileBox {
-  Vec3 low;
-  Vec3 high;
-  double xy = 0;  ///< The tilts of a triclinic box.
-  double xz = 0;
-  double yz = 0;
-};
-
-/// A file's box, with its origin and tilts, repeating along `axes`, such as "xy". Throws Error if there is no
-/// box.
-CAROM_API Domain periodic_on(std::string_view axes, const std::optional<FileBox>& box);
-
 /// What a file, or one frame of it, holds.
 struct BallFile {
   /// In the file's order. Columns that the file lacks are empty; a density has been turned into a mass.
   Balls balls{};
-  std::optional<FileBox> box{};
+  /// The cell that the file states, as a domain that repeats along every axis.
+  std::optional<Domain> cell{};
   /// Open, unless the file says which axes are periodic.
   Domain domain{};
   std::optional<std::uint64_t> step{};
@@ -69,12 +51,6 @@ CAROM_API BallFile read_balls(const std::filesystem::path& path, const ReadOptio
 /// Hands over each frame in turn, or only the one that `options` names.
 CAROM_API void read_frames(const std::filesystem::path& path, const std::function<void(BallFile)>& receive,
                            const ReadOptions& options = {});
-
-/// Balls, or boxes in the file's order.
-using Shapes = std::variant<BallFile, std::vector<Box>>;
-
-/// As read_balls(), and also reads boxes from a table with the columns xmin, ymin, zmin, xmax, ymax, zmax.
-CAROM_API Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// Reads an STL file, text or binary, plain or gzipped. Throws Error, naming the file, if it is broken.
 CAROM_API Mesh read_mesh(const std::filesystem::path& path);

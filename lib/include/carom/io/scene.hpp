@@ -16,13 +16,14 @@ namespace carom::io {
 
 /// A run, as a scene file states it.
 struct Scene {
-  WorldOptions world{};
+  WorldOptions options{};
   /// With the scene's density and frozen types applied.
   Balls balls{};
   /// They follow `balls`, in this order.
   std::vector<Fill> fills{};
-  std::optional<std::uint64_t> steps{};
-  /// Whether the file gave no `dt`, so that `world.dt` is from suggest_dt().
+  /// The step to stop at.
+  std::optional<std::uint64_t> last_step{};
+  /// Whether the file gave no `dt`, so that `options.dt` is from suggest_dt().
   bool dt_is_suggested = false;
   /// The scene's own file, and then those that it names.
   std::vector<std::filesystem::path> files{};

@@ -26,10 +26,4 @@ CAROM_API void write_pairs(const std::filesystem::path& path, std::span<const Pa
 /// Writes one row a contact: CSV, or an array with the same named fields.
 CAROM_API void write_contacts(const std::filesystem::path& path, std::span<const LiveContact> contacts);
 
-/// What a file is to hold.
-enum class Content : unsigned char { balls, pairs, contacts };
-
-/// Throws the Error that writing to `path` would begin with, and changes nothing. Call it before long work.
-CAROM_API void check_writable(const std::filesystem::path& path, Content content);
-
 }  // namespace carom::io

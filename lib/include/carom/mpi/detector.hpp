@@ -9,8 +9,8 @@
 
 #include "carom/detector.hpp"
 #include "carom/export.h"
-#include "carom/id_pair.hpp"
 #include "carom/mpi/rank_stats.hpp"
+#include "carom/pair.hpp"
 
 namespace carom::mpi {
 

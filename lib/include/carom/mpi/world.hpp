@@ -51,8 +51,8 @@ class CAROM_API World {
   Balls own_balls() const;
   std::uint64_t steps() const;
   double time() const;
-  std::vector<Tally> inflow() const;
-  std::vector<Tally> outflow() const;
+  std::vector<Tally> pour_tallies() const;
+  std::vector<Tally> outlet_tallies() const;
   const WorldOptions& options() const;
   RankStats rank_stats() const;
 

@@ -3,9 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "carom/export.h"
-
-namespace carom {
+namespace carom::parallel {
 
 struct ProjectedSpeedup {
   int cores;
@@ -15,9 +13,9 @@ struct ProjectedSpeedup {
 /// Projects how much faster `work` would be on 4, 8 and so on up to 128 cores, from a machine that lacks
 /// them.
 ///
-/// Runs `work` `runs` times. Whatever it asks of carom is divided as for 128 threads and done on this one,
+/// Runs `work` three times. Whatever it asks of carom is divided as for 128 threads and done on this one,
 /// and every task and serial section is timed and then scheduled. This is a projection: it shows serial work
 /// and oversized tasks, and ignores memory bandwidth. Objects with `threads = 1` stay serial.
-CAROM_API std::vector<ProjectedSpeedup> project_speedup(const std::function<void()>& work, int runs = 3);
+std::vector<ProjectedSpeedup> project_speedup(const std::function<void()>& work);
 
-}  // namespace carom
+}  // namespace carom::parallel

@@ -1,0 +1,40 @@
+"""What a world reports, laid out as the C++ structs of the same names."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import record, view
+
+KEY = [("a", "u8"), ("with_wall", "?"), ("b", "u8"), ("spot", "u4")]
+LIVE_CONTACT = record(*KEY, ("normal", "f8", 3), ("depth", "f8"), ("point", "f8", 3), ("force", "f8", 3))
+# The key is a struct of its own, so the member after it starts on a multiple of eight bytes.
+CONTACT_EVENT = np.dtype({"names": ["step", *dict(KEY), "began"], "formats": ["u8", *dict(KEY).values(), "?"],
+                          "offsets": [0, 8, 16, 24, 32, 40], "itemsize": 48})
+WALL_LOAD = record(("force", "f8", 3), ("torque", "f8", 3))
+TALLY = record(("balls", "u8"), ("mass", "f8"))
+MEASURES = record(
+    ("balls", "u8"),
+    *((f"{kind}_energy", "f8") for kind in ["kinetic", "rotational", "gravitational", "elastic"]),
+    ("momentum", "f8", 3), ("coordination_number", "f8"), ("volume", "f8"), ("packing_fraction", "f8"),
+    ("stress", "f8", (3, 3)))
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """Sums over balls. Kinetic energy is of translation only, and compression is positive stress."""
+    balls: int
+    kinetic_energy: float
+    rotational_energy: float
+    gravitational_energy: float
+    elastic_energy: float
+    momentum: NDArray[np.float64]
+    coordination_number: float
+    volume: float
+    packing_fraction: float
+    stress: NDArray[np.float64]
+
+
+def measures_of(block: bytes) -> Measures:
+    return Measures(*view(block, MEASURES)[0].item())
