@@ -6,6 +6,7 @@ carom_add_library(carom carom NEEDS TBB::tbb hwy::hwy PUBLIC_NEEDS Eigen3::Eigen
 add_subdirectory(src/parallel)
 add_subdirectory(src/geometry)
 add_subdirectory(src/generate)
+add_subdirectory(src/reduce)
 add_subdirectory(src/hash)
 add_subdirectory(src/octree)
 add_subdirectory(src/search)

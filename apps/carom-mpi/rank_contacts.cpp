@@ -6,9 +6,9 @@
 #include "io/fields.hpp"
 #include "io/shares.hpp"
 #include "mpi/shared_search.hpp"
+#include "parallel/stopwatch.hpp"
 #include "rank_processes.hpp"
 #include "threads.hpp"
-#include "timer.hpp"
 
 namespace carom::command {
 namespace {
@@ -45,12 +45,12 @@ void RankProcesses::contacts(const ContactsArguments& arguments) {
   double best_seconds = HUGE_VAL;
   for (int done = 0; done < arguments.repeat; ++done) {
     agree(0);
-    const Timer timer;
+    const parallel::Stopwatch watch;
     naming_file(arguments.file, [&] {
       if (!arguments.count) found = search.pairs(file->balls, rows);
       count = arguments.count ? search.count(file->balls) : total(found.size());
     });
-    best_seconds = std::min(best_seconds, timer.seconds());
+    best_seconds = std::min(best_seconds, watch.seconds());
   }
   std::vector<Pair> pairs(found.size());
   std::ranges::transform(found, pairs.begin(), [](IdPair pair) {

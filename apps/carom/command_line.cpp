@@ -1,11 +1,9 @@
-// Every option of every subcommand. This is the only file that includes CLI11, which is slow to compile.
+// Every option of every subcommand. CLI11 is slow to compile, so no other unit includes it.
 #include "command_line.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <charconv>
-#include <cmath>
 #include <iostream>
 #include <limits>
 #include <map>
@@ -13,62 +11,14 @@
 
 #include "carom/generate.hpp"
 #include "generate/sets.hpp"
+#include "option_kinds.hpp"
+#include "search/method_names.hpp"
 #include "subcommands.hpp"
 
 namespace carom::command {
 namespace {
 
-constexpr std::uint64_t kAnyCount = std::numeric_limits<std::uint64_t>::max();
 constexpr std::uint64_t kMostThreads = 1024;
-
-/// CLI11's own conversions round twice, through long double, and take 010 for octal.
-template <class Number>
-std::optional<Number> parse(const std::string& text) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
-/// Also in the form 1e6.
-std::optional<std::uint64_t> parse_count(const std::string& text) {
-  if (const auto digits = parse<std::uint64_t>(text)) return digits;
-  const auto value = parse<double>(text);
-  if (!value || *value < 0 || *value >= 0x1p53 || *value != std::floor(*value)) return std::nullopt;
-  return static_cast<std::uint64_t>(*value);
-}
-
-template <class Target>
-CLI::Option* add_count(CLI::App& command, const std::string& name, Target& target, const std::string& help,
-                       std::uint64_t least = 0, std::uint64_t most = kAnyCount) {
-  const auto store = [=, &target](const std::string& text) {
-    const auto count = parse_count(text);
-    if (!count || *count < least || *count > most) {
-      throw CLI::ValidationError(name, '"' + text + "\" is not a whole number from " + std::to_string(least) +
-                                           (most == kAnyCount ? " up" : " to " + std::to_string(most)));
-    }
-    const std::uint64_t value = *count;
-    target = static_cast<Target>(value);
-  };
-  return command.add_option_function<std::string>(name, store, help)->type_name("N");
-}
-
-/// The library checks the range.
-template <class Target>
-CLI::Option* add_length(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
-  const auto store = [=, &target](const std::string& text) {
-    const auto length = parse<double>(text);
-    if (!length) throw CLI::ValidationError(name, '"' + text + "\" is not a number");
-    const double value = *length;
-    target = value;
-  };
-  return command.add_option_function<std::string>(name, store, help)->type_name("LENGTH");
-}
-
-CLI::Option* add_path(CLI::App& command, const std::string& name, std::optional<std::string>& target,
-                      const std::string& help) {
-  const auto store = [&target](const std::string& text) { target = text; };
-  return command.add_option_function<std::string>(name, store, help)->type_name("FILE");
-}
 
 void add_threads(CLI::App& command, int& threads) {
   add_count(command, "--threads", threads, "Threads to use (default: one for each core)", 1, kMostThreads);
@@ -76,8 +26,7 @@ void add_threads(CLI::App& command, int& threads) {
 
 /// The options that change the speed and never the result.
 void add_engine_options(CLI::App& command, Method& method, int& threads) {
-  const std::map<std::string, Method> methods = {
-      {"hash", Method::hash}, {"octree", Method::octree}, {"brute", Method::brute}};
+  const std::map<std::string, Method> methods(kMethodNames.begin(), kMethodNames.end());
   const auto store = [methods, &method](const std::string& name) { method = methods.at(name); };
   command.add_option_function<std::string>("--method", store, "How to search (default: hash)")
       ->check(CLI::IsMember(methods))
@@ -173,18 +122,6 @@ void add_scale(CLI::App& app, Processes& processes) {
   add_count(command, "--steps", arguments.steps, "Steps of a scene in each run (default: up to 200)", 1);
   add_path(command, "-o,--output", arguments.output, "Write a plot of the speed-up as .svg");
   command.add_flag("--json", arguments.json, "Print one JSON object");
-}
-
-/// Stores the place of the given name among `names`.
-template <class Target>
-void add_choice(CLI::App& command, const std::string& name, std::optional<Target>& target,
-                const std::vector<std::string>& names, const std::string& help) {
-  const auto store = [=, &target](const std::string& text) {
-    target = static_cast<Target>(std::ranges::find(names, text) - names.begin());
-  };
-  command.add_option_function<std::string>(name, store, help)
-      ->transform(CLI::IsMember(names, CLI::ignore_case))
-      ->type_name("NAME");
 }
 
 void add_look(CLI::App& command, Look& look) {

@@ -7,17 +7,15 @@
 
 #include "carom/detector.hpp"
 #include "carom/simd.hpp"
+#include "parallel/stopwatch.hpp"
 #include "report.hpp"
+#include "search/method_names.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"
 #include "timed_search.hpp"
-#include "timer.hpp"
 
 namespace carom::command {
 namespace {
-
-constexpr std::array kComparedMethods = {
-    std::pair{"brute", Method::brute}, std::pair{"octree", Method::octree}, std::pair{"hash", Method::hash}};
 
 /// Over a billion tests, which take half a minute on one core.
 constexpr std::size_t kMostRowsForBruteForce = 50'000;
@@ -32,8 +30,8 @@ using Answer = std::pair<std::uint64_t, std::uint64_t>;
 Answer measure(const SearchInput& input, const SearchOptions& options, Report& row) {
   Detector detector(options);
   TimedSearch search(detector, input);
-  const Timer timer;
-  for (int done = 0; done < kMostSearches && (done == 0 || timer.seconds() < kEnoughSeconds); ++done)
+  const parallel::Stopwatch watch;
+  for (int done = 0; done < kMostSearches && (done == 0 || watch.seconds() < kEnoughSeconds); ++done)
     search.list();
 
   const Answer answer{search.pair_count(), digest(search.pairs())};
@@ -61,8 +59,8 @@ void compare(const SearchArguments& arguments) {
   std::vector<Report> rows;
   std::set<Answer> answers;
   SearchOptions options = input.options();
-  for (const auto& [name, method] : kComparedMethods) {
-    rows.emplace_back().add_text("method", name);
+  for (const auto& [name, method] : kMethodNames) {
+    rows.emplace_back().add_text("method", std::string(name));
     if (method == Method::brute && skip_brute_force) continue;
     options.method = method;
     answers.insert(naming_file(arguments.file, [&] { return measure(input, options, rows.back()); }));

@@ -28,7 +28,7 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::show(std::uint64_t done) {
-  const double seconds = timer_.seconds();
+  const double seconds = watch_.seconds();
   if (!on_terminal_ || done == 0 || seconds < next_draw_seconds_) return;
   const double fraction = static_cast<double>(done) / static_cast<double>(total_);
   const std::string filled(static_cast<std::size_t>(fraction * kBarWidth), '#');

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "timer.hpp"
+#include "parallel/stopwatch.hpp"
 
 namespace carom::command {
 
@@ -25,7 +25,7 @@ class ProgressBar {
   bool on_terminal_;
   bool drawn_ = false;
   double next_draw_seconds_ = 0.3;
-  Timer timer_;
+  parallel::Stopwatch watch_;
 };
 
 }  // namespace carom::command

@@ -10,13 +10,13 @@
 #include "carom/world.hpp"
 #include "demo.hpp"
 #include "io/settings.hpp"
+#include "parallel/stopwatch.hpp"
 #include "progress_bar.hpp"
 #include "recorder.hpp"
 #include "report.hpp"
 #include "stop_request.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"
-#include "timer.hpp"
 
 namespace carom::command {
 namespace {
@@ -42,7 +42,7 @@ class Warner {
   }
 
  private:
-  Timer since_look_;
+  parallel::Stopwatch since_look_;
   std::set<std::string> given_;
 };
 
@@ -110,7 +110,8 @@ Effort step_to_end(Job& job, Recorder& recorder, const std::string& name, Proces
   auto& [world, last_step] = job;
   Warner warner;
   warner.look(world);
-  ProgressBar progress(last_step, "steps");
+  const std::uint64_t first_step = world.steps();
+  ProgressBar progress(last_step - std::min(first_step, last_step), "steps");
   Effort effort;
   for (std::uint64_t batch = 1; world.steps() < last_step;) {
     if (processes.agree(is_stop_requested() ? 1 : 0) != 0) {
@@ -118,16 +119,16 @@ Effort step_to_end(Job& job, Recorder& recorder, const std::string& name, Proces
       throw Stopped(fmt::format("stopped at step {}, which is saved; go on with --resume", world.steps()));
     }
     const std::uint64_t count = std::min({batch, recorder.steps_until_due(), last_step - world.steps()});
-    const Timer timer;
+    const parallel::Stopwatch watch;
     naming_file(name, [&] { job.world.step(count); });
-    const double seconds = timer.seconds();
+    const double seconds = watch.seconds();
     effort.seconds += seconds;
     effort.ball_steps += static_cast<double>(count) * static_cast<double>(world.size());
     const bool was_long = processes.agree(seconds > kBatchSeconds ? 1 : 0) != 0;
     batch = was_long ? (count + 1) / 2 : count == batch ? 2 * batch : batch;
     recorder.record();
     if (processes.agree(warner.is_due() || world.steps() == last_step ? 1 : 0) != 0) warner.look(world);
-    progress.show(world.steps());
+    progress.show(world.steps() - first_step);
   }
   return effort;
 }

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <fstream>
 #include <set>
 
 #include "carom/simd.hpp"
+#include "io/output_file.hpp"
 #include "parallel/projection.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
@@ -72,6 +72,7 @@ void scale(const ScaleArguments& arguments) {
   const std::string simd(simd_target());
   if (arguments.output && !arguments.output->ends_with(".svg"))
     throw Error(*arguments.output + ": the plot's name must end in .svg");
+  if (arguments.output) io::OutputFile::check(*arguments.output);
   const std::unique_ptr<Workload> workload = load_workload(arguments);
 
   Series strong;
@@ -100,12 +101,11 @@ void scale(const ScaleArguments& arguments) {
   report.print(arguments.json);
 
   if (!arguments.output) return;
-  std::ofstream plot(*arguments.output);
-  plot << speedup_plot({{"strong scaling, measured", "#0072b2", false, strong.speedups},
-                        {"weak scaling, measured", "#009e73", false, weak.speedups},
-                        {"projection, ignoring memory bandwidth", "#d55e00", true, projection}});
-  plot.close();
-  if (!plot) throw Error(*arguments.output + ": the plot could not be written");
+  io::OutputFile plot(*arguments.output);
+  plot.write(speedup_plot({{"strong scaling, measured", "#0072b2", false, strong.speedups},
+                           {"weak scaling, measured", "#009e73", false, weak.speedups},
+                           {"projection, ignoring memory bandwidth", "#d55e00", true, projection}}));
+  plot.commit();
 }
 
 }  // namespace carom::command

@@ -1,8 +1,8 @@
 #include "timed_search.hpp"
 
 #include "io/cell.hpp"
+#include "parallel/stopwatch.hpp"
 #include "report.hpp"
-#include "timer.hpp"
 
 namespace carom::command {
 
@@ -44,17 +44,17 @@ std::size_t SearchInput::size() const {
 }
 
 void TimedSearch::list() {
-  const Timer timer;
+  const parallel::Stopwatch watch;
   pairs_ = input_.visit([&](const auto& view) { return detector_.pairs(view); });
   pair_count_ = pairs_.size();
-  record(timer.seconds());
+  record(watch.seconds());
 }
 
 void TimedSearch::count() {
-  const Timer timer;
+  const parallel::Stopwatch watch;
   pairs_ = {};
   pair_count_ = input_.visit([&](const auto& view) { return detector_.count(view); });
-  record(timer.seconds());
+  record(watch.seconds());
 }
 
 void TimedSearch::record(double seconds) {

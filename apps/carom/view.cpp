@@ -24,6 +24,7 @@ void view(const ViewArguments& arguments) {
   Viewer::check(arguments.output);
   check_distinct({arguments.file, arguments.scene.value_or("")}, {arguments.output});
   const bool shows_scene = is_scene(arguments.file);
+  if (shows_scene && arguments.scene) throw Error(arguments.file + " is a scene, so leave out --scene");
   std::optional<io::Scene> scene;
   if (shows_scene || arguments.scene) scene = io::read_scene(arguments.scene.value_or(arguments.file));
   const WorldOptions world = scene                           ? scene->options

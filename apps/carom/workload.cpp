@@ -7,8 +7,8 @@
 #include "carom/io/scene.hpp"
 #include "carom/world.hpp"
 #include "file_names.hpp"
+#include "parallel/stopwatch.hpp"
 #include "timed_search.hpp"
-#include "timer.hpp"
 
 namespace carom::command {
 namespace {
@@ -101,9 +101,9 @@ class SceneWorkload final : public Workload {
     for (int run = 0; run < kScaleRuns; ++run) {
       World world(options);
       world.add(balls);
-      const Timer timer;
+      const parallel::Stopwatch watch;
       world.step(steps_);
-      const double seconds = timer.seconds();
+      const double seconds = watch.seconds();
       if (seconds >= best.seconds) continue;
       const WorldStats& stats = world.stats();
       best = {balls.size(),

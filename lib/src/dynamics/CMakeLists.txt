@@ -7,11 +7,13 @@ target_sources(
           contact_archive.cpp
           digest.cpp
           engine.cpp
+          engine_changes.cpp
           event_log.cpp
           exact_sum.cpp
           fill.cpp
           granular.cpp
           granular_forces.cpp
+          granular_loads.cpp
           granular_model.cpp
           impulse.cpp
           impulse_schedule.cpp

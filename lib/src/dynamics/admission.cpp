@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 #include <string>
 
 #include "carom/error.hpp"
+#include "geometry/columns.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/problem_limits.hpp"
@@ -126,11 +126,7 @@ std::vector<Id> admit(const Balls& balls, const Engine& engine, BallStore& store
   if (balls.size() == 0) return {};
   if (balls.size() > kMostRows - store.size()) throw Error("a world holds at most 2^32 - 1 balls");
 
-  std::vector<Id> ids = balls.id;
-  if (ids.empty()) {
-    ids.resize(balls.size());
-    std::iota(ids.begin(), ids.end(), next_id);
-  }
+  std::vector<Id> ids = balls.id.empty() ? ids_from(next_id, balls.size()) : balls.id;
   check_ids(ids, store, next_id);
 
   const std::size_t first = store.size();
@@ -146,8 +142,7 @@ std::vector<Id> admit(const Balls& balls, const Engine& engine, BallStore& store
 }
 
 void check_external_force(const BallStore& balls, Slot slot, Vec3 force) {
-  const bool in_range = is_coordinate(force.x) && is_coordinate(force.y) && is_coordinate(force.z);
-  if (in_range && (force == Vec3{} || balls.motion[slot].mass > 0)) return;
+  if (is_point(force) && (force == Vec3{} || balls.motion[slot].mass > 0)) return;
   const std::string name = "the force on the ball with id " + std::to_string(balls.id[slot]);
   check_vector(name, force);
   throw Error(name + " must be zero, since it has no mass");

@@ -34,10 +34,14 @@ const ContactState* ContactArchive::find(const ContactKey& key) const {
   return nullptr;
 }
 
-void ContactArchive::forget_balls(std::span<const Id> gone, const parallel::Team& team) {
+ContactArchive ContactArchive::without_balls(std::span<const Id> gone, const parallel::Team& team) const {
   const InvolvesAnyOf is_gone(gone);
-  erase_if([&](const ContactState& state) { return is_gone(state.key); });
-  index(team);
+  ContactArchive kept;
+  for (const ContactState& state : states_) {
+    if (!is_gone(state.key)) kept.states_.push_back(state);
+  }
+  kept.index(team);
+  return kept;
 }
 
 std::size_t ContactArchive::first_place(const ContactKey& key) const {

@@ -62,7 +62,7 @@ class ContactArchive {
     }
   }
 
-  void forget_balls(std::span<const Id> gone, const parallel::Team& team);
+  ContactArchive without_balls(std::span<const Id> gone, const parallel::Team& team) const;
 
  private:
   std::size_t first_place(const ContactKey& key) const;

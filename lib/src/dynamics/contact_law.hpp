@@ -52,7 +52,7 @@ class ContactLaw {
   virtual void check_ball(std::size_t /*row*/, double /*radius*/, double /*mass*/) const {}
 
   /// The slots and patches are new.
-  virtual void prepare(const Touching& touching, const parallel::Team& team) = 0;
+  virtual void prepare(const Touching& touching) = 0;
 
   /// One patch's contacts have just been found. Runs for all patches at once, so it must not change a ball.
   virtual void meet(const Touching& touching, std::size_t patch, Occasion occasion) = 0;

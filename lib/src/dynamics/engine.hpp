@@ -34,6 +34,8 @@ class Engine {
   std::vector<Id> add(const Balls& added);
   /// Adds this process's share of `count` balls, which have the next ids.
   std::vector<Id> add_share(const Balls& own, std::uint64_t count);
+  /// As World::remove.
+  void remove(std::span<const Id> ids);
 
   /// Call before adding, removing or replacing balls. Keeps the contacts' states, which outlive the slots.
   void let_go_of_slots();
@@ -43,7 +45,8 @@ class Engine {
 
   const ContactLaw& law() const { return *law_; }
   std::span<const Spout> spouts() const { return spouts_; }
-  std::size_t size() const { return partners->total(balls.size() - vacant_slots_); }
+  std::size_t own_size() const { return balls.size() - vacant_slots_; }
+  std::size_t size() const { return partners->total(own_size()); }
   double time() const { return static_cast<double>(steps) * options.dt; }
 
   const WorldOptions options;

@@ -9,13 +9,16 @@ namespace carom::dynamics {
 
 void EventLog::note_step(std::uint64_t step, std::vector<ContactKey> touching) {
   std::ranges::sort(touching);
+  std::vector<ContactEvent> news;
   const auto note_difference = [&](const auto& these, const auto& without, bool began) {
     std::vector<ContactKey> keys;
     std::ranges::set_difference(these, without, std::back_inserter(keys));
-    for (const ContactKey& key : keys) events_.push_back({step, key, began});
+    for (const ContactKey& key : keys) news.push_back({step, key, began});
   };
   note_difference(begun, touching, false);
   note_difference(touching, begun, true);
+  // At once, so that nothing has changed if memory runs out.
+  events_.insert(events_.end(), news.begin(), news.end());
   begun = std::move(touching);
 }
 

@@ -26,8 +26,8 @@ double count_for(double volume, const Inlet& inlet) {
 }
 
 Amount amount_of(const Fill& fill, const Inlet& inlet, std::uint64_t processes) {
-  if (fill.mass) equipment::check_positive("fill: mass", *fill.mass);
-  if (fill.packing_fraction) equipment::check_positive("fill: packing_fraction", *fill.packing_fraction);
+  if (fill.mass) check_positive("fill: mass", *fill.mass);
+  if (fill.packing_fraction) check_positive("fill: packing_fraction", *fill.packing_fraction);
   const std::array given{fill.count.has_value(), fill.mass.has_value(), fill.packing_fraction.has_value()};
   if (std::ranges::count(given, true) != 1) throw Error("fill: give one of count, mass and packing_fraction");
   const double volume = fill.mass               ? *fill.mass / fill.grains.density

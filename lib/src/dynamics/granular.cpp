@@ -6,6 +6,7 @@
 
 #include "dynamics/contact_law.hpp"
 #include "dynamics/granular_forces.hpp"
+#include "dynamics/granular_loads.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -139,9 +140,7 @@ class GranularLaw final : public ContactLaw {
                                  reduced_radius, depth, state);
   }
 
-  void prepare(const Touching& touching, const parallel::Team& /*team*/) override {
-    springs_.resize(touching.patches.size());
-  }
+  void prepare(const Touching& touching) override { springs_.resize(touching.patches.size()); }
 
   void meet(const Touching& touching, std::size_t index, Occasion occasion) override {
     const Patch& patch = touching.patches[index];

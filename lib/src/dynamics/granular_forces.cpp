@@ -9,6 +9,7 @@
 #define HWY_TARGET_INCLUDE "dynamics/granular_forces.cpp"
 #include <hwy/foreach_target.h>
 
+#include "dynamics/contact_vectors-inl.hpp"
 #include "dynamics/quad-inl.hpp"
 #include "dynamics/vectors-inl.hpp"
 
@@ -147,19 +148,6 @@ HWY_INLINE Response response_of(const GranularStep& step, const Meeting& meeting
   return response;
 }
 
-HWY_INLINE Vectors load(const ContactVectors& column, std::size_t contact) {
-  const double* x = column.at(contact);
-  return {hn::Load(dd, x), hn::Load(dd, x + ContactVectors::kGroup),
-          hn::Load(dd, x + 2 * ContactVectors::kGroup)};
-}
-
-HWY_INLINE void store(const Vectors& values, ContactVectors& column, std::size_t contact) {
-  double* x = column.at(contact);
-  hn::Store(values.x, dd, x);
-  hn::Store(values.y, dd, x + ContactVectors::kGroup);
-  hn::Store(values.z, dd, x + 2 * ContactVectors::kGroup);
-}
-
 struct Resistance {
   Vectors force, spring;
 };
@@ -234,40 +222,6 @@ void find_all_forces(const GranularStep& step, std::span<const Contact> list, Gr
   }
 }
 
-HWY_INLINE Slot ball_a(Pair pair) { return pair.i; }
-HWY_INLINE Slot ball_a(const WallContact& contact) { return contact.slot; }
-
-template <class Contact>
-void add_all_loads(std::span<const Contact> list, const GranularContacts& contacts, const Patch& patch,
-                   Load* loads) {
-  const Slot begin = patch.begin;
-  const Slot size = patch.end - begin;
-  const auto add = [](Vec3& sum, const Quad& term)
-                       HWY_ATTR { (Quad::load_four(&sum.x) + term).store_four(&sum.x); };
-  for (std::size_t first = 0; first < list.size(); first += kLanes) {
-    const auto as_rows = [&](const ContactVectors& column) HWY_ATTR {
-      std::array<double, 4 * kLanes> rows;
-      const Vectors values = load(column, first);
-      hn::StoreInterleaved4(values.x, values.y, values.z, all(0), dd, rows.data());
-      return rows;
-    };
-    const auto forces = as_rows(contacts.force);
-    const auto torques_a = as_rows(contacts.torque_a);
-    const auto torques_b = as_rows(contacts.torque_b);
-    for (std::size_t lane = 0; lane < std::min(kLanes, list.size() - first); ++lane) {
-      const Quad force = Quad::load_four(&forces[4 * lane]);
-      Load& a = loads[std::min(ball_a(list[first + lane]) - begin, size)];
-      add(a.force, force);
-      add(a.torque, Quad::load_four(&torques_a[4 * lane]));
-      if constexpr (std::same_as<Contact, Pair>) {
-        Load& b = loads[std::min(list[first + lane].j - begin, size)];
-        add(b.force, force * -1);
-        add(b.torque, Quad::load_four(&torques_b[4 * lane]));
-      }
-    }
-  }
-}
-
 }  // namespace carom::dynamics::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -280,16 +234,6 @@ void find_forces(const GranularStep& step, std::span<const Pair> pairs, Granular
 
 void find_forces(const GranularStep& step, std::span<const WallContact> walls, GranularContacts& contacts) {
   CAROM_KERNEL(find_all_forces<WallContact>)(step, walls, contacts);
-}
-
-void add_loads(std::span<const Pair> pairs, const GranularContacts& contacts, const Patch& patch,
-               Load* loads) {
-  CAROM_KERNEL(add_all_loads<Pair>)(pairs, contacts, patch, loads);
-}
-
-void add_loads(std::span<const WallContact> walls, const GranularContacts& contacts, const Patch& patch,
-               Load* loads) {
-  CAROM_KERNEL(add_all_loads<WallContact>)(walls, contacts, patch, loads);
 }
 
 }  // namespace carom::dynamics

@@ -36,7 +36,7 @@ class ImpulseLaw final : public ContactLaw {
     check_inertia(row, radius, mass);
   }
 
-  void prepare(const Touching& touching, const parallel::Team& /*team*/) override {
+  void prepare(const Touching& touching) override {
     outcomes_.resize(touching.patches.size());
     is_planned_ = false;
   }

@@ -11,7 +11,6 @@
 namespace carom::dynamics {
 namespace {
 
-using equipment::check_positive;
 using equipment::Grain;
 
 /// Cheap, and true if in doubt.
@@ -81,7 +80,7 @@ Spout::Spout(const Pour& pour, const Engine& engine, const std::string& name)
   if (pour.mass_rate) check_positive(name + ": mass_rate", *pour.mass_rate);
   if (pour.mass) check_positive(name + ": mass", *pour.mass);
   if (pour.interval) check_positive(name + ": interval", *pour.interval);
-  equipment::check_times(pour.start, pour.stop, name);
+  check_times(pour.start, pour.stop, name);
   const double diameter = 2 * inlet_.supply.sizes().greatest_radius();
   const double interval = pour.interval.value_or(usual_interval(pour, diameter, engine.options));
   steps_between_ = static_cast<std::uint64_t>(std::clamp(interval / engine.options.dt + 0.5, 1.0, 0x1p62));

@@ -32,7 +32,7 @@ class ReflectLaw final : public ContactLaw {
  public:
   explicit ReflectLaw(double dt) : dt_(dt) {}
 
-  void prepare(const Touching& touching, const parallel::Team& /*team*/) override {
+  void prepare(const Touching& touching) override {
     mirrors_.resize(touching.patches.size());
     wall_forces_.resize(touching.patches.size());
   }

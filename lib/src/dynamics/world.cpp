@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string>
-#include <utility>
 
 #include "carom/error.hpp"
 #include "dynamics/admission.hpp"
@@ -40,14 +39,8 @@ std::vector<Id> World::fill(const Fill& fill) {
 }
 
 void World::remove(std::span<const Id> ids) {
-  if (ids.empty()) return;
   const parallel::StandardFloatMode mode;
-  dynamics::BallStore staying;
-  staying.gather(engine_->balls, dynamics::slots_without(ids, engine_->balls), engine_->team);
-  engine_->let_go_of_slots();
-  engine_->archive.forget_balls(ids, engine_->team);
-  engine_->events.note_removal(engine_->steps, ids);
-  engine_->balls = std::move(staying);
+  engine_->remove(ids);
 }
 
 void World::remove(Id id) { remove({&id, 1}); }

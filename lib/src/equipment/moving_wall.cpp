@@ -68,11 +68,4 @@ void MovingWall::set_time(double time) {
   cell_shift_ = lattice_.shift_toward(corners);
 }
 
-void check_times(double start, double stop, const std::string& name) {
-  check_length(name + ": start", start);
-  if (!(stop >= start))
-    throw Error(name + ": stop is " + to_text(stop) + "; it must not be before the start of " +
-                to_text(start));
-}
-
 }  // namespace carom::equipment

@@ -58,7 +58,4 @@ class MovingWall {
   Vec3 cell_shift_;
 };
 
-/// Throws Error as "<name>: ..." unless `start` is a time and `stop` is not before it.
-void check_times(double start, double stop, const std::string& name);
-
 }  // namespace carom::equipment

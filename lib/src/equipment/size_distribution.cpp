@@ -12,11 +12,6 @@ double cubed(double x) { return x * x * x; }
 
 }  // namespace
 
-void check_positive(const std::string& name, double value) {
-  if (!(value > 0 && is_length(value)))
-    throw Error(name + " is " + to_text(value) + "; it must be positive and at most 1e150");
-}
-
 SizeDistribution::SizeDistribution(const Sizes& sizes, const std::string& name) : sizes_(sizes) {
   std::visit([&](const auto& given) { take(given, name); }, sizes);
 }

@@ -33,7 +33,4 @@ class SizeDistribution {
   std::vector<double> numbers_passing_;
 };
 
-/// Throws Error as "<name> is 0; it must be positive ...".
-void check_positive(const std::string& name, double value);
-
 }  // namespace carom::equipment

@@ -14,8 +14,7 @@ BallView checked_points(const Column& x, const Column& y, const Column& z) {
   if (points.size() == 0) throw Error("there are no points to bound");
   for (std::size_t row = 0; row < points.size(); ++row) {
     const Vec3 point = points.center(row);
-    if (!is_coordinate(point.x) || !is_coordinate(point.y) || !is_coordinate(point.z))
-      check_vector("point " + std::to_string(row) + ":", point);
+    if (!is_point(point)) check_vector("point " + std::to_string(row) + ":", point);
   }
   return points;
 }

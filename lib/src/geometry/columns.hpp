@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "carom/balls.hpp"
+#include "carom/error.hpp"
 #include "parallel/share.hpp"
 
 namespace carom {
@@ -34,11 +35,21 @@ void for_each_named_column(AnyBalls& balls, const Visit& visit) {
   for_each_member([&](const char* name, auto member) { visit(name, balls.*member); });
 }
 
+/// The first id past `count` new ones. Throws Error where that would wrap around.
+inline Id id_after(Id first, std::uint64_t count) {
+  if (count > ~first) throw Error("there are no ids left for new balls");
+  return first + count;
+}
+
+inline std::vector<Id> ids_from(Id first, std::size_t count) {
+  std::vector<Id> ids(id_after(first, count) - first);
+  std::iota(ids.begin(), ids.end(), first);
+  return ids;
+}
+
 /// Gives balls without ids the numbers from `first` on.
 inline void number_from(Id first, Balls& balls) {
-  if (!balls.id.empty()) return;
-  balls.id.resize(balls.size());
-  std::iota(balls.id.begin(), balls.id.end(), first);
+  if (balls.id.empty()) balls.id = ids_from(first, balls.size());
 }
 
 inline Balls share_of(const Balls& balls, parallel::Share share) {

@@ -30,6 +30,17 @@ void check_length(std::string_view name, double value) {
   if (!is_length(value)) refuse(name, value, "finite, not negative and at most 1e150");
 }
 
+void check_positive(std::string_view name, double value) {
+  if (!(value > 0 && is_length(value))) refuse(name, value, "positive and at most 1e150");
+}
+
+void check_times(double start, double stop, const std::string& name) {
+  check_length(name + ": start", start);
+  if (!(stop >= start))
+    throw Error(name + ": stop is " + to_text(stop) + "; it must not be before the start of " +
+                to_text(start));
+}
+
 void check_vector(std::string_view name, Vec3 value) {
   for (std::size_t axis = 0; axis < 3; ++axis)
     check_coordinate(std::string(name) + ' ' + "xyz"[axis], value[axis]);
@@ -40,8 +51,7 @@ void check_threads(int threads) {
 }
 
 void check_ball(std::size_t row, Vec3 center, double radius) {
-  if (is_coordinate(center.x) && is_coordinate(center.y) && is_coordinate(center.z) && is_length(radius))
-    return;
+  if (is_point(center) && is_length(radius)) return;
   const std::string ball = "ball " + std::to_string(row) + ": ";
   for (std::size_t axis = 0; axis < 3; ++axis) check_coordinate(ball + "xyz"[axis], center[axis]);
   check_length(ball + "radius", radius);

@@ -18,6 +18,9 @@ inline constexpr double kLargestLength = 1e150;
 inline constexpr std::size_t kMostRows = std::numeric_limits<Row>::max();
 
 inline bool is_coordinate(double value) { return std::abs(value) <= kLargestLength; }
+inline bool is_point(Vec3 value) {
+  return is_coordinate(value.x) && is_coordinate(value.y) && is_coordinate(value.z);
+}
 inline bool is_length(double value) { return value >= 0 && value <= kLargestLength; }
 
 /// The shortest digits that read back as `value`, for messages.
@@ -26,6 +29,10 @@ std::string to_text(double value);
 /// Throw Error as "<name> is -0.5; it must be ...".
 void check_coordinate(std::string_view name, double value);
 void check_length(std::string_view name, double value);
+void check_positive(std::string_view name, double value);
+
+/// Throws Error as "<name>: ..." unless `start` is a time and `stop` is not before it.
+void check_times(double start, double stop, const std::string& name);
 
 /// Throws Error as "<name> y is nan; it must be ...".
 void check_vector(std::string_view name, Vec3 value);

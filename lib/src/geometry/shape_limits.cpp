@@ -13,8 +13,7 @@ std::string member_of(std::string_view name, std::string_view member) {
 }
 
 void check_member(std::string_view name, std::string_view member, Vec3 value) {
-  if (!is_coordinate(value.x) || !is_coordinate(value.y) || !is_coordinate(value.z))
-    check_vector(member_of(name, member), value);
+  if (!is_point(value)) check_vector(member_of(name, member), value);
 }
 
 void check_duration(std::string_view name, double duration) {

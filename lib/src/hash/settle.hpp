@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "hash/grid.hpp"
-#include "hash/pair_collector.hpp"
 #include "hash/source.hpp"
+#include "reduce/pair_collector.hpp"
 
 namespace carom::hash {
 
@@ -29,7 +29,8 @@ struct Hits {
 template <Shape S>
 class Settler {
  public:
-  Settler(const Source<S>& source, PairCollector& collector) : source_(source), writer_(collector.writer()) {}
+  Settler(const Source<S>& source, reduce::PairCollector& collector)
+      : source_(source), writer_(collector.writer()) {}
 
   Hits& hits() { return hits_; }
 
@@ -38,7 +39,7 @@ class Settler {
 
  private:
   const Source<S>& source_;
-  PairWriter writer_;
+  reduce::PairWriter writer_;
   Hits hits_;
 };
 

@@ -2,9 +2,9 @@
 
 #include "carom/detector.hpp"
 #include "hash/bins.hpp"
-#include "hash/pair_collector.hpp"
 #include "hash/tile.hpp"
 #include "parallel/pool.hpp"
+#include "reduce/pair_collector.hpp"
 
 namespace carom::hash {
 
@@ -17,7 +17,7 @@ class SpatialHash {
  public:
   struct Job {
     const Source<S>& source;
-    PairCollector& collector;
+    reduce::PairCollector& collector;
     bool two_sets;
   };
 

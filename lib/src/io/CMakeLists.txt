@@ -16,6 +16,7 @@ target_sources(
   box_collector.cpp
   cell.cpp
   checkpoint.cpp
+  draft.cpp
   fields.cpp
   frame_writers.cpp
   hdf5_file.cpp

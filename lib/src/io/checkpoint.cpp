@@ -4,12 +4,10 @@
 #include <cstring>
 
 #include "carom/error.hpp"
-
 #include "dynamics/digest.hpp"
 #include "io/ball_columns.hpp"
 #include "io/checkpoint_file.hpp"
 #include "io/formats.hpp"
-#include "io/output_file.hpp"
 #include "io/settings.hpp"
 #include "parallel/float_mode.hpp"
 
@@ -111,60 +109,48 @@ void read_all_settings(const Hdf5File& file, Checkpoint& checkpoint) {
   }
 }
 
+/// Follows a link, which a rename would replace.
+std::filesystem::path regular_file_at(const std::filesystem::path& path) {
+  std::error_code missing;
+  if (std::filesystem::exists(path, missing) && !std::filesystem::is_regular_file(path, missing))
+    throw Error(path.string() + ": cannot write: a checkpoint must be a regular file");
+  return std::filesystem::is_symlink(path, missing) ? std::filesystem::weakly_canonical(path, missing) : path;
+}
+
 }  // namespace
 
 // The draft has one name, so that a run that is killed again and again leaves at most one.
-CheckpointWriter::CheckpointWriter(const std::filesystem::path& path) {
-  std::error_code missing;
-  path_ =
-      std::filesystem::is_symlink(path, missing) ? std::filesystem::weakly_canonical(path, missing) : path;
-  if (std::filesystem::exists(path_, missing) && !std::filesystem::is_regular_file(path_, missing))
-    throw Error(path.string() + ": cannot write: a checkpoint must be a regular file");
-  draft_ = path_.string() + ".partial";
-  try {
-    file_.emplace(draft_, Hdf5File::Mode::create, path.string());
-  } catch (const Error&) {
-    std::filesystem::remove(draft_, missing);
-    throw;
-  }
-}
-
-CheckpointWriter::~CheckpointWriter() {
-  file_.reset();
-  std::error_code ignored;
-  std::filesystem::remove(draft_, ignored);
-}
+CheckpointWriter::CheckpointWriter(const std::filesystem::path& path)
+    : draft_(regular_file_at(path), ".partial"),
+      file_(draft_.name(), Hdf5File::Mode::create, path.string()) {}
 
 void CheckpointWriter::append(const State& piece) {
-  Hdf5File& file = *file_;
   for_each_named_column(piece.balls, [&](const char* name, const auto& column) {
-    file.append(std::string("balls/") + name, std::span(column));
+    file_.append(std::string("balls/") + name, std::span(column));
   });
-  append_doubles(file, "balls/external_force", piece.external_forces);
-  append_keys(file, "contacts/key", column_of(piece.contacts, &ContactState::key));
-  file.append<double>("contacts/support", column_of(piece.contacts, &ContactState::support));
+  append_doubles(file_, "balls/external_force", piece.external_forces);
+  append_keys(file_, "contacts/key", column_of(piece.contacts, &ContactState::key));
+  file_.append<double>("contacts/support", column_of(piece.contacts, &ContactState::support));
   for (const auto& [name, member] : kContactVectors)
-    append_doubles(file, std::string("contacts/") + name, column_of(piece.contacts, member));
-  append_keys(file, "begun", piece.begun);
+    append_doubles(file_, std::string("contacts/") + name, column_of(piece.contacts, member));
+  append_keys(file_, "begun", piece.begun);
   digest_ += dynamics::digest(piece.balls);
 }
 
 void CheckpointWriter::commit(const WorldOptions& options, const State& state,
                               std::optional<std::uint64_t> last_step) {
   const std::string text = settings_text(options, state);
-  file_->append<std::uint8_t>("settings", {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  file_.append<std::uint8_t>("settings", {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
   for (std::size_t wall = 0; wall < options.walls.size(); ++wall) {
     if (const auto* mesh = std::get_if<Mesh>(&options.walls[wall].shape))
-      append_doubles(*file_, fmt::format("meshes/{}", wall), mesh->triangles);
+      append_doubles(file_, fmt::format("meshes/{}", wall), mesh->triangles);
   }
-  file_->set(kVersionKey, kCheckpointVersion);
-  file_->set("steps", state.steps);
-  file_->set("digest", digest_);
-  if (last_step) file_->set("last_step", *last_step);
-  file_->close();
-  std::error_code failure;
-  std::filesystem::rename(draft_, path_, failure);
-  if (failure) file_->fail("cannot write: " + failure.message());
+  file_.set(kVersionKey, kCheckpointVersion);
+  file_.set("steps", state.steps);
+  file_.set("digest", digest_);
+  if (last_step) file_.set("last_step", *last_step);
+  file_.close();
+  draft_.commit();
 }
 
 void write_checkpoint(const std::filesystem::path& path, const World& world,

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "carom/io/checkpoint.hpp"
+#include "io/draft.hpp"
 #include "io/hdf5_file.hpp"
 #include "parallel/share.hpp"
 
@@ -14,9 +15,6 @@ class CheckpointWriter {
  public:
   /// Nothing at `path` changes before commit().
   explicit CheckpointWriter(const std::filesystem::path& path);
-  CheckpointWriter(const CheckpointWriter&) = delete;
-  CheckpointWriter& operator=(const CheckpointWriter&) = delete;
-  ~CheckpointWriter();
 
   /// Some of the balls with their external forces, and some of the contacts.
   void append(const State& piece);
@@ -24,8 +22,8 @@ class CheckpointWriter {
   void commit(const WorldOptions& options, const State& state, std::optional<std::uint64_t> last_step);
 
  private:
-  std::filesystem::path path_, draft_;
-  std::optional<Hdf5File> file_;
+  Draft draft_;
+  Hdf5File file_;
   std::uint64_t digest_ = 0;
 };
 

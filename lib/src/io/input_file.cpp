@@ -56,6 +56,11 @@ std::optional<std::string_view> InputFile::next_line() {
   return text;
 }
 
+void InputFile::require_line_end() const {
+  if (!line_has_end_)
+    fail_here("the last line has no line end, so the file may be cut short; if it is whole, add one");
+}
+
 void InputFile::fail(std::string_view problem) const { throw Error(fmt::format("{}: {}", name_, problem)); }
 
 void InputFile::fail_at(std::size_t line, std::string_view problem) const {

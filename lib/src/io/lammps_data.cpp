@@ -42,9 +42,7 @@ class LammpsDataReader {
     while (words_.empty()) {
       const auto line = file_.next_line();
       if (!line) return;
-      if (!file_.line_has_end() && !trim(*line).empty())
-        file_.fail_here(
-            "the last line has no line end, so the file may be cut short; if it is whole, add one");
+      if (!trim(*line).empty()) file_.require_line_end();
       const std::size_t mark = line->find('#');
       split(line->substr(0, mark), kBlanks, words_);
       comment_ = mark == std::string_view::npos ? std::string_view() : line->substr(mark + 1);

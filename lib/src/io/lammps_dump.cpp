@@ -22,19 +22,19 @@ class DumpFrameReader {
   BallFile read() && {
     for (std::string item = next_item(); !item.starts_with("atoms"); item = next_item()) read_item(item);
     if (!count_) file_.fail_here("ATOMS must come after NUMBER OF ATOMS");
-    const Fields names = split(line_, kBlanks);
-    const TableHeader header =
-        TableHeader::of_names(options_.columns.empty() ? usual_names({names.begin() + 2, names.end()})
-                                                       : TableHeader::given_names(options_),
-                              file_);
+    const Fields words = split(line_, kBlanks);
+    const Fields labels(words.begin() + 2, words.end());
+    const std::vector<std::string> names =
+        options_.columns.empty() ? usual_names(labels) : TableHeader::given_names(options_);
+    note_scaled_axes(labels, names);
+    const TableHeader header = TableHeader::of_names(names, file_);
     frame_.balls =
         read_counted_rows(file_, options_, header, *count_, options_.frame ? &frame_.notes : nullptr);
-    if (!file_.line_has_end())
-      file_.fail_here("the last line has no line end, so the file may be cut short; if it is whole, add one");
+    file_.require_line_end();
     if (!file_.skip_blank_lines() && !is_lammps_dump(file_.peek(64))) report_more_rows();
     if (!header.has(Quantity::z))
       frame_.notes.push_back(file_.name() + " has no column z, so it was read as flat");
-    if (std::ranges::count(scaled_, true) > 0) unscale();
+    if (std::ranges::count(scaled_, true) > 0) unscale(header.has(Quantity::z));
     if (cell_) set_cell(*cell_, file_, frame_);
     return std::move(frame_);
   }
@@ -107,7 +107,7 @@ class DumpFrameReader {
   }
 
   /// Picks one of each axis's four spellings, and hides the user's own columns, since v_x is no velocity.
-  std::vector<std::string> usual_names(const Fields& given) {
+  static std::vector<std::string> usual_names(const Fields& given) {
     std::vector<std::string> names;
     for (const std::string_view name : given)
       names.push_back(name == "i_frozen" ? "frozen" : name.find('_') <= 2 ? "-" : lowered(name));
@@ -116,18 +116,31 @@ class DumpFrameReader {
       for (const std::string_view form : {"", "u", "s", "su"}) {
         const auto name = std::ranges::find(names, fmt::format("{}{}", "xyz"[axis], form));
         if (name == names.end()) continue;
-        *name = is_found ? '-' : "xyz"[axis];
-        if (!std::exchange(is_found, true)) scaled_[axis] = form.starts_with('s');
+        *name = std::exchange(is_found, true) ? '-' : "xyz"[axis];
       }
     }
     return names;
   }
 
-  void unscale() {
+  /// The file's `labels` say which columns are fractions of the box, whoever chose their `names`.
+  void note_scaled_axes(const Fields& labels, const std::vector<std::string>& names) {
+    for (std::size_t column = 0; column < std::min(labels.size(), names.size()); ++column) {
+      const std::string label = lowered(labels[column]);
+      const std::size_t axis = std::string_view("xyz").find(label.front());
+      if (axis == std::string_view::npos || (label.substr(1) != "s" && label.substr(1) != "su")) continue;
+      if (names[column] == "-") continue;
+      if (quantity_named(names[column]) != quantity_named(label.substr(0, 1)))
+        file_.fail_here(fmt::format("column {} is a fraction of the box, and can only be read as {}", label,
+                                    label.front()));
+      scaled_[axis] = true;
+    }
+  }
+
+  void unscale(bool has_z) {
     if (!cell_) file_.fail_here("the coordinates are scaled, and the frame has no BOX BOUNDS");
     const auto& [a, b, c] = cell_->edges;
     const bool is_tilted = Vec3{a.y, a.z, b.x} != Vec3{} || Vec3{b.z, c.x, c.y} != Vec3{};
-    if (is_tilted && !(scaled_[0] && scaled_[1]))
+    if (is_tilted && !(scaled_[0] && scaled_[1] && scaled_[2] == has_z))
       file_.fail_here("in a tilted box, all coordinates or none must be scaled");
     Balls& balls = frame_.balls;
     for (std::size_t row = 0; row < balls.size(); ++row) {

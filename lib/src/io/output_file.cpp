@@ -6,16 +6,10 @@
 #include <cerrno>
 #include <system_error>
 
-#include "carom/error.hpp"
-
 namespace carom::io {
 namespace {
 
 constexpr std::size_t kFlushBytes = std::size_t{1} << 16;
-
-[[noreturn]] void refuse_to_write(const std::filesystem::path& path, int cause = errno) {
-  throw Error(fmt::format("{}: cannot write: {}", path.string(), std::generic_category().message(cause)));
-}
 
 bool is_replaceable(const std::filesystem::path& path) {
   std::error_code missing;
@@ -26,10 +20,8 @@ bool is_replaceable(const std::filesystem::path& path) {
 }  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& path) : path_(path), file_(nullptr, std::fclose) {
-  // Renaming would get past the protection of a read-only file.
-  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) refuse_to_write(path);
-  if (is_replaceable(path)) draft_ = fmt::format("{}.{}.partial", path.string(), getpid());
-  file_.reset(std::fopen((draft_.empty() ? path_ : draft_).c_str(), "wb"));
+  if (is_replaceable(path)) draft_.emplace(path, fmt::format(".{}.partial", getpid()));
+  file_.reset(std::fopen((draft_ ? draft_->name() : path_).c_str(), "wb"));
   if (!file_) refuse_to_write(path_);
 }
 
@@ -39,11 +31,6 @@ OutputFile::OutputFile(const std::filesystem::path& path, Growing growing)
     refuse_to_write(path);
   file_.reset(std::fopen(path.c_str(), growing.kept_bytes > 0 ? "ab" : "wb"));
   if (!file_) refuse_to_write(path_);
-}
-
-OutputFile::~OutputFile() {
-  std::error_code ignored;
-  if (!draft_.empty()) std::filesystem::remove(draft_, ignored);
 }
 
 void OutputFile::check(const std::filesystem::path& path) {
@@ -60,8 +47,7 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::commit() {
   flush();
   if (std::fclose(file_.release()) != 0) refuse_to_write(path_);
-  if (!draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0) refuse_to_write(path_);
-  draft_.clear();
+  if (draft_) draft_->commit();
 }
 
 void OutputFile::flush() {

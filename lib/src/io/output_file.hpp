@@ -4,8 +4,11 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "io/draft.hpp"
 
 namespace carom::io {
 
@@ -21,10 +24,6 @@ class OutputFile {
   };
   OutputFile(const std::filesystem::path& path, Growing growing);
 
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
-
   /// Throws if the constructor would, and leaves what is at `path` alone.
   static void check(const std::filesystem::path& path);
 
@@ -34,7 +33,7 @@ class OutputFile {
 
  private:
   std::filesystem::path path_;
-  std::filesystem::path draft_;  ///< Empty when writing directly, and after commit().
+  std::optional<Draft> draft_;  ///< None when writing directly.
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::string pending_;
 };

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "carom/error.hpp"
+#include "search/method_names.hpp"
 
 namespace carom {
 
@@ -113,8 +114,9 @@ auto parsed(const std::string& text, const Read& read) try {
 
 Method method_in(const json& options) {
   const json& name = options.at("method");
-  if (name == "hash" || name == "octree") return name == "hash" ? Method::hash : Method::octree;
-  if (name == "brute") return Method::brute;
+  for (const auto& [spelling, method] : kMethodNames) {
+    if (name == spelling) return method;
+  }
   throw Error("method is " + name.dump() + "; it must be hash, octree or brute");
 }
 

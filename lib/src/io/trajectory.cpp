@@ -60,17 +60,21 @@ class VtkSeries {
  public:
   VtkSeries(const std::filesystem::path& path, std::uint64_t first_step)
       : path_(path), index_(path.string() + ".series") {
+    nlohmann::json files = nlohmann::json::array();
     std::ifstream earlier(index_);
     try {
       const nlohmann::json index =
-          first_step > 0 && earlier ? nlohmann::json::parse(earlier) : nlohmann::json{{"files", files_}};
+          first_step > 0 && earlier ? nlohmann::json::parse(earlier) : nlohmann::json{{"files", files}};
       for (const nlohmann::json& file : index.at("files")) {
-        if (file.at("step").get<std::uint64_t>() < first_step) files_.push_back(file);
+        if (file.at("step").get<std::uint64_t>() < first_step) files.push_back(file);
       }
     } catch (const nlohmann::json::exception&) {
       throw Error(fmt::format("{}: {}", index_.string(), kNotOurs));
     }
-    write_index();
+    OutputFile index(index_);
+    index.write(nlohmann::json{{"file-series-version", "1.0"}, {"files", files}}.dump());
+    index.commit();
+    is_empty_ = files.empty();
   }
 
   void add(const FrameView& frame) {
@@ -79,19 +83,20 @@ class VtkSeries {
     OutputFile file(path_.parent_path() / name);
     write_vtk(file, frame);
     file.commit();
-    files_.push_back({{"name", name}, {"time", frame.time}, {"step", frame.step}});
-    write_index();
+    list({{"name", name}, {"time", frame.time}, {"step", frame.step}});
   }
 
  private:
-  void write_index() const {
-    OutputFile file(index_);
-    file.write(nlohmann::json{{"file-series-version", "1.0"}, {"files", files_}}.dump());
-    file.commit();
+  /// One small write over the closing brackets: the index stays whole, and a long one costs no more.
+  void list(const nlohmann::json& file) {
+    std::fstream index(index_, std::ios::in | std::ios::out | std::ios::binary);
+    index.seekp(-2, std::ios::end) << (is_empty_ ? "" : ",") + file.dump() + "]}" << std::flush;
+    if (!index) refuse_to_write(index_);
+    is_empty_ = false;
   }
 
   std::filesystem::path path_, index_;
-  nlohmann::json files_ = nlohmann::json::array();
+  bool is_empty_ = true;
 };
 
 }  // namespace

@@ -52,12 +52,8 @@ std::vector<Id> add_shares(Ranks& ranks, carom::World& world, const Balls& balls
   engine.let_go_of_slots();
   dynamics::check_admissible(balls, engine);
   const std::vector<std::uint64_t> unnamed = ranks.roll_call(balls.id.empty() ? balls.size() : 0);
-  const Id first = std::reduce(unnamed.begin(), unnamed.begin() + ranks.rank(), engine.next_id);
-  std::vector<Id> ids = balls.id;
-  if (ids.empty()) {
-    ids.resize(balls.size());
-    std::iota(ids.begin(), ids.end(), first);
-  }
+  const Id first = id_after(engine.next_id, std::reduce(unnamed.begin(), unnamed.begin() + ranks.rank()));
+  std::vector<Id> ids = balls.id.empty() ? ids_from(first, balls.size()) : balls.id;
   check_ids_differ(ranks, ids, engine.balls);
   const Id next_id = std::ranges::max(ranks.roll_call(ids.empty() ? 0 : std::ranges::max(ids)));
   const bool any = std::ranges::max(ranks.roll_call(ids.size())) > 0;
@@ -108,7 +104,7 @@ void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std:
 
 RankStats rank_stats_of(const Ranks& ranks, const carom::World& world) {
   const Engine& engine = Engine::of(world);
-  return {engine.balls.size(), engine.balls.ghosts,
+  return {engine.own_size(), engine.balls.ghosts,
           static_cast<const WorldPartners&>(*engine.partners).neighbor_count(), ranks.bytes_sent()};
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 namespace carom::parallel {
 
@@ -27,6 +28,18 @@ template <class T>
   requires std::is_trivially_copyable_v<T>
 class Buffer {
  public:
+  Buffer() = default;
+  Buffer(Buffer&& other) noexcept { *this = std::move(other); }
+  ~Buffer() = default;
+
+  /// Leaves `other` empty.
+  Buffer& operator=(Buffer&& other) noexcept {
+    bytes_ = std::move(other.bytes_);
+    size_ = std::exchange(other.size_, 0);
+    capacity_ = std::exchange(other.capacity_, 0);
+    return *this;
+  }
+
   /// Sets the size. The contents are then unspecified.
   void reset(std::size_t size) {
     size_ = 0;

@@ -17,9 +17,9 @@ class KeySort {
   std::span<const std::uint32_t> order(std::size_t count, const KeyOf& key_of, const Team& team) {
     keys_.reset(count);
     order_.reset(count);
+    const std::uint64_t first_key = count > 0 ? key_of(0) : 0;
     std::atomic<std::uint64_t> varying_bits = 0;
     team.for_each_block(count, kLeastShare, [&](std::size_t begin, std::size_t end, std::size_t) {
-      const std::uint64_t first_key = key_of(0);
       std::uint64_t varying = 0;
       for (std::size_t k = begin; k < end; ++k) {
         const std::uint64_t key = keys_[k] = key_of(k);

@@ -1,9 +1,5 @@
 #include "parallel/team.hpp"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -52,31 +48,14 @@ struct alignas(64) Counter {
   std::size_t next() { return value.fetch_add(1, std::memory_order_relaxed); }
 };
 
-int process_thread_limit() {
-  return static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-}
-
 }  // namespace
 
-struct Team::Arena : tbb::task_arena {
-  using tbb::task_arena::task_arena;
-};
-
-// TBB prints a warning when an arena asks for more threads than the process allows.
-Team::Team(int threads)
-    : threads_(threads > 1 ? std::min(threads, process_thread_limit()) : threads),
-      arena_(threads_ > 1 ? std::make_unique<Arena>(threads_) : nullptr) {}
-Team::Team(Team&&) noexcept = default;
-Team& Team::operator=(Team&&) noexcept = default;
-Team::~Team() = default;
-
 std::size_t Team::size() const {
-  if (threads_ != 1 && Timeline::active() != nullptr) return Timeline::kWorkers;
-  return static_cast<std::size_t>(threads_ > 0 ? threads_ : tbb::this_task_arena::max_concurrency());
+  return !threads_.are_one() && Timeline::active() != nullptr ? Timeline::kWorkers : threads_.count();
 }
 
 Team Team::nested() const {
-  Team inner(threads_ == 1 ? 1 : 0);
+  Team inner(threads_.are_one() ? 1 : 0);
   inner.nested_ = true;
   return inner;
 }
@@ -118,19 +97,10 @@ void Team::for_each_block(std::size_t count, std::size_t grain, BlockBody body) 
 
 void Team::run_workers(std::size_t workers, FunctionRef<void(std::size_t)> work) const {
   if (workers <= 1) return work(0);
-  const auto work_in_standard_mode = [&](std::size_t worker) {
+  threads_.run(workers, nested_, [&](std::size_t worker) {
     const StandardFloatMode mode;
     work(worker);
-  };
-  const auto loop = [&] {
-    // A context of its own, so that the host's cancellation cannot cut the loop short.
-    tbb::task_group_context context(tbb::task_group_context::isolated);
-    tbb::parallel_for(std::size_t{0}, workers, work_in_standard_mode, tbb::static_partitioner(), context);
-  };
-  if (nested_) return loop();
-  // A thread that waits here must not pick up one of the host's tasks.
-  const auto isolated_loop = [&] { tbb::this_task_arena::isolate(loop); };
-  arena_ ? arena_->execute(isolated_loop) : isolated_loop();
+  });
 }
 
 }  // namespace carom::parallel

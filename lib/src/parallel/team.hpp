@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <limits>
-#include <memory>
 
 #include "parallel/function_ref.hpp"
+#include "parallel/threads.hpp"
 
 namespace carom::parallel {
 
@@ -19,10 +19,7 @@ class Team {
   using BlockBody = FunctionRef<void(std::size_t begin, std::size_t end, std::size_t worker)>;
 
   /// At most `threads` threads; 0 takes those of whichever TBB arena the caller is in at the time.
-  explicit Team(int threads = 0);
-  Team(Team&&) noexcept;
-  Team& operator=(Team&&) noexcept;
-  ~Team();
+  explicit Team(int threads = 0) : threads_(threads) {}
 
   /// How many workers a loop started now may have.
   std::size_t size() const;
@@ -40,13 +37,10 @@ class Team {
   Team nested() const;
 
  private:
-  struct Arena;
-
   void run_workers(std::size_t workers, FunctionRef<void(std::size_t worker)> work) const;
 
-  int threads_;
+  Threads threads_;
   bool nested_ = false;
-  std::unique_ptr<Arena> arena_;
 };
 
 }  // namespace carom::parallel

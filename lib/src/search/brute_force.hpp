@@ -4,19 +4,19 @@
 
 #include "geometry/contact_rule.hpp"
 #include "geometry/problem.hpp"
-#include "hash/pair_collector.hpp"
 #include "parallel/team.hpp"
+#include "reduce/pair_collector.hpp"
 
 namespace carom {
 
 /// Asks the rule about every pair of the problem. It stays so plain that it is evidently right.
 template <class View>
 void search_by_brute_force(const Problem<View>& problem, const ContactRule& rule,
-                           hash::PairCollector& collector, const parallel::Team& team) {
+                           reduce::PairCollector& collector, const parallel::Team& team) {
   constexpr std::size_t kRowsAtATime = 32;
   team.for_each_block(problem.first_rows.size(), kRowsAtATime,
                       [&](std::size_t begin, std::size_t end, std::size_t) {
-                        hash::PairWriter writer = collector.writer();
+                        reduce::PairWriter writer = collector.writer();
                         std::vector<Pair> found;
                         for (auto i = static_cast<Row>(problem.first_rows.begin + begin);
                              i < problem.first_rows.begin + end; ++i) {

@@ -7,9 +7,9 @@
 #include "carom/detector.hpp"
 #include "carom/shapes.hpp"
 #include "geometry/limits.hpp"
-#include "hash/pair_collector.hpp"
 #include "parallel/float_mode.hpp"
 #include "parallel/merge_blocks.hpp"
+#include "reduce/pair_collector.hpp"
 #include "search/travel.hpp"
 
 namespace carom {
@@ -82,8 +82,7 @@ class NeighborList::Impl {
     for (std::size_t row = begin; row < end; ++row) {
       const Vec3 center = balls.center(row);
       const double radius = balls.radius()[row];
-      change.in_range &=
-          is_coordinate(center.x) && is_coordinate(center.y) && is_coordinate(center.z) && is_length(radius);
+      change.in_range &= is_point(center) && is_length(radius);
       change.travel.add(lattice.shortest(center - anchors_[row].center).offset);
       change.extremes.add(center, radius, lattice);
       change.growth = std::max(change.growth, radius - anchors_[row].radius);
@@ -143,7 +142,7 @@ class NeighborList::Impl {
   NeighborListOptions options_;
   Detector detector_;
   parallel::Team team_;
-  hash::PairCollector collector_;
+  reduce::PairCollector collector_;
   parallel::Buffer<Pair> both_ways_;
 
   /// The balls that the list was made from.

@@ -100,7 +100,7 @@ bool PairSearch::collect(const Problem<View>& problem, bool keep, std::uint64_t 
                     .filter = {problem.first.groups(), problem.second.groups()}});
   try {
     run_method(problem);
-  } catch (const hash::TooManyPairs&) {
+  } catch (const reduce::TooManyPairs&) {
     check_rows(problem,
                rule_);  // The search may have stopped short of a bad row, which is the better complaint.
     return false;

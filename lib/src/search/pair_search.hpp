@@ -5,10 +5,10 @@
 #include "carom/detector.hpp"
 #include "geometry/contact_rule.hpp"
 #include "geometry/problem.hpp"
-#include "hash/pair_collector.hpp"
 #include "hash/row_reader.hpp"
 #include "hash/spatial_hash.hpp"
 #include "parallel/team.hpp"
+#include "reduce/pair_collector.hpp"
 
 namespace carom {
 
@@ -52,7 +52,7 @@ class PairSearch {
   hash::SpatialHash<hash::Shape::box> box_hash_;
   hash::PackedRows<hash::Shape::ball> packed_balls_;
   hash::PackedRows<hash::Shape::box> packed_boxes_;
-  hash::PairCollector collector_;
+  reduce::PairCollector collector_;
   parallel::Buffer<Pair> sorted_;
 };
 

@@ -40,8 +40,8 @@ void add_items(const hash::Source<S>& source, const hash::Members& members, std:
 }  // namespace
 
 template <hash::Shape S>
-void search_by_tree(const hash::Source<S>& source, const hash::Members& rows, hash::PairCollector& collector,
-                    SearchStats& stats) {
+void search_by_tree(const hash::Source<S>& source, const hash::Members& rows,
+                    reduce::PairCollector& collector, SearchStats& stats) {
   parallel::Stopwatch stopwatch;
   TreeItems items;
   add_items(source, rows, 0, rows.first_size(), items);
@@ -53,7 +53,7 @@ void search_by_tree(const hash::Source<S>& source, const hash::Members& rows, ha
   tree.assign(std::move(items.boxes));
   stats.bin_seconds += stopwatch.lap();
 
-  hash::PairWriter writer = collector.writer();
+  reduce::PairWriter writer = collector.writer();
   std::vector<Member> i;
   std::vector<Member> j;
   octree::walk_pairs(tree, sides, [&](std::span<Pair> found, std::uint64_t tests) {
@@ -71,8 +71,8 @@ void search_by_tree(const hash::Source<S>& source, const hash::Members& rows, ha
 }
 
 template void search_by_tree(const hash::Source<hash::Shape::ball>&, const hash::Members&,
-                             hash::PairCollector&, SearchStats&);
+                             reduce::PairCollector&, SearchStats&);
 template void search_by_tree(const hash::Source<hash::Shape::box>&, const hash::Members&,
-                             hash::PairCollector&, SearchStats&);
+                             reduce::PairCollector&, SearchStats&);
 
 }  // namespace carom

@@ -1,10 +1,10 @@
-#include "hash/pair_collector.hpp"
+#include "reduce/pair_collector.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
 
-namespace carom::hash {
+namespace carom::reduce {
 namespace {
 
 /// A part of this many rows is sorted within the L1 and L2 caches.
@@ -93,4 +93,4 @@ void PairWriter::add(std::span<Pair> pairs, std::uint64_t tests) {
   for (const Pair pair : pairs) parts.append((pair.i - first_row) >> part_bits) = pair;
 }
 
-}  // namespace carom::hash
+}  // namespace carom::reduce

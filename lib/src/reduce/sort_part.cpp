@@ -1,4 +1,4 @@
-#include "hash/sort_part.hpp"
+#include "reduce/sort_part.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,12 +9,12 @@
 #include "parallel/simd_target.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "hash/sort_part.cpp"
+#define HWY_TARGET_INCLUDE "reduce/sort_part.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace carom::hash::HWY_NAMESPACE {
+namespace carom::reduce::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// Finishes the sort of pairs that are grouped by `i`, at most `longest` to a group. A pair moves up by the
@@ -43,11 +43,11 @@ void sort_groups(const std::uint32_t* firsts, const std::uint32_t* seconds, std:
 
 std::size_t longest_group_worth_comparing() { return 2 * hn::Lanes(hn::ScalableTag<std::int32_t>()); }
 
-}  // namespace carom::hash::HWY_NAMESPACE
+}  // namespace carom::reduce::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace carom::hash {
+namespace carom::reduce {
 
 void PartSorter::sort_into(std::span<Pair> sorted, Row first_row, unsigned row_bits, std::size_t second_end) {
   if (sorted.empty()) return;
@@ -111,5 +111,5 @@ void PartSorter::sort_by_radix(std::span<Pair> sorted, Row first_row, unsigned r
   if (from.data() != sorted.data()) std::ranges::copy(from, sorted.begin());
 }
 
-}  // namespace carom::hash
+}  // namespace carom::reduce
 #endif

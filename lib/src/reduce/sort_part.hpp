@@ -6,7 +6,7 @@
 #include "carom/pair.hpp"
 #include "parallel/buffer.hpp"
 
-namespace carom::hash {
+namespace carom::reduce {
 
 /// Sorts the pairs whose `i` lies in one short range of rows.
 class PartSorter {
@@ -31,4 +31,4 @@ class PartSorter {
   parallel::Buffer<std::uint32_t> seconds_;
 };
 
-}  // namespace carom::hash
+}  // namespace carom::reduce

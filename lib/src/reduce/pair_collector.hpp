@@ -8,12 +8,12 @@
 #include "carom/pair.hpp"
 #include "geometry/group_filter.hpp"
 #include "geometry/problem.hpp"
-#include "hash/sort_part.hpp"
 #include "parallel/buckets.hpp"
 #include "parallel/pool.hpp"
 #include "parallel/team.hpp"
+#include "reduce/sort_part.hpp"
 
-namespace carom::hash {
+namespace carom::reduce {
 
 /// Ends a search that has found more pairs than its collector takes.
 struct TooManyPairs {};
@@ -83,4 +83,4 @@ class PairWriter {
   parallel::Pool<PairCollector::Share>::Lease share_;
 };
 
-}  // namespace carom::hash
+}  // namespace carom::reduce

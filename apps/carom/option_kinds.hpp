@@ -1,0 +1,78 @@
+// The kinds of value that options take.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace carom::command {
+
+inline constexpr std::uint64_t kAnyCount = std::numeric_limits<std::uint64_t>::max();
+
+/// CLI11's own conversions round twice, through long double, and take 010 for octal.
+template <class Number>
+std::optional<Number> parse(const std::string& text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+/// Also in the form 1e6.
+inline std::optional<std::uint64_t> parse_count(const std::string& text) {
+  if (const auto digits = parse<std::uint64_t>(text)) return digits;
+  const auto value = parse<double>(text);
+  if (!value || *value < 0 || *value >= 0x1p53 || *value != std::floor(*value)) return std::nullopt;
+  return static_cast<std::uint64_t>(*value);
+}
+
+template <class Target>
+CLI::Option* add_count(CLI::App& command, const std::string& name, Target& target, const std::string& help,
+                       std::uint64_t least = 0, std::uint64_t most = kAnyCount) {
+  const auto store = [=, &target](const std::string& text) {
+    const auto count = parse_count(text);
+    if (!count || *count < least || *count > most) {
+      throw CLI::ValidationError(name, '"' + text + "\" is not a whole number from " + std::to_string(least) +
+                                           (most == kAnyCount ? " up" : " to " + std::to_string(most)));
+    }
+    const std::uint64_t value = *count;
+    target = static_cast<Target>(value);
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name("N");
+}
+
+/// The library checks the range.
+template <class Target>
+CLI::Option* add_length(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
+  const auto store = [=, &target](const std::string& text) {
+    const auto length = parse<double>(text);
+    if (!length) throw CLI::ValidationError(name, '"' + text + "\" is not a number");
+    const double value = *length;
+    target = value;
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name("LENGTH");
+}
+
+inline CLI::Option* add_path(CLI::App& command, const std::string& name, std::optional<std::string>& target,
+                             const std::string& help) {
+  const auto store = [&target](const std::string& text) { target = text; };
+  return command.add_option_function<std::string>(name, store, help)->type_name("FILE");
+}
+
+/// Stores the place of the given name among `names`.
+template <class Target>
+void add_choice(CLI::App& command, const std::string& name, std::optional<Target>& target,
+                const std::vector<std::string>& names, const std::string& help) {
+  const auto store = [=, &target](const std::string& text) {
+    target = static_cast<Target>(std::ranges::find(names, text) - names.begin());
+  };
+  command.add_option_function<std::string>(name, store, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->type_name("NAME");
+}
+
+}  // namespace carom::command
