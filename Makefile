@@ -3,7 +3,7 @@
 
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build run test test-aarch64 package reference bench figures profile sanitize fuzz lint format clean
+.PHONY: build run test test-aarch64 package reference bench figures profile stress sanitize race fuzz lint format clean
 .NOTPARALLEL:
 
 build: build-packages
@@ -53,6 +53,17 @@ profile: build-packages profile-packages
 	    $(or $(ARGS),contacts $(PROFILE)/uniform.npy --repeat 60)
 	perf report -i $(PROFILE)/perf.data --stdio -q --children -g none --sort symbol --percent-limit 1 \
 	    | grep carom:: | grep -v -e FunctionRef -e tbb:: -e parallel::Team | cut -c 1-120
+
+stress: build-packages
+	$(call configure,release)
+	cmake --build --preset release --target long_run_tests stress_tests
+	build/release/bin/long_run_tests
+	tests/stress/run.py build/release/bin/stress_tests $(ARGS)
+
+race: build-packages
+	$(call configure,race)
+	cmake --build --preset race
+	ctest --preset race $(ARGS)
 
 sanitize: build-packages
 	$(call configure,sanitize)

@@ -44,7 +44,7 @@ def sources_of(unit: Path) -> list[Path]:
 
 def covers(source: Path, file: Path) -> bool:
     """Whether checking `source` is a way to check `file`."""
-    if file.suffix == ".cpp":
+    if file.suffix in (".cpp", ".c"):
         return file == source
     return file.parent == source.parent or f'{file.parent.name}/{file.name}"' in source.read_text()
 
@@ -91,6 +91,7 @@ def main() -> int:
 
     passed = [
         run_on([CLANG_FORMAT, "--dry-run", "--Werror"], cpp),
+        run_on([sys.executable, str(ROOT / ".ci" / "layers.py")], [ROOT / "lib"]),
         run_on(FLAKE8, python),
         run_on(MYPY, [file for file in python if not file.is_relative_to(ROOT / "tests")]),
         run_on(["shellcheck"], shell),

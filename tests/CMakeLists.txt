@@ -27,6 +27,22 @@ function(carom_add_tests name)
   endif()
 endfunction()
 
+# `tests` names a module or a class in `folder`, which finds the command and the package in its environment.
+function(carom_add_python_test name tests folder)
+  add_test(NAME ${name} COMMAND ${CAROM_PYTHON} -B -m unittest -v ${tests} WORKING_DIRECTORY ${folder})
+  set_tests_properties(
+    ${name} PROPERTIES ENVIRONMENT "CAROM=$<TARGET_FILE:carom_command>;PYTHONPATH=${PROJECT_BINARY_DIR}/python"
+                       SKIP_REGULAR_EXPRESSION "OK \\(skipped" LABELS too_slow_to_sanitize)
+endfunction()
+
+function(carom_add_mpi_test name ranks program)
+  # Open MPI's settings for running as root, and with more ranks than cores.
+  set(open_mpi OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+               OMPI_MCA_mpi_yield_when_idle=1)
+  add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${program}>)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${open_mpi}" PROCESSORS 2 LABELS too_slow_to_sanitize)
+endfunction()
+
 # The program that tests/tools builds with other compilers and flags.
 add_executable(golden_digests package/digests.cpp)
 carom_compile_options(golden_digests)
@@ -50,6 +66,7 @@ if(CAROM_BUILD_IO)
 endif()
 if(TARGET carom_command)
   add_subdirectory(command)
+  add_subdirectory(compatibility)
   add_subdirectory(tools)
 endif()
 if(TARGET carom_mpi)
@@ -57,4 +74,5 @@ if(TARGET carom_mpi)
 endif()
 add_subdirectory(search)
 add_subdirectory(neighbors)
+add_subdirectory(stress)
 add_subdirectory(large)

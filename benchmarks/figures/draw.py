@@ -37,8 +37,10 @@ def main() -> None:
     for part in arguments.only:
         if part == "methods":
             with tempfile.TemporaryDirectory() as scratch:
-                figure = methods.draw(Command(arguments.build / "bin/carom", Path(scratch)))
-            save(figure, arguments.docs / "figures/methods.svg")
+                measured = methods.measure(Command(arguments.build / "bin/carom", Path(scratch)))
+            save(methods.draw(measured), arguments.docs / "figures/methods.svg")
+            for name, text in methods.tables(measured).items():
+                rewrite(arguments.docs / "methods.md", name, text)
         elif part == "ranks":
             for name, make_table in ranks.TABLES.items():
                 rewrite(arguments.docs / "mpi.md", name, make_table(suite))

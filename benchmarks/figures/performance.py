@@ -104,6 +104,22 @@ def reading(suite: Suite) -> str:
         for run in suite.runs("reading", "^read/")))
 
 
+def octree(suite: Suite) -> str:
+    build = suite.runs("octree-build", "^octree_versus.*:1000000/")[0]
+    few, every = suite.runs("octree-update", "^octree_update/balls:1000000/")
+    return table(["work", "ms", "beside", "its ms"], [
+        ["build, and list the pairs", ms(build["carom_ms"]), "nanoflann, two threads", ms(build["nanoflann_ms"])],
+        ["update after a small move of 1%", ms(few["carom_ms"]), "a rebuild", ms(few["rebuild_ms"])],
+        ["update after a small move of all", ms(every["carom_ms"]), "a rebuild", ms(every["rebuild_ms"])]])
+
+
+def queries(suite: Suite) -> str:
+    runs = suite.runs("queries", "^queries/")
+    return table(["thousands a second", "10,000 balls", "1,000,000 balls"], (
+        [scene_of(few), ms(few["query_rate"] / 1e3), ms(many["query_rate"] / 1e3)]
+        for few, many in zip(runs[::2], runs[1::2])))
+
+
 def python(suite: Suite) -> str:
     run = suite.script("python", Path(__file__).parents[1] / "versus_scipy.py")
     return table(["pairs", "scipy ms", "carom ms", "times faster"], [[
@@ -114,7 +130,7 @@ def python(suite: Suite) -> str:
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
     for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow, equipment, reading,
-                     python]
+                     octree, queries, python]
 }
 
 

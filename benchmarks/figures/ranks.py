@@ -23,7 +23,8 @@ def ranks_of(run: Run) -> int:
 def traffic(suite: Suite) -> str:
     clusters = suite.runs("ranks-clusters", "^ranks/clusters")[0]
     busiest = clusters["balls"] * ranks_of(clusters) / clusters["all_balls"]
-    header = ["ranks", "balls", "ghosts", "neighbor ranks", "MB sent to start", "MB sent a step", "MB of memory"]
+    header = ["ranks", "balls", "ghosts", "neighbor ranks", "MB sent to start", "MB sent a step",
+              "MB of memory"]
     return table(header, (
         [str(ranks_of(run)), *(f"{run[key]:,.0f}" for key in ["balls", "ghosts", "neighbor_ranks"]),
          f"{run['bytes_sent'] / 1e6:.0f}", f"{run['bytes_a_step'] / 1e6:.2f}", ms(run["peak_bytes"] / 1e6)]

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <string>
 
+#include "carom/generate.hpp"
 #include "dynamics/gas.hpp"
 #include "error_message.hpp"
 #include "geometry/vec3_math.hpp"
@@ -133,6 +134,13 @@ TEST(World, StopsABallThatWouldLeaveTheRangeOfCoordinates) {
   world.step();
   EXPECT_EQ(world.balls().y[0], 4);
   EXPECT_EQ(world.balls().x[1], 8e149);
+}
+
+TEST(World, RefusesNewBallsOnceIdsWouldWrapAround) {
+  World world;
+  world.add(Balls{.x = {0}, .y = {0}, .z = {0}, .radius = {1}, .id = {~Id{0} - 2}});
+  EXPECT_EQ(error_message([&] { world.add(generate("uniform", 3)); }), "there are no ids left for new balls");
+  EXPECT_EQ(world.add({.radius = 1}), ~Id{0} - 1);
 }
 
 }  // namespace

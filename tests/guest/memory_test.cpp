@@ -138,6 +138,30 @@ TEST(FailedAllocation, LeavesAWorldThatCanStepAndBeRestored) {
   }
 }
 
+TEST(FailedAllocation, RemovesBallsFromAWorldWhollyOrNotAtAll) {
+  const auto settled = [] {
+    World world({.law = kSand, .record_events = true});
+    world.add(gas(60, 5));
+    world.step(3);
+    return world;
+  };
+  World unbroken = settled();
+  std::vector<Id> leaving = unbroken.balls().id;
+  leaving.resize(20);
+  World untouched = settled();
+  unbroken.remove(leaving);
+  for (World* world : {&unbroken, &untouched}) world->step(3);
+  const std::array events = {unbroken.take_events(), untouched.take_events()};
+  fail_each_allocation(
+      settled, [&](World& world) { world.remove(leaving); },
+      [&](World& world) {
+        const bool has_all = world.size() == untouched.size();
+        world.step(3);
+        EXPECT_EQ(world.digest(), (has_all ? untouched : unbroken).digest());
+        EXPECT_TRUE(world.take_events() == events[has_all ? 1 : 0]);
+      });
+}
+
 TEST(FailedAllocation, IsAStatusInC) {
   carom_detector* detector = nullptr;
   allocations_until_failure = 1;

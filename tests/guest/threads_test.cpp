@@ -44,9 +44,9 @@ TEST(Guest, FinishesInsideALoopThatTheHostHasCancelled) {
 }
 
 TEST(Guest, ObeysItsOwnLimitAndTheHostsArena) {
-  const Octree tree(generate("uniform", 2000));
   const std::vector<Ray> rays(20'000, Ray{{0, 0, 0}, {1, 1, 1}});
   const auto threads_seen = [&](int limit) {
+    const Octree tree(generate("uniform", 2000), {.threads = limit});
     std::mutex mutex;
     std::set<std::thread::id> seen;
     const auto note_thread = [&](std::size_t, Id) {
@@ -54,7 +54,7 @@ TEST(Guest, ObeysItsOwnLimitAndTheHostsArena) {
       seen.insert(std::this_thread::get_id());
       return true;
     };
-    tree.first_hit(rays, note_thread, limit);
+    tree.first_hit(rays, note_thread);
     return seen;
   };
   const std::set caller{std::this_thread::get_id()};

@@ -11,7 +11,7 @@ io::Shapes shapes_in(std::string_view text) { return io::read_shapes(ScratchFold
 std::vector<Box> boxes_in(std::string_view text) { return std::get<std::vector<Box>>(shapes_in(text)); }
 
 testing::AssertionResult refuses_boxes(const std::string& text, std::string_view message) {
-  return contains(error_of([&] { shapes_in(text); }), message);
+  return contains(error_message([&] { shapes_in(text); }), message);
 }
 
 TEST(BoxTable, IsReadInEveryFormOfATable) {

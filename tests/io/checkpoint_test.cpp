@@ -68,12 +68,12 @@ TEST(Checkpoint, ThatIsDamagedAnywhereIsRefusedByNameOrReadsTheSame) {
     const std::size_t place = random.bits() % bytes.size();
     trial % 10 == 0 ? bytes.resize(place)
                     : static_cast<void>(bytes[place] ^= static_cast<char>(1 << trial % 8));
-    const std::string message = error_of([&] {
+    const std::string message = error_message([&] {
       World resumed = resumed_from(folder.write("bad.h5", bytes));
       resumed.step(20);
       EXPECT_EQ(resumed.digest(), world.digest());
     });
-    if (message == "(no error)") continue;
+    if (message == "no error") continue;
     EXPECT_TRUE(contains(message, "bad.h5: the file is damaged"));
     ++refused;
   }

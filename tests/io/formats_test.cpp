@@ -35,7 +35,8 @@ TEST(Dump, GivesItsCellItsFramesAndOnlyItsOwnColumns) {
   EXPECT_EQ(second.balls.x, Numbers{21});
   EXPECT_EQ(second.step, 200U);
   EXPECT_EQ(second.domain, Domain{});
-  EXPECT_TRUE(contains(error_of([] { read_bytes(sample("frames.dump"), {.frame = 2}); }), "the last is 1"));
+  EXPECT_TRUE(
+      contains(error_message([] { read_bytes(sample("frames.dump"), {.frame = 2}); }), "the last is 1"));
 }
 
 TEST(Dump, OnlyNotesARepeatedIdOrMoreRowsInAFrameThatIsNamed) {
@@ -86,8 +87,8 @@ TEST(Xyzd, IsToldByItsNameOrByTheOption) {
   expect_the_two_balls(io::read_balls(ScratchFolder().write("a.XYZD", bytes)).balls);
   expect_the_two_balls(read_bytes(bytes, {.format = "xyzd"}).balls);
   EXPECT_TRUE(is_refused(bytes, "--format xyzd"));
-  EXPECT_TRUE(
-      contains(error_of([&] { read_bytes(bytes.substr(1), {.format = "xyzd"}); }), "cut short at ball 1"));
+  EXPECT_TRUE(contains(error_message([&] { read_bytes(bytes.substr(1), {.format = "xyzd"}); }),
+                       "cut short at ball 1"));
 }
 
 TEST(Columns, ReplaceAHeaderOrStandInForOne) {
@@ -96,8 +97,8 @@ TEST(Columns, ReplaceAHeaderOrStandInForOne) {
         "n,x,y,z,r\na,3,1.5,2,0.5\nb,6,-4,5,0.25\n"})
     expect_the_two_balls(read_bytes(text, {.columns = "-,z,x,Y,radius"}).balls);
   EXPECT_EQ(read_bytes("1 2 3\n", {.columns = "x,y,r"}).balls.radius, Numbers{3});
-  EXPECT_TRUE(
-      contains(error_of([] { read_bytes("1 2 3\n", {.columns = "x,y,size"}); }), R"(--columns: "size")"));
+  EXPECT_TRUE(contains(error_message([] { read_bytes("1 2 3\n", {.columns = "x,y,size"}); }),
+                       R"(--columns: "size")"));
 }
 
 TEST(Formats, RefuseDamageWithTheFileAndLine) {

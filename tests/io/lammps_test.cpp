@@ -74,5 +74,15 @@ TEST(LammpsData, RefusesWrongCountsStylesAndNumbers) {
   EXPECT_TRUE(is_refused(data_file_with("9 7 8", "4 7 8"), "id 4 is repeated"));
 }
 
+TEST(LammpsDump, UnscalesFractionsOfTheBoxWhoeverNamesTheColumns) {
+  const std::string dump =
+      "ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS xy xz yz pp pp pp\n0 10 2\n0 4 0\n0 2 0\n"
+      "ITEM: ATOMS xs ys zs c_size\n0.5 0.5 0.5 1\n";
+  EXPECT_EQ(BallView(read_bytes(dump, {.columns = "x,y,z,radius"}).balls).center(0), (Vec3{5, 2, 1}));
+  EXPECT_TRUE(contains(error_message([&] { read_bytes(dump, {.columns = "y,x,z,radius"}); }),
+                       "can only be read as x"));
+  EXPECT_TRUE(is_refused(replaced(dump, "zs c_size", "z radius"), "all coordinates or none must be scaled"));
+}
+
 }  // namespace
 }  // namespace carom::test

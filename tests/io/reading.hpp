@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "carom/error.hpp"
 #include "carom/io/read.hpp"
+#include "error_message.hpp"
 #include "io/scratch_folder.hpp"
 
 namespace carom::test {
@@ -24,18 +24,8 @@ inline std::string replaced(std::string text, std::string_view from, std::string
   return text;
 }
 
-template <class Action>
-std::string error_of(Action action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "(no error)";
-}
-
 inline testing::AssertionResult is_refused(std::string_view bytes, std::string_view message) {
-  return contains(error_of([&] { read_bytes(bytes); }), message);
+  return contains(error_message([&] { read_bytes(bytes); }), message);
 }
 
 /// The two balls that most of the readers' tests spell in their own ways.

@@ -90,7 +90,7 @@ TEST(Scene, NamesEachMistakeInItsEquipment) {
            {"sigma", "sigmas", R"(unknown key "pour.radius.sigmas")"},
            {"[5, 5, 25]", "[5, 5, 15]", "scene.toml:13: pour.box:"}}) {
     const std::string text = replaced(std::string(kEquipment), right, wrong);
-    EXPECT_TRUE(contains(error_of([&] { io::make_world(read_scene_text(text)); }), message));
+    EXPECT_TRUE(contains(error_message([&] { io::make_world(read_scene_text(text)); }), message));
   }
 }
 
@@ -121,7 +121,7 @@ TEST(Scene, NamesTheLineAndKeyOfEachMistake) {
            {"start.csv", "lost.csv", "lost.csv: cannot open"},
        }) {
     const std::string text = std::string(kScene).replace(kScene.find(right), right.size(), wrong);
-    EXPECT_TRUE(contains(error_of([&] { read_scene_text(text); }), message));
+    EXPECT_TRUE(contains(error_message([&] { read_scene_text(text); }), message));
   }
 }
 

@@ -53,7 +53,7 @@ TEST(Stl, ThatIsBrokenIsRefusedByName) {
            {"", "part.stl: the mesh has no triangles"},
            {binary_stl(4'000'000'000), "part.stl: the file is cut short"},
            {binary_stl(0), "part.stl: the file holds more than the 0 triangles"}}) {
-    EXPECT_TRUE(contains(error_of([&, &content = bytes] { read_stl(content); }), message));
+    EXPECT_TRUE(contains(error_message([&, &content = bytes] { read_stl(content); }), message));
   }
 }
 

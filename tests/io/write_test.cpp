@@ -7,6 +7,7 @@
 #include <iterator>
 #include <random>
 
+#include "carom/io/checkpoint.hpp"
 #include "io/reading.hpp"
 #include "io/writable.hpp"
 
@@ -59,16 +60,30 @@ TEST(Write, PairsAreTheBytesThatNumpyWouldSave) {
 
 TEST(Write, AFailureIsAnErrorAndLosesNothing) {
   const ScratchFolder folder;
-  EXPECT_TRUE(contains(error_of([] { io::write_pairs("/dev/full", {}); }), "No space left"));
-  EXPECT_TRUE(contains(error_of([&] { io::check_writable(folder.path("no/a.csv"), io::Content::balls); }),
-                       "cannot write"));
-  EXPECT_TRUE(contains(error_of([&] { io::check_writable(folder.path("a.xlsx"), io::Content::balls); }),
+  EXPECT_TRUE(contains(error_message([] { io::write_pairs("/dev/full", {}); }), "No space left"));
+  EXPECT_TRUE(
+      contains(error_message([&] { io::check_writable(folder.path("no/a.csv"), io::Content::balls); }),
+               "cannot write"));
+  EXPECT_TRUE(contains(error_message([&] { io::check_writable(folder.path("a.xlsx"), io::Content::balls); }),
                        ".csv or .npy"));
   const auto old = folder.write("old.csv", "kept");
   io::check_writable(old, io::Content::balls);
-  EXPECT_TRUE(contains(error_of([&] { io::write_balls(old, {.radius = {1}}); }), "column x has 0 rows"));
+  EXPECT_TRUE(contains(error_message([&] { io::write_balls(old, {.radius = {1}}); }), "column x has 0 rows"));
   EXPECT_EQ(folder.read("old.csv"), "kept");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Write, AReplacedFileKeepsItsPermissions) {
+  constexpr auto kPrivate = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  const ScratchFolder folder;
+  for (const char* name : {"state.csv", "run.h5"})
+    std::filesystem::permissions(folder.write(name, "old"), kPrivate);
+  io::write_balls(folder.path("state.csv"), {});
+  io::write_checkpoint(folder.path("run.h5"), World());
+  for (const char* name : {"state.csv", "run.h5"}) {
+    EXPECT_NE(folder.read(name), "old");
+    EXPECT_EQ(std::filesystem::status(folder.path(name)).permissions(), kPrivate) << name;
+  }
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace {
 void expect_the_same(const mpi::World& shared, const World& alone) {
   EXPECT_EQ(shared.digest(), alone.digest());
   EXPECT_EQ(shared.size(), alone.size());
+  EXPECT_EQ(shared.rank_stats().balls, shared.own_balls().size());
   EXPECT_EQ(shared.contact_count(), alone.contact_count());
   EXPECT_EQ(shared.measure().stress, alone.measure().stress);
   EXPECT_EQ(shared.outlet_tallies(), alone.outlet_tallies());

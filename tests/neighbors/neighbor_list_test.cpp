@@ -8,18 +8,11 @@
 #include "carom/detector.hpp"
 #include "carom/error.hpp"
 #include "carom/generate.hpp"
+#include "pair_lists.hpp"
 #include "scatter.hpp"
 
 namespace carom::test {
 namespace {
-
-std::vector<Pair> listed(const NeighborList& list) {
-  std::vector<Pair> pairs;
-  for (Row i = 0; i < list.size(); ++i) {
-    for (const Row j : list.neighbors(i)) pairs.push_back({i, j});
-  }
-  return pairs;
-}
 
 void change_at_random(Scatter& scene) {
   Balls& balls = scene.balls;

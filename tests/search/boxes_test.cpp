@@ -4,27 +4,11 @@
 
 #include "carom/detector.hpp"
 #include "error_message.hpp"
+#include "pair_lists.hpp"
 #include "scatter.hpp"
 
 namespace carom::test {
 namespace {
-
-std::vector<Pair> overlaps_by_definition(const std::vector<Box>& boxes, const SearchOptions& options) {
-  const auto bridged = [&](double gap) {
-    return options.strict ? gap < options.margin : gap <= options.margin;
-  };
-  std::vector<Pair> pairs;
-  for (Row i = 0; i < boxes.size(); ++i) {
-    for (Row j = i + 1; j < boxes.size(); ++j) {
-      const auto meet = [&](std::size_t axis) {
-        return bridged(boxes[j].min[axis] - boxes[i].max[axis]) &&
-               bridged(boxes[i].min[axis] - boxes[j].max[axis]);
-      };
-      if (meet(0) && meet(1) && meet(2)) pairs.push_back({i, j});
-    }
-  }
-  return pairs;
-}
 
 /// Boxes of the sizes that `size_of` draws. Every other one starts within an ulp of where the last one ends.
 template <class SizeOf>

@@ -6,26 +6,11 @@
 #include "carom/error.hpp"
 #include "carom/generate.hpp"
 #include "error_message.hpp"
+#include "pair_lists.hpp"
 #include "scatter.hpp"
 
 namespace carom::test {
 namespace {
-
-BallView rows_of(const Balls& balls, std::size_t begin, std::size_t end) {
-  const auto part = [=](const std::vector<double>& column) {
-    return Column(column.data() + begin, end - begin);
-  };
-  return {part(balls.x), part(balls.y), part(balls.z), part(balls.radius)};
-}
-
-/// Those of one set's pairs that join a row before `split` with a row from it on.
-std::vector<Pair> pairs_across(const std::vector<Pair>& pairs, Row split) {
-  std::vector<Pair> across;
-  for (const auto [i, j] : pairs) {
-    if (i < split && j >= split) across.push_back({i, j - split});
-  }
-  return across;
-}
 
 TEST(TwoSets, GiveThePairsOfTheirUnionThatJoinThem) {
   Scatter scene(2);
@@ -56,7 +41,7 @@ TEST(TwoSets, PairsWithinACrowdedSetCostNothing) {
   const std::vector<double> zeros(100'000);
   const std::vector<double> probes{0.5, 3};
   Detector detector;
-  EXPECT_EQ(detector.count({zeros, 0, 0, 0.5}, {probes, 0, 0, 0.5}), zeros.size());
+  EXPECT_EQ(detector.count_between({zeros, 0, 0, 0.5}, {probes, 0, 0, 0.5}), zeros.size());
   EXPECT_LT(detector.stats().pair_tests, 20 * zeros.size());
 }
 

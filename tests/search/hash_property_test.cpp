@@ -5,6 +5,7 @@
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
 #include "generate/sets.hpp"
+#include "hard_places.hpp"
 #include "hash/tiling.hpp"
 #include "scatter.hpp"
 
@@ -27,22 +28,6 @@ void expect_exact(int seeds, const Build& build) {
     pairs += expected.size();
   }
   EXPECT_GT(pairs, 0U);
-}
-
-/// A partner for the last ball, within a few ulps of touching it.
-void add_grazing_partner(Scatter& scene, double radius, double margin) {
-  const BallView balls = scene.balls;
-  const std::size_t last = balls.size() - 1;
-  Vec3 direction = scene.direction();
-  if (scene.below(2) == 0) (direction = {})[scene.below(3)] = scene.below(2) == 0 ? 1 : -1;
-  Vec3 center = balls.center(last);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    center[axis] += direction[axis] * (balls.radius()[last] + radius + margin);
-    if (const std::size_t nudge = scene.below(3); nudge > 0) {
-      center[axis] = std::nextafter(center[axis], nudge == 1 ? HUGE_VAL : -HUGE_VAL);
-    }
-  }
-  scene.add(center, radius);
 }
 
 TEST(Hash, AgreesWithTheRuleOnEveryGeneratedScene) {

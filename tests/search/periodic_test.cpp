@@ -5,31 +5,11 @@
 #include "carom/detector.hpp"
 #include "carom/error.hpp"
 #include "error_message.hpp"
+#include "hard_places.hpp"
 #include "scatter.hpp"
 
 namespace carom::test {
 namespace {
-
-Domain random_domain(Scatter& random, double least_period, double most_period) {
-  Domain domain;
-  const std::size_t axes = 1 + random.below(7);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if ((axes >> axis & 1) != 0) domain.period[axis] = random.log_between(least_period, most_period);
-  }
-  if (random.below(2) == 0) {
-    for (double* tilt : {&domain.xy, &domain.xz, &domain.yz})
-      *tilt = least_period * random.between(-0.7, 0.7);
-  }
-  return domain;
-}
-
-/// `center` moved by up to `most` of each edge.
-Vec3 random_image(Scatter& random, Vec3 center, const Domain& domain, double most) {
-  const auto count = [&](double period) { return period > 0 ? std::round(random.between(-most, most)) : 0; };
-  const Vec3 n{count(domain.period.x), count(domain.period.y), count(domain.period.z)};
-  return {center.x + n.x * domain.period.x + n.y * domain.xy + n.z * domain.xz,
-          center.y + n.y * domain.period.y + n.z * domain.yz, center.z + n.z * domain.period.z};
-}
 
 void expect_every_method_exact(const Balls& balls, SearchOptions options) {
   const std::vector<Pair> expected = pairs_by_definition(balls, options);

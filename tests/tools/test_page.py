@@ -82,6 +82,9 @@ class Page(CommandTest):
 
 
 class Picture(CommandTest):
+    def test_a_scene_is_not_silently_replaced_by_another(self):
+        self.assert_refused("view hopper.toml --scene hopper.toml -o out.png", "leave out --scene")
+
     def test_balls_are_discs_of_the_right_areas(self):
         (self.folder / "two.csv").write_text("x,y,z,r\n0,0,0,1\n0,0,9,2\n")
         self.assertEqual(self.carom("view two.csv -o two.png").returncode, 0)

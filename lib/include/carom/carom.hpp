@@ -27,6 +27,7 @@
 #include "carom/ray.hpp"
 #include "carom/region.hpp"
 #include "carom/search_options.hpp"
+#include "carom/search_stats.hpp"
 #include "carom/shapes.hpp"
 #include "carom/simd.hpp"
 #include "carom/state.hpp"

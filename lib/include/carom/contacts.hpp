@@ -19,8 +19,8 @@ struct Contacts {
   /// The sum of the radii less the distance of the centers. Negative across a gap.
   std::vector<double> depth{};
   /// The middle of the overlap, or of the gap, on the line through the centers. For a ball wholly inside the
-  /// other, that is its center. Swapping the two balls gives the same point, or in a
-  /// periodic domain its image: the point lies beside ball `i`.
+  /// other, that is its center. It lies beside ball `i`, so swapping the two balls gives the same point or,
+  /// in a periodic domain, its image.
   std::vector<Vec3> point{};
   /// The edges of a periodic domain to add to the center of `j` to bring it beside `i`.
   std::vector<Image> image{};

@@ -11,16 +11,9 @@
 #include "carom/export.h"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"
+#include "carom/search_stats.hpp"
 
 namespace carom {
-
-/// What one search cost. Unlike its result, this varies with the machine and the thread count.
-struct SearchStats {
-  double bin_seconds = 0;     ///< Sorting balls into space.
-  double test_seconds = 0;    ///< Testing neighbors.
-  double reduce_seconds = 0;  ///< Putting the pairs in order.
-  std::uint64_t pair_tests = 0;
-};
 
 /// Finds the balls that touch or the boxes that overlap, and keeps its buffers from one search to the next.
 /// Use each detector from one thread at a time.

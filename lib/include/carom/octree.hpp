@@ -119,8 +119,7 @@ class CAROM_API Octree {
   /// The balls that touch a solid, with the tree's margin and strictness. Ascending.
   std::vector<Id> overlapping(const Sphere& ball) const;
   std::vector<Id> overlapping(const Box& box) const;
-  /// The earliest hit on a ball that `accept` lets through. A ball that touches at the start is hit at time
-  /// 0.
+  /// The earliest hit on a ball that `accept` lets through. One that touches at the start has time 0.
   std::optional<BallHit> first_hit(const Ray& ray, const Filter& accept = {}) const;
   std::optional<BallHit> first_hit(const Sweep& sweep, const Filter& accept = {}) const;
   /// The first touch of each ball on the way, by time.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/detector.hpp"
+#include "carom/search_stats.hpp"
 #include "hash/bins.hpp"
 #include "hash/tile.hpp"
 #include "parallel/pool.hpp"

@@ -1,0 +1,72 @@
+#!/usr/bin/python3
+"""Checks that every include points down the layers of docs/design.md, and that libraries stay in their layers."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# What each folder of lib/src stands on directly. It may also include whatever those stand on.
+STANDS_ON = {
+    "parallel": [],
+    "geometry": ["parallel"],
+    "generate": ["geometry"],
+    "reduce": ["geometry"],
+    "hash": ["reduce"],
+    "octree": ["geometry"],
+    "search": ["hash", "octree"],
+    "bodies": ["search"],
+    "equipment": ["search"],
+    "dynamics": ["equipment"],
+    "io": ["dynamics"],
+    "mpi": ["io", "generate"],
+}
+# The public headers that bring in a layer's work. The rest hold plain data, which any layer may use.
+PUBLIC_HEADERS = {
+    "generate": "generate", "octree": "octree", "detector": "search", "neighbor_list": "search",
+    "contacts": "search", "bodies": "bodies", "world": "dynamics", "io": "io", "mpi": "mpi", "carom": "mpi",
+}
+# For each library's headers, the only files under lib that may include them.
+LIBRARIES = {
+    r"(oneapi/)?tbb": r"src/parallel/threads\.cpp",
+    r"hwy/": r"src/",
+    r"Eigen/": r"src/|include/carom/eigen\.hpp",
+    r"hdf5": r"src/io/hdf5_file\.",
+    r"(fmt|nlohmann|toml\+\+)/|zlib": r"src/(io|mpi)/|python/",
+    r"mpi\.h": r"src/mpi/|include/carom/mpi/",
+}
+
+
+def reach_of(layer: str) -> set[str]:
+    return {layer}.union(*map(reach_of, STANDS_ON[layer]))
+
+
+def fault_in(file: str, included: str, is_quoted: bool) -> str | None:
+    """`file` is relative to lib."""
+    for header, users in LIBRARIES.items():
+        if re.match(header, included) and not re.match(users, file):
+            return "that library does not belong here"
+    top, folder, *_ = file.split("/")
+    first, second, *_ = *re.split(r"[/.]", included), ""
+    if top == "include":
+        return "a public header includes only public ones" if is_quoted and first != "carom" else None
+    if top != "src" or not (is_quoted or first == "carom"):
+        return None
+    if folder not in STANDS_ON:
+        return f"{folder} is not among the layers"
+    layer = PUBLIC_HEADERS.get(second, "parallel") if first == "carom" else first
+    return None if layer in reach_of(folder) else f"{folder} does not stand on {layer}"
+
+
+def faults_under(lib: Path) -> Iterator[str]:
+    for path in sorted(path for path in lib.rglob("*") if path.suffix in (".cpp", ".hpp", ".h")):
+        file = path.relative_to(lib).as_posix()
+        for number, line in enumerate(path.read_text().splitlines(), 1):
+            found = re.match(r'\s*#\s*include\s*(["<])(.+?)[">]', line)
+            if found and (fault := fault_in(file, found[2], found[1] == '"')):
+                yield f"lib/{file}:{number}: {found[2]}: {fault}"
+
+
+if __name__ == "__main__":
+    lib = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parents[1] / "lib"
+    sys.exit("\n".join(faults_under(lib)) or None)

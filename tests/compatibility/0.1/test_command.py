@@ -1,0 +1,112 @@
+"""Every subcommand, flag, JSON field and column. A later release may add more."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+CAROM = os.environ["CAROM"]
+READING = "--strict --margin 0.1 --radius 0.5 --columns id,x,y,z --format dump --frame 0 --periodic xy"
+SEARCH = "balls pairs digest milliseconds bin_milliseconds test_milliseconds reduce_milliseconds pair_tests"
+RUN = """balls steps dt time contacts kinetic_energy rotational_energy digest pours outlets milliseconds rebuilds
+    integrate_milliseconds search_milliseconds contact_milliseconds ball_steps_per_second threads simd"""
+LOG = """step balls contacts time kinetic_energy rotational_energy gravitational_energy elastic_energy
+    coordination_number packing_fraction momentum_x momentum_y momentum_z stress_xx stress_xy stress_xz stress_yx
+    stress_yy stress_yz stress_zx stress_zy stress_zz wall0_force_x wall0_force_y wall0_force_z wall0_torque_x
+    wall0_torque_y wall0_torque_z pour0_balls pour0_mass outlet0_balls outlet0_mass"""
+SETS = """uniform dilute packed graded boulder clusters strays sheet shell slanted_sheet rod wire cusp
+    sand_and_gravel two_sizes raisins octaves specks lattice sorted"""
+
+
+class Command(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        shutil.copytree(Path(__file__).with_name("files"), self.folder, dirs_exist_ok=True)
+
+    def carom(self, line, status=0, program=(CAROM,), **settings):
+        outcome = subprocess.run([*program, *line.split()], cwd=self.folder, capture_output=True, text=True,
+                                 env=os.environ | settings)
+        self.assertEqual(outcome.returncode, status, outcome.stderr)
+        return json.loads(outcome.stdout) if "--json" in line else outcome.stdout
+
+    def assert_has(self, names, found):
+        self.assertEqual(set(names.split()) - set(found), set())
+
+    def columns(self, name):
+        return (self.folder / name).read_text().splitlines()[0].split(",")
+
+    def test_usage_and_statuses(self):
+        self.assertIn("contacts", self.carom("--help"))
+        self.assertRegex(self.carom("--version"), r"^carom \d+\.\d+\.\d+")
+        self.carom("contacts missing.csv", status=1)
+        self.carom("contacts", status=2)
+
+    def test_generate(self):
+        for name in SETS.split():
+            self.carom(f"generate {name} -n 1e2 --seed 2 -o balls.npy")
+        for ending in ["npy", "csv", "txt", "xyz", "extxyz", "dump", "lammpstrj", "vtk"]:
+            self.carom(f"generate uniform -n 1000 --output balls.{ending}")
+            self.assertEqual(self.carom(f"contacts balls.{ending} --json")["digest"], "1cd1e482821ec140")
+
+    def test_contacts(self):
+        for method in ["hash", "octree", "brute"]:
+            report = self.carom(f"contacts cell.dump {READING} --method {method} --threads 2 --repeat 2 "
+                                "-o pairs.csv --contacts contacts.csv --json", CAROM_SIMD="scalar")
+            self.assert_has(SEARCH, report)
+            self.assertEqual((report["pairs"], report["threads"], report["simd"]), (1, 2, "scalar"))
+        self.assert_has("i j id_i id_j", self.columns("pairs.csv"))
+        self.assert_has("a b with_wall nx ny nz depth x y z", self.columns("contacts.csv"))
+        self.assertEqual(self.carom("contacts start.csv --periodic 10,10,0 --count --json")["pairs"], 1)
+        (self.folder / "boxes.csv").write_text("xmin,ymin,zmin,xmax,ymax,zmax\n0,0,0,1,1,1\n")
+        self.assertEqual(self.carom("contacts boxes.csv --json")["boxes"], 1)
+
+    def test_compare(self):
+        report = self.carom(f"compare cell.dump {READING} --threads 1 --json")
+        self.assert_has("balls agree threads simd methods", report)
+        self.assert_has("method pair_tests pairs digest milliseconds", report["methods"][0])
+
+    def test_scale(self):
+        self.assertIs(self.carom(f"scale cell.dump {READING} --threads 1 --json")["agree"], True)
+        report = self.carom("scale reflect.toml --threads 2 --steps 2 -o plot.svg --json")
+        self.assert_has("strong weak projection note agree simd", report)
+        self.assert_has("scaling threads balls stage milliseconds speedup efficiency digest", report["weak"][-1])
+        self.assert_has("cores projected_speedup projected_efficiency", report["projection"][0])
+
+    def test_view(self):
+        self.carom(f"view cell.dump {READING} --scene plant.toml --color radius --up z --cut y -o page.html")
+        self.carom("view reflect.toml --color contacts --threads 2 -o picture.png")
+        self.assertEqual((self.folder / "picture.png").read_bytes()[1:4], b"PNG")
+
+    def test_run(self):
+        for law in ["reflect", "impulse", "hooke"]:
+            self.assertEqual(self.carom(f"run {law}.toml --json")["contacts"], 1)
+        report = self.carom("run plant.toml --steps 100 --method octree --threads 2 -o end.csv --log log.csv "
+                            "--contacts contacts.csv --trajectory run.xyz --view run.html --color speed --up z "
+                            "--cut x --every 50 --checkpoint run.h5 --checkpoint-every 50 --json")
+        self.assert_has(RUN, report)
+        self.assert_has("pour balls mass", report["pours"][0])
+        self.assert_has("outlet balls mass", report["outlets"][0])
+        self.assert_has(LOG, self.columns("log.csv"))
+        self.assert_has("id x y z radius vx vy vz wx wy wz mass type frozen", self.columns("end.csv"))
+        self.assert_has("a b with_wall nx ny nz depth x y z fx fy fz", self.columns("contacts.csv"))
+        self.assertEqual(self.carom("run --resume run.h5 --steps 200 --json")["digest"],
+                         self.carom("run plant.toml --json")["digest"])
+
+    def test_a_stored_checkpoint_opens_whole(self):
+        stored = json.loads((self.folder / "plant.json").read_text())
+        report = self.carom("run --resume plant.h5 --steps 150 --json")
+        self.assertEqual({key: report[key] for key in stored}, stored)
+        self.assertEqual(self.carom("run --resume plant.h5 --json")["steps"], 200)
+
+    def test_ranks(self):
+        program = Path(CAROM).with_name("carom-mpi")
+        if not program.exists():
+            self.skipTest("carom-mpi was not built")
+        mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", program]
+        self.assert_has(SEARCH, self.carom("contacts start.csv --json", program=mpirun))
+        report = self.carom("run plant.toml --json", program=mpirun)
+        self.assert_has(RUN, report)
+        self.assert_has("rank balls ghosts neighbor_ranks bytes_sent peak_bytes", report["ranks"][1])

@@ -1,0 +1,133 @@
+"""Every name and keyword of the Python package."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+import carom
+import numpy as np
+
+FILES = Path(__file__).with_name("files")
+CENTERS = np.array([[0, 0, 0], [0.75, 0, 0], [1.75, 0, 0], [9.5, 0, 0]])
+BALLS = {"centers": CENTERS, "radii": 0.5}
+OTHERS = {"other_centers": [[9, 0]], "other_radii": [0.25]}
+CELL = carom.Domain(period=(10, 10, 10), origin=(1, 1, 1), xy=1, xz=1, yz=1)
+SEARCH = {"periodic": CELL, "margin": 0, "strict": True, "method": "hash", "threads": 1, "max_pairs": 9}
+CONSTANTS = {"kn": 1, "kt": 1, "gamma_n": 0.1, "gamma_t": 0.1, "friction": 0.5, "rolling_friction": 0.1}
+
+
+class Package(unittest.TestCase):
+    def same(self, found, expected):
+        np.testing.assert_array_equal(found, expected)
+
+    def test_searches(self):
+        detector = carom.Detector(**SEARCH)
+        for pairs in [carom.find_pairs(**BALLS, **SEARCH), detector.pairs(**BALLS)]:
+            self.same(pairs, [[0, 1], [0, 3]])
+        for between in [carom.find_pairs_between(**BALLS, **OTHERS, **SEARCH),
+                        detector.pairs_between(**BALLS, **OTHERS)]:
+            self.same(between, [[3, 0]])
+        self.same([detector.count(**BALLS), detector.count_between(**BALLS, **OTHERS)], [2, 1])
+        contacts: carom.Contacts = carom.contacts_of(**BALLS, pairs=pairs, periodic=10, threads=1)
+        self.same([contacts.normal[1], contacts.point[1], contacts.image[1]],
+                  [[-1, 0, 0], [-0.25, 0, 0], [-1, 0, 0]])
+        self.same(carom.contacts_between(**BALLS, **OTHERS, pairs=between, periodic=None).depth, [0.25])
+        balls = carom.generate(name="uniform", count=1000, seed=1)
+        self.assertEqual(carom.digest(pairs=carom.find_pairs(balls.centers, balls.radii)), 0x1cd1e482821ec140)
+        self.assertRaises(carom.Error, carom.find_pairs, CENTERS, -1)
+        self.assertTrue(issubclass(carom.Error, ValueError) and carom.simd_target() and carom.__version__)
+
+    def test_neighbor_lists(self):
+        neighbors = carom.NeighborList(skin=0.125, full=True, **SEARCH)
+        self.same([neighbors.update(**BALLS), neighbors.update(**BALLS)], [True, False])
+        self.same(neighbors.starts(), [0, 2, 4, 5, 6])
+        self.same(neighbors.rows(), [1, 3, 0, 2, 1, 0])
+        self.same(sorted(carom.spatial_order(**BALLS, periodic=[10, 0, 0], threads=1)), range(4))
+
+    def test_octree(self):
+        tree = carom.Octree(centers=[[0, 0, 0]], radii=1, ids=[7], margin=0, strict=False, threads=1)
+        for id in [8, 9]:
+            tree.insert(id=id, center=[0, 0, 0], radius=1)
+        tree.remove(id=8)
+        tree.replace(id=9, center=[0, 0, 0], radius=0.5)
+        tree.move(id=9, center=[1.5, 0, 0])
+        self.assertTrue(len(tree) == 2 and 9 in tree and 8 not in tree)
+        for found in [tree.pairs(), tree.overlapping(centers=[[0, 0]], radii=1),
+                      tree.overlapping_boxes(mins=[[0, 0]], maxes=[[1, 1]])]:
+            self.same(found, [[7, 9]])
+        self.assertEqual(tree.nearest(points=[[0, 0]], count=2, to="center")[["id", "distance"]].tolist(),
+                         [[(7, 0), (9, 1.5)]])
+        path = {"origins": [[-4, 0]], "directions": [[1, 0]], "duration": 20, "radii": 1}
+        hit = tree.first_hit(**path)[0]
+        self.same([hit["id"], hit["time"], hit["point"][0], hit["normal"][0]], [7, 2, -1, -1])
+        self.same(tree.all_hits(**path)[0]["time"], [2, 4])
+        self.same(tree.all_hits([[-4, 0]], [[1, 0]])[0]["time"], [3, 5])
+
+    def test_free_flight(self):
+        for law in [carom.Reflect(), carom.Impulse(restitution=0.5, friction=0.5), carom.Hooke(**CONSTANTS),
+                    carom.Hertz(**CONSTANTS)]:
+            walls = carom.box_walls(box=carom.Box(min=(-9, -9, -9), max=(9, 9, 9)))
+            world = carom.World(dt=0.125, gravity=(0, 0, -2), law=law, walls=walls)
+            ids = world.add(balls=carom.Balls(centers=[[0, 0, 0]], radii=1, ids=[5], velocities=[[1, 0, 0]],
+                                              spins=[[0, 0, 1]], masses=2, types=1, frozen=False))
+            world.set_force(ids=ids, forces=[[0, 4, 0]])
+            world.step(count=1)
+            self.same([world.advance(elapsed=0.9), world.steps, world.time, world.dt], [7, 8, 1, 0.125])
+            self.same(world.balls().centers, [[1, 1, -1]])
+            sums: carom.Measures = world.measure(region=carom.Box((0, 0, -2), (2, 2, 0)))
+            np.testing.assert_allclose(
+                [sums.balls, sums.kinetic_energy, sums.rotational_energy, sums.gravitational_energy,
+                 sums.elastic_energy, sums.momentum[0], sums.coordination_number, sums.volume,
+                 sums.packing_fraction, sums.stress[0, 0]], [1, 9, 0.4, -4, 0, 2, 0, 8, np.pi / 6, 0])
+            world.remove(ids=ids)
+            self.assertEqual((len(world), world.warnings()), (0, []))
+
+    def test_contacts_and_events(self):
+        floor = carom.Wall(carom.Plane(point=(0, 0, 0), normal=(0, 0, 1)))
+        world = carom.World(law=carom.Hooke(kn=100), walls=[floor], record_events=True)
+        world.add(carom.Balls([[0, 0, 0.75]], 1))
+        world.step()
+        key = ["a", "with_wall", "b", "spot"]
+        self.assertEqual(world.take_events()[["step", *key, "began"]].tolist(), [(1, 0, True, 0, 0, True)])
+        contact, load = world.contacts()[[*key, "normal", "depth", "point", "force"]][0], world.wall_loads()[0]
+        self.same([contact["force"][2], load["torque"][0], world.contact_count()], [-load["force"][2], 0, 0])
+
+    def test_equipment(self):
+        bin = carom.Cylinder(from_=(0, 0, 0), to=(0, 0, 9), radius=5, closed=True)
+        funnel = carom.Cone(from_=(0, 0, 0), to=(0, 0, 9), from_radius=6, to_radius=7, closed=False)
+        mesh = carom.Mesh(triangles=carom.read_mesh(path=FILES / "ramp.stl").triangles, scale=2,
+                          pose=carom.Pose(position=(0, 0, -5), rotation=(1, 0, 0, 1)))
+        spout = carom.Sphere(center=(0, 0, 20), radius=3)
+        supplies = [
+            carom.Grains(sizes=sizes, density=2, type=1, velocity=(0, 0, -1), velocity_spread=0.1, seed=3)
+            for sizes in [0.25, carom.UniformSizes(min_radius=0.2, max_radius=0.3),
+                          carom.LogNormalSizes(median_radius=0.25, sigma=0.1, min_radius=0.2, max_radius=0.3),
+                          carom.SieveSizes(diameters=[0.4, 0.6], passing=[0, 100])]]
+        fills = [carom.Fill(region=bin, grains=grains, count=10, mass=None, packing_fraction=None)
+                 for grains in supplies]
+        options = dict(
+            gravity=(0, 0, 0), law=carom.Hertz(), periodic=None, outlets=[carom.Outlet(region=spout)],
+            materials=[carom.Material(type=1, youngs_modulus=1e4, poissons_ratio=0.25, restitution=0.5,
+                                      friction=0.5, rolling_friction=0.1)],
+            walls=[carom.Wall(shape=bin, type=1, velocity=(0.1, 0, 0), spin=(0, 0, 1), pivot=(0, 0, 0),
+                              start=0, stop=1, remove_at=2), carom.Wall(funnel), carom.Wall(mesh)],
+            pours=[carom.Pour(region=spout, grains=supplies[0], rate=500, mass_rate=None, count=5, mass=99,
+                              start=0, stop=1, interval=0.01)])
+        dt = carom.suggest_dt(balls=carom.Balls(), fills=fills, **options)
+        world = carom.World(dt=dt, skin=0.1, method="octree", threads=1, **options)
+        self.same([len(world.fill(fill=fill)) for fill in fills], [10] * 4)
+        world.advance(0.1)
+        self.same([world.pour_tallies()["balls"], world.outlet_tallies()["balls"]], [[5], [5]])
+        self.assertGreater(world.pour_tallies()["mass"][0], 0)
+
+    def test_files(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        world = carom.World.from_scene(path=FILES / "plant.toml", threads=1)
+        world.write_checkpoint(path=folder / "run.h5")
+        resumed = carom.World.from_checkpoint(path=folder / "run.h5", threads=1)
+        self.assertEqual((resumed.digest(), resumed.last_step), (world.digest(), 200))
+        carom.write_balls(path=folder / "balls.dump", balls=world.balls(), periodic=40)
+        file: carom.BallFile = carom.read_balls(folder / "balls.dump", radius=1, columns="", format="dump", frame=0)
+        self.assertTrue(file.cell == file.domain and not file.step and not file.time)
+        for column in ["centers", "ids", "velocities", "spins", "masses", "types", "frozen"]:
+            self.same(getattr(file.balls, column), getattr(world.balls(), column))
