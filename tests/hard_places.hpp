@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "hash/tiling.hpp"
 #include "scatter.hpp"
 
 namespace carom::test {
@@ -21,6 +22,23 @@ inline void add_grazing_partner(Scatter& scene, double radius, double margin) {
     }
   }
   scene.add(center, radius);
+}
+
+/// A clump so dense that its tile is searched again, up against where a tile `width` wide ends. A few balls
+/// reach over into a tile that no sample is likely to find, and each of those has a larger partner.
+inline void add_clump_at_border(Scatter& scene, std::size_t count, double width, double radius) {
+  const double side = 2.4 * radius * std::cbrt(static_cast<double>(count));
+  const Vec3 corner{(8 - hash::Tiling::kShift) * width, scene.between(20, 30) * width,
+                    scene.between(20, 30) * width};
+  scene.add_cloud(count, {corner.x - side - radius, corner.y, corner.z}, radius);
+  for (int stray = 0; stray < 2; ++stray)
+    scene.add(scene.in_cube({corner.x - width / 4, corner.y, corner.z}, width / 10), radius);
+  for (int k = 0; k < 4; ++k) {
+    Vec3 center = scene.in_cube(corner, side);
+    center.x = corner.x - scene.between(0, radius);
+    scene.add(center, radius);
+    scene.add({center.x - 9 * radius, center.y, center.z}, 8.5 * radius);
+  }
 }
 
 inline Domain random_domain(Scatter& random, double least_period, double most_period) {

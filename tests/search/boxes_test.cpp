@@ -48,6 +48,22 @@ TEST(Boxes, TouchingCountsUnlessStrict) {
   EXPECT_TRUE(same_pairs(find_pairs(boxes, {.strict = true}), std::vector<Pair>{{1, 2}}));
 }
 
+TEST(Boxes, RodsThroughAPileAreExact) {
+  for (int seed = 0; seed < 20; ++seed) {
+    Scatter random(seed);
+    std::vector<Box> boxes(1000);
+    for (std::size_t k = 0; k < boxes.size(); ++k) {
+      const Vec3 center = random.in_cube({}, k % 2 == 1 ? 1e-3 : 3);
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double half = 0.06 * (random.below(8) == 0 ? random.log_between(1e-3, 1e3) : 1);
+        boxes[k].min[axis] = center[axis] - half;
+        boxes[k].max[axis] = center[axis] + half;
+      }
+    }
+    ASSERT_TRUE(same_pairs(find_pairs(boxes), overlaps_by_definition(boxes, {}))) << "seed " << seed;
+  }
+}
+
 TEST(Boxes, CubesAreExact) {
   expect_exact_boxes(15, [](Scatter&) { return Vec3{1, 1, 1}; });
 }

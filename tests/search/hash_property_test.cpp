@@ -116,6 +116,13 @@ TEST(Hash, IsExactForClumpsWithinClumps) {
   });
 }
 
+TEST(Hash, PairsTheVisitorsOfASplitTileWithThoseOfItsOwnTiles) {
+  expect_exact(16, [](Scatter& scene, SearchOptions&) {
+    scene.add_cloud(3000, {}, 0.5);
+    add_clump_at_border(scene, 1500, scene.below(2) == 0 ? 16 : 32, scene.log_between(1e-3, 1e-2));
+  });
+}
+
 TEST(Hash, IsExactInDenseCrowds) {
   expect_exact(6, [](Scatter& scene, SearchOptions&) {
     const double side = scene.log_between(1, 10);

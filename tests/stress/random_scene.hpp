@@ -37,13 +37,17 @@ class RandomScene {
     const double distance = one_in(random_, 2) ? 10 : random_.log_between(1, is_periodic() ? 1e3 : 1e18);
     const Vec3 corner = one_in(random_, 3) ? Vec3{} : random_.in_cube({}, unit_ * distance);
     const double size = unit_ * (one_in(random_, 2) ? 0.5 : random_.log_between(1e-6, 1));
-    switch (random_.below(5)) {
+    switch (random_.below(6)) {
       case 0:
         return add_lattice(count, corner, size);
       case 1:
         return add_pile(std::min<std::size_t>(count, 400), corner, size);
       case 2:
         return add_giants(std::min<std::size_t>(count, 30), corner, size);
+      case 3:
+        return add_clump_at_border(random_, count,
+                                   std::exp2(std::round(std::log2(unit_ * random_.log_between(4, 64)))),
+                                   unit_ * random_.log_between(1e-5, 1e-2));
       default:
         return add_grazing_cloud(count, corner, size);
     }

@@ -135,7 +135,7 @@ void Binner<S>::make_visitor(std::size_t k) {
   if (is_visitor_[k]) return;
   is_visitor_[k] = true;
   visitors_.append(0) = block_.members[k];
-  block_.members[k].flags |= kVisitor;
+  block_.members[k].flags |= tiling_.visitor;
   const auto oversize = [&](std::size_t axis) {
     return block_.fields[size_field<S>(axis)][k] > Tiling::kLargestResident * tiling_.width[axis];
   };

@@ -23,7 +23,7 @@ class Binner {
   const parallel::Buckets<Copy<S>>& residents() const { return residents_; }
   /// Copies of members that are not.
   const parallel::Buckets<Copy<S>>& oversize() const { return oversize_; }
-  /// The members that were flagged kVisitor here, with the flags that they came with. One bucket.
+  /// The members that became visitors here, with the flags that they came with. One bucket.
   const parallel::Buckets<Member>& visitors() const { return visitors_; }
 
  private:

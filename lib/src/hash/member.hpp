@@ -19,13 +19,16 @@ using Flags = std::uint32_t;
 inline constexpr Flags kGhost = 1;
 /// Shifted by the axis: it has been moved back by one period. A ghost of the whole periodic cell.
 inline constexpr Flags kImage = 1 << 3;
-/// It is too large for these tiles or reaches outside them, and meets its like in a later round.
-inline constexpr Flags kVisitor = 1 << 6;
-inline constexpr Flags kFirstSet = 1 << 7;
-inline constexpr Flags kSecondSet = 1 << 8;
-inline constexpr Flags kExclusive = (1 << 9) - 1;
+inline constexpr Flags kFirstSet = 1 << 6;
+inline constexpr Flags kSecondSet = 1 << 7;
 /// Its size has been padded by more than float rounding, so only the exact rule can accept its pairs.
-inline constexpr Flags kBlurred = 1 << 9;
+inline constexpr Flags kBlurred = 1 << 8;
+/// It is too large for these tiles or reaches outside them, and meets its like in a later round. A tile that
+/// is searched again takes a higher bit, since its visitors must still meet those that came to it as
+/// visitors.
+inline constexpr Flags kVisitor = 1 << 9;
+inline constexpr Flags kAnyVisitor = (Flags{1} << 31) - kVisitor;
+inline constexpr Flags kExclusive = kAnyVisitor | (kBlurred - 1);
 
 /// A ball or box as one search sees it.
 struct Member {

@@ -24,6 +24,13 @@ bool may_hold_pairs(const Members& members) {
   return members.size() > 1 && shared == 0;
 }
 
+/// 0 if tiles have been split so often that all are taken.
+Flags unused_visitor_flag(std::span<const Member> members) {
+  Flags unused = kAnyVisitor;
+  for (const Member& member : members) unused &= ~member.flags;
+  return unused & -unused;
+}
+
 }  // namespace
 
 template <Shape S>
@@ -56,7 +63,9 @@ void SpatialHash<S>::run_rounds(const Job& job, Members members, Tiling tiling, 
     bins.gather_visitors(waiting);
     members = std::span<const Member>(waiting);
     if (!may_hold_pairs(members)) return;
+    const Flags visitor = tiling.visitor;
     tiling = planner.choose(job.source, members, population_for(members.size()), team);
+    tiling.visitor = visitor;
   }
 }
 
@@ -91,8 +100,9 @@ bool SpatialHash<S>::split_tile(const Job& job, const Bins<S>& bins, const Occup
   const auto workspace = split_workspaces_.borrow();
   bins.gather_members(occupied, workspace->members);
   const Members members(workspace->members);
-  const Tiling finer = workspace->planner.choose(job.source, members, population, team);
-  if (!finer.is_finer_than(tiling)) return false;
+  Tiling finer = workspace->planner.choose(job.source, members, population, team);
+  finer.visitor = unused_visitor_flag(workspace->members);
+  if (!finer.is_finer_than(tiling) || finer.visitor == 0) return false;
   SearchStats part_of_testing;
   run_rounds(job, members, finer, *workspace, team, part_of_testing);
   return true;

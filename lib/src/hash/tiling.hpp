@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "carom/vec3.hpp"
+#include "hash/member.hpp"
 
 namespace carom::hash {
 
@@ -46,6 +47,8 @@ struct Tiling {
   Vec3 unit;
   /// How many tiles from the origin the window's middle is.
   Vec3 middle;
+  /// Marks the members that only visit these tiles. None of them has it beforehand.
+  Flags visitor = kVisitor;
 
   double tiles_from_origin(double x, std::size_t axis) const {
     return std::floor(x * per_width[axis] + kShift);
