@@ -3,8 +3,10 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
+#include <string_view>
 #include <system_error>
 
 #include "io/hdf5_file.hpp"
@@ -12,10 +14,36 @@
 
 namespace carom::command {
 
+namespace {
+
+constexpr int kRefused = 1;
+constexpr int kBadUsage = 2;
+constexpr int kStopped = 3;
+
+/// Prints why the current exception was thrown.
+void report_failure() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    std::fputs("carom: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    const bool is_about_threads = std::string_view(error.what()).starts_with("pthread_create");
+    std::fprintf(stderr, "carom: %s%s\n", error.what(),
+                 is_about_threads ? "; memory or processes are limited, so try fewer --threads" : "");
+  }
+}
+
+/// oneTBB's workers start one another, and nothing catches what they throw when they cannot.
+[[noreturn]] void end_after_uncaught_failure() {
+  if (!std::current_exception()) std::abort();
+  report_failure();
+  std::_Exit(kRefused);
+}
+
+}  // namespace
+
 int run_program(const std::function<bool()>& work) {
-  constexpr int kRefused = 1;
-  constexpr int kBadUsage = 2;
-  constexpr int kStopped = 3;
+  std::set_terminate(end_after_uncaught_failure);
   // A closed pipe or a limit on file size then fails the write, which is reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -28,10 +56,8 @@ int run_program(const std::function<bool()>& work) {
   } catch (const Stopped& stop) {
     std::fprintf(stderr, "carom: %s\n", stop.what());
     return kStopped;
-  } catch (const std::bad_alloc&) {
-    std::fputs("carom: out of memory\n", stderr);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "carom: %s\n", error.what());
+  } catch (const std::exception&) {
+    report_failure();
   }
   return kRefused;
 }

@@ -67,7 +67,8 @@ void use_octree() {
   });
   check(tree.overlapping(kBall) == Ids{7, 9} && tree.overlapping(std::vector{kBall})[0] == Ids{7, 9});
   check(tree.overlapping(kBox) == Ids{7, 9} && tree.overlapping(std::vector{kBox})[0] == Ids{7, 9});
-  check(tree.nearest({}, 1, carom::DistanceTo::surface)[0] == carom::NearBall{.id = 7, .distance = -1});
+  check(tree.nearest({0, 0, 0}, 1, carom::DistanceTo::surface)[0] ==
+        carom::NearBall{.id = 7, .distance = -1});
   check(tree.nearest(std::vector<carom::Vec3>(1), 2, carom::DistanceTo::center)[0][1].distance == 1.5);
   const carom::BallHit first{.id = 7, .time = 2, .point = {-1, 0, 0}, .normal = {-1, 0, 0}};
   use_paths(tree, kRay, first);
