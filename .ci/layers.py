@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Checks that every include points down the layers of docs/design.md, and that libraries stay in their layers."""
+"""Checks that every include points down the layers of docs/design.md, and that libraries stay in theirs."""
 
 import re
 import sys
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # What each folder of lib/src stands on directly. It may also include whatever those stand on.
-STANDS_ON = {
+STANDS_ON: dict[str, list[str]] = {
     "parallel": [],
     "geometry": ["parallel"],
     "generate": ["geometry"],

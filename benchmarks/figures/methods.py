@@ -54,7 +54,8 @@ def tables(measured: Comparisons) -> dict[str, str]:
     return {"spread": by_count(measured.spread, [10, 100, 1000, 10_000, 1_000_000]),
             "crowd": by_count(measured.crowd, [100, 1000, 3200]),
             "uneven": table(["set", "pairs", "octree ms", "hash ms"], (
-                [name, pairs(report), *times(report)[1:]] for name, report in zip(UNEVEN_SETS, measured.uneven)))}
+                [name, pairs(report), *times(report)[1:]]
+                for name, report in zip(UNEVEN_SETS, measured.uneven)))}
 
 
 def draw(measured: Comparisons) -> Any:

@@ -108,7 +108,8 @@ def octree(suite: Suite) -> str:
     build = suite.runs("octree-build", "^octree_versus.*:1000000/")[0]
     few, every = suite.runs("octree-update", "^octree_update/balls:1000000/")
     return table(["work", "ms", "beside", "its ms"], [
-        ["build, and list the pairs", ms(build["carom_ms"]), "nanoflann, two threads", ms(build["nanoflann_ms"])],
+        ["build, and list the pairs", ms(build["carom_ms"]), "nanoflann, two threads",
+         ms(build["nanoflann_ms"])],
         ["update after a small move of 1%", ms(few["carom_ms"]), "a rebuild", ms(few["rebuild_ms"])],
         ["update after a small move of all", ms(every["carom_ms"]), "a rebuild", ms(every["rebuild_ms"])]])
 

@@ -33,10 +33,11 @@ def declared_in(header):
 class Frozen(unittest.TestCase):
     def assert_all_used(self, names, text):
         self.assertGreater(len(names), 20)
-        self.assertEqual(sorted(name for name in names if not re.search(rf"(?<![\w-]){name}(?![\w-]-)\b", text)), [])
+        self.assertEqual([name for name in names if not re.search(rf"(?<!\w){name}(?!-?\w)", text)], [])
 
     def test_no_file_of_a_release_is_edited(self):
-        found = [f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(HERE)}" for path in FROZEN]
+        found = [f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(HERE)}"
+                 for path in FROZEN]
         self.assertCountEqual(found, (HERE / "SHA256SUMS").read_text().splitlines())
 
     def test_every_header_and_its_names_are_used(self):

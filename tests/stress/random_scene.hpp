@@ -11,18 +11,18 @@ namespace carom::test {
 /// Draws options, and then a scene for them: a few pieces of awkward kinds, at any scale and distance.
 class RandomScene {
  public:
-  RandomScene(Scatter& random, std::size_t most_balls) : random_(random) {
-    if (one_in(random, 3)) unit_ = random.log_between(1e-160, 1e100);
+  RandomScene(Scatter& random, std::size_t most_balls) : random_(random), is_large_(most_balls > 10'000) {
+    if (one_in(random, 3)) unit_ = random.log_between(is_large_ ? 1e-100 : 1e-160, 1e100);
     options.strict = one_in(random, 2);
     options.threads = random_threads(random);
-    if (one_in(random, 3)) options.margin = unit_ * random.log_between(1e-6, 1);
-    if (one_in(random, 3)) {
+    if (one_in(random, 3) && !is_large_) options.margin = unit_ * random.log_between(1e-6, 1);
+    if (one_in(random, 3) && unit_ > 1e-150) {
       // Tilts narrow a cell, and two radii and the margin must stay under half of what is left.
       options.domain = random_domain(random, 16 * unit_, 200 * unit_);
       largest_radius_ = unit_;
     }
     for (std::size_t pieces = 1 + random.below(4); pieces > 0; --pieces)
-      add_piece(count_up_to(random, most_balls / 2));
+      add_piece(is_large_ ? random.below(most_balls / 2) : count_up_to(random, most_balls / 2));
     if (is_periodic()) scatter_over_images();
     if (one_in(random, 6)) std::ranges::fill(random.balls.z, 0.0);
   }
@@ -34,7 +34,8 @@ class RandomScene {
 
  private:
   void add_piece(std::size_t count) {
-    const double distance = one_in(random_, 2) ? 10 : random_.log_between(1, is_periodic() ? 1e3 : 1e18);
+    const double distance =
+        one_in(random_, 2) ? 10 : random_.log_between(1, is_periodic() || is_large_ ? 1e3 : 1e18);
     const Vec3 corner = one_in(random_, 3) ? Vec3{} : random_.in_cube({}, unit_ * distance);
     const double size = unit_ * (one_in(random_, 2) ? 0.5 : random_.log_between(1e-6, 1));
     switch (random_.below(6)) {
@@ -98,6 +99,8 @@ class RandomScene {
   }
 
   Scatter& random_;
+  /// Then all balls must not touch, as they do under a wide margin or where rounding merges their centers.
+  bool is_large_;
   double unit_ = 1;
   double largest_radius_ = HUGE_VAL;
 };

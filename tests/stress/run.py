@@ -20,7 +20,8 @@ def main() -> None:
     arguments = parser.parse_args()
     end = time.monotonic() + 60 * arguments.minutes
     for seed in itertools.count(arguments.seed):
-        settings = {"CAROM_STRESS_SEED": str(seed), "CAROM_SIMD": INSTRUCTION_SETS[seed % len(INSTRUCTION_SETS)]}
+        simd = INSTRUCTION_SETS[seed % len(INSTRUCTION_SETS)]
+        settings = {"CAROM_STRESS_SEED": str(seed), "CAROM_SIMD": simd}
         command = " ".join([*(f"{name}={value}" for name, value in settings.items()), arguments.program])
         print(command, flush=True)
         result = subprocess.run([arguments.program, "--gtest_brief=1"], env=os.environ | settings, text=True,

@@ -44,6 +44,17 @@ TEST(Stress, ManyBallsFollowTheRule) {
   });
 }
 
+// Too many for brute force, and enough for overfull tiles. The octree shares only the rule and the last sort.
+TEST(Stress, TheHashAgreesWithTheOctreeOnLargeScenes) {
+  play_rounds(2, [](Scatter& random) {
+    RandomScene scene(random, 200'000);
+    if (Detector(scene.options).count(random.balls) > 10'000'000) return;
+    const std::vector<Pair> found = find_pairs(random.balls, scene.options);
+    scene.options.method = Method::octree;
+    EXPECT_TRUE(same_pairs(found, find_pairs(random.balls, scene.options)));
+  });
+}
+
 TEST(Stress, TwoSetsAndGroupsKeepJustTheirPairs) {
   play_rounds(30, [](Scatter& random) {
     RandomScene scene(random, 4000);

@@ -13,7 +13,8 @@ def complaint_about(file, included):
     with tempfile.TemporaryDirectory() as lib:
         (Path(lib) / file).parent.mkdir(parents=True)
         (Path(lib) / file).write_text(f"#include <vector>\n#include {included}\n")
-        outcome = subprocess.run([sys.executable, ROOT / ".ci/layers.py", lib], capture_output=True, text=True)
+        outcome = subprocess.run([sys.executable, ROOT / ".ci/layers.py", lib], capture_output=True,
+                                 text=True)
     return outcome.stderr if outcome.returncode != 0 else None
 
 

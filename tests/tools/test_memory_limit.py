@@ -36,4 +36,5 @@ class MemoryLimit(CommandTest):
 
     def test_a_run(self):
         for threads in [1, 4]:
-            self.check_rising_limits(f"run --steps 3 --threads {threads} -o end.npy --checkpoint run.h5", "end.npy")
+            line = f"run --steps 3 --threads {threads} -o end.npy --checkpoint run.h5"
+            self.check_rising_limits(line, "end.npy")

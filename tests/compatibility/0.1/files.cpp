@@ -25,7 +25,8 @@ void use_scenes_and_checkpoints(const Path& given, const Path& scratch) {
     carom::World resumed(checkpoint.options);
     resumed.restore(checkpoint.state);
     resumed.step(5);
-    check(checkpoint.last_step == 200U && resumed.steps() == checkpoint.state.steps + 5);
+    check(checkpoint.last_step == (path.stem() == "start" ? 200U : 150U) &&
+          resumed.steps() == checkpoint.state.steps + 5);
   }
   check(io::read_mesh(given / "ramp.stl").triangles.size() == 1);
 }

@@ -30,7 +30,8 @@ static const carom_balls kBalls = {.count = 4,
                                    .x = {.first = kPlaces, .stride = sizeof(double)},
                                    .radius = {.first = &kRadius, .is_float = 1}};
 // The size that a program built against this release passes.
-static const carom_options kOptions = {.size = 96, .period = {10, 0, 0}, .skin = 0.125, .full = 1};
+static const carom_options kOptions = {
+    .size = 96, .period = {10, 0, 0}, .skin = 0.125, .full = 1, .method = (carom_method)CAROM_OCTREE};
 
 static void use_detector(void) {
   carom_detector* detector = NULL;

@@ -89,7 +89,8 @@ class Package(unittest.TestCase):
         world.step()
         key = ["a", "with_wall", "b", "spot"]
         self.assertEqual(world.take_events()[["step", *key, "began"]].tolist(), [(1, 0, True, 0, 0, True)])
-        contact, load = world.contacts()[[*key, "normal", "depth", "point", "force"]][0], world.wall_loads()[0]
+        contact = world.contacts()[[*key, "normal", "depth", "point", "force"]][0]
+        load = world.wall_loads()[0]
         self.same([contact["force"][2], load["torque"][0], world.contact_count()], [-load["force"][2], 0, 0])
 
     def test_equipment(self):
@@ -127,7 +128,8 @@ class Package(unittest.TestCase):
         resumed = carom.World.from_checkpoint(path=folder / "run.h5", threads=1)
         self.assertEqual((resumed.digest(), resumed.last_step), (world.digest(), 200))
         carom.write_balls(path=folder / "balls.dump", balls=world.balls(), periodic=40)
-        file: carom.BallFile = carom.read_balls(folder / "balls.dump", radius=1, columns="", format="dump", frame=0)
+        file: carom.BallFile = carom.read_balls(folder / "balls.dump", radius=1, columns="", format="dump",
+                                                frame=0)
         self.assertTrue(file.cell == file.domain and not file.step and not file.time)
         for column in ["centers", "ids", "velocities", "spins", "masses", "types", "frozen"]:
             self.same(getattr(file.balls, column), getattr(world.balls(), column))
