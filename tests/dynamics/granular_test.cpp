@@ -142,5 +142,21 @@ TEST(Granular, RefusesConstantsThatMakeNoSense) {
   EXPECT_TRUE(refusal({.law = Impulse{.restitution = 2}}).starts_with("restitution is 2"));
 }
 
+TEST(Granular, ARestoredWorldReportsNoBlowUpThatItsStepsDidNotHave) {
+  World world({.law = Hooke{.kn = 1e4, .kt = 1e4, .gamma_n = 60, .friction = 0.5}});
+  world.add(Balls{.x = {0, 0.99}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}, .vy = {0, 1}});
+  world.step();
+  // At this speed the dashpot would blow up, but the saved force stands, and after it the balls are apart.
+  State state = world.state();
+  state.balls.vx[1] = 1e5;
+  State crushed = state;
+  crushed.contacts.clear();
+  world.restore(crushed);
+  EXPECT_EQ(world.contacts().at(0).force, Vec3{});
+  world.restore(state);
+  EXPECT_EQ(world.state().contacts.at(0).sliding_spring, state.contacts.at(0).sliding_spring);
+  EXPECT_NO_THROW(world.step());
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -43,6 +43,9 @@ class Engine {
   /// Throws Error, and sets none, for an unknown id or a force out of range.
   void set_force(std::span<const Id> ids, std::span<const Vec3> forces);
 
+  /// For when all balls are replaced before a step could report it.
+  void forget_blow_up() { law_->take_blow_up(); }
+
   const ContactLaw& law() const { return *law_; }
   std::span<const Spout> spouts() const { return spouts_; }
   std::size_t own_size() const { return balls.size() - vacant_slots_; }

@@ -48,7 +48,7 @@ class Springs {
 
     archive != nullptr ? recall_springs(step, *archive) : carry_springs(step);
     find_forces(step, std::span<const Contact>(list_), columns_);
-    if (archive != nullptr && !step.stepped) recall_forces(step, *archive);
+    if (step.recalled != nullptr) recall_results(step, *step.recalled);
   }
 
   std::span<const Contact> list() const { return list_; }
@@ -93,10 +93,11 @@ class Springs {
   }
 
   /// A step's forces came from velocities that the closing kick has changed since, and cannot be found again.
-  void recall_forces(const GranularStep& step, const ContactArchive& archive) {
+  void recall_results(const GranularStep& step, const ContactArchive& archive) {
     for (std::size_t k = 0; k < list_.size(); ++k) {
       const ContactState* known = archive.find(key_of(list_[k], step.balls));
       if (known == nullptr) continue;
+      set_springs(step, k, known->sliding_spring, known->rolling_spring);
       columns_.force.set(k, known->force);
       columns_.torque_a.set(k, known->torque_a);
       columns_.torque_b.set(k, known->torque_b);
@@ -144,8 +145,9 @@ class GranularLaw final : public ContactLaw {
 
   void meet(const Touching& touching, std::size_t index, Occasion occasion) override {
     const Patch& patch = touching.patches[index];
+    const ContactArchive* recalled = occasion.stepped ? nullptr : occasion.archive;
     const GranularStep step{model_, materials_,       touching.balls, touching.lattice,
-                            dt_,    occasion.stepped, blow_up_};
+                            dt_,    occasion.stepped, recalled,       blow_up_};
     PatchSprings& springs = springs_[index];
     springs.pairs.update(
         step, occasion.archive, patch.live.size(), [&](std::size_t k) { return patch.pair(k); },

@@ -217,8 +217,10 @@ void find_all_forces(const GranularStep& step, std::span<const Contact> list, Gr
     if (HWY_LIKELY(hn::AllFalse(dd, blown))) continue;
     std::array<std::uint8_t, 8> lanes{};
     hn::StoreMaskBits(dd, blown, lanes.data());
-    for (unsigned rest = lanes[0]; rest != 0; rest &= rest - 1)
-      step.blow_up.offer(key_of(list[first + std::countr_zero(rest)], step.balls));
+    for (unsigned rest = lanes[0]; rest != 0; rest &= rest - 1) {
+      const ContactKey key = key_of(list[first + std::countr_zero(rest)], step.balls);
+      if (step.recalled == nullptr || step.recalled->find(key) == nullptr) step.blow_up.offer(key);
+    }
   }
 }
 

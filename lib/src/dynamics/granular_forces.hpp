@@ -19,6 +19,8 @@ struct GranularStep {
   double dt;
   /// Whether the springs stretch and slip, or are left alone.
   bool stepped;
+  /// Null, or the contacts whose results will be replaced by these, and so cannot blow up.
+  const ContactArchive* recalled;
   Lowest<ContactKey>& blow_up;
 };
 

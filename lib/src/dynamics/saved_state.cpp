@@ -89,6 +89,7 @@ void restore(const State& state, Engine& engine) {
   archive.index(engine.team);
 
   engine.let_go_of_slots();
+  engine.forget_blow_up();
   engine.balls = std::move(balls);
   engine.archive = std::move(archive);
   engine.events = std::move(events);
