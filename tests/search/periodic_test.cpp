@@ -42,6 +42,15 @@ TEST(Periodic, IsExactForGrazingPairsInAnyCellAtAnyDistance) {
   }
 }
 
+TEST(Periodic, IsExactAroundTheCornerThatEightCellsShare) {
+  for (int seed = 0; seed < 8; ++seed) {
+    Scatter scene(seed);
+    const Domain domain{.period = {9, 10, 11}, .xy = seed % 2 * 2.0, .yz = seed % 4 * -1.0};
+    for (int k = 0; k < 200; ++k) scene.add(scene.in_cube({-1.5, -1.5, -1.5}, 3), scene.between(0.1, 0.9));
+    expect_every_method_exact(scene.balls, {.domain = domain});
+  }
+}
+
 // Both images of a neighbor are then within rounding of touching, and only one may be reported.
 TEST(Periodic, ReportsAPairOnceInTheSmallestCellAllowed) {
   Scatter scene(1);
