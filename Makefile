@@ -2,8 +2,9 @@
 # docs/contributing.md describes each target. ARGS goes to the program that a target runs.
 
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS)
+as_root = $$([ $$(id -u) = 0 ] || echo sudo)
 
-.PHONY: build run test test-aarch64 package reference bench figures profile stress sanitize race fuzz lint format clean
+.PHONY: build run install test test-aarch64 package reference bench figures profile stress sanitize race fuzz lint format clean
 .NOTPARALLEL:
 
 build: build-packages
@@ -16,11 +17,16 @@ run: build-packages
 	build/release/bin/carom run --view build/run.html $(ARGS)
 	@echo "Open build/run.html in a browser to see the run."
 
+install: build-packages
+	$(call configure,release)
+	cmake --build --preset release --target carom_products
+	$(if $(PREFIX),,$(as_root)) cmake --install build/release $(if $(PREFIX),--prefix $(PREFIX))
+
 test: test-packages build
 	ctest --preset release $(ARGS)
 
 test-aarch64:
-	dpkg --print-foreign-architectures | grep -qx arm64 || $$([ $$(id -u) = 0 ] || echo sudo) dpkg --add-architecture arm64
+	dpkg --print-foreign-architectures | grep -qx arm64 || $(as_root) dpkg --add-architecture arm64
 	@cmake/install-packages.sh build aarch64
 	cmake -B build/aarch64 -G Ninja --toolchain cmake/aarch64.cmake -DCAROM_BUILD_IO=OFF -DCAROM_BUILD_APPS=OFF \
 	    -DCAROM_BUILD_BENCHMARKS=OFF -DCAROM_BUILD_MPI=OFF -DCAROM_UNITY_BUILD=ON
