@@ -5,7 +5,7 @@ function(carom_unite_target target)
   get_target_property(sources ${target} SOURCES)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(type ${target} TYPE)
-  if(NOT type STREQUAL INTERFACE_LIBRARY)
+  if(NOT type MATCHES "INTERFACE_LIBRARY|UTILITY")
     # g++ takes a file that a unit includes for a header.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
   endif()
