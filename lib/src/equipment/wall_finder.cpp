@@ -12,12 +12,38 @@ constexpr double kPlaceRounding = 0x1p-40;
 /// And to a wall's size, since a sliver's normal and a large angle are less exact than that.
 constexpr double kSizeRounding = 0x1p-24;
 
+std::span<const Sphere> block_of(std::span<const Sphere> balls, std::size_t block) {
+  balls = balls.subspan(block * WallFinder::kBlock);
+  return balls.first(std::min(balls.size(), WallFinder::kBlock));
+}
+
+Box hull_of(std::span<const Sphere> balls) {
+  Box hull{balls[0].center, balls[0].center};
+  for (const auto& [center, radius] : balls) hull = joined(hull, grown({center, center}, radius));
+  return hull;
+}
+
+/// True only if every point of `hull` is well over `reach` in front of the wall's plane.
+bool is_clear_of_plane(const MovingWall& wall, const Box& hull, double reach) {
+  const Plane& plane = *wall.parts().plane();
+  reach = 2 * (reach + kPlaceRounding * (sum_of_sizes(hull.min) + sum_of_sizes(hull.max)));
+  return !wall.tilts() && std::ranges::all_of(corners_of(hull), [&](Vec3 corner) {
+    return dot(wall.point_home(corner) - plane.point, plane.normal) > reach;
+  });
+}
+
 }  // namespace
 
 void WallFinder::find(std::span<const MovingWall> walls, std::span<const Sphere> balls, double skin,
                       const parallel::Team& team) {
   blocks_.resize((balls.size() + kBlock - 1) / kBlock);
   for (Block& block : blocks_) block.near.clear();
+  if (lattice_.is_open() &&
+      std::ranges::any_of(walls, [](const MovingWall& wall) { return wall.parts().plane() != nullptr; })) {
+    team.for_each_block(blocks_.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+      blocks_[index].hull = hull_of(block_of(balls, index));
+    });
+  }
   for (std::uint32_t number = 0; number < walls.size(); ++number) {
     const MovingWall& wall = walls[number];
     if (!wall.is_present()) continue;
@@ -49,6 +75,8 @@ void WallFinder::probe(const MovingWall& wall, std::span<const Sphere> balls, st
   const double rounding = kSizeRounding * sum_of_sizes(bounds.max - bounds.min) + kPlaceRounding * farthest;
   parallel::Buffer<Probe>& probes = blocks_[block].probes;
   probes.clear();
+  if (plane != nullptr && lattice_.is_open() && is_clear_of_plane(wall, blocks_[block].hull, skin + rounding))
+    return;
   for (std::size_t row = block * kBlock; row < std::min(balls.size(), (block + 1) * kBlock); ++row) {
     const double radius = balls[row].radius + rounding + kPlaceRounding * sum_of_sizes(balls[row].center);
     for_each_image(wall, lattice_, balls[row].center, radius + skin, [&](Vec3 image) {

@@ -43,6 +43,8 @@ class WallFinder {
     Row ball;
   };
   struct Block {
+    /// Around its balls. Measured only for planes in open space.
+    Box hull;
     parallel::Buffer<Probe> probes;
     std::size_t first_probe = 0;
     parallel::Buffer<NearPart> near;
