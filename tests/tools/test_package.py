@@ -15,6 +15,8 @@ BUILD = Path(os.environ["CAROM"]).parents[1]
 GOLDEN = (ROOT / "tests/package/golden.txt").read_text()
 FIND_PACKAGE, ADD_SUBDIRECTORY, FETCH_CONTENT = samples("docs/embedding.md", "cmake")
 ONLY_THE_CORE = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ["fmt", "GTest", "ZLIB", "MPI"]]
+# Only the best instruction set is run here, and each other one would be compiled for nothing.
+FEWER_KERNELS = "-DHWY_BROKEN_TARGETS=HWY_SSE4+HWY_AVX3_DL"
 
 
 def run(*words, **options):
@@ -105,7 +107,8 @@ class Installed(Host):
 
 class FromSource(Host):
     def test_as_a_subdirectory_of_a_host_with_fast_math(self):
-        self.check_host("host", ADD_SUBDIRECTORY, "-DCMAKE_CXX_FLAGS=-O1 -march=native -ffast-math",
+        flags = f"-DCMAKE_CXX_FLAGS=-O1 -march=native -ffast-math {FEWER_KERNELS}"
+        self.check_host("host", ADD_SUBDIRECTORY, flags,
                         "-DCAROM_UNITY_BUILD=ON", *ONLY_THE_CORE)
 
     def test_fetched_from_git_and_shared_with_clang(self):
@@ -116,7 +119,8 @@ class FromSource(Host):
         for step in ["init -b main", "add .", "-c user.name=test -c user.email= commit -m carom"]:
             run("git", *step.split(), cwd=repository)
         lines = FETCH_CONTENT.replace("${CAROM_URL}", repository.as_uri())
-        options = ["-DCMAKE_CXX_COMPILER=clang++-19", "-DCAROM_INSTALL=ON", "-DBUILD_SHARED_LIBS=ON"]
+        options = ["-DCMAKE_CXX_COMPILER=clang++-19", "-DCAROM_INSTALL=ON", "-DBUILD_SHARED_LIBS=ON",
+                   f"-DCMAKE_CXX_FLAGS={FEWER_KERNELS}"]
         prefix = self.install(self.check_host("host", lines, *options, *ONLY_THE_CORE))
         self.check_installed(prefix, FIND_PACKAGE.replace(" COMPONENTS io", "").replace(" carom::io", ""))
 
