@@ -19,7 +19,7 @@ struct GranularStep {
   double dt;
   /// Whether the springs stretch and slip, or are left alone.
   bool stepped;
-  /// Null, or the contacts whose results will be replaced by these, and so cannot blow up.
+  /// Null, or saved results that will replace the ones worked out now. Those contacts report no blow-up.
   const ContactArchive* recalled;
   Lowest<ContactKey>& blow_up;
 };

@@ -46,7 +46,7 @@ class InputFile {
   char line_end() const { return line_end_; }
   /// False if the file stopped before the latest line's ending.
   bool line_has_end() const { return line_has_end_; }
-  /// Throws Error in that case.
+  /// Throws Error unless line_has_end().
   void require_line_end() const;
   /// The size on disk, or 0 for a pipe: a safe bound on what to allocate for a count that the file claims.
   std::size_t stored_bytes() const { return stored_bytes_; }

@@ -87,7 +87,7 @@ class VtkSeries {
   }
 
  private:
-  /// One small write over the closing brackets: the index stays whole, and a long one costs no more.
+  /// One small write over the closing brackets, which a kill cannot split. A long index costs no more.
   void list(const nlohmann::json& file) {
     std::fstream index(index_, std::ios::in | std::ios::out | std::ios::binary);
     index.seekp(-2, std::ios::end) << (is_empty_ ? "" : ",") + file.dump() + "]}" << std::flush;
