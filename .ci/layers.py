@@ -21,6 +21,16 @@ STANDS_ON: dict[str, list[str]] = {
     "io": ["dynamics"],
     "mpi": ["io", "generate"],
 }
+# The same for the rooms of a folder.
+ROOMS: dict[str, dict[str, list[str]]] = {
+    "io": {
+        "stream": [],
+        "table": ["stream"],
+        "checkpoint": ["stream"],
+        "formats": ["table", "checkpoint"],
+        "scene": ["formats"],
+    },
+}
 # The public headers that bring in a layer's work. The rest hold plain data, which any layer may use.
 PUBLIC_HEADERS = {
     "generate": "generate", "octree": "octree", "detector": "search", "neighbor_list": "search",
@@ -31,14 +41,14 @@ LIBRARIES = {
     r"(oneapi/)?tbb": r"src/parallel/threads\.cpp",
     r"hwy/": r"src/",
     r"Eigen/": r"src/|include/carom/eigen\.hpp",
-    r"hdf5": r"src/io/hdf5_file\.",
+    r"hdf5": r"src/io/checkpoint/hdf5_file\.",
     r"(fmt|nlohmann|toml\+\+)/|zlib": r"src/(io|mpi)/|python/",
     r"mpi\.h": r"src/mpi/|include/carom/mpi/",
 }
 
 
-def reach_of(layer: str) -> set[str]:
-    return {layer}.union(*map(reach_of, STANDS_ON[layer]))
+def reach_of(layer: str, stands_on: dict[str, list[str]]) -> set[str]:
+    return {layer}.union(*(reach_of(below, stands_on) for below in stands_on.get(layer, [])))
 
 
 def fault_in(file: str, included: str, is_quoted: bool) -> str | None:
@@ -46,7 +56,7 @@ def fault_in(file: str, included: str, is_quoted: bool) -> str | None:
     for header, users in LIBRARIES.items():
         if re.match(header, included) and not re.match(users, file):
             return "that library does not belong here"
-    top, folder, *_ = file.split("/")
+    top, folder, room, *_ = *file.split("/"), ""
     first, second, *_ = *re.split(r"[/.]", included), ""
     if top == "include":
         return "a public header includes only public ones" if is_quoted and first != "carom" else None
@@ -55,7 +65,9 @@ def fault_in(file: str, included: str, is_quoted: bool) -> str | None:
     if folder not in STANDS_ON:
         return f"{folder} is not among the layers"
     layer = PUBLIC_HEADERS.get(second, "parallel") if first == "carom" else first
-    return None if layer in reach_of(folder) else f"{folder} does not stand on {layer}"
+    if first == folder and folder in ROOMS and second not in reach_of(room, ROOMS[folder]):
+        return f"{room} does not stand on {second}"
+    return None if layer in reach_of(folder, STANDS_ON) else f"{folder} does not stand on {layer}"
 
 
 def faults_under(lib: Path) -> Iterator[str]:

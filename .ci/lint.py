@@ -80,7 +80,7 @@ def tidy(files: list[Path]) -> bool:
 def compile_alone(files: list[Path]) -> bool:
     """The builds of CI join each folder's files, which would hide one that lacks an include."""
     core = [file for file in files if file.suffix == ".cpp" and file.is_relative_to(ROOT / "lib/src")
-            and file.parent.name not in ("io", "mpi")]
+            and file.relative_to(ROOT / "lib/src").parts[0] not in ("io", "mpi")]
     if not core:
         return True
     header = BUILD / "standard.hpp"

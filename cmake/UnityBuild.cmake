@@ -17,6 +17,8 @@ function(carom_unite_target target)
     file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target\\.h")
     if(NOT includes_itself)
       cmake_path(GET source PARENT_PATH folder)
+      # The rooms of a layer are one unit.
+      string(REGEX REPLACE "(/lib/src/[^/]+)/[^/]+$" "\\1" folder ${folder})
       cmake_path(GET folder FILENAME group)
       set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
     endif()

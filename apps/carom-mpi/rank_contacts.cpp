@@ -3,8 +3,8 @@
 
 #include "carom/simd.hpp"
 #include "contacts.hpp"
-#include "io/fields.hpp"
-#include "io/shares.hpp"
+#include "io/formats/shares.hpp"
+#include "io/stream/fields.hpp"
 #include "mpi/shared_search.hpp"
 #include "parallel/stopwatch.hpp"
 #include "rank_processes.hpp"

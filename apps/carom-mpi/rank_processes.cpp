@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "geometry/columns.hpp"
-#include "io/shares.hpp"
+#include "io/formats/shares.hpp"
 #include "mpi/shared_world.hpp"
 #include "parallel/key_sort.hpp"
 

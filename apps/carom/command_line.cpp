@@ -9,7 +9,7 @@
 
 #include "carom/generate.hpp"
 #include "generate/sets.hpp"
-#include "io/fields.hpp"
+#include "io/stream/fields.hpp"
 #include "option_kinds.hpp"
 #include "search/method_names.hpp"
 #include "subcommands.hpp"

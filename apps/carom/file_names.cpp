@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "carom/error.hpp"
-#include "io/fields.hpp"
+#include "io/stream/fields.hpp"
 
 namespace carom::command {
 

@@ -1,7 +1,7 @@
 #include "carom/generate.hpp"
 
 #include "carom/io/write.hpp"
-#include "io/writable.hpp"
+#include "io/formats/writable.hpp"
 #include "subcommands.hpp"
 
 namespace carom::command {

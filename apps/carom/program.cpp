@@ -9,7 +9,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "io/hdf5_file.hpp"
+#include "io/checkpoint/hdf5_file.hpp"
 #include "stop_request.hpp"
 
 namespace carom::command {

@@ -4,7 +4,7 @@
 
 #include "carom/io/write.hpp"
 #include "file_names.hpp"
-#include "io/writable.hpp"
+#include "io/formats/writable.hpp"
 
 namespace carom::command {
 

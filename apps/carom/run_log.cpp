@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "io/fields.hpp"
-#include "io/input_file.hpp"
+#include "io/stream/fields.hpp"
+#include "io/stream/input_file.hpp"
 
 namespace carom::command {
 namespace {

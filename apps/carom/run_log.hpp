@@ -4,7 +4,7 @@
 #include <string>
 
 #include "carom/world.hpp"
-#include "io/output_file.hpp"
+#include "io/stream/output_file.hpp"
 
 namespace carom::command {
 

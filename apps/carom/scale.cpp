@@ -2,7 +2,7 @@
 #include <set>
 
 #include "carom/simd.hpp"
-#include "io/output_file.hpp"
+#include "io/stream/output_file.hpp"
 #include "parallel/projection.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"

@@ -6,8 +6,8 @@
 
 #include "carom/error.hpp"
 #include "carom/search_options.hpp"
-#include "io/naming_file.hpp"
-#include "io/read_shapes.hpp"
+#include "io/formats/read_shapes.hpp"
+#include "io/stream/naming_file.hpp"
 #include "view/shot.hpp"
 
 // Each subcommand is a function of its arguments. It prints its result, or throws.

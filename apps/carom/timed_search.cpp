@@ -1,6 +1,6 @@
 #include "timed_search.hpp"
 
-#include "io/cell.hpp"
+#include "io/formats/cell.hpp"
 #include "parallel/stopwatch.hpp"
 #include "report.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "carom/detector.hpp"
-#include "io/read_shapes.hpp"
+#include "io/formats/read_shapes.hpp"
 #include "subcommands.hpp"
 
 namespace carom::command {

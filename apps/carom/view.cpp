@@ -3,7 +3,7 @@
 #include "carom/io/checkpoint.hpp"
 #include "carom/io/scene.hpp"
 #include "file_names.hpp"
-#include "io/formats.hpp"
+#include "io/formats/formats.hpp"
 #include "report.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"

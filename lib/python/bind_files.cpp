@@ -4,7 +4,7 @@
 #include "carom/generate.hpp"
 #include "carom/io/read.hpp"
 #include "carom/io/write.hpp"
-#include "io/settings.hpp"
+#include "io/checkpoint/settings.hpp"
 
 namespace carom::python {
 namespace {

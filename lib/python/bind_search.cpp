@@ -6,7 +6,7 @@
 #include "carom/contacts.hpp"
 #include "carom/detector.hpp"
 #include "carom/neighbor_list.hpp"
-#include "io/settings.hpp"
+#include "io/checkpoint/settings.hpp"
 
 namespace carom::python {
 namespace {

@@ -3,7 +3,7 @@
 #include "arrays.hpp"
 #include "carom/io/checkpoint.hpp"
 #include "carom/io/scene.hpp"
-#include "io/settings.hpp"
+#include "io/checkpoint/settings.hpp"
 
 namespace carom::python {
 namespace {

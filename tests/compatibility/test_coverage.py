@@ -51,7 +51,7 @@ class Coverage(unittest.TestCase):
         self.assert_all_used(set(fields), text_of(".py"))
 
     def test_every_scene_key_is_used(self):
-        source = "".join(path.read_text() for path in (ROOT / "lib/src/io").glob("scene*.cpp"))
+        source = "".join(path.read_text() for path in (ROOT / "lib/src/io/scene").glob("scene*.cpp"))
         lists = re.findall(r'\{((?:"\w+",?\s*)+)\}', source)
         self.assert_all_used(set(re.findall(r"\w+", " ".join(lists))), text_of(".toml"))
 

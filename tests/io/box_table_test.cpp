@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "io/read_shapes.hpp"
+#include "io/formats/read_shapes.hpp"
 #include "io/reading.hpp"
 
 namespace carom::test {

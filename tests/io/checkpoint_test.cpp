@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "equipment/plant.hpp"
+#include "io/checkpoint/settings.hpp"
 #include "io/reading.hpp"
-#include "io/settings.hpp"
 
 namespace carom::test {
 namespace {

@@ -8,8 +8,8 @@
 #include <random>
 
 #include "carom/io/checkpoint.hpp"
+#include "io/formats/writable.hpp"
 #include "io/reading.hpp"
-#include "io/writable.hpp"
 
 namespace carom::test {
 namespace {

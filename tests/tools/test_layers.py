@@ -30,6 +30,7 @@ class Layers(unittest.TestCase):
             ("src/hash/tile.cpp", '"../io/cell.hpp"'),
             ("src/hash/tile.cpp", "<oneapi/tbb/parallel_for.h>"),
             ("src/dynamics/step.cpp", "<fmt/format.h>"),
+            ("src/io/stream/draft.cpp", '"io/table/quantity.hpp"'),
             ("src/unknown/file.cpp", '"geometry/lattice.hpp"'),
             ("include/carom/pair.hpp", '"geometry/mix.hpp"'),
             ("include/carom/pair.hpp", "<hwy/highway.h>"),

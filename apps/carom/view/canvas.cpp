@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "geometry/vec3_math.hpp"
-#include "io/output_file.hpp"
+#include "io/stream/output_file.hpp"
 
 namespace carom::command {
 

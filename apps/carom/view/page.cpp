@@ -8,7 +8,7 @@
 #include "equipment/moving_wall.hpp"
 #include "equipment/wall_triangles.hpp"
 #include "geometry/shape_math.hpp"
-#include "io/output_file.hpp"
+#include "io/stream/output_file.hpp"
 #include "page_parts.hpp"
 
 namespace carom::command {

@@ -7,7 +7,7 @@
 #include "carom/octree.hpp"
 #include "geometry/mix.hpp"
 #include "geometry/shape_math.hpp"
-#include "io/ball_columns.hpp"
+#include "io/formats/ball_columns.hpp"
 
 namespace carom::command {
 namespace {

@@ -1,8 +1,8 @@
 #include "view/viewer.hpp"
 
 #include "carom/error.hpp"
-#include "io/fields.hpp"
-#include "io/output_file.hpp"
+#include "io/stream/fields.hpp"
+#include "io/stream/output_file.hpp"
 #include "report.hpp"
 #include "view/page.hpp"
 #include "view/picture.hpp"

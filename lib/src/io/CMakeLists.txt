@@ -11,41 +11,42 @@ target_link_libraries(carom_io_objects PRIVATE nlohmann_json::nlohmann_json)
 target_sources(
   carom_io_objects
   PRIVATE
-  ball_collector.cpp
-  ball_columns.cpp
-  box_collector.cpp
-  cell.cpp
-  checkpoint.cpp
-  draft.cpp
-  fields.cpp
-  frame_writers.cpp
-  hdf5_file.cpp
-  input_file.cpp
-  lammps_data.cpp
-  lammps_dump.cpp
-  migration.cpp
-  npy_header.cpp
-  npy_reader.cpp
-  output_file.cpp
-  plain_rows.cpp
-  quantity.cpp
-  read.cpp
-  scene.cpp
-  scene_equipment.cpp
-  scene_law.cpp
-  scene_table.cpp
-  schedule.cpp
-  settings.cpp
-  stl.cpp
-  table_header.cpp
-  table_layout.cpp
-  table_reader.cpp
-  trajectory.cpp
-  vtk.cpp
-  vtk_arrays.cpp
-  write.cpp
-  xyz.cpp)
+  stream/draft.cpp
+  stream/fields.cpp
+  stream/input_file.cpp
+  stream/output_file.cpp
+  table/ball_collector.cpp
+  table/box_collector.cpp
+  table/plain_rows.cpp
+  table/quantity.cpp
+  table/table_header.cpp
+  table/table_layout.cpp
+  table/table_reader.cpp
+  checkpoint/checkpoint.cpp
+  checkpoint/hdf5_file.cpp
+  checkpoint/migration.cpp
+  checkpoint/settings.cpp
+  formats/ball_columns.cpp
+  formats/cell.cpp
+  formats/checkpoint_balls.cpp
+  formats/frame_writers.cpp
+  formats/lammps_data.cpp
+  formats/lammps_dump.cpp
+  formats/npy_header.cpp
+  formats/npy_reader.cpp
+  formats/read.cpp
+  formats/stl.cpp
+  formats/trajectory.cpp
+  formats/vtk.cpp
+  formats/vtk_arrays.cpp
+  formats/write.cpp
+  formats/xyz.cpp
+  scene/scene.cpp
+  scene/scene_equipment.cpp
+  scene/scene_law.cpp
+  scene/scene_table.cpp
+  scene/schedule.cpp)
 
 # One unit, so that library headers are parsed once and the readers' inner loops are inlined.
 set_target_properties(carom_io_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-carom_compile_unoptimized(scene_table.cpp settings.cpp trajectory.cpp)
+carom_compile_unoptimized(checkpoint/settings.cpp formats/trajectory.cpp scene/scene_table.cpp)

@@ -9,8 +9,8 @@
 #include "dynamics/time_step.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/mix.hpp"
-#include "io/checkpoint_file.hpp"
-#include "io/shares.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
+#include "io/formats/shares.hpp"
 #include "mpi/world_partners.hpp"
 #include "parallel/float_mode.hpp"
 

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "geometry/columns.hpp"
+#include "io/stream/output_file.hpp"
+#include "io/table/quantity.hpp"
+
+// What the writers share.
+namespace carom::io {
+
+/// Visits the columns that follow the id, in the order of a state file.
+template <class Visit>
+void for_each_column(const Balls& balls, Visit visit) {
+  using enum Quantity;
+  constexpr std::array kInOrder{id, x, y, z, radius, vx, vy, vz, wx, wy, wz, mass, type, frozen};
+  std::size_t place = 0;
+  for_each_named_column(balls, [&](const char*, const auto& column) {
+    const Quantity quantity = kInOrder[place++];
+    // Without balls, an empty column is a full one.
+    if (quantity != id && (is_geometry(quantity) || !column.empty() || balls.size() == 0))
+      visit(quantity, column);
+  });
+}
+
+/// Throws Error for a column that is neither empty nor full.
+void check_column_lengths(const Balls& balls);
+
+/// Whether a vector's three columns are all there.
+inline bool has_vector(const Balls& balls, const std::vector<double>& x, const std::vector<double>& y,
+                       const std::vector<double>& z) {
+  return x.size() == balls.size() && y.size() == balls.size() && z.size() == balls.size();
+}
+
+inline Id id_of(const Balls& balls, std::size_t row) { return balls.id.empty() ? row : balls.id[row]; }
+
+/// The shortest digits that read back as `value`.
+template <class Number>
+void write_digits(OutputFile& file, Number value) {
+  std::array<char, 32> digits;
+  file.write({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr});
+}
+
+/// One line for each ball: `prefix`, its id, and its other columns.
+void write_rows(OutputFile& file, const Balls& balls, std::string_view prefix, std::string_view separator);
+
+}  // namespace carom::io

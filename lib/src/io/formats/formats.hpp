@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string_view>
+
+#include "io/formats/read_shapes.hpp"
+#include "io/formats/shares.hpp"
+#include "io/stream/input_file.hpp"
+
+// For each format: a test of the file's first bytes, and a reader of the frame that begins where the file is.
+namespace carom::io {
+
+bool is_npy(std::string_view start);
+Shapes read_npy(InputFile& file, const ReadOptions& options);
+FileShare read_npy_share(InputFile& file, const ReadOptions& options, parallel::Share share);
+
+bool is_hdf5(std::string_view start);
+Shapes read_checkpoint_balls(InputFile& file, const ReadOptions& options);
+
+bool is_vtk(std::string_view start);
+Shapes read_vtk(InputFile& file, const ReadOptions& options);
+
+bool is_lammps_dump(std::string_view start);
+Shapes read_lammps_dump(InputFile& file, const ReadOptions& options);
+
+bool is_lammps_data(std::string_view start);
+Shapes read_lammps_data(InputFile& file, const ReadOptions& options);
+
+bool is_xyz(std::string_view start);
+Shapes read_xyz(InputFile& file, const ReadOptions& options);
+
+Shapes read_xyzd(InputFile& file, const ReadOptions& options);
+
+}  // namespace carom::io

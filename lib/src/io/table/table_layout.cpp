@@ -1,0 +1,121 @@
+#include "io/table/table_layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "io/stream/fields.hpp"
+#include "io/table/ball_collector.hpp"
+#include "io/table/table_header.hpp"
+
+namespace carom::io {
+namespace {
+
+/// A file with more lines of prose than this before its header is some other kind of file.
+constexpr std::size_t kMostTitleLines = 100;
+
+/// The lines above the first row.
+struct Preamble {
+  std::optional<TableHeader> header;   ///< The last line that names x and y.
+  std::optional<TableHeader> comment;  ///< The last comment.
+  std::optional<TableHeader> title;    ///< The other line that looks most like a header.
+  std::optional<std::string_view> first_row;
+};
+
+bool is_number(std::string_view field) { return parse_number(field) || parse_comma_number(field); }
+
+/// The separator that cuts the most numbers out of a row.
+char separator_of_row(std::string_view row) {
+  return std::ranges::max({';', '|', ',', kBlanks}, {}, [&](char separator) {
+    return std::ranges::count_if(split(row, separator), is_number);
+  });
+}
+
+bool is_row_of_numbers(std::string_view line, const ReadOptions& options) {
+  const Fields fields = split(line, separator_of_row(line));
+  const auto numbers = std::ranges::count_if(fields, is_number);
+  // Columns that are passed over may hold any text.
+  const auto passed_over = std::ranges::count(options.columns, '-');
+  return numbers >= 2 && 2 * numbers > std::ssize(fields) - passed_over;
+}
+
+Preamble read_preamble(InputFile& file, const ReadOptions& options) {
+  Preamble above;
+  std::size_t title_lines = 0;
+  while (const auto line = file.next_line()) {
+    if (is_empty_row(*line)) continue;
+    const auto comment = comment_in(*line);
+    const TableHeader header(comment.value_or(*line), file.line(), comment.has_value());
+    const bool below_header = above.header && !above.header->is_comment();
+    if (header.names_places() && !(comment && below_header)) {
+      above.header = header;
+    } else if (comment && !below_header) {
+      above.comment = header;
+    } else if (below_header || is_row_of_numbers(*line, options)) {
+      above.first_row = line;
+      break;
+    } else {
+      if (!above.title || header.known_columns() >= above.title->known_columns()) above.title = header;
+      if (++title_lines > kMostTitleLines) break;
+    }
+  }
+  return above;
+}
+
+TableLayout layout_without_header(const Preamble& above, const InputFile& file, const ReadOptions& options) {
+  // Text above the numbers may name the columns in words unknown here, so their order cannot be assumed.
+  if (above.title) above.title->refuse_as_unknown(file);
+  if (!above.first_row) file.fail("the file has neither a header nor a row of numbers");
+  TableLayout layout{
+      .separator = separator_of_row(*above.first_row), .columns = {}, .first_row = above.first_row};
+  Fields fields = split(*above.first_row, layout.separator);
+  while (fields.back().empty()) fields.pop_back();
+  if (above.comment && above.comment->size() == fields.size() && above.comment->known_columns() > 0)
+    above.comment->refuse_as_unknown(file);
+  layout.columns = unnamed_columns(fields.size(), file, options);
+  return layout;
+}
+
+TableLayout layout_as_given(const Preamble& above, const InputFile& file, const ReadOptions& options) {
+  if (!above.first_row && !above.header) file.fail("the file has no row of numbers");
+  const TableHeader header = TableHeader::of_names(TableHeader::given_names(options), file);
+  return {.separator = above.header && !above.header->is_comment()
+                           ? above.header->separator()
+                           : separator_of_row(above.first_row.value_or("")),
+          .columns = header.columns_to_read(file, options),
+          .first_row = above.first_row,
+          .holds_boxes = header.names_boxes(options)};
+}
+
+}  // namespace
+
+TableLayout read_table_layout(InputFile& file, const ReadOptions& options) {
+  const Preamble above = read_preamble(file, options);
+  if (!options.columns.empty()) return layout_as_given(above, file, options);
+  if (!above.header) return layout_without_header(above, file, options);
+  const TableHeader& header = *above.header;
+  if (above.title && header.is_comment() && above.title->line() > header.line())
+    above.title->refuse_as_unknown(file);
+  // numpy.savetxt writes its header as a comment, whatever separator the rows have.
+  const bool by_row = header.is_comment() && above.first_row;
+  return {.separator = by_row ? separator_of_row(*above.first_row) : header.separator(),
+          .columns = header.columns_to_read(file, options),
+          .first_row = above.first_row,
+          .holds_boxes = header.names_boxes(options)};
+}
+
+bool is_empty_row(std::string_view line) {
+  return line.find_first_not_of(" \t,;|\"") == std::string_view::npos;
+}
+
+std::optional<std::string_view> comment_in(std::string_view line) {
+  line = trim(line);
+  if (!line.starts_with('#') && !line.starts_with('%') && !line.starts_with("//")) return std::nullopt;
+  // A spreadsheet's error in the first cell must not hide the row.
+  for (const std::string_view error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"})
+    if (line.starts_with(error)) return std::nullopt;
+  return line.substr(std::min(line.find_first_not_of("#%/"), line.size()));
+}
+
+}  // namespace carom::io
