@@ -10,13 +10,14 @@ from pathlib import Path
 STANDS_ON: dict[str, list[str]] = {
     "parallel": [],
     "geometry": ["parallel"],
+    "options": ["geometry"],
     "generate": ["geometry"],
     "reduce": ["geometry"],
     "hash": ["reduce"],
     "octree": ["geometry"],
     "search": ["hash", "octree"],
     "bodies": ["search"],
-    "equipment": ["search"],
+    "equipment": ["search", "options"],
     "dynamics": ["equipment"],
     "io": ["dynamics"],
     "mpi": ["io", "generate"],
@@ -41,8 +42,8 @@ LIBRARIES = {
     r"(oneapi/)?tbb": r"src/parallel/threads\.cpp",
     r"hwy/": r"src/",
     r"Eigen/": r"src/|include/carom/eigen\.hpp",
-    r"hdf5": r"src/io/checkpoint/hdf5_file\.",
-    r"(fmt|nlohmann|toml\+\+)/|zlib": r"src/(io|mpi)/|python/",
+    r"hdf5|H5": r"src/io/checkpoint/hdf5_file\.",
+    r"(fmt|nlohmann|toml\+\+)/|zlib|tiny_obj": r"src/(io|mpi)/|python/",
     r"mpi\.h": r"src/mpi/|include/carom/mpi/",
 }
 

@@ -64,7 +64,7 @@ TEST(Fill, BySlabsIsEvenAndHasNoOverlaps) {
                                               {Cone{{1, 0, 0}, {29, 0, 0}, 4, 10}, 93.0 / 312}}) {
     World world({.domain = domain});
     const Fill fill{.region = region, .grains = {.sizes = UniformSizes{0.3, 0.5}}, .count = 4000};
-    EXPECT_EQ(dynamics::fill(fill, dynamics::Engine::of(world), 450).back(), 3999U);
+    EXPECT_EQ(dynamics::fill(fill, dynamics::Engine::of(world), "fill", 450).back(), 3999U);
     const Balls balls = world.balls();
     EXPECT_TRUE(find_pairs(balls, {.method = Method::brute, .strict = true, .domain = domain}).empty());
     EXPECT_NEAR(static_cast<double>(std::ranges::count_if(balls.x, [](double x) { return x < 15; })),
@@ -109,6 +109,8 @@ TEST(Fill, ThatCannotFitSaysHowManyDidAndAddsNone) {
   EXPECT_GT(fitted, 500U);
   EXPECT_LT(fitted, 900U);
   EXPECT_TRUE(refusal(6, 1).starts_with("fill: only 0 of 1 balls fitted"));
+  EXPECT_TRUE(
+      refusal(0.01, 200'000'000).starts_with("fill: 2e+08 balls would take 0.838 of the region's volume"));
   EXPECT_EQ(refusal(1e-5, 1'000'000'000'000), "fill: a world holds at most 2^32 - 1 balls");
   EXPECT_EQ(world.size(), 0U);
 }

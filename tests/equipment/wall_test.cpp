@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "equipment/moved_wall.hpp"
 #include "equipment/plant.hpp"
 #include "equipment/wall_triangles.hpp"
 #include "error_message.hpp"
@@ -198,6 +199,20 @@ TEST(Wall, ThatIsAMeshFarFromItsOwnOriginNeedsAPivotToSpin) {
   EXPECT_NE(error_message([&] { World({.walls = {wall}}); }).find("give a pivot"), std::string::npos);
   wall.pivot.x = 5;
   EXPECT_NO_THROW(World({.walls = {wall}}));
+}
+
+TEST(Wall, ThatIsMovedToWhereItHasComeGoesOnAsItWouldHave) {
+  const Mesh mesh{{{{{-1, -1, 0}, {2, -1, 0}, {0, 2, 1}}}}, 2, {{1, 2, 3}, {1, 2, 0, 1}}};
+  for (const WallShape& shape : {WallShape(Box{{0, 0, 0}, {1, 2, 3}}), WallShape(mesh)}) {
+    const Wall wall{.shape = shape, .velocity = {1, 0, 2}, .spin = {0.3, 1, -0.5}};
+    const Pose first = equipment::move_by(0.7, wall, {});
+    const Wall again = equipment::moved(wall, equipment::move_by(0.6, equipment::moved(wall, first), first));
+    const std::vector<Triangle> expected = triangles_of(wall, 2, {});
+    const std::vector<Triangle> found = triangles_of(again, 0.7, {});
+    ASSERT_EQ(found.size(), expected.size());
+    for (std::size_t k = 0; k < 3 * found.size(); ++k)
+      EXPECT_LT(length(found[k / 3][k % 3] - expected[k / 3][k % 3]), 1e-13);
+  }
 }
 
 }  // namespace

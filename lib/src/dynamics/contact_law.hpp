@@ -94,6 +94,11 @@ class ContactLaw {
   /// For a contact that its patch owns. The key is left to the caller.
   virtual ContactState state_of(const Touching& touching, std::size_t patch, std::size_t contact) const = 0;
 
+  /// After a meeting without a step. A step's forces came from velocities that have changed since, and cannot
+  /// be found again.
+  virtual void set_state(const Touching& touching, std::size_t patch, std::size_t contact,
+                         const ContactState& state) = 0;
+
   /// The lowest contact, since the previous call, whose force was too large to mean anything and was dropped.
   virtual std::optional<ContactKey> take_blow_up() { return std::nullopt; }
 };

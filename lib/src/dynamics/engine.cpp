@@ -14,6 +14,20 @@
 #include "parallel/stopwatch.hpp"
 
 namespace carom::dynamics {
+namespace {
+
+/// What went wrong in a step, and first by id.
+struct Trouble {
+  std::optional<Id> runaway;
+  std::optional<ContactKey> blow_up;
+
+  void add(const Trouble& other) {
+    if (other.runaway) runaway = std::min(runaway.value_or(*other.runaway), *other.runaway);
+    if (other.blow_up) blow_up = std::min(blow_up.value_or(*other.blow_up), *other.blow_up);
+  }
+};
+
+}  // namespace
 
 Engine::Engine(const WorldOptions& given)
     : options(given),
@@ -37,8 +51,10 @@ void Engine::step(std::uint64_t count) {
   if (!contacts_known_) find_contacts(false);
   try {
     for (std::uint64_t taken = 0; taken < count; ++taken) {
+      is_within_step_ = true;
       pour();
       take_step();
+      is_within_step_ = false;
       report_trouble();
     }
   } catch (const std::bad_alloc&) {
@@ -140,6 +156,10 @@ void Engine::find_contacts(bool stepped) {
     find_live_contacts(patches[index], balls, lattice);
     walls.find_contacts(patches[index], balls, {neighborhood_.anchors(), history, lag}, worker);
     law_->meet(as_last_found(), index, {stepped, history, deepest_overlap});
+    for (std::size_t contact = 0; !stepped && contact < patches[index].contact_count(); ++contact) {
+      if (const ContactState* known = archive.find(patches[index].key(contact, balls)))
+        set_state(index, contact, *known);
+    }
   });
   contacts_known_ = true;
   stats.contact_seconds += watch.lap();
@@ -181,9 +201,10 @@ void Engine::archive_contacts() {
 }
 
 void Engine::report_trouble() {
-  const std::optional<Id> runaway = integrator_.take_runaway();
-  const std::optional<ContactKey> blow_up = law_->take_blow_up();
-  if (!runaway && !blow_up) return;
+  const Trouble own{integrator_.take_runaway(), law_->take_blow_up()};
+  // All processes stop at the end of this step, so that their balls still make one state.
+  if (!partners->any(own.runaway || own.blow_up)) return;
+  const auto [runaway, blow_up] = partners->merged(own);
   const std::string ball = "step " + std::to_string(steps) + ": the ball with id " +
                            std::to_string(runaway ? *runaway : blow_up->a);
   if (runaway)
@@ -193,6 +214,13 @@ void Engine::report_trouble() {
               std::to_string(blow_up->b) +
               ": their force would fling it farther than its size in one step. Use a shorter dt, or start "
               "with less overlap");
+}
+
+void Engine::check_in_step() {
+  if (partners->is_alone()) return;
+  const std::vector<std::uint64_t> all_steps = partners->gathered(std::vector{steps});
+  if (partners->any(is_within_step_) || std::ranges::min(all_steps) != std::ranges::max(all_steps))
+    throw Error("a step failed halfway, so the ranks' balls are not of one moment");
 }
 
 Touching Engine::touching() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -28,10 +29,17 @@ class Engine {
 
   void step(std::uint64_t count);
 
+  /// Throws Error if a failure has left the processes at different points of their steps.
+  void check_in_step();
+
   /// The contacts at the balls' present places.
   Touching touching();
   /// For a contact of touching() that its patch owns.
   ContactState state_of(std::size_t patch, std::size_t contact);
+
+  void set_state(std::size_t patch, std::size_t contact, const ContactState& state) {
+    law_->set_state(as_last_found(), patch, contact, state);
+  }
 
   /// As World::add.
   std::vector<Id> add(const Balls& added);
@@ -47,7 +55,10 @@ class Engine {
   void set_force(std::span<const Id> ids, std::span<const Vec3> forces);
 
   /// For when all balls are replaced before a step could report it.
-  void forget_blow_up() { law_->take_blow_up(); }
+  void forget_failed_step() {
+    law_->take_blow_up();
+    is_within_step_ = false;
+  }
 
   const ContactLaw& law() const { return *law_; }
   std::span<const Spout> spouts() const { return spouts_; }
@@ -77,6 +88,8 @@ class Engine {
   Clock clock{options.dt};
   Id next_id = 0;
   double remainder = 0;
+  /// What the world was made from, for its checkpoints to record. The engine never looks at it.
+  std::any origin;
 
  private:
   void pour();
@@ -101,6 +114,7 @@ class Engine {
   /// Empty unless it has been needed since the slots last changed.
   std::vector<Slot> slots_by_id_;
   bool contacts_known_ = false;
+  bool is_within_step_ = false;
   /// Whether the latest step still lacks its closing kick.
   bool kick_is_owed_ = false;
 };

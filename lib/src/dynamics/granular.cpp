@@ -46,7 +46,6 @@ class Springs {
 
     archive != nullptr ? recall_springs(step, *archive) : carry_springs(step);
     find_forces(step, std::span<const Contact>(list_), columns_);
-    if (step.recalled != nullptr) recall_results(step, *step.recalled);
   }
 
   std::span<const Contact> list() const { return list_; }
@@ -59,6 +58,14 @@ class Springs {
             columns_.torque_b[k],
             columns_.sliding_spring[k],
             rolling ? columns_.rolling_spring[k] : Vec3{}};
+  }
+
+  void set_state(std::size_t k, bool rolling, const ContactState& state) {
+    columns_.force.set(k, state.force);
+    columns_.torque_a.set(k, state.torque_a);
+    columns_.torque_b.set(k, state.torque_b);
+    columns_.sliding_spring.set(k, state.sliding_spring);
+    if (rolling) columns_.rolling_spring.set(k, state.rolling_spring);
   }
 
  private:
@@ -87,18 +94,6 @@ class Springs {
       const ContactState* known = archive.find(key_of(list_[k], step.balls));
       known != nullptr ? set_springs(step, k, known->sliding_spring, known->rolling_spring)
                        : set_springs(step, k, {}, {});
-    }
-  }
-
-  /// A step's forces came from velocities that the closing kick has changed since, and cannot be found again.
-  void recall_results(const GranularStep& step, const ContactArchive& archive) {
-    for (std::size_t k = 0; k < list_.size(); ++k) {
-      const ContactState* known = archive.find(key_of(list_[k], step.balls));
-      if (known == nullptr) continue;
-      set_springs(step, k, known->sliding_spring, known->rolling_spring);
-      columns_.force.set(k, known->force);
-      columns_.torque_a.set(k, known->torque_a);
-      columns_.torque_b.set(k, known->torque_b);
     }
   }
 
@@ -171,6 +166,14 @@ class GranularLaw final : public ContactLaw {
     const Patch& patch = touching.patches[index];
     return patch.is_wall(contact) ? springs_[index].walls.state(contact - patch.live.size(), model_.rolling)
                                   : springs_[index].pairs.state(contact, model_.rolling);
+  }
+
+  void set_state(const Touching& touching, std::size_t index, std::size_t contact,
+                 const ContactState& state) override {
+    const Patch& patch = touching.patches[index];
+    patch.is_wall(contact)
+        ? springs_[index].walls.set_state(contact - patch.live.size(), model_.rolling, state)
+        : springs_[index].pairs.set_state(contact, model_.rolling, state);
   }
 
   std::optional<ContactKey> take_blow_up() override { return blow_up_.take(); }

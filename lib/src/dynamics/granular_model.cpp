@@ -9,12 +9,14 @@
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/portable_math.hpp"
+#include "options/declared.hpp"
 
 namespace carom::dynamics {
 namespace {
 
 template <class GranularLaw>
 GranularConstants constants_of(const GranularLaw& law) {
+  options::check_numbers(law, "");
   return {law.kn, law.kt, law.gamma_n, law.gamma_t, law.friction, law.rolling_friction};
 }
 
@@ -26,7 +28,6 @@ void check_given(const GranularConstants& given, const Materials& materials) {
                                                              {"friction", given.friction},
                                                              {"rolling_friction", given.rolling_friction}}};
   for (const auto& [name, value] : named) {
-    check_length(name, value);
     if (value != 0 && !materials.empty())
       throw Error(std::string(name) + " is given, and so are materials; give one or the other");
   }

@@ -7,6 +7,7 @@
 #include "dynamics/contact_law.hpp"
 #include "dynamics/impulse_schedule.hpp"
 #include "geometry/limits.hpp"
+#include "options/declared.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -49,12 +50,17 @@ class ImpulseLaw final : public ContactLaw {
     const Patch& patch = touching.patches[index];
     outcomes_[index].assign(patch.contact_count(), {});
     const ContactArchive& earlier = occasion.archive != nullptr ? *occasion.archive : supports_;
-    for (std::size_t contact = 0; contact < patch.contact_count(); ++contact) {
-      if (occasion.stepped) occasion.deepest_overlap.offer(touching.relative_depth(patch, contact));
-      if (occasion.stepped && !keeps_history()) continue;
+    for (std::size_t contact = 0; occasion.stepped && contact < patch.contact_count(); ++contact) {
+      occasion.deepest_overlap.offer(touching.relative_depth(patch, contact));
+      if (!keeps_history()) continue;
       if (const ContactState* known = earlier.find(patch.key(contact, touching.balls)))
         outcomes_[index][contact] = {known->force, known->support};
     }
+  }
+
+  void set_state(const Touching& /*touching*/, std::size_t index, std::size_t contact,
+                 const ContactState& state) override {
+    outcomes_[index][contact] = {state.force, state.support};
   }
 
   void change_velocities(const Touching& touching, Partners& partners, const parallel::Team& team) override {
@@ -205,8 +211,7 @@ class ImpulseLaw final : public ContactLaw {
 
 std::unique_ptr<ContactLaw> make_law(const Impulse& law, const WorldOptions& options,
                                      const Materials& materials) {
-  check_length("friction", law.friction);
-  check_restitution("restitution", law.restitution);
+  options::check_numbers(law, "");
   if (!materials.empty() && (law.restitution != 1 || law.friction != 0)) {
     throw Error("restitution or friction is given, and so are materials; give one or the other");
   }

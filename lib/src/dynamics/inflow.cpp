@@ -8,6 +8,7 @@
 #include "dynamics/engine.hpp"
 #include "equipment/placer.hpp"
 #include "geometry/limits.hpp"
+#include "options/declared.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -42,9 +43,8 @@ double usual_interval(const Pour& pour, double diameter, const WorldOptions& opt
                     kLongestSteps * options.dt);
 }
 
-/// Turn 0 has seed 1, and the others are far from any seed that a person would choose.
 Grains seeded(Grains grains, std::uint64_t turn) {
-  if (grains.seed == kOwnSeed) grains.seed = 1 + (mix(turn) - mix(0));
+  if (grains.seed == kOwnSeed) grains.seed = own_seed(turn);
   return grains;
 }
 
@@ -56,7 +56,27 @@ double volume_of(std::span<const Grain> grains) {
 
 std::uint64_t as_count(double number) { return static_cast<std::uint64_t>(std::clamp(number, 0.0, 0x1p62)); }
 
+std::uint64_t steps_between_batches(const Pour& pour, const equipment::GrainSupply& supply,
+                                    const WorldOptions& options) {
+  const double interval =
+      pour.interval.value_or(usual_interval(pour, 2 * supply.sizes().greatest_radius(), options));
+  return as_count(std::max(interval / options.dt + 0.5, 1.0));
+}
+
 }  // namespace
+
+// Turn 0 has seed 1, and the others are far from any seed that a person would choose.
+std::uint64_t own_seed(std::uint64_t turn) { return 1 + (mix(turn) - mix(0)); }
+
+bool is_past_batch_limit(const Pour& pour, const WorldOptions& options) {
+  const equipment::GrainSupply supply(pour.grains, "pour");
+  const double time = std::min(static_cast<double>(steps_between_batches(pour, supply, options)) * options.dt,
+                               pour.stop - pour.start);
+  const double mass =
+      std::min(pour.mass_rate ? *pour.mass_rate * time : HUGE_VAL, pour.mass.value_or(HUGE_VAL));
+  return pour.count.value_or(kMostRows + 1) > kMostRows && (!pour.rate || *pour.rate * time > kMostRows) &&
+         (mass == HUGE_VAL || mass / pour.grains.density / supply.mean_volume() > kMostRows);
+}
 
 Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t turn, const Engine& engine,
              const std::string& name)
@@ -91,22 +111,19 @@ std::vector<Grain> Inlet::place(std::vector<Grain>& waiting, const equipment::Re
       .place(waiting);
 }
 
-// Fills take their turns from the ids of their first balls, and pours from the other end of the range.
 Spout::Spout(const Pour& pour, std::size_t number, const Engine& engine)
     : pour_(pour),
       name_("pour " + std::to_string(number)),
-      inlet_(pour.region, pour.grains, ~std::uint64_t{number}, engine, name_) {
+      inlet_(pour.region, pour.grains, turn_of_pour(number), engine, name_) {
   if (pour.rate.has_value() == pour.mass_rate.has_value())
     throw Error(name_ + ": give one of rate and mass_rate");
-  if (pour.rate) check_positive(name_ + ": rate", *pour.rate);
-  if (pour.mass_rate) check_positive(name_ + ": mass_rate", *pour.mass_rate);
-  if (pour.mass) check_positive(name_ + ": mass", *pour.mass);
-  if (pour.interval) check_positive(name_ + ": interval", *pour.interval);
+  options::check_numbers(pour, name_ + ": ");
   check_times(pour.start, pour.stop, name_);
-  const double dt = engine.options.dt;
-  const double diameter = 2 * inlet_.supply.sizes().greatest_radius();
-  const double interval = pour.interval.value_or(usual_interval(pour, diameter, engine.options));
-  steps_between_ = as_count(std::max(interval / dt + 0.5, 1.0));
+  steps_between_ = steps_between_batches(pour, inlet_.supply, engine.options);
+  if (is_past_batch_limit(pour, engine.options))
+    throw Error(name_ + ": at this " + (pour.rate ? "rate" : "mass_rate") +
+                ", more balls are due in one batch than the limit of 2^32 - 1; to pour as fast as there is "
+                "room, give a count");
 }
 
 std::uint64_t Spout::first_step(const Clock& clock) const {
@@ -167,7 +184,7 @@ Spout::Due Spout::due_by(double time) const {
 }
 
 void Spout::draw(const Due& due, PourState& progress, std::vector<Grain>& waiting) const {
-  for (double volume = volume_of(waiting); volume <= Inlet::kMostPacking * inlet_.region.volume();) {
+  for (double volume = volume_of(waiting); volume <= options::kMostPacking * inlet_.region.volume();) {
     const Grain grain = inlet_.supply[progress.drawn.balls];
     const double mass = inlet_.supply.mass_of(grain.sphere.radius);
     if (!due.exceeds(progress.drawn, mass)) return;

@@ -12,6 +12,14 @@ namespace carom::dynamics {
 
 class Engine;
 
+/// What kOwnSeed stands for. Fills take their turns from the ids of their first balls, and pours from the
+/// other end of the range.
+std::uint64_t own_seed(std::uint64_t turn);
+inline std::uint64_t turn_of_pour(std::uint64_t number) { return ~number; }
+
+/// Whether more balls are due in one batch than a world holds.
+bool is_past_batch_limit(const Pour& pour, const WorldOptions& options);
+
 /// A supply of balls, and the region where they appear.
 class Inlet {
  public:
@@ -19,9 +27,6 @@ class Inlet {
   /// one from `turn`, which no other fill or pour of the world may have.
   Inlet(const Region& region, const Grains& grains, std::uint64_t turn, const Engine& engine,
         const std::string& name);
-
-  /// No arrangement that chance finds fills more of a region, so no more than this is ever drawn for one.
-  static constexpr double kMostPacking = 0.8;
 
   /// Returns those of `waiting` that find room now in a slab of the region, and leaves the others. They also
   /// keep clear of the `earlier` grains of all processes.

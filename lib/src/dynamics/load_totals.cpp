@@ -30,6 +30,19 @@ LoadTotals::LoadTotals(const LoadSums& saved, std::size_t walls, const Partners&
   }
 }
 
+LoadSums LoadTotals::for_walls(const LoadSums& saved,
+                               std::span<const std::optional<std::size_t>> saved_places) {
+  LoadSums sums = saved;
+  sums.terms.resize(kVirialSums);
+  for (const std::optional<std::size_t> wall : saved_places) {
+    for (std::size_t k = 0; k < kSumsOfAWall; ++k) {
+      const std::size_t place = wall ? kVirialSums + kSumsOfAWall * *wall + k : saved.terms.size();
+      sums.terms.push_back(place < saved.terms.size() ? saved.terms[place] : std::vector<double>());
+    }
+  }
+  return sums;
+}
+
 void LoadTotals::add_step(Engine& engine) {
   const Touching touching = engine.touching();
   ++steps_;

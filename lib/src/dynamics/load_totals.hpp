@@ -38,6 +38,9 @@ class LoadTotals {
   /// The first process takes the saved sums. Throws Error if they are not valid for these walls.
   LoadTotals(const LoadSums& saved, std::size_t walls, const Partners& partners);
 
+  /// Saved sums for other walls, each of which is one of the saved or new.
+  static LoadSums for_walls(const LoadSums& saved, std::span<const std::optional<std::size_t>> saved_places);
+
   /// Takes the engine's present contacts for one step's.
   void add_step(Engine& engine);
   std::uint64_t steps() const { return steps_; }

@@ -6,6 +6,7 @@
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/mass.hpp"
+#include "options/declared.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -13,25 +14,7 @@ namespace {
 /// Laws keep a table of all mixtures.
 constexpr std::size_t kMostMaterials = 1024;
 
-void check_material(const Material& material) {
-  const std::string name = name_of(material);
-  check_length(name + "youngs_modulus", material.youngs_modulus);
-  if (material.friction != kUnstated) check_length(name + "friction", material.friction);
-  if (material.rolling_friction != kUnstated)
-    check_length(name + "rolling_friction", material.rolling_friction);
-  if (!(material.poissons_ratio > -1 && material.poissons_ratio <= 0.5)) {
-    throw Error(name + "poissons_ratio is " + to_text(material.poissons_ratio) +
-                "; it must be above -1 and at most 0.5");
-  }
-  if (material.restitution != kUnstated) check_restitution(name + "restitution", material.restitution);
-}
-
 }  // namespace
-
-void check_restitution(const std::string& name, double restitution) {
-  if (!(restitution >= 0 && restitution <= 1))
-    throw Error(name + " is " + to_text(restitution) + "; it must be from 0 to 1");
-}
 
 void check_inertia(std::size_t row, double radius, double mass) {
   if (std::isnormal(moment_of_inertia(mass, radius)) && std::isnormal(mass * mass)) return;
@@ -43,16 +26,16 @@ std::string name_of(const Material& material) {
   return "the material of type " + std::to_string(material.type) + ": ";
 }
 
-Materials::Materials(const WorldOptions& options) : materials_(options.materials) {
+Materials::Materials(const WorldOptions& world) : materials_(world.materials) {
   if (size() > kMostMaterials)
     throw Error("a world has at most " + std::to_string(kMostMaterials) + " materials");
-  std::ranges::for_each(materials_, check_material);
+  for (const Material& material : materials_) options::check_numbers(material, name_of(material));
   std::ranges::sort(materials_, {}, &Material::type);
   if (const auto twice = std::ranges::adjacent_find(materials_, {}, &Material::type);
       twice != materials_.end()) {
     throw Error("two materials have type " + std::to_string(twice->type));
   }
-  for (const Wall& wall : options.walls) of_walls_.push_back(number_of(wall.type, "wall", of_walls_.size()));
+  for (const Wall& wall : world.walls) of_walls_.push_back(number_of(wall.type, "wall", of_walls_.size()));
 }
 
 std::uint32_t Materials::number_of(std::uint32_t type, const char* owner, std::size_t place) const {

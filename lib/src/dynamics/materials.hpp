@@ -39,9 +39,6 @@ class Materials {
   std::vector<std::uint32_t> of_walls_;
 };
 
-/// Throws Error unless it is from 0 to 1.
-void check_restitution(const std::string& name, double restitution);
-
 /// Throws Error, naming `row`, for a ball whose mass or moment of inertia is too small or large to divide by.
 void check_inertia(std::size_t row, double radius, double mass);
 

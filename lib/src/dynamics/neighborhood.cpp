@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <bit>
 #include <utility>
 
 #include "carom/error.hpp"
@@ -16,6 +17,14 @@ namespace {
 
 /// The width of a cell of the order in memory, in diameters with their skin: some tens of balls.
 constexpr double kCellReaches = 3;
+
+/// With a skin of the host's that is far too wide, none at all is faster. A power of two, so that it seldom
+/// changes.
+std::uint64_t most_candidates(std::size_t balls) {
+  constexpr std::uint64_t kMostForEachBall = 512;
+  return std::min(std::bit_ceil(kMostForEachBall * std::max<std::uint64_t>(balls, 1024)),
+                  SearchOptions().max_pairs);
+}
 
 }  // namespace
 
@@ -47,7 +56,7 @@ void Neighborhood::rebuild(BallStore& balls, ContactArchive& archive, Partners& 
   const std::span<const Pair> pairs = search(balls, fitting_skin);
   dealer_.deal(pairs, balls, patches_, team);
   candidate_count_ = pairs.size();
-  set_skin(std::ranges::min(partners.gathered(std::vector{skin()})));
+  set_skin(std::ranges::min(partners.gathered(std::vector{skin()})), detector_.options().max_pairs);
   leeway_ = extremes.leeway(skin(), 0);
   travel_ = 0;
   age_ = 0;
@@ -78,7 +87,7 @@ void Neighborhood::sort_in_space(BallStore& balls, double reach, const parallel:
 
 std::span<const Pair> Neighborhood::search(const BallStore& balls, double skin) {
   const auto pairs_within = [&](double margin) {
-    set_skin(margin);
+    set_skin(margin, given_skin_ && margin > 0 ? most_candidates(balls.size()) : SearchOptions().max_pairs);
     const SearchOptions& options = detector_.options();
     const bool keeps_tree = options.method == Method::octree && lattice_.is_open();
     return keeps_tree ? tree_.pairs(balls, options) : detector_.pairs(balls.view());
@@ -92,9 +101,11 @@ std::span<const Pair> Neighborhood::search(const BallStore& balls, double skin) 
   }
 }
 
-void Neighborhood::set_skin(double skin) {
+void Neighborhood::set_skin(double skin, std::uint64_t max_pairs) {
   SearchOptions options = detector_.options();
-  if (std::exchange(options.margin, skin) != skin) detector_ = Detector(options);
+  if (options.margin == skin && options.max_pairs == max_pairs) return;
+  std::tie(options.margin, options.max_pairs) = std::pair(skin, max_pairs);
+  detector_ = Detector(options);
 }
 
 Extremes Neighborhood::anchor(const BallStore& balls, const parallel::Team& team) {

@@ -42,7 +42,7 @@ class Neighborhood {
   void sort_in_space(BallStore& balls, double reach, const parallel::Team& team);
   Extremes anchor(const BallStore& balls, const parallel::Team& team);
   std::span<const Pair> search(const BallStore& balls, double skin);
-  void set_skin(double skin);
+  void set_skin(double skin, std::uint64_t max_pairs);
 
   const Lattice& lattice_;
   std::optional<double> given_skin_;

@@ -37,6 +37,9 @@ class Partners {
   /// The same for a number in each slot.
   virtual void refresh_ghost_numbers(std::span<std::uint64_t> /*by_slot*/) {}
 
+  /// Whether any process says so. Cheaper than gathering.
+  virtual bool any(bool own) { return own; }
+
   /// Every process's items, one after another.
   template <class T>
   std::vector<T> gathered(std::vector<T> items) {

@@ -59,7 +59,7 @@ class ReflectLaw final : public ContactLaw {
     const Patch& patch = touching.patches[index];
     const parallel::Buffer<Motion>& motion = touching.balls.motion;
     forces_[index].assign(patch.contact_count(), {});
-    if (!occasion.stepped) return recall_forces(touching, index, *occasion.archive);
+    if (!occasion.stepped) return;
     for (std::size_t contact = 0; contact < patch.contact_count(); ++contact)
       occasion.deepest_overlap.offer(touching.relative_depth(patch, contact));
     mirrors_[index].clear();
@@ -72,6 +72,11 @@ class ReflectLaw final : public ContactLaw {
         if (patch.holds(slot) && motion[slot].frozen == 0) mirrors_[index].push_back({slot, normal});
       }
     }
+  }
+
+  void set_state(const Touching& /*touching*/, std::size_t index, std::size_t contact,
+                 const ContactState& state) override {
+    forces_[index][contact] = state.force;
   }
 
   void change_velocities(const Touching& touching, Partners& /*partners*/,
@@ -99,14 +104,6 @@ class ReflectLaw final : public ContactLaw {
     Slot slot;
     Vec3 normal;
   };
-
-  void recall_forces(const Touching& touching, std::size_t index, const ContactArchive& archive) {
-    const Patch& patch = touching.patches[index];
-    for (std::size_t contact = 0; contact < patch.contact_count(); ++contact) {
-      if (const ContactState* known = archive.find(patch.key(contact, touching.balls)))
-        forces_[index][contact] = known->force;
-    }
-  }
 
   double dt_;
   /// For each patch.

@@ -155,7 +155,7 @@ const WorldStats& World::stats() const { return engine_->stats; }
 double suggest_dt(const Balls& balls, WorldOptions options, std::span<const Fill> fills) {
   const parallel::StandardFloatMode mode;
   check_threads(options.threads);
-  options.dt = 1;
+  options.dt = dynamics::kProbingStep;
   dynamics::Engine engine(options);
   engine.add(balls);
   return dynamics::suggested_step(engine, fills);

@@ -2,19 +2,25 @@
 
 #include "geometry/limits.hpp"
 #include "geometry/vec3_math.hpp"
+#include "options/declared.hpp"
 
 namespace carom::equipment {
 
 GrainSupply::GrainSupply(const Grains& grains, const std::string& name)
     : grains_(grains), sizes_(grains.sizes, name) {
-  check_positive(name + ": density", grains.density);
-  check_vector(name + ": velocity", grains.velocity);
-  check_length(name + ": velocity_spread", grains.velocity_spread);
+  options::check_numbers(grains, name + ": ");
 }
 
 Grain GrainSupply::operator[](std::uint64_t number) const {
   Random random(grains_.seed, number);
   return {number, {{}, sizes_.draw(random)}};
+}
+
+double GrainSupply::mean_volume() const {
+  constexpr int kSample = 1024;
+  double sampled = 0;
+  for (int number = 0; number < kSample; ++number) sampled += ball_mass((*this)[number].sphere.radius);
+  return sampled / kSample;
 }
 
 Balls GrainSupply::as_balls(std::span<const Grain> grains) const {

@@ -25,6 +25,8 @@ class GrainSupply {
   /// Without a center.
   Grain operator[](std::uint64_t number) const;
   double mass_of(double radius) const { return ball_mass(radius, grains_.density); }
+  /// Of a ball, judged by a sample.
+  double mean_volume() const;
   const SizeDistribution& sizes() const { return sizes_; }
   const Grains& grains() const { return grains_; }
 

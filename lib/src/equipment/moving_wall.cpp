@@ -5,6 +5,7 @@
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/shape_math.hpp"
+#include "options/declared.hpp"
 
 namespace carom::equipment {
 namespace {
@@ -54,12 +55,9 @@ MovingWall::MovingWall(const Wall& wall, const Lattice& lattice, const std::stri
       start_(wall.start),
       stop_(wall.stop),
       remove_at_(wall.remove_at) {
-  check_vector(name + ": velocity", velocity_);
-  check_vector(name + ": spin", spin_);
+  options::check_numbers(wall, name + ": ");
   pivot_ = pivot_of(wall, parts_, name);
-  check_vector(name + ": pivot", pivot_);
   check_times(start_, stop_, name);
-  if (remove_at_ != kNever) check_length(name + ": remove_at", remove_at_);
   if (velocity_ == Vec3{} && spin_ == Vec3{}) stop_ = start_;
 
   if (const Plane* plane = parts_.plane()) {

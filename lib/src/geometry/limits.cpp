@@ -9,13 +9,10 @@
 #include "geometry/shape_limits.hpp"
 
 namespace carom {
-namespace {
 
-[[noreturn]] void refuse(std::string_view name, double value, std::string_view requirement) {
+void refuse_number(std::string_view name, double value, std::string_view requirement) {
   throw Error(std::string(name) + " is " + to_text(value) + "; it must be " + std::string(requirement));
 }
-
-}  // namespace
 
 std::string to_text(double value) {
   std::array<char, 32> digits{};
@@ -31,15 +28,15 @@ double rounded(double estimate, int digits) {
 }
 
 void check_coordinate(std::string_view name, double value) {
-  if (!is_coordinate(value)) refuse(name, value, "finite and at most 1e150 in size");
+  if (!is_coordinate(value)) refuse_number(name, value, "finite and at most 1e150 in size");
 }
 
 void check_length(std::string_view name, double value) {
-  if (!is_length(value)) refuse(name, value, "finite, not negative and at most 1e150");
+  if (!is_length(value)) refuse_number(name, value, "finite, not negative and at most 1e150");
 }
 
 void check_positive(std::string_view name, double value) {
-  if (!(value > 0 && is_length(value))) refuse(name, value, "positive and at most 1e150");
+  if (!(value > 0 && is_length(value))) refuse_number(name, value, "positive and at most 1e150");
 }
 
 void check_times(double start, double stop, const std::string& name) {

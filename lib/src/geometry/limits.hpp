@@ -31,6 +31,7 @@ std::string to_text(double value);
 double rounded(double estimate, int digits);
 
 /// Throw Error as "<name> is -0.5; it must be ...".
+[[noreturn]] void refuse_number(std::string_view name, double value, std::string_view requirement);
 void check_coordinate(std::string_view name, double value);
 void check_length(std::string_view name, double value);
 void check_positive(std::string_view name, double value);

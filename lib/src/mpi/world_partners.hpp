@@ -20,6 +20,7 @@ class WorldPartners final : public dynamics::Partners {
         partition_(lattice_) {}
 
   parallel::Share share() const override { return ranks_.share(); }
+  bool any(bool own) override { return std::ranges::max(ranks_.roll_call(own ? 1 : 0)) > 0; }
   bool migrate(dynamics::BallStore& balls, dynamics::ContactArchive& archive,
                std::span<const dynamics::Patch> patches) override;
   void add_ghosts(dynamics::BallStore& balls, dynamics::ContactArchive& archive, double skin) override;

@@ -1,0 +1,164 @@
+#pragma once
+
+#include "carom/world_options.hpp"
+#include "options/fields.hpp"
+#include "options/ranges.hpp"
+
+// Every option, with its name and range. A field that is added here is checked, read from scenes, saved in
+// checkpoints and taken from Python.
+namespace carom::options {
+
+inline constexpr Rules kNotNegative{.check = check_length};
+inline constexpr Rules kPositive{.check = check_positive};
+inline constexpr Rules kRequired{.is_required = true};
+inline constexpr Rules kElsewhere{.key = kNoKey};
+inline constexpr Rules kTuning{.key = kNoKey, .is_tuning = true};
+
+// Space
+template <>
+inline constexpr auto kDeclared<Quaternion> =
+    declare("Quaternion", "", field("w", &Quaternion::w), field("x", &Quaternion::x),
+            field("y", &Quaternion::y), field("z", &Quaternion::z));
+
+template <>
+inline constexpr auto kDeclared<Pose> =
+    declare("Pose", "", field("position", &Pose::position), field("rotation", &Pose::rotation));
+
+template <>
+inline constexpr auto kDeclared<Domain> =
+    declare("Domain", "", field("period", &Domain::period, kRequired), field("origin", &Domain::origin),
+            field("xy", &Domain::xy), field("xz", &Domain::xz), field("yz", &Domain::yz),
+            field("rotation", &Domain::rotation));
+
+// Shapes
+template <>
+inline constexpr auto kDeclared<Plane> = declare("Plane", "plane", field("point", &Plane::point, kRequired),
+                                                 field("normal", &Plane::normal, kRequired));
+
+template <>
+inline constexpr auto kDeclared<Box> =
+    declare("Box", "box", field("min", &Box::min, kRequired), field("max", &Box::max, kRequired));
+
+template <>
+inline constexpr auto kDeclared<Sphere> =
+    declare("Sphere", "sphere", field("center", &Sphere::center, kRequired),
+            field("radius", &Sphere::radius, {check_positive, true}));
+
+template <>
+inline constexpr auto kDeclared<Cylinder> = declare(
+    "Cylinder", "cylinder", field("from", &Cylinder::from, kRequired), field("to", &Cylinder::to, kRequired),
+    field("radius", &Cylinder::radius, {check_positive, true}), field("closed", &Cylinder::closed));
+
+template <>
+inline constexpr auto kDeclared<Cone> =
+    declare("Cone", "cone", field("from", &Cone::from, kRequired), field("to", &Cone::to, kRequired),
+            field("from_radius", &Cone::from_radius, {check_length, true}),
+            field("to_radius", &Cone::to_radius, {check_length, true}), field("closed", &Cone::closed));
+
+template <>
+inline constexpr auto kDeclared<Mesh> =
+    declare("Mesh", "mesh", field("triangles", &Mesh::triangles, {.key = "mesh"}),
+            field("scale", &Mesh::scale, kPositive), field("pose", &Mesh::pose));
+
+// Laws
+template <>
+inline constexpr auto kDeclared<Impulse> =
+    declare("Impulse", "impulse", field("restitution", &Impulse::restitution, {check_restitution}),
+            field("friction", &Impulse::friction, kNotNegative));
+
+template <>
+inline constexpr auto kDeclared<Reflect> = declare("Reflect", "reflect");
+
+template <>
+inline constexpr auto kDeclared<Hooke> =
+    declare("Hooke", "hooke", field("kn", &Hooke::kn, kNotNegative), field("kt", &Hooke::kt, kNotNegative),
+            field("gamma_n", &Hooke::gamma_n, kNotNegative), field("gamma_t", &Hooke::gamma_t, kNotNegative),
+            field("friction", &Hooke::friction, kNotNegative),
+            field("rolling_friction", &Hooke::rolling_friction, kNotNegative),
+            field("corrected_friction", &Hooke::corrected_friction));
+
+template <>
+inline constexpr auto kDeclared<Hertz> =
+    declare("Hertz", "hertz", field("kn", &Hertz::kn, kNotNegative), field("kt", &Hertz::kt, kNotNegative),
+            field("gamma_n", &Hertz::gamma_n, kNotNegative), field("gamma_t", &Hertz::gamma_t, kNotNegative),
+            field("friction", &Hertz::friction, kNotNegative),
+            field("rolling_friction", &Hertz::rolling_friction, kNotNegative),
+            field("corrected_friction", &Hertz::corrected_friction));
+
+template <>
+inline constexpr auto kDeclared<Material> =
+    declare("Material", "", field("type", &Material::type),
+            field("youngs_modulus", &Material::youngs_modulus, kNotNegative),
+            field("poissons_ratio", &Material::poissons_ratio, {check_poissons_ratio}),
+            field("restitution", &Material::restitution, {check_restitution}),
+            field("friction", &Material::friction, kNotNegative),
+            field("rolling_friction", &Material::rolling_friction, kNotNegative));
+
+// Equipment
+template <>
+inline constexpr auto kDeclared<Wall> = declare(
+    "Wall", "", field("shape", &Wall::shape), field("type", &Wall::type), field("velocity", &Wall::velocity),
+    field("spin", &Wall::spin), field("pivot", &Wall::pivot), field("start", &Wall::start, kNotNegative),
+    field("stop", &Wall::stop, {check_end_time}), field("remove_at", &Wall::remove_at, {check_end_time}));
+
+template <>
+inline constexpr auto kDeclared<UniformSizes> = declare(
+    "UniformSizes", "uniform", field("min_radius", &UniformSizes::min_radius, {check_positive, true, "min"}),
+    field("max_radius", &UniformSizes::max_radius, {check_positive, true, "max"}));
+
+template <>
+inline constexpr auto kDeclared<LogNormalSizes> =
+    declare("LogNormalSizes", "log_normal",
+            field("median_radius", &LogNormalSizes::median_radius, {check_positive, true, "median"}),
+            field("sigma", &LogNormalSizes::sigma, {check_positive, true}),
+            field("min_radius", &LogNormalSizes::min_radius, {check_positive, false, "min"}),
+            field("max_radius", &LogNormalSizes::max_radius, {check_positive, false, "max"}));
+
+template <>
+inline constexpr auto kDeclared<SieveSizes> =
+    declare("SieveSizes", "sieve", field("diameters", &SieveSizes::diameters, kRequired),
+            field("passing", &SieveSizes::passing, kRequired));
+
+template <>
+inline constexpr auto kDeclared<Grains> =
+    declare("Grains", "", field("sizes", &Grains::sizes), field("density", &Grains::density, kPositive),
+            field("type", &Grains::type), field("velocity", &Grains::velocity),
+            field("velocity_spread", &Grains::velocity_spread, kNotNegative), field("seed", &Grains::seed),
+            field("frozen", &Grains::frozen));
+
+template <>
+inline constexpr auto kDeclared<Fill> =
+    declare("Fill", "", field("region", &Fill::region), field("grains", &Fill::grains),
+            field("count", &Fill::count), field("mass", &Fill::mass, kPositive),
+            field("packing_fraction", &Fill::packing_fraction, {check_packing_fraction}));
+
+template <>
+inline constexpr auto kDeclared<Pour> =
+    declare("Pour", "", field("region", &Pour::region), field("grains", &Pour::grains),
+            field("rate", &Pour::rate, kPositive), field("mass_rate", &Pour::mass_rate, kPositive),
+            field("count", &Pour::count), field("mass", &Pour::mass, kPositive),
+            field("start", &Pour::start, kNotNegative), field("stop", &Pour::stop, {check_end_time}),
+            field("interval", &Pour::interval, kPositive));
+
+template <>
+inline constexpr auto kDeclared<Outlet> = declare("Outlet", "", field("region", &Outlet::region));
+
+// Wholes
+template <>
+inline constexpr auto kDeclared<WorldOptions> = declare(
+    "WorldOptions", "", field("dt", &WorldOptions::dt, kPositive), field("gravity", &WorldOptions::gravity),
+    field("law", &WorldOptions::law, kElsewhere), field("materials", &WorldOptions::materials, kElsewhere),
+    field("walls", &WorldOptions::walls, kElsewhere), field("pours", &WorldOptions::pours, kElsewhere),
+    field("outlets", &WorldOptions::outlets, kElsewhere), field("domain", &WorldOptions::domain, kElsewhere),
+    field("record_events", &WorldOptions::record_events, kElsewhere),
+    field("skin", &WorldOptions::skin, {.check = check_length, .is_tuning = true}),
+    field("method", &WorldOptions::method, kTuning), field("threads", &WorldOptions::threads, kTuning));
+
+template <>
+inline constexpr auto kDeclared<SearchOptions> =
+    declare("SearchOptions", "", field("method", &SearchOptions::method, kTuning),
+            field("strict", &SearchOptions::strict), field("margin", &SearchOptions::margin, kNotNegative),
+            field("domain", &SearchOptions::domain), field("threads", &SearchOptions::threads, kTuning),
+            field("max_pairs", &SearchOptions::max_pairs));
+
+}  // namespace carom::options
