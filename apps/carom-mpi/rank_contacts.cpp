@@ -4,7 +4,7 @@
 #include "carom/simd.hpp"
 #include "contacts.hpp"
 #include "io/formats/shares.hpp"
-#include "io/stream/fields.hpp"
+#include "io/stream/text.hpp"
 #include "mpi/shared_search.hpp"
 #include "parallel/stopwatch.hpp"
 #include "rank_processes.hpp"
@@ -14,10 +14,10 @@ namespace carom::command {
 namespace {
 
 /// All but an array of pairs need the balls too, which the first rank then reads whole.
-void write_gathered(const ContactsArguments& arguments, const io::ReadOptions& read,
-                    std::span<const Pair> pairs, const SearchOptions& options) {
+void write_gathered(const ContactsArguments& arguments, const io::Reading& read, std::span<const Pair> pairs,
+                    const SearchOptions& options) {
   const bool needs_balls = arguments.contacts || !io::lowered(*arguments.output).ends_with(".npy");
-  const Balls balls = needs_balls ? io::read_balls(arguments.file, read).balls : Balls{};
+  const Balls balls = needs_balls ? io::read_ball_file(arguments.file, read).balls : Balls{};
   write_outputs(arguments, &balls, pairs, options);
 }
 
@@ -27,7 +27,7 @@ void RankProcesses::contacts(const ContactsArguments& arguments) {
   SearchOptions options = arguments.search;
   const ThreadAllowance allowance(threads(options.threads));
   if (is_first()) check_outputs(arguments);
-  io::ReadOptions read = arguments.read;
+  io::Reading read = arguments.read;
   read.geometry_only = true;
   const io::FileShare share = io::read_share(arguments.file, read, ranks_.share());
   const auto* file = std::get_if<io::BallFile>(&share.shapes);

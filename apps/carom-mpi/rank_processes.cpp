@@ -7,7 +7,6 @@
 #include <thread>
 
 #include "geometry/columns.hpp"
-#include "io/formats/shares.hpp"
 #include "mpi/shared_world.hpp"
 #include "parallel/key_sort.hpp"
 
@@ -26,20 +25,11 @@ std::uint64_t RankProcesses::total(std::uint64_t part) {
   return std::reduce(parts.begin(), parts.end());
 }
 
-io::Scene RankProcesses::read_scene(const std::string& path) { return mpi::read_shared_scene(ranks_, path); }
-
-Balls RankProcesses::share(Balls balls) { return share_of(balls, ranks_.share()); }
-
-World RankProcesses::make_world(const io::Scene& scene) {
-  World world = mpi::make_shared_world(ranks_, scene.options);
-  mpi::add_shares(ranks_, world, scene.balls);
-  io::apply_fills(scene, world);
-  return world;
+World RankProcesses::empty_world(const WorldOptions& options) {
+  return mpi::make_shared_world(ranks_, options);
 }
 
-io::Checkpoint RankProcesses::read_checkpoint(const std::string& path) {
-  return mpi::read_shared_checkpoint(ranks_, path);
-}
+void RankProcesses::add_share(World& world, const Balls& balls) { mpi::add_shares(ranks_, world, balls); }
 
 void RankProcesses::write_checkpoint(const std::string& path, const World& world, std::uint64_t last_step) {
   mpi::write_shared_checkpoint(ranks_, world, path, last_step);

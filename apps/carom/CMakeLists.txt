@@ -16,8 +16,9 @@ add_library(
   compare.cpp
   contacts.cpp
   demo.cpp
-  file_names.cpp
+  file_plan.cpp
   generate.cpp
+  job.cpp
   program.cpp
   progress_bar.cpp
   recorder.cpp
@@ -33,6 +34,7 @@ add_library(
   view/canvas.cpp
   view/lettering.cpp
   view/page.cpp
+  view/page_reader.cpp
   view/picture.cpp
   view/reel.cpp
   view/shot.cpp

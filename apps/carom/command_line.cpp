@@ -9,7 +9,7 @@
 
 #include "carom/generate.hpp"
 #include "generate/sets.hpp"
-#include "io/stream/fields.hpp"
+#include "io/stream/text.hpp"
 #include "option_kinds.hpp"
 #include "search/method_names.hpp"
 #include "subcommands.hpp"
@@ -51,6 +51,7 @@ Arguments& connect(CLI::App& command, void (*function)(const Arguments&), const 
 
 /// "40,20,0", or letters for axes.
 void store_periodic(const std::string& text, SearchArguments& arguments) {
+  arguments.read.gives_domain = true;
   if (!text.empty() && text.find_first_not_of("xyzXYZ") == std::string::npos) {
     arguments.periodic_axes = text;
     return;
@@ -58,7 +59,7 @@ void store_periodic(const std::string& text, SearchArguments& arguments) {
   arguments.periods.emplace();
   const io::Fields parts = io::split(text, ',');
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const auto period = parts.size() == 3 ? parse<double>(parts[axis]) : std::nullopt;
+    const auto period = parts.size() == 3 ? io::parse_number(parts[axis]) : std::nullopt;
     if (!period)
       throw CLI::ValidationError(
           "--periodic", '"' + text + "\" is neither three periods, as in 40,20,0, nor axes, as in xy");
@@ -74,12 +75,26 @@ void add_search_input(CLI::App& command, SearchArguments& arguments) {
   command.add_flag("--strict", arguments.search.strict, "Leave out balls that touch without overlapping");
   add_length(command, "--margin", arguments.search.margin, "Count balls as touching across this gap");
   add_length(command, "--radius", arguments.read.radius, "One radius for all, in place of the file's");
-  command.add_option("--columns", arguments.read.columns, "What the columns hold, as in x,y,z,radius,-")
+  command
+      .add_option("--columns", arguments.read.columns,
+                  "What the columns hold, as in x,y,z,radius,- or c_z=z,density=-")
       ->type_name("NAMES");
   command.add_option("--format", arguments.read.format, "The file's format (default: told by its content)")
       ->check(CLI::IsMember(io::format_names(), CLI::ignore_case))
       ->type_name("NAME");
-  add_count(command, "--frame", arguments.read.frame, "The frame of a trajectory, from 0");
+  const auto store_frame = [&arguments](const std::string& text) {
+    arguments.read.frame = io::equals_lower(text, "last") ? io::kLastFrame : io::parse_whole(text);
+    if (!arguments.read.frame)
+      throw CLI::ValidationError("--frame", '"' + text + "\" is neither a whole number from 0 up nor last");
+  };
+  command
+      .add_option_function<std::string>("--frame", store_frame, "The frame of a trajectory, from 0, or last")
+      ->type_name("N");
+  command
+      .add_option("--decimal", arguments.read.decimal,
+                  "A table's decimal mark (default: told by its numbers)")
+      ->check(CLI::IsMember({"point", "comma"}, CLI::ignore_case))
+      ->type_name("MARK");
   const auto store = [&arguments](const std::string& text) { store_periodic(text, arguments); };
   command
       .add_option_function<std::string>("--periodic", store,
@@ -99,6 +114,7 @@ void add_contacts(CLI::App& app, Processes& processes) {
   add_path(command, "-o,--output", arguments.output, "Write the pairs of rows, from 0, as .npy or .csv")
       ->excludes(count);
   add_path(command, "--contacts", arguments.contacts, "Write ids, normal, depth and point as .npy or .csv")
+      ->each([&arguments](const std::string&) { arguments.read.needs_ids = true; })
       ->excludes(count);
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
@@ -150,7 +166,8 @@ void add_run(CLI::App& app, Processes& processes) {
       ->type_name("");
   add_count(command, "--steps", arguments.steps, "The step to stop at, in place of the scene's");
   add_engine_options(command, arguments.method, arguments.threads);
-  add_path(command, "-o,--output", arguments.output, "Write the final state as .csv, .xyz, .dump or .vtk");
+  add_path(command, "-o,--output", arguments.output,
+           "Write the final state as .csv, .xyz, .dump, .data or .vtk");
   add_path(command, "--contacts", arguments.contacts, "Write the final contacts and forces as .npy or .csv");
   add_path(command, "--log", arguments.log,
            "Write energies, stress, wall loads and flows as CSV, as the run goes");
@@ -160,10 +177,12 @@ void add_run(CLI::App& app, Processes& processes) {
   add_count(command, "--every", arguments.every, "Steps between rows of the log, and frames (default: 100)",
             1);
   auto* checkpoint = add_path(command, "--checkpoint", arguments.checkpoint,
-                              "Save the run as HDF5 at its end, and on SIGINT or SIGTERM");
+                              "Save the run as HDF5 at its end, also if it is stopped or fails");
   add_count(command, "--checkpoint-every", arguments.checkpoint_every, "Also save it every N steps", 1)
       ->needs(checkpoint);
   add_path(command, "--resume", arguments.resume, "Go on from a checkpoint, which needs no scene");
+  command.add_flag("--overwrite", arguments.overwrite,
+                   "Replace an earlier run's checkpoint, or its later frames");
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
@@ -173,7 +192,9 @@ void add_generate(CLI::App& app, Processes& processes) {
   command.add_option("NAME", arguments.name, "One of the names below")->required()->type_name("");
   add_count(command, "-n", arguments.count, "How many balls (default: 1000000)");
   add_count(command, "--seed", arguments.seed, "The same seed gives the same balls (default: 1)");
-  command.add_option("-o,--output", arguments.output, "Where to write, as .npy, .csv, .xyz, .dump or .vtk")
+  command
+      .add_option("-o,--output", arguments.output,
+                  "Where to write, as .npy, .csv, .xyz, .dump, .data or .vtk")
       ->required()
       ->type_name("FILE");
   std::string names = "Names:";

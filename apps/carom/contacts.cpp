@@ -4,7 +4,7 @@
 #include "carom/detector.hpp"
 #include "carom/io/write.hpp"
 #include "carom/simd.hpp"
-#include "file_names.hpp"
+#include "file_plan.hpp"
 #include "io/formats/ball_columns.hpp"
 #include "io/formats/writable.hpp"
 #include "progress_bar.hpp"
@@ -39,18 +39,30 @@ std::vector<LiveContact> describe_pairs(const Balls& balls, std::span<const Pair
 }  // namespace
 
 void check_outputs(const ContactsArguments& arguments) {
-  check_distinct({arguments.file}, {arguments.output.value_or(""), arguments.contacts.value_or("")});
-  if (arguments.output) io::check_writable(*arguments.output, io::Content::pairs);
-  if (arguments.contacts) io::check_writable(*arguments.contacts, io::Content::contacts);
+  if (arguments.output) io::check_extension(*arguments.output, io::Content::pairs);
+  if (arguments.contacts) io::check_extension(*arguments.contacts, io::Content::contacts);
+  FilePlan plan;
+  plan.reads(arguments.file);
+  plan.writes(arguments.output);
+  plan.writes(arguments.contacts);
+  plan.check();
 }
 
 void write_outputs(const ContactsArguments& arguments, const Balls* balls, std::span<const Pair> pairs,
                    const SearchOptions& options) {
   if (arguments.contacts && balls == nullptr)
     throw Error(arguments.file + ": boxes have no normal or depth for --contacts");
-  if (arguments.output)
-    io::write_pairs(*arguments.output, pairs, balls != nullptr ? balls->id : std::span<const Id>());
-  if (arguments.contacts) io::write_contacts(*arguments.contacts, describe_pairs(*balls, pairs, options));
+  const auto write_contacts = [&] {
+    if (arguments.contacts) io::write_contacts(*arguments.contacts, describe_pairs(*balls, pairs, options));
+  };
+  try {
+    if (arguments.output)
+      io::write_pairs(*arguments.output, pairs, balls != nullptr ? balls->id : std::span<const Id>());
+  } catch (const Error&) {
+    write_contacts();
+    throw;
+  }
+  write_contacts();
 }
 
 void add_search_costs(Report& report, double seconds, const SearchStats& stats) {

@@ -3,42 +3,29 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/stream/numbers.hpp"
+
 namespace carom::command {
 
 inline constexpr std::uint64_t kAnyCount = std::numeric_limits<std::uint64_t>::max();
 
-/// CLI11's own conversions round twice, through long double, and take 010 for octal.
-template <class Number>
-std::optional<Number> parse(std::string_view text) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
-/// Also in the form 1e6.
-inline std::optional<std::uint64_t> parse_count(const std::string& text) {
-  if (const auto digits = parse<std::uint64_t>(text)) return digits;
-  const auto value = parse<double>(text);
-  if (!value || *value < 0 || *value >= 0x1p53 || *value != std::floor(*value)) return std::nullopt;
-  return static_cast<std::uint64_t>(*value);
-}
-
+// CLI11's own conversions round twice, through long double, and take 010 for octal.
 template <class Target>
 CLI::Option* add_count(CLI::App& command, const std::string& name, Target& target, const std::string& help,
                        std::uint64_t least = 0, std::uint64_t most = kAnyCount) {
   const auto store = [=, &target](const std::string& text) {
-    const auto count = parse_count(text);
+    const auto count = io::parse_whole(text);
     if (!count || *count < least || *count > most) {
-      throw CLI::ValidationError(name, '"' + text + "\" is not a whole number from " + std::to_string(least) +
-                                           (most == kAnyCount ? " up" : " to " + std::to_string(most)));
+      throw CLI::ValidationError(
+          name, '"' + text + "\" is not a whole number from " + std::to_string(least) +
+                    (most == kAnyCount ? " up to the limit of 2^53, or of 2^64 - 1 in plain digits"
+                                       : " to " + std::to_string(most)));
     }
     const std::uint64_t value = *count;
     target = static_cast<Target>(value);
@@ -50,7 +37,7 @@ CLI::Option* add_count(CLI::App& command, const std::string& name, Target& targe
 template <class Target>
 CLI::Option* add_length(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
   const auto store = [=, &target](const std::string& text) {
-    const auto length = parse<double>(text);
+    const auto length = io::parse_number(text);
     if (!length) throw CLI::ValidationError(name, '"' + text + "\" is not a number");
     const double value = *length;
     target = value;

@@ -47,7 +47,8 @@ int run_program(const std::function<bool()>& work) {
   // A closed pipe or a limit on file size then fails the write, which is reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  io::Hdf5File::skip_cleanup_at_exit();
+  io::Hdf5File::keep_quiet_at_exit();
+  tidy_up_on_stop_requests();
   try {
     if (!work()) return kBadUsage;
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

@@ -1,94 +1,229 @@
 #include "recorder.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "carom/io/write.hpp"
-#include "file_names.hpp"
+#include "dynamics/engine.hpp"
+#include "file_plan.hpp"
 #include "io/formats/writable.hpp"
 
 namespace carom::command {
+namespace {
 
-void Recorder::check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs) {
-  std::vector<std::filesystem::path> outputs{arguments.log.value_or(""), arguments.trajectory.value_or(""),
-                                             arguments.contacts.value_or(""), arguments.view.value_or("")};
-  check_distinct({arguments.resume.value_or("")}, outputs);
-  outputs.emplace_back(arguments.checkpoint.value_or(""));
-  check_distinct(inputs, outputs);
-  // The last state may replace the first, to go on from there.
-  check_distinct(outputs, {arguments.output.value_or("")});
-  if (arguments.output) io::check_writable(*arguments.output, io::Content::balls);
-  if (arguments.contacts) io::check_writable(*arguments.contacts, io::Content::contacts);
-  if (arguments.view) Viewer::check(*arguments.view);
-  for (const auto& path : {arguments.checkpoint, arguments.log}) {
-    if (path) io::OutputFile::check(*path);
+bool resumes_its_checkpoint(const RunArguments& arguments) {
+  std::error_code missing;
+  return arguments.resume && arguments.checkpoint &&
+         std::filesystem::equivalent(*arguments.resume, *arguments.checkpoint, missing);
+}
+
+/// For run.h5: run.failed.h5, or run.failed2.h5 if that is taken, and so on.
+std::string name_for_failed(const std::filesystem::path& checkpoint) {
+  for (int number = 1;; ++number) {
+    std::filesystem::path name = checkpoint;
+    name.replace_extension(fmt::format(".failed{}{}", number > 1 ? std::to_string(number) : "",
+                                       checkpoint.extension().string()));
+    if (std::error_code missing; !std::filesystem::exists(name, missing)) return name;
   }
 }
 
-Recorder::Recorder(const RunArguments& arguments, const World& world, std::uint64_t last_step,
-                   Processes& processes)
+}  // namespace
+
+void Recorder::check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs) {
+  if (arguments.output) io::check_extension(*arguments.output, io::Content::balls);
+  if (arguments.contacts) io::check_extension(*arguments.contacts, io::Content::contacts);
+  if (arguments.view) Viewer::check_extension(*arguments.view);
+  FilePlan plan;
+  for (const std::filesystem::path& input : inputs) plan.reads(input);
+  if (!resumes_its_checkpoint(arguments)) plan.reads(arguments.resume);
+  plan.writes_checkpoint(arguments.checkpoint, arguments.overwrite || resumes_its_checkpoint(arguments));
+  plan.writes_trajectory(arguments.trajectory);
+  for (const auto& path : {arguments.output, arguments.contacts, arguments.log, arguments.view})
+    plan.writes(path);
+  plan.check();
+}
+
+Recorder::Recorder(const RunArguments& arguments, const Job& job, Processes& processes)
     : arguments_(arguments),
-      world_(world),
-      last_step_(last_step),
+      job_(job),
+      world_(job.world),
       processes_(processes),
-      saved_step_(world.steps()) {
-  const std::string header = arguments.log ? LogRow(world).header : "";
-  if (processes.is_first()) {
+      has_log_(arguments.log),
+      has_trajectory_(arguments.trajectory),
+      has_view_(arguments.view),
+      saved_step_(resumes_its_checkpoint(arguments) ? std::optional(world_.steps()) : std::nullopt) {
+  const std::string header = arguments.log ? LogRow(world_).header : "";
+  if (!processes.is_first()) return;
+  const std::optional<std::uint64_t> first_step =
+      arguments.resume ? std::optional(world_.steps()) : std::nullopt;
+  if (arguments.trajectory) {
+    trajectory_ = io::FrameSink::at(*arguments.trajectory, first_step);
+    if (!trajectory_->earlier().has_every_column) io::refuse_foreign_trajectory(*arguments.trajectory);
+  }
+  if (arguments.log) log_.emplace(*arguments.log, header, first_step);
+  if (arguments.view) {
     const std::string title =
         std::filesystem::path(arguments.scene.value_or(arguments.resume.value_or("The demo"))).filename();
-    if (arguments.trajectory) trajectory_.emplace(*arguments.trajectory, world.steps());
-    if (arguments.log) log_.emplace(*arguments.log, header, world.steps());
-    if (arguments.view)
-      viewer_.emplace(*arguments.view,
-                      Stage{title, world.options().walls, world.options().gravity, arguments.look});
+    viewer_.emplace(*arguments.view,
+                    Stage{title, world_.options().walls, world_.options().gravity, arguments.look});
+    if (first_step) check_cut(*arguments.view, viewer_->keep_frames_before(*first_step));
   }
-  record();
-  saved_step_.reset();
+  if (arguments.trajectory) check_cut(*arguments.trajectory, trajectory_->earlier().last_cut);
+  if (arguments.log && log_) check_cut(*arguments.log, log_->last_cut());
+}
+
+/// After a kill, a run's files are ahead of its own checkpoint. From any other, what is cut must be written
+/// again.
+void Recorder::check_cut(const std::string& path, std::optional<std::uint64_t> last_cut) const {
+  if (last_cut.value_or(0) <= world_.steps() || arguments_.overwrite || resumes_its_checkpoint(arguments_))
+    return;
+  if (!job_.has_changed && last_cut <= job_.last_step) return;
+  throw Error(fmt::format(
+      "{}: it goes on to step {}, and this run would cut it back to step {} and not write the same again; "
+      "choose another name, or give --overwrite",
+      path, last_cut.value_or(0), world_.steps()));
+}
+
+bool Recorder::has_files() const {
+  return has_log_ || has_trajectory_ || has_view_ || arguments_.output || arguments_.contacts ||
+         arguments_.checkpoint;
+}
+
+bool Recorder::attempt(const std::function<void()>& work) {
+  std::string problem;
+  try {
+    processes_.together(work);
+    return true;
+  } catch (const std::bad_alloc&) {
+    problem = "out of memory for a file";
+  } catch (const std::exception& error) {
+    problem = error.what();
+  }
+  // The run may go on for days.
+  if (std::exchange(latest_failure_, problem) != problem)
+    fmt::print(stderr, "carom: at step {}, {}\n", world_.steps(), problem);
+  if (!failure_) failure_ = problem;
+  return false;
+}
+
+void Recorder::attempt_growing(bool& is_open, const std::function<void()>& work) {
+  if (!is_open || attempt(work)) return;
+  is_open = false;
+  should_stop_ = true;
+}
+
+void Recorder::begin() {
+  attempt_growing(has_trajectory_, [&] {
+    if (trajectory_) trajectory_->begin();
+  });
+  attempt_growing(has_log_, [&] {
+    if (log_) log_->begin();
+  });
+  if (world_.steps() % arguments_.every == 0) write_frame();
+  settle_failures();
 }
 
 std::uint64_t Recorder::steps_until_due() const {
   const auto until = [&](std::uint64_t every) { return every - world_.steps() % every; };
   const std::uint64_t until_frame =
-      arguments_.log || arguments_.trajectory || arguments_.view ? until(arguments_.every) : last_step_;
+      has_log_ || has_trajectory_ || has_view_ ? until(arguments_.every) : job_.last_step;
   return std::min(until_frame,
-                  arguments_.checkpoint_every ? until(*arguments_.checkpoint_every) : last_step_);
+                  arguments_.checkpoint_every ? until(*arguments_.checkpoint_every) : job_.last_step);
+}
+
+void Recorder::record() {
+  if (world_.steps() % arguments_.every == 0) write_frame();
+  if (!should_stop_ && arguments_.checkpoint_every && world_.steps() % *arguments_.checkpoint_every == 0)
+    write_checkpoint();
+  settle_failures();
+}
+
+/// A run that can be resumed from here stops, so that its file can go on without a gap. Any other goes on for
+/// the sake of its other files.
+void Recorder::settle_failures() {
+  if (!should_stop_) return;
+  write_checkpoint();
+  should_stop_ = saved_step_ == world_.steps() || !has_files();
+}
+
+void Recorder::finish(bool has_failed) {
+  if (!attempt([&] { dynamics::Engine::of(world_).check_in_step(); })) return;
+  write_frame();
+  if (has_failed && saved_step_) {
+    const std::string name = name_for_failed(arguments_.checkpoint.value_or(""));
+    if (attempt([&] { processes_.write_checkpoint(name, world_, job_.last_step); }))
+      failed_checkpoint_ = name;
+  } else {
+    // A resumed run may have another scene or last step to save.
+    if (arguments_.resume && !has_saved_) saved_step_.reset();
+    write_checkpoint();
+  }
+  if (arguments_.output) {
+    attempt([&, path = *arguments_.output] {
+      const Balls balls = processes_.balls_of(world_);
+      if (processes_.is_first())
+        io::write_balls(path, balls, world_.options().domain, world_.steps(), world_.time());
+    });
+  }
+  if (arguments_.contacts) {
+    attempt([&, path = *arguments_.contacts] {
+      const std::vector<LiveContact> contacts = processes_.contacts_of(world_);
+      if (processes_.is_first()) io::write_contacts(path, contacts);
+    });
+  }
+  if (arguments_.view)
+    attempt([&] {
+      if (viewer_) viewer_->finish();
+    });
+}
+
+std::string Recorder::how_to_go_on() const {
+  if (!saved_step_) return "without a checkpoint, it cannot be resumed";
+  const std::string name = arguments_.checkpoint.value_or("");
+  return fmt::format(
+      "step {} is saved; go on with --resume {}{}", *saved_step_, name,
+      failed_checkpoint_.empty() ? "" : ", or look at the failed step in " + failed_checkpoint_);
 }
 
 // Frames first: a run that resumes from the checkpoint relies on their being there.
-void Recorder::record() {
-  if (world_.steps() % arguments_.every == 0) write_frame();
-  if (arguments_.checkpoint_every && world_.steps() % *arguments_.checkpoint_every == 0) write_checkpoint();
-}
-
-void Recorder::finish() {
-  write_frame();
-  write_checkpoint();
-  const Balls balls = arguments_.output ? processes_.balls_of(world_) : Balls{};
-  const std::vector<LiveContact> contacts =
-      arguments_.contacts ? processes_.contacts_of(world_) : std::vector<LiveContact>{};
-  if (!processes_.is_first()) return;
-  if (arguments_.output) io::write_balls(*arguments_.output, balls, world_.options().domain);
-  if (arguments_.contacts) io::write_contacts(*arguments_.contacts, contacts);
-  if (viewer_) viewer_->finish();
-}
-
 void Recorder::write_checkpoint() {
-  if (arguments_.checkpoint && std::exchange(saved_step_, world_.steps()) != world_.steps())
-    processes_.write_checkpoint(*arguments_.checkpoint, world_, last_step_);
+  if (!arguments_.checkpoint || saved_step_ == world_.steps()) return;
+  attempt_growing(has_trajectory_, [&] {
+    if (trajectory_) trajectory_->sync();
+  });
+  attempt_growing(has_log_, [&] {
+    if (log_) log_->sync();
+  });
+  if (has_view_ && world_.steps() < job_.last_step)
+    attempt([&] {
+      if (viewer_) viewer_->save_progress();
+    });
+  if (!attempt(
+          [&, path = *arguments_.checkpoint] { processes_.write_checkpoint(path, world_, job_.last_step); }))
+    return;
+  saved_step_ = world_.steps();
+  has_saved_ = true;
 }
 
 void Recorder::write_frame() {
   if (std::exchange(framed_step_, world_.steps()) == world_.steps()) return;
-  if (arguments_.log) {
+  attempt_growing(has_log_, [&] {
     const LogRow row(world_);
     if (log_) log_->add(row);
-  }
-  if (!arguments_.trajectory && !arguments_.view) return;
+  });
   const Domain& domain = world_.options().domain;
-  Balls balls = processes_.balls_of(world_);
-  if (trajectory_) trajectory_->add(balls, domain, world_.steps(), world_.time());
-  if (viewer_)
-    viewer_->add({.balls = std::move(balls), .step = world_.steps(), .time = world_.time()},
-                 {.strict = true, .domain = domain});
+  std::optional<Balls> balls;
+  attempt_growing(has_trajectory_, [&] {
+    balls = processes_.balls_of(world_);
+    if (trajectory_) trajectory_->add(*balls, domain, world_.steps(), world_.time());
+  });
+  attempt_growing(has_view_, [&] {
+    if (!has_trajectory_ || !balls) balls = processes_.balls_of(world_);
+    if (viewer_)
+      viewer_->add({.balls = std::move(*balls), .step = world_.steps(), .time = world_.time()},
+                   {.strict = true, .domain = domain});
+  });
 }
 
 }  // namespace carom::command

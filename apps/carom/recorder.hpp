@@ -1,45 +1,71 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
-#include "carom/io/trajectory.hpp"
-#include "carom/world.hpp"
-#include "processes.hpp"
+#include "io/formats/frame_sink.hpp"
+#include "job.hpp"
 #include "run_log.hpp"
 #include "view/viewer.hpp"
 
 namespace carom::command {
 
-/// All the files that a run writes.
+/// All the files that a run writes. One that fails is reported, and costs none of the others.
 class Recorder {
  public:
-  /// Throws the Error that a file would, before any work is done or any file changed.
+  /// Checks the names of the files, before any work is done.
   static void check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs);
 
-  /// Records the step that the world is at, if that is due.
-  Recorder(const RunArguments& arguments, const World& world, std::uint64_t last_step, Processes& processes);
+  /// Looks at the files that a resumed run adds to. Throws Error if it cannot, and changes nothing.
+  Recorder(const RunArguments& arguments, const Job& job, Processes& processes);
 
+  bool has_files() const;
+  /// Opens the files that grow, and records the step that the world is at, if that is due.
+  void begin();
   /// How many steps may pass before record() has something to do.
   std::uint64_t steps_until_due() const;
   void record();
   /// Whether the log's next row is about the steps from here on. Averages restart only as the run goes on, so
   /// that a checkpoint at a row can give that row again.
   bool is_at_log_row() const { return arguments_.log && world_.steps() % arguments_.every == 0; }
-  /// Records the world as it is, whether or not that is due, and writes the files that come last.
-  void finish();
-  void write_checkpoint();
+  /// Whether a file that grows has failed, and to stop now loses less than to go on without it.
+  bool should_stop() const { return should_stop_; }
+
+  /// Records the world as it is, whether or not that is due, and writes the files that come last. The state
+  /// of a run that `has_failed` does not replace a checkpoint from before the failure.
+  void finish(bool has_failed);
+
+  /// Of the first file that failed.
+  const std::optional<std::string>& failure() const { return failure_; }
+  /// Where the run can go on from, as a clause for a message.
+  std::string how_to_go_on() const;
 
  private:
+  void check_cut(const std::string& path, std::optional<std::uint64_t> last_cut) const;
+  /// Returns whether `work` has succeeded in all processes.
+  bool attempt(const std::function<void()>& work);
+  /// The same for a file that grows, which after a failure is left alone.
+  void attempt_growing(bool& is_open, const std::function<void()>& work);
   void write_frame();
+  void write_checkpoint();
+  void settle_failures();
 
   const RunArguments& arguments_;
+  const Job& job_;
   const World& world_;
-  std::uint64_t last_step_;
   Processes& processes_;
-  std::optional<std::uint64_t> framed_step_, saved_step_;
+  /// Only the first process has these, and all know whether they are still being written.
   std::optional<RunLog> log_;
-  std::optional<io::Trajectory> trajectory_;
+  std::unique_ptr<io::FrameSink> trajectory_;
   std::optional<Viewer> viewer_;
+  bool has_log_, has_trajectory_, has_view_;
+  std::optional<std::uint64_t> framed_step_;
+  /// That of the file that --checkpoint names, if it is this run's.
+  std::optional<std::uint64_t> saved_step_;
+  std::string failed_checkpoint_;
+  bool has_saved_ = false;
+  bool should_stop_ = false;
+  std::optional<std::string> failure_, latest_failure_;
 };
 
 }  // namespace carom::command

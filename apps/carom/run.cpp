@@ -1,16 +1,10 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <utility>
+#include <exception>
 
-#include "carom/io/checkpoint.hpp"
-#include "carom/io/scene.hpp"
 #include "carom/simd.hpp"
-#include "carom/world.hpp"
-#include "demo.hpp"
-#include "io/checkpoint/settings.hpp"
-#include "io/scene/schedule.hpp"
+#include "job.hpp"
 #include "parallel/stopwatch.hpp"
 #include "progress_bar.hpp"
 #include "recorder.hpp"
@@ -26,77 +20,28 @@ namespace {
 /// Steps are taken in batches of about this length: short for the progress bar, long for a tiny world.
 constexpr double kBatchSeconds = 0.02;
 
-/// A world, and the step to stop at.
-struct Job {
-  World world;
-  std::uint64_t last_step;
-};
-
-Job start(const RunArguments& arguments, const std::string& name, Processes& processes) {
-  io::Scene scene = arguments.scene ? processes.read_scene(name) : demo_scene();
-  if (!arguments.scene) scene.balls = processes.share(std::move(scene.balls));
-  const auto last_step = arguments.steps ? arguments.steps : scene.last_step;
-  if (!last_step) throw Error(name + ": world.steps is missing; add it or world.duration, or give --steps");
-  if (processes.is_first()) Recorder::check(arguments, scene.files);
-  print_notes(scene.notes);
-  if (scene.dt_is_suggested)
-    fmt::print(stderr, "carom: {} gives no dt, so this run uses {}\n", name, scene.options.dt);
-  scene.options.method = arguments.method;
-  scene.options.threads = processes.threads(arguments.threads);
-  return {naming_file(name, [&] { return processes.make_world(scene); }), *last_step};
-}
-
-/// A scene, if there is one, replaces the checkpoint's options.
-Job resume(const RunArguments& arguments, const std::string& file, Processes& processes) {
-  const io::Checkpoint checkpoint = processes.read_checkpoint(file);
-  io::Scene scene = arguments.scene ? processes.read_scene(*arguments.scene) : io::Scene{checkpoint.options};
-  if (processes.is_first()) Recorder::check(arguments, scene.files);
-  print_notes(checkpoint.notes);
-  naming_file(arguments.scene.value_or(file), [&] { io::schedule(scene, checkpoint.state); });
-  const std::vector<std::string> changed = io::differences(checkpoint.options, scene.options);
-  if (!changed.empty())
-    print_notes({fmt::format("the scene differs from {} in {}, and the run goes on with the scene's", file,
-                             fmt::join(changed, ", "))});
-  const auto last_step = arguments.steps   ? arguments.steps
-                         : scene.last_step ? scene.last_step
-                                           : checkpoint.last_step;
-  if (!last_step) throw Error(file + ": the checkpoint does not say where to stop; give --steps");
-  if (*last_step < checkpoint.state.steps)
-    throw Error(fmt::format("{}: the checkpoint is at step {}, which is past the stop at {}; give --steps",
-                            file, checkpoint.state.steps, *last_step));
-  if (*last_step == checkpoint.state.steps && !arguments.steps)
-    print_notes({file + " is already at its last step; to go on, give --steps or a longer scene"});
-  scene.options.method = arguments.method;
-  scene.options.threads = processes.threads(arguments.threads);
-  World world =
-      naming_file(arguments.scene.value_or(file), [&] { return processes.make_world({scene.options}); });
-  naming_file(file, [&] { world.restore(checkpoint.state); });
-  return {std::move(world), *last_step};
-}
-
 struct Effort {
   double seconds = 0;
   double ball_steps = 0;
+  WorldStats stats;
 };
 
-Effort step_to_end(Job& job, Recorder& recorder, Warner& warner, const std::string& name,
-                   Processes& processes) {
-  auto& [world, last_step] = job;
+/// Ends early on a signal, or if the recorder says so.
+Effort step_to_end(Job& job, Recorder& recorder, Warner& warner, Processes& processes) {
+  World& world = job.world;
+  const std::uint64_t last_step = job.last_step;
   warner.look(world);
   const std::uint64_t first_step = world.steps();
   ProgressBar progress(last_step - std::min(first_step, last_step), "steps");
   Effort effort;
-  for (std::uint64_t batch = 1; world.steps() < last_step;) {
-    if (processes.agree(is_stop_requested() ? 1 : 0) != 0) {
-      recorder.write_checkpoint();
-      throw Stopped(fmt::format("stopped at step {}, which is saved; go on with --resume", world.steps()));
-    }
+  for (std::uint64_t batch = 1; world.steps() < last_step && !recorder.should_stop();) {
+    if (processes.agree(is_stop_requested() ? 1 : 0) != 0) break;
     const std::uint64_t until_look = std::min(
         Warner::kStepsBetweenLooks - world.steps() % Warner::kStepsBetweenLooks, last_step - world.steps());
     const std::uint64_t count = std::min({batch, recorder.steps_until_due(), until_look});
     if (recorder.is_at_log_row()) world.restart_averages();
     const parallel::Stopwatch watch;
-    naming_file(name, [&] { job.world.step(count); });
+    world.step(count);
     const double seconds = watch.seconds();
     effort.seconds += seconds;
     effort.ball_steps += static_cast<double>(count) * static_cast<double>(world.size());
@@ -106,6 +51,38 @@ Effort step_to_end(Job& job, Recorder& recorder, Warner& warner, const std::stri
     if (count == until_look) warner.look(world);
     progress.show(world.steps() - first_step);
   }
+  return effort;
+}
+
+/// Writes all that the run has, however it ends, and then throws unless it has reached its last step and
+/// written every file.
+Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, Processes& processes) {
+  std::optional<Recorder> made;
+  processes.together([&] { made.emplace(arguments, job, processes); });
+  Recorder& recorder = made.value();
+  if (recorder.has_files()) catch_stop_requests();
+  recorder.begin();
+  Effort effort;
+  try {
+    naming_file(name_of(arguments),
+                [&] { processes.together([&] { effort = step_to_end(job, recorder, warner, processes); }); });
+  } catch (const std::exception&) {
+    recorder.finish(true);
+    if (recorder.has_files())
+      print_notes({fmt::format("the run failed at step {}, and its files go that far; {}", job.world.steps(),
+                               recorder.how_to_go_on())});
+    throw;
+  }
+  // Counting contacts for a file may search again, which is no cost of the steps.
+  effort.stats = job.world.stats();
+  recorder.finish(false);
+  const std::string stop = fmt::format("stopped at step {}, and its files go that far; {}", job.world.steps(),
+                                       recorder.how_to_go_on());
+  const bool is_short = job.world.steps() < job.last_step;
+  if (const std::optional<std::string>& failure = recorder.failure())
+    throw Error(*failure +
+                (is_short ? ". The run " + stop : ". The run has ended, and has written what it could"));
+  if (is_short) throw Stopped("the run " + stop);
   return effort;
 }
 
@@ -134,8 +111,8 @@ void add_results(Report& report, const World& world) {
   add_tallies(report, "outlets", world.outlet_tallies());
 }
 
-void add_costs(Report& report, const WorldStats& stats, Effort effort) {
-  const auto [seconds, ball_steps] = effort;
+void add_costs(Report& report, const Effort& effort) {
+  const auto& [seconds, ball_steps, stats] = effort;
   report.add_measurement("milliseconds", 1e3 * seconds);
   report.add_measurement("integrate_milliseconds", 1e3 * stats.integrate_seconds);
   report.add_measurement("search_milliseconds", 1e3 * stats.search_seconds);
@@ -150,26 +127,19 @@ void add_costs(Report& report, const WorldStats& stats, Effort effort) {
 void run(const RunArguments& arguments, Processes& processes) {
   const ThreadAllowance threads(processes.threads(arguments.threads));
   const std::string simd(simd_target());
-  const std::string name = arguments.scene.value_or(arguments.resume.value_or("the demo"));
-  Job job =
-      arguments.resume ? resume(arguments, *arguments.resume, processes) : start(arguments, name, processes);
-  if (arguments.checkpoint) catch_stop_requests();
-  Recorder recorder(arguments, job.world, job.last_step, processes);
+  Job job = prepare_job(arguments, processes);
   Warner warner;
-  const Effort effort = step_to_end(job, recorder, warner, name, processes);
-  // Counting contacts for the report may search again, which is no cost of the steps.
-  const WorldStats stats = job.world.stats();
-  recorder.finish();
+  const Effort effort = run_and_record(job, arguments, warner, processes);
 
   Report report;
   add_results(report, job.world);
-  add_costs(report, stats, effort);
+  add_costs(report, effort);
   report.add_count("threads", threads.count());
   report.add_text("simd", simd);
   processes.add_costs(report, job.world);
   report.add_sentences("warnings", warner.sentences());
   report.print(arguments.json);
-  naming_file(name, [&] { warner.check_pours(arguments.checkpoint.has_value()); });
+  naming_file(name_of(arguments), [&] { warner.check_pours(arguments.checkpoint.has_value()); });
 }
 
 }  // namespace carom::command

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "io/stream/fields.hpp"
 #include "io/stream/input_file.hpp"
+#include "io/stream/numbers.hpp"
 
 namespace carom::command {
 namespace {
@@ -59,22 +59,29 @@ LogRow::LogRow(const World& world) {
   }
 }
 
-RunLog::RunLog(const std::string& path, const std::string& header, std::uint64_t first_step) {
-  std::uint64_t kept = 0;
-  if (first_step > 0 && std::filesystem::is_regular_file(path)) {
-    io::InputFile earlier(path);
-    for (auto line = earlier.next_line(); line && earlier.line_has_end(); line = earlier.next_line()) {
-      if (kept == 0) lacks_last_column_ = *line == without_last_column(header);
-      if (kept == 0 && *line != header && !lacks_last_column_)
-        earlier.fail("this log has other columns, so the resumed run cannot add to it");
-      if (kept > 0 && io::parse_whole(line->substr(0, line->find(','))).value_or(first_step) >= first_step)
-        break;
-      kept = earlier.offset();
-    }
+RunLog::RunLog(std::string path, std::string header, std::optional<std::uint64_t> first_step)
+    : path_(std::move(path)), header_(std::move(header)) {
+  if (!first_step || !io::is_replaceable(path_) || !std::filesystem::exists(path_)) return;
+  io::InputFile earlier(path_, io::InputFile::Gzip::never);
+  const std::optional<std::string_view> first = earlier.next_line();
+  if (!first) return;
+  lacks_last_column_ = *first == without_last_column(header_);
+  if (*first != header_ && !lacks_last_column_)
+    earlier.fail("this log has other columns, so the resumed run cannot add to it; choose another name");
+  if (earlier.line_has_end()) kept_bytes_ = earlier.offset();
+  for (auto line = earlier.next_line(); line && earlier.line_has_end(); line = earlier.next_line()) {
+    const std::optional<std::uint64_t> step = io::parse_whole(line->substr(0, line->find(',')));
+    if (step >= first_step) last_cut_ = step;
+    if (!last_cut_) kept_bytes_ = earlier.offset();
   }
-  file_.emplace(path, io::OutputFile::Growing{kept});
-  if (kept == 0) file_->write(header + '\n');
 }
+
+void RunLog::begin() {
+  file_ = std::make_unique<io::OutputFile>(path_, io::OutputFile::Growing{kept_bytes_});
+  if (kept_bytes_ == 0) file_->write((lacks_last_column_ ? without_last_column(header_) : header_) + '\n');
+}
+
+void RunLog::sync() { file_->commit(); }
 
 void RunLog::add(const LogRow& row) {
   file_->write((lacks_last_column_ ? without_last_column(row.text) : row.text) + '\n');

@@ -19,15 +19,23 @@ struct LogRow {
 /// A CSV file of those rows. Each is written at once, so the file can be watched as it grows.
 class RunLog {
  public:
-  /// Keeps the whole rows from before `first_step` that are already there. Throws Error if they have other
-  /// columns.
-  RunLog(const std::string& path, const std::string& header, std::uint64_t first_step);
+  /// With a `first_step`, the whole rows before it are to be kept. Throws Error if they have other columns.
+  /// No file changes yet.
+  RunLog(std::string path, std::string header, std::optional<std::uint64_t> first_step);
 
-  /// Throws Error if it cannot be written.
+  /// The last step in the file, if that is not before the first.
+  std::optional<std::uint64_t> last_cut() const { return last_cut_; }
+
+  // These throw Error if the file cannot be written.
+  void begin();
   void add(const LogRow& row);
+  void sync();
 
  private:
-  std::optional<io::OutputFile> file_;
+  std::string path_, header_;
+  std::uint64_t kept_bytes_ = 0;
+  std::optional<std::uint64_t> last_cut_;
+  std::unique_ptr<io::OutputFile> file_;
   /// As the logs of release 0.1 do, which go on with the columns that they have.
   bool lacks_last_column_ = false;
 };

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "carom/simd.hpp"
+#include "file_plan.hpp"
 #include "io/stream/output_file.hpp"
 #include "parallel/projection.hpp"
 #include "progress_bar.hpp"
@@ -72,7 +73,10 @@ void scale(const ScaleArguments& arguments) {
   const std::string simd(simd_target());
   if (arguments.output && !arguments.output->ends_with(".svg"))
     throw Error(*arguments.output + ": the plot's name must end in .svg");
-  if (arguments.output) io::OutputFile::check(*arguments.output);
+  FilePlan plan;
+  plan.reads(arguments.file);
+  plan.writes(arguments.output);
+  plan.check();
   const std::unique_ptr<Workload> workload = load_workload(arguments);
 
   Series strong;

@@ -8,6 +8,7 @@
 #include "carom/search_options.hpp"
 #include "io/formats/read_shapes.hpp"
 #include "io/stream/naming_file.hpp"
+#include "io/stream/text.hpp"
 #include "view/shot.hpp"
 
 // Each subcommand is a function of its arguments. It prints its result, or throws.
@@ -15,11 +16,13 @@ namespace carom::command {
 
 using io::naming_file;
 
+inline bool is_scene(const std::string& file) { return io::lowered(file).ends_with(".toml"); }
+
 /// A file to search, and what counts as touching in it.
 struct SearchArguments {
   std::string file;
   SearchOptions search;
-  io::ReadOptions read;
+  io::Reading read;
   /// In place of what the file says: three periods, or axes such as "xy" of the file's own box.
   std::optional<Vec3> periods;
   std::optional<std::string> periodic_axes;
@@ -56,6 +59,7 @@ struct RunArguments {
   std::optional<std::string> checkpoint;
   std::optional<std::uint64_t> checkpoint_every;
   std::optional<std::string> resume;
+  bool overwrite = false;
   bool json = false;
 };
 class Processes;

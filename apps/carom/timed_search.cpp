@@ -22,7 +22,7 @@ SearchOptions search_options_for(const SearchArguments& arguments, const io::Bal
 
 SearchInput::SearchInput(const SearchArguments& arguments) {
   const Detector check_before_reading(arguments.search);
-  io::ReadOptions read = arguments.read;
+  io::Reading read = arguments.read;
   read.geometry_only = true;
   shapes_ = io::read_shapes(arguments.file, read);
   const auto* file = std::get_if<io::BallFile>(&shapes_);

@@ -6,7 +6,6 @@
 
 #include "carom/io/scene.hpp"
 #include "carom/world.hpp"
-#include "file_names.hpp"
 #include "geometry/lattice.hpp"
 #include "parallel/stopwatch.hpp"
 #include "timed_search.hpp"
@@ -154,10 +153,11 @@ std::unique_ptr<Workload> load_workload(const ScaleArguments& arguments) {
   }
   const SearchOptions& search = arguments.search;
   const io::ReadOptions& read = arguments.read;
-  if (read.radius || read.frame || !read.columns.empty() || !read.format.empty() || arguments.periods ||
-      arguments.periodic_axes || search.strict || search.margin != 0) {
+  if (read.radius || read.frame || !read.columns.empty() || !read.format.empty() || !read.decimal.empty() ||
+      arguments.periods || arguments.periodic_axes || search.strict || search.margin != 0) {
     throw Error(
-        "--radius, --columns, --format, --frame, --periodic, --strict and --margin do not apply to a scene");
+        "--radius, --columns, --format, --frame, --decimal, --periodic, --strict and --margin do not apply "
+        "to a scene");
   }
   return std::make_unique<SceneWorkload>(arguments);
 }

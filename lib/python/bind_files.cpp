@@ -2,23 +2,25 @@
 
 #include "arrays.hpp"
 #include "carom/generate.hpp"
-#include "carom/io/read.hpp"
 #include "carom/io/write.hpp"
-#include "io/checkpoint/settings.hpp"
+#include "io/formats/read_shapes.hpp"
+#include "options.hpp"
 
 namespace carom::python {
 namespace {
 
-py::tuple read_file(const std::string& path, std::optional<double> radius, const std::string& columns,
-                    const std::string& format, std::optional<std::uint64_t> frame) {
-  io::BallFile file =
-      without_gil([&] { return io::read_balls(path, {false, radius, columns, format, frame}); });
-  return py::make_tuple(columns_of(std::move(file.balls)), file.cell ? io::text_of(*file.cell) : "",
-                        io::text_of(file.domain), file.step, file.time, file.notes);
+py::tuple read_file(const std::string& path, py::handle options) {
+  const io::Reading reading{read_options_from(options), io::Reading::Caller::python};
+  io::BallFile file = without_gil([&] { return io::read_ball_file(path, reading); });
+  return py::make_tuple(columns_of(std::move(file.balls)), file.cell ? fields_of(*file.cell) : py::none(),
+                        fields_of(file.domain), file.step, file.time, file.notes);
 }
 
-void write_file(const std::string& path, const py::dict& columns, const std::string& domain) {
-  without_gil([&, balls = balls_from(columns)] { io::write_balls(path, balls, io::domain_from(domain)); });
+void write_file(const std::string& path, const py::dict& columns, py::handle given, std::uint64_t step,
+                double time) {
+  without_gil([&, balls = balls_from(columns), domain = domain_from(given)] {
+    io::write_balls(path, balls, domain, step, time);
+  });
 }
 
 }  // namespace

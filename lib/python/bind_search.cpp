@@ -6,7 +6,7 @@
 #include "carom/contacts.hpp"
 #include "carom/detector.hpp"
 #include "carom/neighbor_list.hpp"
-#include "io/checkpoint/settings.hpp"
+#include "options.hpp"
 
 namespace carom::python {
 namespace {
@@ -25,8 +25,8 @@ Block copy_of(std::span<const T> values) {
   return block_of(std::vector(values.begin(), values.end()));
 }
 
-Block pairs_once(const std::string& text, const py::tuple& first, const std::optional<py::tuple>& second) {
-  const SearchOptions options = io::search_options_from(text);
+Block pairs_once(py::handle given, const py::tuple& first, const std::optional<py::tuple>& second) {
+  const SearchOptions options = search_options_from(given);
   return block_of(with_sets(
       first, second, [&](const auto& balls) { return find_pairs(balls, options); },
       [&](const auto& one, const auto& other) { return find_pairs_between(one, other, options); }));
@@ -45,9 +45,9 @@ std::uint64_t count_pairs(Detector& detector, const py::tuple& first,
       [&](const auto& one, const auto& other) { return detector.count_between(one, other); });
 }
 
-py::tuple measure_pairs(const std::string& text, const py::tuple& first,
-                        const std::optional<py::tuple>& second, const py::buffer& rows) {
-  const SearchOptions options = io::search_options_from(text);
+py::tuple measure_pairs(py::handle given, const py::tuple& first, const std::optional<py::tuple>& second,
+                        const py::buffer& rows) {
+  const SearchOptions options = search_options_from(given);
   const Borrowed<Pair> pairs(rows);
   Contacts found = with_sets(
       first, second, [&](const auto& balls) { return contacts_of(balls, pairs.span(), options); },
@@ -58,9 +58,10 @@ py::tuple measure_pairs(const std::string& text, const py::tuple& first,
                         block_of(std::move(found.point)), block_of(std::move(found.image)));
 }
 
-Block order_in_space(const std::string& text, const py::tuple& columns) {
+Block order_in_space(py::handle given, const py::tuple& columns) {
   const BorrowedBalls balls(columns);
-  return without_gil([&] { return block_of(spatial_order(balls.view(), io::search_options_from(text))); });
+  return without_gil(
+      [&, options = search_options_from(given)] { return block_of(spatial_order(balls.view(), options)); });
 }
 
 bool update_list(NeighborList& list, const py::tuple& columns) {
@@ -76,12 +77,12 @@ void bind_search(py::module_& module) {
   module.def("digest", [](const py::buffer& rows) { return digest(Borrowed<Pair>(rows).span()); });
   module.def("spatial_order", order_in_space);
   py::class_<Detector>(module, "Detector")
-      .def(py::init([](const std::string& options) { return Detector(io::search_options_from(options)); }))
+      .def(py::init([](py::handle options) { return Detector(search_options_from(options)); }))
       .def("pairs", pairs_again)
       .def("count", count_pairs);
   py::class_<NeighborList>(module, "NeighborList")
-      .def(py::init([](double skin, bool full, const std::string& options) {
-        return NeighborList({skin, full, io::search_options_from(options)});
+      .def(py::init([](double skin, bool full, py::handle options) {
+        return NeighborList({skin, full, search_options_from(options)});
       }))
       .def("update", update_list)
       .def("starts", [](const NeighborList& list) { return copy_of(list.starts()); })

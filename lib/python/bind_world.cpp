@@ -3,21 +3,10 @@
 #include "arrays.hpp"
 #include "carom/io/checkpoint.hpp"
 #include "carom/io/scene.hpp"
-#include "io/checkpoint/settings.hpp"
+#include "options.hpp"
 
 namespace carom::python {
 namespace {
-
-/// `meshes` has the triangles of each wall that is one, in order.
-WorldOptions world_options(const std::string& text, const py::list& meshes) {
-  WorldOptions options = io::world_options_from(text);
-  std::size_t next = 0;
-  for (Wall& wall : options.walls) {
-    if (auto* mesh = std::get_if<Mesh>(&wall.shape))
-      mesh->triangles = Borrowed<Triangle>(meshes[next++]).copy();
-  }
-  return options;
-}
 
 /// A world, the step that it was to stop at, and the notes of its reader.
 using Opened = std::tuple<World, std::optional<std::uint64_t>, std::vector<std::string>>;
@@ -29,11 +18,8 @@ Opened start_scene(const std::string& path, int threads) {
 }
 
 Opened resume_checkpoint(const std::string& path, int threads) {
-  io::Checkpoint checkpoint = io::read_checkpoint(path);
-  checkpoint.options.threads = threads;
-  World world(checkpoint.options);
-  world.restore(checkpoint.state);
-  return {std::move(world), checkpoint.last_step, checkpoint.notes};
+  io::Resumed resumed = io::resume(path, threads);
+  return {std::move(resumed.world), resumed.last_step, resumed.notes};
 }
 
 Block box_planes(const py::buffer& box) {
@@ -43,11 +29,10 @@ Block box_planes(const py::buffer& box) {
   return block_of(std::move(planes));
 }
 
-double suggest_step(const py::dict& columns, const std::string& text, const py::list& meshes,
-                    const std::vector<std::string>& fill_texts) {
-  std::vector<Fill> fills(fill_texts.size());
-  std::ranges::transform(fill_texts, fills.begin(), io::fill_from);
-  return without_gil([&, balls = balls_from(columns), options = world_options(text, meshes)] {
+double suggest_step(const py::dict& columns, py::handle given, const py::list& given_fills) {
+  std::vector<Fill> fills;
+  for (const py::handle fill : given_fills) fills.push_back(fill_from(fill));
+  return without_gil([&, balls = balls_from(columns), options = world_options_from(given)] {
     return suggest_dt(balls, options, fills);
   });
 }
@@ -71,17 +56,15 @@ void bind_world(py::module_& module) {
   module.def("start_scene", start_scene, WithoutGil());
   module.def("resume_checkpoint", resume_checkpoint, WithoutGil());
   py::class_<World>(module, "World")
-      .def(py::init([](const std::string& options, const py::list& meshes) {
-        return World(world_options(options, meshes));
-      }))
+      .def(py::init([](py::handle options) { return World(world_options_from(options)); }))
       .def("add",
            [](World& world, const py::dict& columns) {
              return without_gil([&, balls = balls_from(columns)] { return block_of(world.add(balls)); });
            })
-      .def(
-          "fill",
-          [](World& world, const std::string& fill) { return block_of(world.fill(io::fill_from(fill))); },
-          WithoutGil())
+      .def("fill",
+           [](World& world, py::handle given) {
+             return without_gil([&, fill = fill_from(given)] { return block_of(world.fill(fill)); });
+           })
       .def("remove", [](World& world, const py::buffer& ids) { world.remove(Borrowed<Id>(ids).span()); })
       .def("set_force",
            [](World& world, const py::buffer& ids, const py::buffer& forces) {

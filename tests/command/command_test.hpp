@@ -28,10 +28,12 @@ class CommandTest : public testing::Test {
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, folder_.read(".out"), folder_.read(".err")};
   }
 
-  nlohmann::json json_of(const std::string& arguments) const {
+  /// Nothing but `note` may go to standard error.
+  nlohmann::json json_of(const std::string& arguments, std::string_view note = "") const {
     const Outcome outcome = carom(arguments + " --json");
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_EQ(outcome.errors, "");
+    EXPECT_EQ(outcome.errors.empty(), note.empty()) << outcome.errors;
+    EXPECT_TRUE(contains(outcome.errors, note));
     return nlohmann::json::parse(outcome.output);
   }
 

@@ -67,7 +67,7 @@ TEST_F(ContactsCommand, SaysWhyItRefuses) {
 TEST_F(ContactsCommand, FindsTheKnownPairsOfLammpssChute) {
   const std::string chute = CAROM_REFERENCE_DATA "/chute/data.chute.gz";
   if (!std::filesystem::exists(chute)) GTEST_SKIP() << chute << " is absent";
-  const auto report = json_of("contacts '" + chute + "'");
+  const auto report = json_of("contacts '" + chute + "'", "open space");
   EXPECT_EQ(report.at("balls"), 32000);
   EXPECT_EQ(report.at("pairs"), 15217);
 }

@@ -14,7 +14,9 @@ constexpr const char* kTiltedCell =
 
 TEST_F(PeriodicCommand, TakesPeriodsOrTheFilesOwnBox) {
   folder().write("tilted.data", kTiltedCell);
-  EXPECT_EQ(json_of("contacts tilted.data").at("pairs"), 0);
+  EXPECT_EQ(json_of("contacts tilted.data", "read as open space; if it is periodic, give --periodic xyz")
+                .at("pairs"),
+            0);
   EXPECT_EQ(json_of("contacts tilted.data --periodic xy").at("pairs"), 1);
   EXPECT_EQ(json_of("contacts tilted.data --periodic 10,10,0").at("pairs"), 0);
   EXPECT_EQ(json_of("compare tilted.data --periodic 3,10,0").at("methods").at(2).at("pairs"), 1);

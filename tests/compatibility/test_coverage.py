@@ -51,9 +51,15 @@ class Coverage(unittest.TestCase):
         self.assert_all_used(set(fields), text_of(".py"))
 
     def test_every_scene_key_is_used(self):
-        source = "".join(path.read_text() for path in (ROOT / "lib/src/io/scene").glob("scene*.cpp"))
-        lists = re.findall(r'\{((?:"\w+",?\s*)+)\}', source)
-        self.assert_all_used(set(re.findall(r"\w+", " ".join(lists))), text_of(".toml"))
+        """A scene lists a table's keys when it meets an unknown one."""
+        keys = set()
+        for table in ["", "[balls]", "[world]", "[world.periodic]", "[[material]]", "[[wall]]", "[[fill]]", "[[pour]]",
+                      "[[fill]]\ncount = 1\nbox = {min = [0, 0, 0], max = [1, 1, 1]}\n[fill.radius]", "[[wall]]\n[wall.cone]",
+                      *(f"[contact]\nlaw = '{law}'" for law in ["impulse", "hooke"])]:
+            errors = subprocess.run([os.environ["CAROM"], "run", "/dev/stdin"], input=table + "\nunheard_of = 1",
+                                    capture_output=True, text=True).stderr
+            keys |= set(re.findall(r"\w+", errors.split("known here:")[1]))
+        self.assert_all_used(keys, text_of(".toml"))
 
     def test_every_python_name_and_keyword_is_used(self):
         import carom

@@ -1,20 +1,19 @@
 #include "carom/io/checkpoint.hpp"
 
+#include <thread>
+
 #include <gtest/gtest.h>
 
+#include "carom/generate.hpp"
 #include "equipment/plant.hpp"
-#include "io/checkpoint/settings.hpp"
+#include "geometry/mix.hpp"
 #include "io/reading.hpp"
+#include "options/declared.hpp"
 
 namespace carom::test {
 namespace {
 
-World resumed_from(const std::filesystem::path& path) {
-  const io::Checkpoint checkpoint = io::read_checkpoint(path);
-  World world(checkpoint.options);
-  world.restore(checkpoint.state);
-  return world;
-}
+World resumed_from(const std::filesystem::path& path) { return io::resume(path).world; }
 
 TEST(Checkpoint, GoesOnToTheSameBitsAndEventsUnderEveryLaw) {
   const ScratchFolder folder;
@@ -27,7 +26,7 @@ TEST(Checkpoint, GoesOnToTheSameBitsAndEventsUnderEveryLaw) {
     unbroken.set_force(unbroken.balls().id.back(), {1, 2, 3});
     io::write_checkpoint(folder.path("run.h5"), unbroken);
     World resumed = resumed_from(folder.path("run.h5"));
-    EXPECT_TRUE(io::differences(resumed.options(), options).empty());
+    EXPECT_TRUE(options::differences(resumed.options(), options).empty());
     unbroken.step(400);
     resumed.step(400);
     EXPECT_EQ(resumed.digest(), unbroken.digest()) << law.index();
@@ -38,12 +37,49 @@ TEST(Checkpoint, GoesOnToTheSameBitsAndEventsUnderEveryLaw) {
   }
 }
 
+TEST(Checkpoint, InManyPiecesIsTheWholeState) {
+  const ScratchFolder folder;
+  World world({.dt = 1e-4, .law = kSand, .walls = {{Plane{{}, {0, 0, 1}}}}, .record_events = true});
+  Balls balls = generate("packed", 7000);
+  for (double& radius : balls.radius) radius *= 1.001;
+  for (std::size_t row = 0; row < balls.size(); ++row) balls.id.push_back(mix(row) / 2);
+  world.add(balls);
+  world.set_force(balls.id[5], {1, 2, 3});
+  world.step(2);
+  io::write_checkpoint(folder.path("run.h5"), world);
+  World whole(world.options());
+  whole.restore(io::read_checkpoint(folder.path("run.h5")).state);
+  std::array worlds{std::move(world), std::move(whole), resumed_from(folder.path("run.h5"))};
+  for (World& each : worlds) each.step(5);
+  const std::vector<ContactEvent> events = worlds[0].take_events();
+  EXPECT_GT(events.size(), 10'000U);
+  for (const std::size_t k : {1, 2}) {
+    EXPECT_EQ(worlds[k].digest(), worlds[0].digest());
+    EXPECT_TRUE(worlds[k].take_events() == events);
+  }
+}
+
+TEST(Checkpoint, CanBeWrittenAndReadByManyThreadsAtOnce) {
+  const ScratchFolder folder;
+  std::vector<std::jthread> threads;
+  for (const char* name : {"a.h5", "b.h5", "same.h5", "same.h5"}) {
+    threads.emplace_back([path = folder.path(name)] {
+      World world(plant(kSand));
+      world.step(100);
+      for (int turn = 0; turn < 8; ++turn) {
+        io::write_checkpoint(path, world);
+        EXPECT_EQ(resumed_from(path).digest(), world.digest());
+      }
+    });
+  }
+}
+
 TEST(Checkpoint, TellsWhichOptionsDiffer) {
   WorldOptions other = plant(kSand);
   other.dt *= 2;
   other.threads = 3;
   std::get<Mesh>(other.walls[0].shape).triangles[5][1].z += 1e-9;
-  EXPECT_EQ(io::differences(plant(kSand), other), (std::vector<std::string>{"dt", "walls"}));
+  EXPECT_EQ(options::differences(plant(kSand), other), (std::vector<std::string>{"dt", "walls"}));
 }
 
 // Release 0.1 wrote these files, and gave the digests. They are never written again.
@@ -52,7 +88,7 @@ TEST(Checkpoint, OfVersionOneOpensWholeAndGoesOnAsItDidThen) {
   WorldOptions options = plant(kSand);
   options.walls[0].pivot = {0, 0, 0};
   options.pours[0].grains.seed = 1;
-  EXPECT_EQ(io::differences(checkpoint.options, options), std::vector<std::string>{});
+  EXPECT_EQ(options::differences(checkpoint.options, options), std::vector<std::string>{});
   // A pour's batches now come earlier.
   checkpoint.options.pours.clear();
   checkpoint.state.pours.clear();

@@ -21,6 +21,7 @@ TEST(Formats, GiveTheSameBallsWithAnyLineEnds) {
   for (const char* name : {"frames.dump", "frames.xyz", "points.vtk", "table.csv", "sphere.data"}) {
     SCOPED_TRACE(name);
     expect_the_two_balls(read_bytes(sample(name)).balls);
+    expect_the_two_balls(read_bytes(replaced(sample(name), "\n", "\r") + "\n").balls);
     expect_the_two_balls(read_bytes("\xEF\xBB\xBF" + replaced(sample(name), "\n", "\r\n") + "\r\n").balls);
   }
 }
@@ -32,21 +33,21 @@ TEST(Dump, GivesItsCellItsFramesAndOnlyItsOwnColumns) {
   EXPECT_EQ(first.balls.wz, (Numbers{1, 2}));
   EXPECT_TRUE(first.balls.vx.empty());
   EXPECT_EQ(first.time, 0.5);
-  EXPECT_TRUE(contains(first.notes.at(0), "--frame"));
+  EXPECT_TRUE(contains(first.notes.back(), "--frame"));
   const io::BallFile second = read_bytes(sample("frames.dump"), {.frame = 1});
   EXPECT_EQ(second.balls.x, Numbers{21});
   EXPECT_EQ(second.step, 200U);
+  EXPECT_EQ(read_bytes(sample("frames.dump"), {.frame = io::kLastFrame}).step, 200U);
   EXPECT_EQ(second.domain, Domain{});
   EXPECT_TRUE(
       contains(error_message([] { read_bytes(sample("frames.dump"), {.frame = 2}); }), "the last is 1"));
 }
 
-TEST(Dump, OnlyNotesARepeatedIdOrMoreRowsInAFrameThatIsNamed) {
-  const io::BallFile file = read_bytes(replaced(sample("frames.dump"), "77 4", "77 9"), {.frame = 0});
-  EXPECT_TRUE(contains(file.notes.at(0), "balls:15: ball 1: id 9 is repeated"));
-  const io::BallFile longer = read_bytes(sample("frames.dump") + "5 1 2 3 0 1\n", {.frame = 1});
-  EXPECT_EQ(longer.balls.size(), 1U);
-  EXPECT_TRUE(contains(longer.notes.at(0), "balls:26: there are more rows"));
+TEST(Dump, IsCheckedJustAsWellInAFrameThatIsNamed) {
+  EXPECT_TRUE(is_refused(replaced(sample("frames.dump"), "77 4", "77 9"),
+                         "balls:15: ball 1: id 9 is repeated", {.frame = 0}));
+  EXPECT_TRUE(
+      is_refused(sample("frames.dump") + "5 1 2 3 0 1\n", "balls:26: there are more rows", {.frame = 1}));
 }
 
 TEST(Dump, OfAFlatSystemIsNotPeriodicAcrossItsSlab) {
@@ -54,7 +55,7 @@ TEST(Dump, OfAFlatSystemIsNotPeriodicAcrossItsSlab) {
       "ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS pp pp pp\n0 9\n0 9\n-0.5 0.5\nITEM: ATOMS x y fx radius\n1 "
       "2 0 0.5\n");
   EXPECT_EQ(flat.domain.period, (Vec3{9, 9, 0}));
-  EXPECT_TRUE(contains(flat.notes.at(0), "read as flat"));
+  EXPECT_TRUE(contains(flat.notes.back(), "read as flat"));
 }
 
 TEST(Xyz, GivesItsCellAndItsFrames) {
@@ -105,6 +106,21 @@ TEST(Vtk, TakesTheAttributesOfPointsAndNotOfCells) {
   EXPECT_EQ(file.time, 0.5);
 }
 
+TEST(Vtk, PassesOverComponentsWithoutNamesAndTakesOtherNamesForArrays) {
+  const std::string text = replaced(sample("points.vtk"), "1 0 0 2 0 0\n",
+                                    "1 0 0 2 0 0\nMETADATA\nCOMPONENT_NAMES\n\nv\n\nINFORMATION 0\n\n");
+  expect_the_two_balls(read_bytes(text).balls);
+  expect_the_two_balls(read_bytes(replaced(text, "Diameter", "size"), {.columns = "size=diameter"}).balls);
+  EXPECT_TRUE(
+      is_refused(replaced(text, "Particle%20Identifier", "d"), "gives diameter, as an earlier one does"));
+}
+
+TEST(Xyzd, MayBeginAsAGzipStreamDoes) {
+  const std::array<double, 4> numbers{std::bit_cast<double>(0x3FF0'0000'0008'8B1F), 2, 3, 1};
+  const std::string bytes(reinterpret_cast<const char*>(numbers.data()), sizeof numbers);
+  EXPECT_EQ(io::read_balls(ScratchFolder().write("a.xyzd", bytes)).balls.x, Numbers{numbers[0]});
+}
+
 TEST(Xyzd, IsToldByItsNameOrByTheOption) {
   const std::array<double, 8> numbers{1.5, 2, 3, 1, -4, 5, 6, 0.5};
   const std::string bytes(reinterpret_cast<const char*>(numbers.data()), sizeof numbers);
@@ -137,6 +153,7 @@ TEST(Formats, RefuseDamageWithTheFileAndLine) {
            {"frames.xyz", "2\nnote", "3\nnote", "balls:5: the frame is cut short"},
            {"frames.xyz", "2\nnote", "1\nnote", "balls:4: there are more rows"},
            {"frames.xyz", "2\nnote", "4000000000\nnote", "the frame is cut short"},
+           {"frames.xyz", "2\nnote", "-1\nnote", R"(begins with its number of balls, and not with "-1")"},
            {"frames.xyz", "Properties", "Other", "--columns"},
            {"points.vtk", "POINTS 2", "POINTS 3", R"(balls:11: "METADATA" is not a number)"},
            {"points.vtk", "POINTS 2", "POINTS 1000000000000", "more than the limit"},
@@ -154,24 +171,31 @@ TEST(Formats, ReadBackWhatIsWrittenToTheBit) {
                     .y = {2, 5},
                     .z = {1.0 / 3, 6},
                     .radius = {0.5, 0.25},
-                    .id = {~Id{0} - 1, 3},
+                    .id = {~Id{0} - 1, 0},
                     .vx = {1, 2},
                     .vy = {3, 4},
                     .vz = {5, 6},
                     .wy = {7, 8},
                     .mass = {9, 10},
-                    .type = {4, 5},
+                    .type = {4, 0},
                     .frozen = {0, 1}};
   const Domain domain{{16, 8, 0}, {-8, 0, 0}, 4};
   const ScratchFolder folder;
   io::write_balls(folder.path("first.csv"), balls);
   for (const std::string name : {"a.xyz", "a.dump", "a.vtk"}) {
-    io::write_balls(folder.path(name), balls, domain);
+    io::write_balls(folder.path(name), balls, domain, 100, 0.5);
     const io::BallFile file = io::read_balls(folder.path(name));
+    EXPECT_EQ(file.step, 100U);
+    EXPECT_TRUE(file.notes.empty()) << file.notes[0];
     io::write_balls(folder.path("again.csv"), file.balls);
     EXPECT_EQ(folder.read("again.csv"), folder.read("first.csv")) << name;
     EXPECT_EQ(file.domain.period, name == "a.vtk" ? Vec3{} : domain.period);
   }
+  io::write_balls(folder.path("a.data"), balls, domain);
+  const Balls again = io::read_balls(folder.path("a.data")).balls;
+  EXPECT_EQ(std::tie(again.id, again.z, again.wy, again.type, again.frozen),
+            std::tie(balls.id, balls.z, balls.wy, balls.type, balls.frozen));
+  EXPECT_DOUBLE_EQ(again.mass.at(1), 10);
 }
 
 }  // namespace

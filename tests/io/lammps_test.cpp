@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "carom/io/write.hpp"
+#include "geometry/lattice.hpp"
 #include "io/reading.hpp"
 
 namespace carom::test {
@@ -58,9 +60,43 @@ TEST(LammpsData, IsRefusedWhenCutShort) {
     EXPECT_TRUE(is_refused(kDataFile.substr(0, kDataFile.find(cut)), "cut short")) << cut;
 }
 
-TEST(LammpsData, IsRefusedWhenItsLastNumberMayBeCut) {
-  EXPECT_TRUE(is_refused(data_file_with("11 12\n", "11 1"), "balls:22: the last line has no line end"));
-  expect_the_two_balls(read_bytes(data_file_with("11 12\n", "11 12\n  ")).balls);
+TEST(LammpsData, SaysThatItIsOpenSpaceAndWhatItPassesOver) {
+  const std::vector<std::string> notes = read_bytes(data_file_with("11 12\n", "11 12")).notes;
+  ASSERT_EQ(notes.size(), 3U);
+  EXPECT_TRUE(contains(notes[0], "read as open space"));
+  EXPECT_TRUE(contains(notes[1], "the section \"Pair Coeffs\""));
+  EXPECT_TRUE(contains(notes[2], "has no line end after its last number"));
+}
+
+TEST(LammpsData, IsReadInEveryFormThatLammpsWrites) {
+  const std::string labeled =
+      data_file_with("Pair Coeffs\n\n1", "Atom Type Labels\n\n1 sand\n2 rock\n\nMasses\n\nsand");
+  for (const std::string& text :
+       {std::string(kDataFile) + "\ntemp # d_temp\n\n9 300\n4 310\n",
+        data_file_with("# sphere", "# sphere/kk"),
+        replaced(replaced(labeled, "9 2 1.0", "9 rock 1.0"), "4 1 0.5", "4 sand 0.5")}) {
+    const Balls balls = read_bytes(text).balls;
+    expect_the_two_balls(balls);
+    EXPECT_EQ(balls.type, (std::vector<std::uint32_t>{2, 1}));
+    EXPECT_EQ(balls.vx, (Numbers{7, 1}));
+  }
+  const Balls unnamed =
+      read_bytes(replaced(replaced(std::string(kDataFile), "\n9 ", "\n0 "), "\n4 ", "\n0 ")).balls;
+  EXPECT_TRUE(unnamed.id.empty());
+  EXPECT_EQ(unnamed.vx, (Numbers{1, 7}));
+}
+
+TEST(LammpsData, MayHaveAGeneralTriclinicBox) {
+  const std::string text = data_file_with("-5 5 xlo xhi\n0 6 ylo yhi\n1 7 zlo zhi\n0.5 -1 2 xy xz yz",
+                                          "0 10 0 avec\n-6 0 0 bvec\n0 1 7 cvec\n1 2 3 abc origin");
+  const ScratchFolder folder;
+  const io::BallFile file = read_bytes(text);
+  io::write_balls(folder.path("again.data"), file.balls, file.cell.value());
+  for (const Domain& cell : {file.cell.value(), io::read_balls(folder.path("again.data")).cell.value()}) {
+    EXPECT_EQ(cell.origin, (Vec3{1, 2, 3}));
+    EXPECT_LT(length(Lattice(cell).edge(1) - Vec3{-6, 0, 0}) + length(Lattice(cell).edge(2) - Vec3{0, 1, 7}),
+              1e-14);
+  }
 }
 
 TEST(LammpsData, RefusesWrongCountsStylesAndNumbers) {
@@ -68,7 +104,8 @@ TEST(LammpsData, RefusesWrongCountsStylesAndNumbers) {
   EXPECT_TRUE(is_refused(data_file_with("2 atoms", "3 atoms"), "it has 2 rows"));
   EXPECT_TRUE(is_refused(data_file_with("2 atoms", "1000000000000 atoms"), "limit"));
   EXPECT_TRUE(is_refused(data_file_with("# sphere", "# full"), "only sphere"));
-  EXPECT_TRUE(is_refused(data_file_with("0.5 48", "0.5 -0.8"), "positive density"));
+  EXPECT_TRUE(is_refused(data_file_with("1.0 6", "1.0 0"), "positive density"));
+  EXPECT_TRUE(is_refused(data_file_with("0.5 48", "0.5 -0.8"), "density is -0.8"));
   EXPECT_TRUE(is_refused(data_file_with("0.5 48", "-0.5 48"), "balls:17: ball 1: diameter is -0.5"));
   EXPECT_TRUE(is_refused(data_file_with("9 7 8", "5 7 8"), "not the id of an atom"));
   EXPECT_TRUE(is_refused(data_file_with("9 7 8", "4 7 8"), "id 4 is repeated"));

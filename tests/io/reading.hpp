@@ -24,8 +24,9 @@ inline std::string replaced(std::string text, std::string_view from, std::string
   return text;
 }
 
-inline testing::AssertionResult is_refused(std::string_view bytes, std::string_view message) {
-  return contains(error_message([&] { read_bytes(bytes); }), message);
+inline testing::AssertionResult is_refused(std::string_view bytes, std::string_view message,
+                                           const io::ReadOptions& options = {}) {
+  return contains(error_message([&] { read_bytes(bytes, options); }), message);
 }
 
 /// The two balls that most of the readers' tests spell in their own ways.

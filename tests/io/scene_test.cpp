@@ -95,6 +95,15 @@ TEST(Scene, NamesEachMistakeInItsEquipment) {
   }
 }
 
+TEST(Scene, AsksWhichFrameOfATrajectoryToStartFrom) {
+  const std::string frames = "1\nx y z r\n0 0 0 1\n1\nx y z r\n5 0 0 1\n";
+  EXPECT_TRUE(contains(error_message([&] { read_scene_text(kScene, frames); }),
+                       R"(balls.frame = 0 or balls.frame = "last")"));
+  EXPECT_EQ(
+      read_scene_text(replaced(std::string(kScene), "density", "frame = 'last'\ndensity"), frames).balls.x,
+      Numbers{5});
+}
+
 TEST(Scene, LeavesTheMassesThatTheFileGives) {
   EXPECT_EQ(read_scene_text(kScene, "x,y,z,r,mass\n0,0,0,1,7\n").balls.mass, Numbers{7});
 }
@@ -109,7 +118,14 @@ TEST(Scene, NamesTheLineAndKeyOfEachMistake) {
            {"[[wall]]", "[[walls]]", R"(the nearest is "wall")"},
            {"[[wall]]", "[wall]", "each written [[wall]]"},
            {"reflect", "reflekt", R"(contact.law cannot be "reflekt"; the nearest is "reflect")"},
-
+           {"normal =", "friction = 1\nnormal =",
+            R"("wall.friction"; it belongs in [[material]], or [contact] with law)"},
+           {"\"reflect\"", "\"hooke\"\nrestitution = 1",
+            R"(or [contact] with law = "impulse" (known here: law, kn,)"},
+           {"skin", "temperature", R"("world.temperature"; known here: )"},
+           {"1e-4", "\"0.001\"",
+            "world.dt must be a finite number, at most 1e150 in size; leave out the quotes"},
+           {"start.csv", "data\\new.csv", "a backslash begins an escape"},
            {"1e-4", "0", "scene.toml:7: world.dt is 0; it must be positive"},
            {"1e-4", "nan", "world.dt must be a finite number"},
            {"1e-4", "true", "world.dt must be a finite number"},

@@ -8,8 +8,10 @@
 #include <random>
 
 #include "carom/io/checkpoint.hpp"
+#include "carom/io/trajectory.hpp"
 #include "io/formats/writable.hpp"
 #include "io/reading.hpp"
+#include "io/stream/output_file.hpp"
 
 namespace carom::test {
 namespace {
@@ -62,12 +64,11 @@ TEST(Write, AFailureIsAnErrorAndLosesNothing) {
   const ScratchFolder folder;
   EXPECT_TRUE(contains(error_message([] { io::write_pairs("/dev/full", {}); }), "No space left"));
   EXPECT_TRUE(
-      contains(error_message([&] { io::check_writable(folder.path("no/a.csv"), io::Content::balls); }),
-               "cannot write"));
-  EXPECT_TRUE(contains(error_message([&] { io::check_writable(folder.path("a.xlsx"), io::Content::balls); }),
+      contains(error_message([&] { io::OutputFile::check(folder.path("no/a.csv")); }), "cannot write"));
+  EXPECT_TRUE(contains(error_message([&] { io::check_extension(folder.path("a.xlsx"), io::Content::balls); }),
                        ".csv or .npy"));
   const auto old = folder.write("old.csv", "kept");
-  io::check_writable(old, io::Content::balls);
+  io::OutputFile::check(old);
   EXPECT_TRUE(contains(error_message([&] { io::write_balls(old, {.radius = {1}}); }), "column x has 0 rows"));
   EXPECT_EQ(folder.read("old.csv"), "kept");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
@@ -84,6 +85,34 @@ TEST(Write, AReplacedFileKeepsItsPermissions) {
     EXPECT_NE(folder.read(name), "old");
     EXPECT_EQ(std::filesystem::status(folder.path(name)).permissions(), kPrivate) << name;
   }
+}
+
+TEST(Write, ANewFileHasTheUsualPermissionsAndALinkStaysOne) {
+  const ScratchFolder folder;
+  std::filesystem::create_symlink("target.csv", folder.path("link.csv"));
+  io::write_balls(folder.path("link.csv"), {});
+  EXPECT_TRUE(std::filesystem::is_symlink(folder.path("link.csv")));
+  EXPECT_EQ(std::filesystem::status(folder.path("target.csv")).permissions(),
+            std::filesystem::status(folder.write("usual", "")).permissions());
+}
+
+TEST(Trajectory, KeepsABallsNumberInADumpAfterBallZeroHasLeft) {
+  const ScratchFolder folder;
+  const auto ball = [](Id id) { return Balls{.x = {0}, .y = {0}, .z = {0}, .radius = {1}, .id = {id}}; };
+  io::Trajectory(folder.path("a.dump")).add(ball(0), {}, 0, 0);
+  io::Trajectory(folder.path("a.dump"), 1).add(ball(5), {}, 1, 1);
+  EXPECT_TRUE(folder.read("a.dump").ends_with("id x y z radius type i_carom_id\n6 0 0 0 1 1 5\n"));
+}
+
+TEST(Trajectory, ListsEveryFrameOfALongVtkSeries) {
+  const ScratchFolder folder;
+  // With so long a name, the index soon outweighs a frame.
+  const std::string name = std::string(200, 'a') + ".vtk";
+  {
+    io::Trajectory series(folder.path(name));
+    for (std::uint64_t step = 0; step < 300; ++step) series.add({}, {}, step, 0);
+  }
+  EXPECT_EQ(std::ranges::count(folder.read(name + ".series"), '{'), 301);
 }
 
 }  // namespace

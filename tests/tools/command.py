@@ -62,6 +62,9 @@ class CommandTest(unittest.TestCase):
         self.assertEqual((outcome.returncode, outcome.stdout), (1, ""), outcome.stderr)
         self.assertIn(message, outcome.stderr)
 
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+
     def table(self, name):
         import numpy
         return numpy.genfromtxt(self.folder / name, delimiter=",", names=True)

@@ -1,14 +1,18 @@
-"""ASE, meshio, h5py and NumPy read what carom writes, and carom reads what they write."""
+"""LAMMPS, ASE, VTK, meshio, h5py and NumPy read what carom writes, and carom reads what they write."""
 
 import json
+import subprocess
 
 import ase
 import ase.io
+import carom
 import h5py
 import meshio
 import numpy as np
 from ase.neighborlist import neighbor_list
 from numpy.testing import assert_allclose, assert_array_equal
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkIOLegacy import vtkUnstructuredGridReader, vtkUnstructuredGridWriter
 
 from command import CommandTest
 
@@ -23,6 +27,104 @@ class OtherPrograms(CommandTest):
         self.end = self.table("end.csv")
         self.centers = vectors(self.end, "x", "y", "z")
 
+    def lammps(self, boundary, *commands):
+        """Its atoms by ascending id, after these commands."""
+        script = ["atom_style sphere", f"boundary {boundary}", "atom_modify map yes", *commands,
+                  "write_dump all custom lammps.txt id type x y z radius mass vx omegaz modify sort id format float %.17g"]
+        outcome = subprocess.run(["lmp", "-log", "none"], input="\n".join(script) + "\n", cwd=self.folder,
+                                 capture_output=True, text=True)
+        self.assertEqual(outcome.returncode, 0, outcome.stdout + outcome.stderr)
+        return np.loadtxt(self.folder / "lammps.txt", skiprows=9, ndmin=2)
+
+    def test_lammps_reads_a_data_file_and_carom_reads_it_back(self):
+        self.run_hopper("")
+        self.report("run hopper.toml -o end.data")
+        atoms = self.lammps("f p f", "read_data end.data", "write_data again.data")
+        assert_array_equal(atoms[:, :2], np.column_stack([self.end["id"] + (0 in self.end["id"]), self.end["type"]]))
+        assert_allclose(atoms[:, 2:], vectors(self.end, "x", "y", "z", "radius", "mass", "vx", "wz"), 1e-14)
+        self.assertEqual(self.report("contacts again.data --strict")["pairs"], self.result["contacts"])
+
+    def test_lammps_reads_a_dump_at_its_step_and_keeps_ids_that_start_at_1(self):
+        self.run_hopper("--trajectory run.dump")
+        self.report("run hopper.toml -o end.dump")
+        for name, raised in [("run.dump", 1), ("end.dump", 0 in self.end["id"])]:
+            atoms = self.lammps("f p f", "region box block 0 1 0 1 0 1", "create_box 1 box",
+                                f"read_dump {name} 900 x y z vx box yes add keep")
+            assert_array_equal(atoms[:, 0], self.end["id"] + raised)
+            assert_allclose(atoms[:, 2:5], self.centers, 1e-14)
+        self.write("b.csv", "id,x,y,z,r\n7,0,0,0,1\n1,3,0,0,0\n")
+        self.write("s.toml", 'balls.file = "b.csv"\ncontact.law = "reflect"\nworld = {dt = 1, steps = 0}')
+        self.report("run s.toml -o two.data")
+        assert_array_equal(self.lammps("f f f", "read_data two.data")[:, :3], [[1, 1, 3], [7, 1, 0]])
+
+    def test_lammps_loses_no_ball_from_a_tilted_cell_with_an_open_axis_and_a_type_0(self):
+        self.write("b.csv", "x,y,z,r,type\n0,9,0,0.5,0\n1,1,9,0.5,1\n-3,5,5,0.5,1\n")
+        self.write("s.toml", 'balls.file = "b.csv"\nworld = {dt = 1, steps = 0, '
+                             "periodic = {period = [0, 10, 10], xy = 1, xz = -1, yz = 0.5}}")
+        self.report("run s.toml -o tilted.data")
+        assert_allclose(self.lammps("f p p", "read_data tilted.data")[:, 1:5],
+                        [[1, 0, 9, 0], [2, 1, 1, 9], [2, -3, 5, 5]], atol=1e-14)
+
+    def test_vtk_reads_every_array_by_default_and_carom_reads_what_it_writes(self):
+        self.run_hopper("--trajectory run.vtk")
+        reader = vtkUnstructuredGridReader()
+        reader.SetFileName(str(self.folder / "run_000000900.vtk"))
+        reader.Update()
+        grid = reader.GetOutput()
+        assert_array_equal(vtk_to_numpy(grid.GetPoints().GetData()), self.centers)
+        for name, columns in [*((name, [name]) for name in ["id", "radius", "mass", "type", "frozen"]),
+                              ("velocity", ["vx", "vy", "vz"]), ("omega", ["wx", "wy", "wz"])]:
+            assert_array_equal(vtk_to_numpy(grid.GetPointData().GetArray(name)), vectors(self.end, *columns).squeeze())
+        grid.GetPointData().GetArray("velocity").SetComponentName(2, "up")
+        grid.GetPointData().AddArray(extra := numpy_to_vtk(self.centers))
+        extra.SetName("stress")
+        extra.SetComponentName(0, "first")
+        self.write("s.toml", 'balls.file = "again.vtk"\nworld = {dt = 1, steps = 0}')
+        writer = vtkUnstructuredGridWriter()
+        writer.SetInputData(grid)
+        writer.SetFileName(str(self.folder / "again.vtk"))
+        writer.SetFileTypeToBinary()
+        writer.Write()
+        self.assertEqual(self.report("run s.toml")["digest"], self.result["digest"])
+
+    def test_vtk_reads_wide_ids_and_a_frame_without_balls(self):
+        for rows, ids in [(f"{2**63 + 5},0,0,0,1\n", [2**63 + 5]), ("", [])]:
+            self.write("b.csv", "id,x,y,z,r\n" + rows)
+            self.write("s.toml", 'balls.file = "b.csv"\nworld = {dt = 1, steps = 0}')
+            self.report("run s.toml -o b.vtk")
+            reader = vtkUnstructuredGridReader()
+            reader.SetFileName(str(self.folder / "b.vtk"))
+            reader.Update()
+            array = reader.GetOutput().GetPointData().GetArray("id")
+            self.assertEqual([array.GetValue(k) for k in range(array.GetNumberOfTuples())], ids)
+
+    def test_carom_reads_the_motion_and_the_constraints_of_ase(self):
+        atoms = ase.Atoms("C2", [[0, 0, 0], [3, 0, 0]], masses=[2, 4], cell=[[0, 5, 0], [0, 0, 0], [0, 0, 0]],
+                          pbc=[1, 0, 0])
+        atoms.set_velocities([[0, 0, 0], [1, 2, 3]])
+        atoms.set_array("radius", np.array([0.5, 0.5]))
+        atoms.set_array("frozen", np.array([True, False]))
+        ase.io.write(self.folder / "b.xyz", atoms)
+        self.write("s.toml", 'balls.file = "b.xyz"\nworld = {dt = 1, steps = 0}')
+        self.report("run s.toml -o end.xyz")
+        again = ase.io.read(self.folder / "end.xyz")
+        assert_array_equal(again.arrays["velo"], [[0, 0, 0], [1, 2, 3]])
+        assert_array_equal(again.arrays["frozen"], [1, 0])
+        assert_allclose(again.cell[0], [0, 5, 0])
+        self.assertGreater(again.cell.volume, 0)
+
+    def test_ase_reads_a_dump_of_balls_without_types(self):
+        self.carom("generate uniform -n 5 -o five.dump")
+        self.assertEqual(len(ase.io.read(self.folder / "five.dump", format="lammps-dump-text")), 5)
+
+    def test_a_checkpoint_can_be_read_while_h5py_has_it_open(self):
+        self.run_hopper("--checkpoint run.h5")
+        for mode in ["r", "r+"]:
+            with h5py.File(self.folder / "run.h5", mode):
+                self.assertEqual(self.report("run --resume run.h5")["digest"], self.result["digest"])
+                self.assertEqual(f"{carom.World.from_checkpoint(self.folder / 'run.h5').digest():016x}",
+                                 self.result["digest"])
+
     def test_ase_reads_extended_xyz(self):
         self.run_hopper("--trajectory run.xyz")
         frames = ase.io.read(self.folder / "run.xyz", ":")
@@ -30,6 +132,7 @@ class OtherPrograms(CommandTest):
         assert_array_equal(frames[-1].positions, self.centers)
         assert_array_equal(frames[-1].arrays["radius"], self.end["radius"])
         assert_array_equal(frames[-1].arrays["velo"], vectors(self.end, "vx", "vy", "vz"))
+        assert_array_equal(frames[-1].arrays["type"], self.end["type"])
         assert_array_equal(frames[-1].pbc, [False, True, False])
 
     def test_ase_reads_a_dump(self):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import gc
+import inspect
 import signal
 import threading
 import tracemalloc
@@ -91,6 +92,40 @@ class Octree(unittest.TestCase):
         self.assertEqual(len(tree), 0)
 
 
+class Declarations(unittest.TestCase):
+    """The typed signatures have the fields that the library declares, and their defaults."""
+    DECLARED = carom._core.declared_defaults()
+
+    def plain(self, value):
+        return dataclasses.asdict(value) if dataclasses.is_dataclass(value) else value
+
+    def assert_declares(self, function, name, others=()):
+        parameters = {key: parameter.default for key, parameter in inspect.signature(function).parameters.items()
+                      if key not in others}
+        declared = self.DECLARED[name]
+        if "periodic" in parameters:
+            parameters["domain"] = carom._options.domain_of(parameters.pop("periodic"))
+        self.assertEqual(set(parameters), set(declared), name)
+        for key, default in parameters.items():
+            if default is not inspect.Parameter.empty:
+                self.assertEqual(self.plain(default), declared[key], f"{name}.{key}")
+
+    def test_each_class_of_options(self):
+        names = [name for name in self.DECLARED if not name.endswith("Options")]
+        classes = [name for name, thing in vars(carom._options).items()
+                   if dataclasses.is_dataclass(thing) and not name.startswith("_")]
+        self.assertEqual(sorted(names), sorted(classes))
+        for name in names:
+            self.assert_declares(getattr(carom, name), name)
+
+    def test_each_function_that_takes_options_as_keywords(self):
+        self.assert_declares(carom.World, "WorldOptions")
+        self.assert_declares(carom.Detector, "SearchOptions")
+        self.assert_declares(carom.find_pairs, "SearchOptions", ["centers", "radii"])
+        self.assert_declares(carom.NeighborList, "SearchOptions", ["skin", "full"])
+        self.assert_declares(carom.read_balls, "ReadOptions", ["path"])
+
+
 class Traps(CommandTest):
     def test_an_option_cannot_be_set_afterwards_in_vain(self):
         for thing in [carom.World(), carom.Detector(), carom.NeighborList(), carom.Octree(), carom.Balls(),
@@ -131,9 +166,9 @@ class Traps(CommandTest):
             self.assertRaisesRegex(kind, rf"^.{{0,20}}{name}.{{0,60}}$", call)
 
     def test_a_scene_passes_on_the_notes_of_its_readers(self):
-        (self.folder / "b.xyz").write_text("1\nProperties=pos:R:3:radius:R:1\n0 0 0 1\n" * 2)
+        (self.folder / "b.xyz").write_text("1\nProperties=pos:R:3:radius:R:1:charge:R:1\n0 0 0 1 2\n")
         (self.folder / "s.toml").write_text('balls.file = "b.xyz"\nworld.dt = 1\n')
-        self.assertWarnsRegex(UserWarning, "one frame", carom.World.from_scene, self.folder / "s.toml")
+        self.assertWarnsRegex(UserWarning, "charge", carom.World.from_scene, self.folder / "s.toml")
 
     def test_a_sweep_can_skip_the_ball_that_it_rests_on(self):
         tree = carom.Octree([[0, 0], [0, 9]], 1)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from command import CAROM, CommandTest
+from command import CAROM, HOPPER, CommandTest
 
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "mpi_yield_when_idle", "1", "-n"]
 
@@ -84,6 +85,20 @@ class Ranks(CommandTest):
         result = self.shared(2, f"run hopper.toml --resume many.h5 {many}")
         self.assertEqual(result["digest"], alone["digest"])
         self.assert_same_files("csv", "xyz", "npy")
+
+    def test_a_changed_scene_and_a_blow_up_give_the_files_of_one_process(self):
+        self.report("run hopper.toml --steps 300 --checkpoint start.h5")
+        bullet = "[[fill]]\nsphere = {center = [0, 6, 20], radius = 1}\ncount = 1\nradius = 0.3\n"
+        self.write("more.toml", HOPPER.replace("1e-3", "2e-2") + bullet)
+        line = "run more.toml --resume start.h5 -o {0}.csv --contacts {0}.npy --checkpoint {0}.h5"
+        alone = self.carom(line.format("one")).stderr
+        with self.launch(3, line.format("many")) as process:
+            errors = process.communicate()[1]
+        self.assertIn(re.search("step .* blew up", alone)[0], errors)
+        self.assert_same_files("csv", "npy")
+        steps = re.search(r"failed at step (\d+)", alone)[1]
+        self.assertEqual(*(self.report(f"run --resume {name}.h5 --steps {steps}")["digest"]
+                           for name in ["one", "many"]))
 
     def test_bad_input_on_one_rank_gives_one_message_and_ends_all(self):
         rows = np.ones((100, 4))

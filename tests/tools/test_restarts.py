@@ -13,7 +13,7 @@ class Restarts(CommandTest):
         return f"--log {stem}.csv --trajectory {stem}.{kind} --checkpoint {stem}.h5 --every 70"
 
     def assert_same_as_unbroken(self, result, kind, steps=900):
-        unbroken = self.report(f"run hopper.toml --steps {steps} {self.files('whole', kind)}")
+        unbroken = self.report(f"run hopper.toml --steps {steps} --overwrite {self.files('whole', kind)}")
         self.assertEqual(result["digest"], unbroken["digest"])
         for ending in ["csv", "vtk.series" if kind == "vtk" else kind]:
             self.assertEqual((self.folder / f"part.{ending}").read_text().replace("part", "whole"),
@@ -31,15 +31,15 @@ class Restarts(CommandTest):
     def test_a_resumed_run_leaves_the_files_of_an_unbroken_one(self):
         for kind in ["xyz", "dump", "vtk"]:
             files = self.files("part", kind)
-            self.report(f"run hopper.toml --steps 333 {files}")
+            self.report(f"run hopper.toml --steps 333 --overwrite {files}")
             self.report(f"run hopper.toml --resume part.h5 --steps 560 --threads 3 {files}")
             self.assert_same_as_unbroken(self.report(f"run --resume part.h5 --steps 900 {files}"), kind)
 
     def test_a_signal_saves_the_run(self):
-        for how in [signal.SIGINT, signal.SIGTERM]:
+        for how in [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]:
             (self.folder / "part.csv").unlink(missing_ok=True)
             files = self.files("part", "xyz")
-            self.assertEqual(self.stop(f"run hopper.toml --steps 1e9 {files}", how, 3), 3)
+            self.assertEqual(self.stop(f"run hopper.toml --steps 1e9 --overwrite {files}", how, 3), 3)
             steps = (self.folder / "part.csv").read_text().count("\n") * 70
             result = self.report(f"run --resume part.h5 --steps {steps} {files}")
             self.assert_same_as_unbroken(result, "xyz", steps)
@@ -53,6 +53,7 @@ class Restarts(CommandTest):
         steps = (self.folder / "part.csv").read_text().count("\n") * 70
         result = self.report(f"run --resume part.h5 --steps {steps} {files}")
         self.assert_same_as_unbroken(result, "dump", steps)
+        self.assertEqual([path for path in self.folder.glob("*.partial") if path.stat().st_size > 0], [])
 
     def test_a_changed_scene_is_noted_and_a_foreign_log_is_left_alone(self):
         self.report("run hopper.toml --steps 10 --checkpoint part.h5")
@@ -73,7 +74,7 @@ class Restarts(CommandTest):
             def cap(limit=limit):
                 resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
             for option, name in [("--checkpoint", "part.h5"), ("--trajectory", "a.xyz")]:
-                line = f"run hopper.toml --every 10 {option} {name}"
+                line = f"run hopper.toml --every 10 --overwrite {option} {name}"
                 self.assert_refused(line, f"{name}: cannot write", preexec_fn=cap)
         self.assertEqual((self.folder / "part.h5").read_bytes(), saved)
         (self.folder / "full.dump").symlink_to("/dev/full")

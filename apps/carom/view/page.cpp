@@ -28,7 +28,7 @@ class Blobs {
 
   void write(io::OutputFile& file) const {
     for (const auto& [text, place] : places_) {
-      file.write(R"(<script type="text/plain" id="blob)" + std::to_string(place) + "\">");
+      file.write(std::string(kBlobOpening) + std::to_string(place) + "\">");
       file.write(text);
       file.write("</script>\n");
     }
@@ -48,6 +48,23 @@ std::size_t add_triangles(const std::vector<Triangle>& triangles, const Reel& re
   return blobs.add(numbers);
 }
 
+nlohmann::json describe_wall(std::size_t triangles, const std::array<Vec3, 3>& axes, Vec3 shift) {
+  return {{"triangles", triangles},
+          {"axes", {as_array(axes[0]), as_array(axes[1]), as_array(axes[2])}},
+          {"shift", as_array(shift)}};
+}
+
+void add_earlier_walls(const Reel& reel, Blobs& blobs, nlohmann::json& frames) {
+  std::map<const std::vector<float>*, std::size_t> places;
+  for (std::size_t k = 0; k < frames.size(); ++k) {
+    for (const auto& [triangles, axes, shift] :
+         reel.frames()[k].walls.value_or(std::vector<Reel::ShownWall>())) {
+      if (!places.contains(triangles.get())) places[triangles.get()] = blobs.add(*triangles);
+      frames[k]["walls"].push_back(describe_wall(places[triangles.get()], axes, shift));
+    }
+  }
+}
+
 /// A plane is cut to the view anew for each frame. Any other wall is stored once, and each frame has its
 /// pose.
 void add_wall(const Wall& wall, const Reel& reel, const Box& view, Blobs& blobs, nlohmann::json& frames) {
@@ -57,14 +74,12 @@ void add_wall(const Wall& wall, const Reel& reel, const Box& view, Blobs& blobs,
   for (std::size_t k = 0; k < frames.size(); ++k) {
     const double time = reel.frames()[k].time;
     moving.set_time(time);
-    if (!moving.is_present()) continue;
+    if (!moving.is_present() || reel.frames()[k].walls) continue;
     if (is_plane) moving.set_time(0);
-    frames[k]["walls"].push_back(
-        {{"triangles", is_plane ? add_triangles(triangles_of(wall, time, view), reel, blobs) : unmoved},
-         {"axes",
-          {as_array(moving.direction_out({1, 0, 0})), as_array(moving.direction_out({0, 1, 0})),
-           as_array(moving.direction_out({0, 0, 1}))}},
-         {"shift", as_array((moving.point_out(reel.origin()) - reel.origin()) / reel.unit())}});
+    frames[k]["walls"].push_back(describe_wall(
+        is_plane ? add_triangles(triangles_of(wall, time, view), reel, blobs) : unmoved,
+        {moving.direction_out({1, 0, 0}), moving.direction_out({0, 1, 0}), moving.direction_out({0, 0, 1})},
+        (moving.point_out(reel.origin()) - reel.origin()) / reel.unit()));
   }
 }
 
@@ -73,6 +88,7 @@ nlohmann::json describe(const Stage& stage, const Reel& reel, Blobs& blobs) {
   nlohmann::json frames;
   for (const Reel::Frame& frame : reel.frames()) {
     frames.push_back({{"step", frame.step ? nlohmann::json(*frame.step) : nlohmann::json()},
+                      {"number", frame.number},
                       {"time", frame.time},
                       {"count", frame.all_balls},
                       {"balls", blobs.add(frame.balls)},
@@ -81,6 +97,7 @@ nlohmann::json describe(const Stage& stage, const Reel& reel, Blobs& blobs) {
                       {"cubes", blobs.add(frame.cubes)},
                       {"walls", nlohmann::json::array()}});
   }
+  add_earlier_walls(reel, blobs, frames);
   for (const Wall& wall : stage.walls) add_wall(wall, reel, camera.bounds, blobs, frames);
   std::vector<float> bounds;
   reel.append_point(camera.bounds.min, bounds);
@@ -90,6 +107,7 @@ nlohmann::json describe(const Stage& stage, const Reel& reel, Blobs& blobs) {
   return {{"title", stage.title},
           {"notes", reel.notes()},
           {"frames", frames},
+          {"stride", reel.stride()},
           {"origin", as_array(reel.origin())},
           {"unit", reel.unit()},
           {"bounds", bounds},
@@ -110,7 +128,7 @@ void write_page(const std::filesystem::path& path, const Stage& stage, const Ree
       describe(stage, reel, blobs).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
   io::OutputFile file(path);
   file.write(kPageMarkup);
-  file.write(R"(<script type="application/json" id="scene">)");
+  file.write(kSceneOpening);
   // Only "<" could end the element early, and it stands only inside strings.
   for (const char& letter : scene) file.write(letter == '<' ? "\\u003c" : std::string_view(&letter, 1));
   file.write("</script>\n");

@@ -22,6 +22,15 @@ float as_float(double value) { return static_cast<float>(std::clamp(value, -1e30
 
 }  // namespace
 
+Reel::Reel(Saved saved, std::uint64_t step) {
+  const auto cut = std::ranges::find_if(saved.frames, [=](const Frame& frame) { return frame.step >= step; });
+  if (cut == saved.frames.begin()) return;
+  offered_ = cut != saved.frames.end() && cut->step == step ? cut->number : (cut - 1)->number + 1;
+  saved.frames.erase(cut, saved.frames.end());
+  frames_ = std::move(saved.frames);
+  std::tie(stride_, origin_, unit_, bounds_) = std::tie(saved.stride, saved.origin, saved.unit, saved.bounds);
+}
+
 void Reel::add(const Shot& shot) {
   if (shot.bounds && !bounds_) {
     origin_ = middle(*shot.bounds);

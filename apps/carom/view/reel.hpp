@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,12 @@ namespace carom::command {
 /// The frames of a page, thinned out as they come so that a browser can hold them.
 class Reel {
  public:
+  struct ShownWall {
+    std::shared_ptr<const std::vector<float>> triangles;
+    std::array<Vec3, 3> axes;
+    Vec3 shift;
+  };
+
   /// Lengths are floats, from origin() and in units of unit().
   struct Frame {
     std::uint64_t number;
@@ -22,9 +29,24 @@ class Reel {
     std::vector<Id> ids{};
     std::vector<Row> pairs{};
     std::vector<float> cubes{};  ///< Rows of two corners.
+    /// Those of an earlier page, whose scene may have been another. Otherwise the stage's are drawn.
+    std::optional<std::vector<ShownWall>> walls{};
 
     std::size_t bytes() const { return 4 * (balls.size() + 2 * ids.size() + pairs.size() + cubes.size()); }
   };
+
+  /// What a page keeps of a reel.
+  struct Saved {
+    std::vector<Frame> frames{};
+    std::uint64_t stride = 1;
+    Vec3 origin{};
+    double unit = 1;
+    Box bounds{};
+  };
+
+  Reel() = default;
+  /// Goes on after the frames from before a step.
+  Reel(Saved saved, std::uint64_t step);
 
   /// Whether the next frame would be kept, if it were not the last. One that is not may be passed over.
   bool wants_next() const { return offered_ % stride_ == 0; }
@@ -37,6 +59,7 @@ class Reel {
   /// What has been left out.
   std::vector<std::string> notes() const;
 
+  std::uint64_t stride() const { return stride_; }
   Vec3 origin() const { return origin_; }
   double unit() const { return unit_; }
   void append_point(Vec3 point, std::vector<float>& numbers) const;

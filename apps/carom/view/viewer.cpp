@@ -1,22 +1,40 @@
 #include "view/viewer.hpp"
 
 #include "carom/error.hpp"
-#include "io/stream/fields.hpp"
 #include "io/stream/output_file.hpp"
+#include "io/stream/text.hpp"
 #include "report.hpp"
 #include "view/page.hpp"
+#include "view/page_reader.hpp"
 #include "view/picture.hpp"
 
 namespace carom::command {
 
-void Viewer::check(const std::string& path) {
+void Viewer::check_extension(const std::string& path) {
   const std::string name = io::lowered(path);
   if (!is_picture(path) && !name.ends_with(".html") && !name.ends_with(".htm"))
     throw Error(path + ": a view's name must end in .html or .png");
-  io::OutputFile::check(path);
 }
 
 bool Viewer::is_picture(const std::string& path) { return io::lowered(path).ends_with(".png"); }
+
+std::optional<std::uint64_t> Viewer::keep_frames_before(std::uint64_t step) {
+  std::error_code missing;
+  if (is_picture(path_) || !io::is_replaceable(path_) || std::filesystem::file_size(path_, missing) == 0 ||
+      missing)
+    return std::nullopt;
+  Reel::Saved saved = read_page(path_);
+  const std::optional<std::uint64_t> last = saved.frames.empty() ? std::nullopt : saved.frames.back().step;
+  reel_ = Reel(std::move(saved), step);
+  return last >= step ? last : std::nullopt;
+}
+
+void Viewer::save_progress() {
+  if (is_picture(path_) || reel_.frames().empty() || since_saved_.seconds() < 10 * seconds_to_save_) return;
+  since_saved_.lap();
+  write_page(path_, stage_, reel_);
+  seconds_to_save_ = since_saved_.lap();
+}
 
 void Viewer::add(io::BallFile frame, const SearchOptions& search) {
   if (held_) reel_.pass_over();
@@ -34,6 +52,7 @@ void Viewer::finish() {
     if (is_picture(path_)) return write_picture(path_, stage_, last);
     reel_.add(last);
   }
+  if (reel_.frames().empty()) throw Error(path_ + ": there is no frame to show");
   write_page(path_, stage_, reel_);
   print_notes(reel_.notes());
 }

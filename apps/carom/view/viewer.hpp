@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "parallel/stopwatch.hpp"
 #include "view/reel.hpp"
 
 namespace carom::command {
@@ -10,13 +11,20 @@ namespace carom::command {
 /// Takes frames, and then writes a page of all or a picture of the last, as the file's name says.
 class Viewer {
  public:
-  /// Throws Error if `path` is of another kind, or cannot be written.
-  static void check(const std::string& path);
+  /// Throws Error if `path` is of another kind.
+  static void check_extension(const std::string& path);
   static bool is_picture(const std::string& path);
 
   Viewer(std::string path, Stage stage) : path_(std::move(path)), stage_(std::move(stage)) {}
 
+  /// For a resumed run: takes the earlier frames from the page that is there, and returns the last step in it
+  /// if that is not before `step`. Throws Error if it is not the page of a run.
+  std::optional<std::uint64_t> keep_frames_before(std::uint64_t step);
+
   void add(io::BallFile frame, const SearchOptions& search);
+  /// Writes a page of the frames so far, unless that would take more than a tenth of the time since it was
+  /// last done.
+  void save_progress();
   /// Says on standard error what was left out.
   void finish();
 
@@ -24,6 +32,8 @@ class Viewer {
   std::string path_;
   Stage stage_;
   Reel reel_;
+  parallel::Stopwatch since_saved_;
+  double seconds_to_save_ = 0;
   /// The latest frame, unless the reel has it.
   std::optional<std::pair<io::BallFile, SearchOptions>> held_;
 };

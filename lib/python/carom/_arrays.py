@@ -41,6 +41,13 @@ def ball_columns(centers: ArrayLike, radii: ArrayLike) -> tuple[Array, ...]:
     return x, y, z, one_each(reals(radii, "radii"), len(x), "radii")
 
 
+def triangles_of(triangles: ArrayLike) -> Array:
+    corners = reals(triangles, "triangles")
+    if corners.shape[1:] != (3, 3):
+        raise Error(f"triangles has the shape {corners.shape}; it must be (T, 3, 3)")
+    return np.ascontiguousarray(corners, np.float64)
+
+
 def rows(*columns: Array) -> Array:
     return np.ascontiguousarray(np.column_stack(columns), np.float64)
 

@@ -7,6 +7,8 @@ from typing import Literal
 
 from numpy.typing import ArrayLike
 
+from ._arrays import reals
+
 Vector = Sequence[float]
 Method = Literal["hash", "octree", "brute"]
 ZERO = (0.0, 0.0, 0.0)
@@ -216,3 +218,10 @@ class Pour:
 class Outlet:
     """Removes each free ball whose center is in the region at the end of a step."""
     region: Region
+
+
+def domain_of(periodic: Periodic) -> Domain:
+    if periodic is None or isinstance(periodic, Domain):
+        return periodic or Domain()
+    periods = reals(periodic, "periodic")
+    return Domain(periods.tolist() if periods.ndim > 0 else [float(periods)] * 3)

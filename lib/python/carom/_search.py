@@ -2,22 +2,22 @@
 
 import threading
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import ball_columns, view, wholes
-from ._options import Method, Periodic
-from ._settings import as_text, domain_of
+from ._options import Method, Periodic, domain_of
 
 MAX_PAIRS = 2**29
 
 
 def search_options(periodic: Periodic, margin: float = 0, strict: bool = False, method: Method = "hash",
-                   threads: int = 0, max_pairs: int = MAX_PAIRS) -> str:
-    return as_text({"domain": domain_of(periodic), "margin": margin, "strict": bool(strict), "method": method,
-                    "threads": threads, "max_pairs": max_pairs})
+                   threads: int = 0, max_pairs: int = MAX_PAIRS) -> SimpleNamespace:
+    return SimpleNamespace(domain=domain_of(periodic), margin=margin, strict=bool(strict), method=method,
+                           threads=threads, max_pairs=max_pairs)
 
 
 def find_pairs(centers: ArrayLike, radii: ArrayLike, *, periodic: Periodic = None, margin: float = 0,

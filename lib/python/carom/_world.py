@@ -4,28 +4,21 @@ import os
 import threading
 import time
 from collections.abc import Sequence
+from types import SimpleNamespace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Array, axes, reals, rows, view, whole, wholes
+from ._arrays import Array, axes, rows, view, whole, wholes
 from ._balls import Balls, balls_of, columns_of
 from ._files import Path, warn_of
-from ._options import (ZERO, Box, Fill, Impulse, Law, Material, Mesh, Method, Outlet, Periodic, Plane, Pour,
-                       Vector, Wall)
+from ._options import (ZERO, Box, Fill, Impulse, Law, Material, Method, Outlet, Periodic, Plane, Pour, Vector,
+                       Wall, domain_of)
 from ._results import CONTACT_EVENT, LIVE_CONTACT, TALLY, WALL_LOAD, Measures, measures_of
-from ._settings import as_text, domain_of
 
 # Steps are taken in batches of about this long, between which Python can see a Ctrl-C.
 BATCH_SECONDS = 0.05
-
-
-def triangles_of(mesh: Mesh) -> Array:
-    corners = reals(mesh.triangles, "triangles")
-    if corners.shape[1:] != (3, 3):
-        raise _core.Error(f"triangles has the shape {corners.shape}; it must be (T, 3, 3)")
-    return np.ascontiguousarray(corners, np.float64)
 
 
 def corners_of(box: Box) -> Array:
@@ -35,12 +28,10 @@ def corners_of(box: Box) -> Array:
 def world_options(dt: float, gravity: Vector, law: Law, materials: Sequence[Material], walls: Sequence[Wall],
                   pours: Sequence[Pour], outlets: Sequence[Outlet], periodic: Periodic,
                   record_events: bool = False, skin: float | None = None, method: Method = "hash",
-                  threads: int = 0) -> tuple[str, list[Array]]:
-    """As JSON, and the triangles of each mesh."""
-    text = as_text({"dt": dt, "gravity": gravity, "law": law, "materials": materials, "walls": walls,
-                    "pours": pours, "outlets": outlets, "domain": domain_of(periodic), "skin": skin,
-                    "method": method, "threads": threads, "record_events": bool(record_events)})
-    return text, [triangles_of(wall.shape) for wall in walls if isinstance(wall.shape, Mesh)]
+                  threads: int = 0) -> SimpleNamespace:
+    return SimpleNamespace(dt=dt, gravity=gravity, law=law, materials=materials, walls=walls, pours=pours,
+                           outlets=outlets, domain=domain_of(periodic), record_events=bool(record_events),
+                           skin=skin, method=method, threads=threads)
 
 
 def box_walls(box: Box) -> list[Wall]:
@@ -54,7 +45,7 @@ def suggest_dt(balls: Balls, *, fills: Sequence[Fill] = (), gravity: Vector = ZE
                outlets: Sequence[Outlet] = (), periodic: Periodic = None) -> float:
     """A safe time step for these balls, and those that fills and pours will add, under a World's options."""
     options = world_options(1, gravity, law, materials, walls, pours, outlets, periodic)
-    return _core.suggest_dt(columns_of(balls), *options, [as_text(fill) for fill in fills])
+    return _core.suggest_dt(columns_of(balls), options, list(fills))
 
 
 class World:
@@ -73,7 +64,7 @@ class World:
                  skin: float | None = None, method: Method = "hash", threads: int = 0) -> None:
         options = world_options(dt, gravity, law, materials, walls, pours, outlets, periodic, record_events,
                                 skin, method, threads)
-        self._adopt(_core.World(*options), None)
+        self._adopt(_core.World(options), None)
 
     def _adopt(self, world: _core.World, last_step: int | None) -> "World":
         self._world, self.last_step, self._lock = world, last_step, threading.RLock()
@@ -106,7 +97,7 @@ class World:
     def fill(self, fill: Fill) -> NDArray[np.int64]:
         """Adds balls at free places and returns their ids. If not all fit, raises Error and adds none."""
         with self._lock:
-            return view(self._world.fill(as_text(fill)), np.uint64)
+            return view(self._world.fill(fill), np.uint64)
 
     def remove(self, ids: ArrayLike) -> None:
         """Removes balls. Each call visits every ball, so pass many at once."""

@@ -4,13 +4,11 @@
 #include <numeric>
 
 #include "dynamics/admission.hpp"
-#include "dynamics/digest.hpp"
 #include "dynamics/engine.hpp"
-#include "dynamics/time_step.hpp"
+#include "dynamics/saved_state.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/mix.hpp"
-#include "io/checkpoint/checkpoint_file.hpp"
-#include "io/formats/shares.hpp"
+#include "io/checkpoint/checkpoint_writer.hpp"
 #include "mpi/world_partners.hpp"
 #include "parallel/float_mode.hpp"
 
@@ -59,43 +57,29 @@ std::vector<Id> add_shares(Ranks& ranks, carom::World& world, const Balls& balls
   return ids;
 }
 
-io::Scene read_shared_scene(Ranks& ranks, const std::filesystem::path& path) {
-  return io::read_scene_share(path, ranks.share(), [&](const io::Scene& scene) {
-    WorldOptions options = scene.options;
-    options.dt = 1;
-    carom::World world = make_shared_world(ranks, options);
-    world.add(scene.balls);
-    return dynamics::suggested_step(Engine::of(world), scene.fills);
-  });
-}
-
-io::Checkpoint read_shared_checkpoint(Ranks& ranks, const std::filesystem::path& path) {
-  std::uint64_t stored = 0;
-  io::Checkpoint checkpoint = io::read_checkpoint_share(path, ranks.share(), stored);
-  const std::uint64_t own = dynamics::digest(checkpoint.state.balls);
-  const std::vector<std::uint64_t> parts = ranks.gather<std::uint64_t>({&own, 1});
-  if (std::reduce(parts.begin(), parts.end()) != stored)
-    throw Error(path.string() + ": the file is damaged: its balls do not match their digest");
-  return checkpoint;
-}
-
 void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std::filesystem::path& path,
                              std::optional<std::uint64_t> last_step) {
   const parallel::StandardFloatMode mode;
-  State own = world.state();
-  if (std::ranges::max(ranks.roll_call(own.external_forces.size())) > 0)
-    own.external_forces.resize(own.balls.size());
+  Engine& engine = Engine::of(world);
+  engine.check_in_step();
+  const State summary = dynamics::summary_of(engine);
+  dynamics::StatePieces pieces(engine);
+  const bool has_forces = engine.partners->any(!engine.balls.external_force.empty());
+  const std::vector<std::uint64_t> counts = ranks.roll_call(pieces.ball_count());
+  const std::size_t piece_size = dynamics::StatePieces::usual_size(std::ranges::max(counts));
   std::optional<io::CheckpointWriter> writer;
-  if (ranks.rank() == 0) writer.emplace(path);
+  if (ranks.rank() == 0) writer.emplace(path, std::reduce(counts.begin(), counts.end()));
   for (int sender = 0; sender < ranks.size(); ++sender) {
-    const auto fetch = [&]<class T>(const std::vector<T>& column) {
-      return ranks.to_first(sender == ranks.rank() ? std::span(column) : std::span<const T>());
-    };
-    State piece{.external_forces = fetch(own.external_forces), .contacts = fetch(own.contacts)};
-    for_each_member([&](const char*, auto member) { piece.balls.*member = fetch(own.balls.*member); });
-    if (writer) writer->append(piece);
+    for (std::uint64_t sent = 0; sent < counts[sender]; sent += piece_size) {
+      State own = pieces.next(sender == ranks.rank() ? piece_size : 0);
+      if (has_forces) own.external_forces.resize(own.balls.size());
+      const auto fetch = [&]<class T>(const std::vector<T>& column) { return ranks.to_first<T>(column); };
+      State piece{.external_forces = fetch(own.external_forces), .contacts = fetch(own.contacts)};
+      for_each_member([&](const char*, auto member) { piece.balls.*member = fetch(own.balls.*member); });
+      if (writer) writer->append(piece);
+    }
   }
-  if (writer) writer->commit(world.options(), own, last_step);
+  if (writer) writer->commit(world, summary, last_step);
 }
 
 RankStats rank_stats_of(const Ranks& ranks, const carom::World& world) {

@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "carom/io/checkpoint.hpp"
-#include "carom/io/scene.hpp"
 #include "carom/mpi/rank_stats.hpp"
 #include "mpi/ranks.hpp"
 
@@ -17,9 +16,6 @@ carom::World make_shared_world(Ranks& ranks, const WorldOptions& options);
 /// As mpi::World::add.
 std::vector<Id> add_shares(Ranks& ranks, carom::World& world, const Balls& balls);
 
-/// With this rank's share of the balls.
-io::Scene read_shared_scene(Ranks& ranks, const std::filesystem::path& path);
-io::Checkpoint read_shared_checkpoint(Ranks& ranks, const std::filesystem::path& path);
 void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std::filesystem::path& path,
                              std::optional<std::uint64_t> last_step);
 

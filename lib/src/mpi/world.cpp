@@ -1,5 +1,6 @@
 #include "carom/mpi/world.hpp"
 
+#include "io/checkpoint/checkpoint_reader.hpp"
 #include "mpi/shared_world.hpp"
 
 namespace carom::mpi {
@@ -27,10 +28,11 @@ World::World(MPI_Comm communicator, const WorldOptions& options)
 World World::from_checkpoint(MPI_Comm communicator, const std::filesystem::path& path, int threads) {
   auto impl = std::make_unique<Impl>(communicator);
   impl->ranks.together([&] {
-    io::Checkpoint checkpoint = read_shared_checkpoint(impl->ranks, path);
-    checkpoint.options.threads = threads;
-    impl->world = make_shared_world(impl->ranks, checkpoint.options);
-    impl->world.restore(checkpoint.state);
+    const io::CheckpointReader checkpoint(path);
+    WorldOptions options = checkpoint.summary().options;
+    options.threads = threads;
+    impl->world = make_shared_world(impl->ranks, options);
+    checkpoint.restore(impl->world, checkpoint.summary().state);
   });
   return World(std::move(impl));
 }

@@ -19,6 +19,10 @@ void use_scenes_and_checkpoints(const Path& given, const Path& scratch) {
   check(io::read_scene(given / "hooke.toml").duration == 0.01 && scene.suggested_dt == 0);
   const carom::World world = io::make_world(scene);
   io::write_checkpoint(scratch / "start.h5", world, scene.last_step);
+  const io::Resumed resumed = io::resume(scratch / "start.h5", 1);
+  check(resumed.world.digest() == world.digest() && resumed.last_step == scene.last_step &&
+        resumed.notes.empty());
+  check(io::read_scene(given / "hooke.toml").ball_file.filename() == "cell.dump");
   io::write_contacts(scratch / "contacts.csv", world.contacts());
 
   for (const Path& path : {scratch / "start.h5", given / "plant.h5"}) {
@@ -44,7 +48,10 @@ void use_balls_and_frames(const Path& given, const Path& scratch) {
   io::write_pairs(scratch / "pairs.csv", std::vector<carom::Pair>{{0, 1}}, file.balls.id);
 
   io::Trajectory(scratch / "run.xyz").add(balls, domain, 0, 0);
-  io::Trajectory(scratch / "run.xyz", 4).add(balls, domain, 4, 0.5);
+  io::Trajectory resumed(scratch / "run.xyz", 4);
+  resumed.add(balls, domain, 4, 0.5);
+  resumed.sync();
+  check(io::read_balls(scratch / "run.xyz", {.frame = io::kLastFrame, .decimal = "point"}).step == 4);
   std::vector<io::BallFile> frames;
   io::read_frames(scratch / "run.xyz", [&](io::BallFile frame) { frames.push_back(std::move(frame)); }, {});
   check(frames.size() == 2 && frames[1].step == 4U && frames[1].time == 0.5);

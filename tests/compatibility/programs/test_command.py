@@ -10,6 +10,7 @@ from pathlib import Path
 
 CAROM = os.environ["CAROM"]
 READING = "--strict --margin 0.1 --radius 0.5 --columns id,x,y,z --format dump --frame 0 --periodic xy"
+READING += " --decimal point"
 SEARCH = "balls pairs digest milliseconds bin_milliseconds test_milliseconds reduce_milliseconds pair_tests"
 RUN = """balls steps dt time contacts kinetic_energy rotational_energy digest pours outlets milliseconds
     rebuilds integrate_milliseconds search_milliseconds contact_milliseconds ball_steps_per_second threads
@@ -88,7 +89,8 @@ class Command(unittest.TestCase):
             self.assertEqual(self.carom(f"run {law}.toml --json")["balls"], balls)
         report = self.carom("run plant.toml --steps 100 --method octree --threads 2 -o end.csv --log log.csv "
                             "--contacts contacts.csv --trajectory run.xyz --view run.html --color speed "
-                            "--up z --cut x --every 50 --checkpoint run.h5 --checkpoint-every 50 --json")
+                            "--up z --cut x --every 50 --checkpoint run.h5 --checkpoint-every 50 "
+                            "--overwrite --json")
         self.assert_has(RUN, report)
         self.assert_has("pour balls mass", report["pours"][0])
         self.assert_has("outlet balls mass", report["outlets"][0])

@@ -137,9 +137,9 @@ class Package(unittest.TestCase):
         world.write_checkpoint(path=folder / "run.h5")
         resumed = carom.World.from_checkpoint(path=folder / "run.h5", threads=1)
         self.assertEqual((resumed.digest(), resumed.last_step), (world.digest(), 200))
-        carom.write_balls(path=folder / "balls.dump", balls=world.balls(), periodic=40)
+        carom.write_balls(path=folder / "balls.dump", balls=world.balls(), periodic=40, step=0, time=0)
         file: carom.BallFile = carom.read_balls(folder / "balls.dump", radius=1, columns="", format="dump",
-                                                frame=0)
+                                                frame=0, decimal="point")
         self.assertTrue(file.cell == file.domain and not file.step and not file.time)
         for column in ["centers", "ids", "velocities", "spins", "masses", "types", "frozen"]:
             self.same(getattr(file.balls, column), getattr(world.balls(), column))

@@ -22,12 +22,22 @@ struct Checkpoint {
   std::vector<std::string> notes{};
 };
 
-/// Writes HDF5. The file is replaced at once, and only by a whole one that is on the disk. Throws Error if it
-/// cannot be.
+/// Writes HDF5, piece by piece. The file is replaced at once, and only by a whole one that is on the disk.
+/// Throws Error if it cannot be.
 CAROM_API void write_checkpoint(const std::filesystem::path& path, const World& world,
                                 std::optional<std::uint64_t> last_step = {});
 
 /// Throws Error, naming the file, if it is damaged or of a later version.
 CAROM_API Checkpoint read_checkpoint(const std::filesystem::path& path);
+
+/// A world that goes on as the saved one would, and the rest of its Checkpoint.
+struct Resumed {
+  World world;
+  std::optional<std::uint64_t> last_step{};
+  std::vector<std::string> notes{};
+};
+
+/// Reads piece by piece, and so needs no room for a copy of the state. Throws as read_checkpoint() does.
+CAROM_API Resumed resume(const std::filesystem::path& path, int threads = 0);
 
 }  // namespace carom::io

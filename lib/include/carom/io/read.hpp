@@ -14,19 +14,24 @@
 
 namespace carom::io {
 
+inline constexpr std::uint64_t kLastFrame = ~std::uint64_t{0};
+
 struct ReadOptions {
   /// Keep only centers, radii and ids, and do not look at the other columns.
   bool geometry_only = false;
   /// One radius for every ball, in place of any that the file gives.
   std::optional<double> radius{};
   /// What each column holds, such as "x,y,z,radius,-", in place of what the file says. "-" passes one over.
+  /// Or new names for some columns only, such as "c_z=z,density=-".
   std::string columns{};
   /// As the flag --format names it, such as "table" or "dump". By default the file's content tells.
   std::string format{};
-  /// Of a trajectory, counted from 0. By default the first is read, with a note if there are more. A dump's
-  /// frame that is asked for by number may have a repeated id or rows past its count, as real ones do, with a
-  /// note.
+  /// Of a trajectory, counted from 0, or kLastFrame. By default the first is read, with a note if there are
+  /// more.
   std::optional<std::uint64_t> frame{};
+  /// "point" or "comma": the decimal mark of a table. The other may then group thousands. By default its
+  /// numbers must show which it is.
+  std::string decimal{};
 };
 
 /// What a file, or one frame of it, holds.
@@ -39,7 +44,7 @@ struct BallFile {
   Domain domain{};
   std::optional<std::uint64_t> step{};
   std::optional<double> time{};
-  /// Sentences that a user should see, such as that there are more frames.
+  /// Sentences that a user should see, such as which columns were passed over.
   std::vector<std::string> notes{};
 };
 
@@ -52,7 +57,8 @@ CAROM_API BallFile read_balls(const std::filesystem::path& path, const ReadOptio
 CAROM_API void read_frames(const std::filesystem::path& path, const std::function<void(BallFile)>& receive,
                            const ReadOptions& options = {});
 
-/// Reads an STL file, text or binary, plain or gzipped. Throws Error, naming the file, if it is broken.
+/// Reads an STL file, text or binary, or one whose name ends in .obj, plain or gzipped. Throws Error, naming
+/// the file, if it is broken.
 CAROM_API Mesh read_mesh(const std::filesystem::path& path);
 
 }  // namespace carom::io

@@ -34,10 +34,12 @@ struct Scene {
   std::optional<double> duration{};
   /// What suggest_dt() gave, if the file has no `dt`. Otherwise 0.
   double suggested_dt = 0;
+  /// Empty if it names none.
+  std::filesystem::path ball_file{};
 };
 
 /// Reads a TOML scene and the files that it names. Throws Error, naming the file, line and key, for a value
-/// that is missing or out of range, and for an unknown key, whose nearest known one it suggests.
+/// that is missing or out of range, and for an unknown key.
 CAROM_API Scene read_scene(const std::filesystem::path& path);
 
 /// The scene's world at step 0, with its balls and fills. Throws Error as a World does.

@@ -23,9 +23,12 @@ class CAROM_API Trajectory {
 
   /// The frame is in the file when this returns. Throws Error otherwise.
   void add(const Balls& balls, const Domain& domain, std::uint64_t step, double time);
+  /// Puts all frames so far on the disk. Call it before writing a checkpoint, which relies on their being
+  /// there.
+  void sync();
 
  private:
-  class CAROM_PRIVATE Impl;
+  struct CAROM_PRIVATE Impl;
   std::unique_ptr<Impl> impl_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <span>
 
@@ -13,10 +14,12 @@
 // and any failure to write, throws Error. An existing file is replaced only by a whole one.
 namespace carom::io {
 
-/// Writes one row a ball, in the order given, and also takes the extensions of a Trajectory. Text has the
-/// columns id,x,y,z,radius and whichever others the balls have, in digits that read back to the same bits. An
-/// array is N x 4 float64: x, y, z, radius.
-CAROM_API void write_balls(const std::filesystem::path& path, const Balls& balls, const Domain& domain = {});
+/// Writes one row a ball, in the order given. It also takes the extensions of a Trajectory, and .data or .lmp
+/// for a LAMMPS data file; those formats state the domain, step and time. Text has the columns
+/// id,x,y,z,radius and whichever others the balls have, in digits that read back to the same bits. An array
+/// is N x 4 float64: x, y, z, radius.
+CAROM_API void write_balls(const std::filesystem::path& path, const Balls& balls, const Domain& domain = {},
+                           std::uint64_t step = 0, double time = 0);
 
 /// Writes one row a pair: a P x 2 array of uint32, or CSV with the columns i,j. Given the `ids` of the rows,
 /// CSV also has id_i,id_j.

@@ -18,8 +18,9 @@ namespace carom::mpi {
 /// A carom::World whose balls are spread over ranks, with the same bits for any number of them.
 ///
 /// All ranks make each call together, with the same arguments but for their own balls, and get the result for
-/// the whole world. If a call fails on any, it throws the same Error on all. A world whose step has failed is
-/// of no further use.
+/// the whole world. If a call fails on any, it throws the same Error on all. A step that blows up is
+/// completed on all. After any other failure in a step the world is of no further use, and refuses to write a
+/// checkpoint.
 class CAROM_API World {
  public:
   /// Talks on a duplicate of `communicator`. MPI must be initialized, and must outlive the world. Refuses
@@ -45,7 +46,7 @@ class CAROM_API World {
   void restart_averages();
   std::vector<WallLoad> mean_wall_loads() const;
   std::vector<std::string> warnings() const;
-  /// The first rank writes it, from one rank's balls at a time.
+  /// The first rank writes it, from a piece of one rank's balls at a time.
   void write_checkpoint(const std::filesystem::path& path, std::optional<std::uint64_t> last_step = {}) const;
 
   // These send no messages, so any rank may call them alone.

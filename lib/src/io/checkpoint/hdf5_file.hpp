@@ -2,12 +2,13 @@
 
 #include <concepts>
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "io/stream/draft.hpp"
 
 namespace carom::io {
 
@@ -16,19 +17,20 @@ concept Storable = std::same_as<T, double> || std::same_as<T, std::uint64_t> ||
                    std::same_as<T, std::uint32_t> || std::same_as<T, std::uint8_t>;
 
 /// Tables of numbers in an HDF5 file, each byte of which is under a checksum. Names are paths such as
-/// "balls/x". The only code that knows HDF5. Every failure throws Error, naming the file.
+/// "balls/x". The only code that knows HDF5. Every failure throws Error, naming the file. Threads may each
+/// use their own at once.
 class Hdf5File {
  public:
-  enum class Mode : unsigned char { read, create };
-
-  /// `shown` is the name for messages.
-  Hdf5File(const std::filesystem::path& path, Mode mode, std::string shown);
+  /// For reading.
+  explicit Hdf5File(const std::filesystem::path& path);
+  /// For writing into `draft`, which must outlive it. Datasets are stored in chunks that suit `rows`.
+  Hdf5File(const Draft& draft, std::string shown, std::uint64_t rows);
   Hdf5File(const Hdf5File&) = delete;
   Hdf5File& operator=(const Hdf5File&) = delete;
   ~Hdf5File();
 
-  /// For a program's main(), before any other call. After a damaged file, HDF5 fails to clean up and says so.
-  static void skip_cleanup_at_exit();
+  /// For a program's main(). After a damaged file, HDF5 fails to clean up at exit, and would say so.
+  static void keep_quiet_at_exit();
 
   /// Adds rows of `width` numbers to a dataset, and makes it if need be.
   template <Storable T>
@@ -38,7 +40,6 @@ class Hdf5File {
   /// Writes out all that has been added.
   void close();
 
-  bool has(const std::string& name) const;
   std::uint64_t rows(const std::string& name) const;
   template <Storable T>
   std::vector<T> read(const std::string& name, std::uint64_t first, std::uint64_t count,
@@ -49,21 +50,19 @@ class Hdf5File {
   [[noreturn]] void fail(const std::string& problem) const;
 
  private:
-  class Handle;
-  class Silence;
+  struct Open;
 
+  /// Does `work` alone and in silence, and turns HDF5's exceptions into an Error about `name`.
+  template <class Work>
+  auto call(const std::string& name, const Work& work) const;
   void reserve(std::uint64_t more_bytes);
 
-  /// Returns `result` unless it is HDF5's sign of failure.
-  template <class Result>
-  Result checked(Result result, const std::string& name) const;
-
-  Mode mode_;
   std::string shown_;
-  std::unique_ptr<Silence> silence_;
-  std::int64_t file_ = -1;
-  /// The same file, when it is being written.
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> plain_{nullptr, std::fclose};
+  std::unique_ptr<Open> open_;
+  /// The draft's, when the file is being written.
+  int descriptor_ = -1;
+  std::uint64_t chunk_rows_ = 0;
+  std::uint64_t reserved_bytes_ = 0;
 };
 
 }  // namespace carom::io

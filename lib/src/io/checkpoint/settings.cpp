@@ -1,209 +1,150 @@
-// The names here are part of the format of a checkpoint, and never change.
 #include "io/checkpoint/settings.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "carom/error.hpp"
-#include "search/method_names.hpp"
+#include "io/stream/text.hpp"
+#include "options/declared.hpp"
 
-namespace carom {
-
-using nlohmann::json;
-
-/// A variant is an object whose one key names the alternative.
-template <class Variant>
-constexpr std::array<const char*, std::variant_size_v<Variant>> kAlternatives;
-template <>
-constexpr std::array<const char*, 4> kAlternatives<Law>{"impulse", "reflect", "hooke", "hertz"};
-template <>
-constexpr std::array<const char*, 5> kAlternatives<WallShape>{"plane", "box", "cylinder", "cone", "mesh"};
-template <>
-constexpr std::array<const char*, 4> kAlternatives<Region>{"box", "sphere", "cylinder", "cone"};
-template <>
-constexpr std::array<const char*, 4> kAlternatives<Sizes>{"radius", "uniform", "log_normal", "sieve"};
-
-/// The stored members of a struct, each with its name.
-#define CAROM_MEMBERS(Type, ...)         \
-  template <std::same_as<Type> T>        \
-  auto members_of(const T& /*value*/) {  \
-    return std::make_tuple(__VA_ARGS__); \
-  }
-#define M(name) std::pair(#name, &T::name)
-
-CAROM_MEMBERS(Quaternion, M(w), M(x), M(y), M(z))
-CAROM_MEMBERS(Pose, M(position), M(rotation))
-CAROM_MEMBERS(Domain, M(period), M(origin), M(xy), M(xz), M(yz), M(rotation))
-CAROM_MEMBERS(Plane, M(point), M(normal))
-CAROM_MEMBERS(Box, M(min), M(max))
-CAROM_MEMBERS(Sphere, M(center), M(radius))
-CAROM_MEMBERS(Cylinder, M(from), M(to), M(radius), M(closed))
-CAROM_MEMBERS(Cone, M(from), M(to), M(from_radius), M(to_radius), M(closed))
-CAROM_MEMBERS(Mesh, M(scale), M(pose))
-CAROM_MEMBERS(Reflect, )
-CAROM_MEMBERS(Impulse, M(restitution), M(friction))
-CAROM_MEMBERS(Hooke, M(kn), M(kt), M(gamma_n), M(gamma_t), M(friction), M(rolling_friction),
-              M(corrected_friction))
-CAROM_MEMBERS(Hertz, M(kn), M(kt), M(gamma_n), M(gamma_t), M(friction), M(rolling_friction),
-              M(corrected_friction))
-CAROM_MEMBERS(Material, M(type), M(youngs_modulus), M(poissons_ratio), M(restitution), M(friction),
-              M(rolling_friction))
-CAROM_MEMBERS(UniformSizes, M(min_radius), M(max_radius))
-CAROM_MEMBERS(LogNormalSizes, M(median_radius), M(sigma), M(min_radius), M(max_radius))
-CAROM_MEMBERS(SieveSizes, M(diameters), M(passing))
-CAROM_MEMBERS(Grains, M(sizes), M(density), M(type), M(velocity), M(velocity_spread), M(seed), M(frozen))
-CAROM_MEMBERS(Wall, M(shape), M(type), M(velocity), M(spin), M(pivot), M(start), M(stop), M(remove_at))
-CAROM_MEMBERS(Fill, M(region), M(grains), M(count), M(mass), M(packing_fraction))
-CAROM_MEMBERS(Pour, M(region), M(grains), M(rate), M(mass_rate), M(count), M(mass), M(start), M(stop),
-              M(interval))
-CAROM_MEMBERS(Outlet, M(region))
-CAROM_MEMBERS(WorldOptions, M(dt), M(gravity), M(law), M(materials), M(walls), M(pours), M(outlets),
-              M(domain), M(record_events))
-CAROM_MEMBERS(Tally, M(balls), M(mass))
-CAROM_MEMBERS(PourState, M(poured), M(drawn), M(waiting))
-CAROM_MEMBERS(LoadSums, M(steps), M(terms))
-CAROM_MEMBERS(Clock, M(dt), M(since_step), M(since_time))
-CAROM_MEMBERS(State, M(pours), M(outlets), M(steps), M(next_id), M(remainder), M(load_sums),
-              M(deepest_overlap), M(clock))
-
-#undef M
-#undef CAROM_MEMBERS
-
-template <class T>
-concept HasMembers = requires(const T& value) { members_of(value); };
-
-}  // namespace carom
-
-namespace nlohmann {
-
-/// JSON has no infinity, so a time that never comes, and whatever is unstated, is null. A member that is
-/// null, or that the file is too old to have, keeps its default.
-template <carom::HasMembers T>
-struct adl_serializer<T> {
-  static void to_json(json& text, const T& value) {
-    text = json::object();
-    std::apply([&](auto... members) { ((text[members.first] = value.*members.second), ...); },
-               members_of(value));
-  }
-
-  static void from_json(const json& text, T& value) {
-    [[maybe_unused]] const auto read = [&](const char* name, auto& member) {
-      if (text.contains(name) && !text.at(name).is_null()) text.at(name).get_to(member);
-    };
-    std::apply([&](auto... members) { (read(members.first, value.*members.second), ...); },
-               members_of(value));
-  }
-};
+namespace carom::options {
 
 template <>
-struct adl_serializer<carom::Vec3> {
-  static void to_json(json& text, carom::Vec3 v) { text = {v.x, v.y, v.z}; }
-  static void from_json(const json& text, carom::Vec3& v) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (!text.at(axis).is_null()) text.at(axis).get_to(v[axis]);
-    }
-  }
-};
+inline constexpr auto kDeclared<Tally> =
+    declare("Tally", "", field("balls", &Tally::balls), field("mass", &Tally::mass));
+template <>
+inline constexpr auto kDeclared<PourState> =
+    declare("PourState", "", field("poured", &PourState::poured), field("drawn", &PourState::drawn),
+            field("waiting", &PourState::waiting));
+template <>
+inline constexpr auto kDeclared<LoadSums> =
+    declare("LoadSums", "", field("steps", &LoadSums::steps), field("terms", &LoadSums::terms));
+template <>
+inline constexpr auto kDeclared<Clock> =
+    declare("Clock", "", field("dt", &Clock::dt), field("since_step", &Clock::since_step),
+            field("since_time", &Clock::since_time));
+template <>
+inline constexpr auto kDeclared<State> =
+    declare("State", "", field("pours", &State::pours), field("outlets", &State::outlets),
+            field("steps", &State::steps), field("next_id", &State::next_id),
+            field("remainder", &State::remainder), field("load_sums", &State::load_sums),
+            field("deepest_overlap", &State::deepest_overlap), field("clock", &State::clock));
+template <>
+inline constexpr auto kDeclared<io::SceneRecord> =
+    declare("SceneRecord", "", field("walls", &io::SceneRecord::walls),
+            field("wall_moves", &io::SceneRecord::wall_moves), field("pours", &io::SceneRecord::pours),
+            field("fills", &io::SceneRecord::fills), field("ball_file", &io::SceneRecord::ball_file),
+            field("suggested_dt", &io::SceneRecord::suggested_dt));
 
-template <class... Kinds>
-struct adl_serializer<std::variant<Kinds...>> {
-  using Variant = std::variant<Kinds...>;
-
-  static void to_json(json& text, const Variant& value) {
-    std::visit([&](const auto& held) { text[carom::kAlternatives<Variant>[value.index()]] = held; }, value);
-  }
-
-  static void from_json(const json& text, Variant& value) {
-    const auto* name = carom::kAlternatives<Variant>.begin();
-    const bool is_known =
-        ((text.contains(*name) ? (value = text.at(*name).template get<Kinds>(), true) : (++name, false)) ||
-         ...);
-    if (!is_known) throw carom::Error("a law, shape or distribution is of no known kind");
-  }
-};
-
-template <class T>
-struct adl_serializer<std::optional<T>> {
-  static void to_json(json& text, const std::optional<T>& value) { text = value ? json(*value) : json(); }
-  static void from_json(const json& text, std::optional<T>& value) {
-    value = text.is_null() ? std::nullopt : std::optional(text.get<T>());
-  }
-};
-
-}  // namespace nlohmann
+}  // namespace carom::options
 
 namespace carom::io {
 namespace {
 
-template <class Read>
-auto parsed(const std::string& text, const Read& read) try {
-  return read(json::parse(text));
-} catch (const json::exception& error) {
-  throw Error(std::string("an option is of the wrong kind: ") + error.what());
+using nlohmann::json;
+using options::kIs;
+
+/// The one key of the object that a variant is stored as.
+template <class Kind>
+const char* tag_of() {
+  if constexpr (options::Declared<Kind>) {
+    return options::kDeclared<Kind>.tag;
+  } else {
+    return "radius";
+  }
 }
 
-Method method_in(const json& options) {
-  const json& name = options.at("method");
-  for (const auto& [spelling, method] : kMethodNames) {
-    if (name == spelling) return method;
+template <class Struct, class Visit>
+void for_each_stored_field(const Visit& visit) {
+  options::for_each_field<Struct>([&]<class Member>(const options::Field<Struct, Member>& field) {
+    if constexpr (!std::is_same_v<Member, std::vector<Triangle>>) {
+      if (!field.rules.is_tuning) visit(field);
+    }
+  });
+}
+
+/// JSON has no infinity, so a time that never comes, and whatever is unstated, is null.
+template <class T>
+json to_json(const T& value) {
+  if constexpr (options::Declared<T>) {
+    json object = json::object();
+    for_each_stored_field<T>([&](const auto& field) { object[field.name] = to_json(value.*field.member); });
+    return object;
+  } else if constexpr (kIs<T, std::variant>) {
+    return std::visit(
+        []<class Kind>(const Kind& held) { return json::object({{tag_of<Kind>(), to_json(held)}}); }, value);
+  } else if constexpr (kIs<T, std::optional>) {
+    return value ? to_json(*value) : json();
+  } else if constexpr (kIs<T, std::vector>) {
+    json list = json::array();
+    for (const auto& element : value) list.push_back(to_json(element));
+    return list;
+  } else if constexpr (std::is_same_v<T, Vec3>) {
+    return json::array({value.x, value.y, value.z});
+  } else {
+    return value;
   }
-  throw Error("method is " + name.dump() + "; it must be hash, octree or brute");
+}
+
+[[noreturn]] void refuse_unknown(const std::string& name) {
+  throw Error("the checkpoint has " + excerpt(name) +
+              ", which this carom does not know; it may be from a later release");
+}
+
+/// What is null, or what the file is too old to have, keeps its default.
+template <class T>
+void from_json(const json& text, T& value) {
+  if (text.is_null()) return;
+  if constexpr (options::Declared<T>) {
+    for (const auto& member : text.get_ref<const json::object_t&>()) {
+      bool is_known = false;
+      for_each_stored_field<T>([&](const auto& field) {
+        if (member.first != field.name) return;
+        from_json(member.second, value.*field.member);
+        is_known = true;
+      });
+      if (!is_known) refuse_unknown(member.first);
+    }
+  } else if constexpr (kIs<T, std::variant>) {
+    bool is_known = false;
+    options::for_each_kind<T>([&]<class Kind>(Kind kind) {
+      if (!text.contains(tag_of<Kind>())) return;
+      from_json(text.at(tag_of<Kind>()), kind);
+      value = std::move(kind);
+      is_known = true;
+    });
+    if (!is_known) refuse_unknown(text.is_object() && !text.empty() ? text.begin().key() : "");
+  } else if constexpr (kIs<T, std::optional>) {
+    from_json(text, value.emplace());
+  } else if constexpr (kIs<T, std::vector>) {
+    for (const json& element : text.get_ref<const json::array_t&>()) from_json(element, value.emplace_back());
+  } else if constexpr (std::is_same_v<T, Vec3>) {
+    for (std::size_t axis = 0; axis < 3; ++axis) from_json(text.at(axis), value[axis]);
+  } else {
+    text.get_to(value);
+  }
 }
 
 }  // namespace
 
-std::string settings_text(const WorldOptions& options, const State& state) {
-  return json{{"options", options}, {"state", state}}.dump();
+std::string settings_text(const WorldOptions& options, const State& summary, const SceneRecord* record) {
+  json settings{{"options", to_json(options)}, {"state", to_json(summary)}};
+  if (record != nullptr) settings["scene"] = to_json(*record);
+  return settings.dump();
 }
 
-void read_settings(const std::string& text, WorldOptions& options, State& state) {
-  parsed(text, [&](const json& settings) {
-    settings.at("options").get_to(options);
-    settings.at("state").get_to(state);
-  });
-}
-
-SearchOptions search_options_from(const std::string& text) {
-  return parsed(text, [](const json& given) -> SearchOptions {
-    return {method_in(given),   given.at("strict"),  given.at("margin"),
-            given.at("domain"), given.at("threads"), given.at("max_pairs")};
-  });
-}
-
-WorldOptions world_options_from(const std::string& text) {
-  return parsed(text, [](const json& given) {
-    WorldOptions options = given;
-    given.at("skin").get_to(options.skin);
-    options.method = method_in(given);
-    options.threads = given.at("threads");
-    return options;
-  });
-}
-
-Fill fill_from(const std::string& text) {
-  return parsed(text, [](const json& given) { return given.get<Fill>(); });
-}
-
-Domain domain_from(const std::string& text) {
-  return parsed(text, [](const json& given) { return given.get<Domain>(); });
-}
-
-std::string text_of(const Domain& domain) { return json(domain).dump(); }
-
-std::vector<std::string> differences(const WorldOptions& a, const WorldOptions& b) {
-  const auto same_triangles = [](const Wall& one, const Wall& other) {
-    const auto* mesh = std::get_if<Mesh>(&one.shape);
-    const auto* other_mesh = std::get_if<Mesh>(&other.shape);
-    return mesh == nullptr || other_mesh == nullptr || mesh->triangles == other_mesh->triangles;
-  };
-  const json first = a;
-  const json second = b;
-  std::vector<std::string> names;
-  for (const auto& item : first.items()) {
-    const bool other_meshes = item.key() == "walls" && !std::ranges::equal(a.walls, b.walls, same_triangles);
-    if (other_meshes || item.value() != second.at(item.key())) names.push_back(item.key());
-  }
-  return names;
+void read_settings(const std::string& text, WorldOptions& options, State& summary, SceneRecord& record) try {
+  const json settings = json::parse(text);
+  from_json(settings.at("options"), options);
+  from_json(settings.at("state"), summary);
+  settings.contains("scene") ? from_json(settings.at("scene"), record)
+                             : void(record = SceneRecord::of(options));
+  const auto fits = [](const auto& list, const auto& other) { return list.size() == other.size(); };
+  if (!fits(record.walls, options.walls) || !fits(record.wall_moves, options.walls) ||
+      !fits(record.pours, options.pours) || !fits(summary.pours, options.pours) ||
+      !fits(summary.outlets, options.outlets))
+    throw Error("the file is damaged: its lists of equipment differ in length");
+} catch (const json::exception& error) {
+  throw Error(std::string("the file is damaged: a setting is of the wrong kind: ") + error.what());
 }
 
 }  // namespace carom::io

@@ -16,16 +16,17 @@ void check_column_lengths(const Balls& balls) {
   for_each_column(balls, check);
 }
 
-void write_rows(OutputFile& file, const Balls& balls, std::string_view prefix, std::string_view separator) {
-  for (std::size_t row = 0; row < balls.size(); ++row) {
-    file.write(prefix);
-    write_digits(file, id_of(balls, row));
-    for_each_column(balls, [&](Quantity, const auto& column) {
-      file.write(separator);
-      write_digits(file, column[row]);
-    });
-    file.write("\n");
-  }
+BallArray array_of(Quantity quantity, const Balls& balls, const std::string& velocity) {
+  using enum Quantity;
+  const auto are_full = [&](const auto&... columns) { return ((columns.size() == balls.size()) && ...); };
+  if (quantity <= z) return {quantity == x ? "pos" : "", 3};
+  if (quantity >= vx && quantity <= vz && are_full(balls.vx, balls.vy, balls.vz))
+    return {quantity == vx ? velocity : "", 3};
+  if (quantity >= wx && quantity <= wz && are_full(balls.wx, balls.wy, balls.wz))
+    return {quantity == wx ? "omega" : "", 3};
+  return {name_of(quantity), 1};
 }
+
+std::string words_of(Vec3 vector) { return fmt::format("{} {} {}", vector.x, vector.y, vector.z); }
 
 }  // namespace carom::io

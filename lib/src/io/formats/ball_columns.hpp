@@ -28,12 +28,16 @@ void for_each_column(const Balls& balls, Visit visit) {
 /// Throws Error for a column that is neither empty nor full.
 void check_column_lengths(const Balls& balls);
 
-/// Whether a vector's three columns are all there.
-inline bool has_vector(const Balls& balls, const std::vector<double>& x, const std::vector<double>& y,
-                       const std::vector<double>& z) {
-  return x.size() == balls.size() && y.size() == balls.size() && z.size() == balls.size();
-}
+/// What a column belongs to in a format that has vectors. The name is empty for a vector's y and z.
+struct BallArray {
+  std::string name;
+  int width;
+};
+BallArray array_of(Quantity quantity, const Balls& balls, const std::string& velocity);
 
+inline std::uint32_t type_of(const Balls& balls, std::size_t row) {
+  return balls.type.empty() ? 1 : balls.type[row];
+}
 inline Id id_of(const Balls& balls, std::size_t row) { return balls.id.empty() ? row : balls.id[row]; }
 
 /// The shortest digits that read back as `value`.
@@ -43,7 +47,7 @@ void write_digits(OutputFile& file, Number value) {
   file.write({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr});
 }
 
-/// One line for each ball: `prefix`, its id, and its other columns.
-void write_rows(OutputFile& file, const Balls& balls, std::string_view prefix, std::string_view separator);
+/// Three numbers with spaces between.
+std::string words_of(Vec3 vector);
 
 }  // namespace carom::io

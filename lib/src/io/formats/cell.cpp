@@ -8,6 +8,7 @@
 #include "carom/error.hpp"
 #include "equipment/frustum.hpp"
 #include "geometry/frame.hpp"
+#include "geometry/lattice.hpp"
 
 namespace carom::io {
 namespace {
@@ -68,9 +69,52 @@ void set_cell(Cell cell, const InputFile& file, BallFile& frame) {
   frame.cell = {{a.x, b.y, c.z}, cell.origin, b.x, c.x, c.y, *rotation};
   Domain domain = *frame.cell;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (!cell.periodic[axis]) domain.period[axis] = 0;
+    if (cell.periodic[axis]) continue;
+    domain.period[axis] = 0;
+    if (domain.rotation == Quaternion{}) domain.origin[axis] = 0;
   }
   if (domain.period != Vec3{}) frame.domain = domain;
+}
+
+void note_open_space(const InputFile& file, const Reading& reading, BallFile& frame) {
+  if (reading.gives_domain) return;
+  const std::string remedy = reading.caller == Reading::Caller::python
+                                 ? "pass its cell as periodic"
+                                 : "give " + reading.option("periodic", "xyz") + ", or the axes that do";
+  frame.notes.push_back(fmt::format(
+      "{} does not say whether its box repeats, so it was read as open space; if it is periodic, {}",
+      file.name(), remedy));
+}
+
+EnclosingCell::EnclosingCell(const BallView& balls, const Domain& domain) {
+  const Lattice lattice(domain);
+  is_turned = lattice.is_turned();
+  tilts = {lattice.upright_edge(1).x, lattice.upright_edge(2).x, lattice.upright_edge(2).y};
+  const Vec3 corner = lattice.upright(domain.origin);
+  bounds = balls.size() == 0 ? Box{{}, {1, 1, 1}}
+                             : Box{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    // An open axis is measured from the tilted face.
+    const Vec3 place = lattice.in_edges(balls.center(row) - domain.origin);
+    const Vec3 center = lattice.upright(balls.center(row)) -
+                        Vec3{place.y * tilts.x + place.z * tilts.y, place.z * tilts.z, 0};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      // LAMMPS loses a point that lies on an upper bound.
+      const double reach = balls.radius()[row] > 0 ? balls.radius()[row] : 0.5;
+      bounds.min[axis] = std::min(bounds.min[axis], center[axis] - reach);
+      bounds.max[axis] = std::max(bounds.max[axis], center[axis] + reach);
+    }
+  }
+  origin = domain.origin;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    periodic[axis] = lattice.repeats(axis);
+    double& low = bounds.min[axis];
+    double& high = bounds.max[axis];
+    if (periodic[axis]) std::tie(low, high) = std::pair(corner[axis], corner[axis] + lattice.period(axis));
+    const Vec3 along = lattice.frame().axes[axis];
+    edges[axis] = periodic[axis] ? lattice.edge(axis) : (high - low) * along;
+    origin += (low - corner[axis]) * along;
+  }
 }
 
 Domain periodic_on(std::string_view axes, const std::optional<Domain>& cell) {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "carom/io/read.hpp"
 #include "io/stream/input_file.hpp"
+#include "io/table/reading.hpp"
 
 namespace carom::io {
 
@@ -17,8 +17,21 @@ struct Cell {
 /// Gives a frame its cell and domain. The balls stay as they are, however the cell lies.
 void set_cell(Cell cell, const InputFile& file, BallFile& frame);
 
+/// For a file that has a box, and does not say whether that repeats.
+void note_open_space(const InputFile& file, const Reading& reading, BallFile& frame);
+
 /// A file's cell, repeating only along `axes`, such as "xy". Throws Error if there is no cell.
 Domain periodic_on(std::string_view axes, const std::optional<Domain>& cell);
+
+/// A domain's cell, as other programs need it: its open axes have edges too, which span the balls.
+struct EnclosingCell : Cell {
+  EnclosingCell(const BallView& balls, const Domain& domain);
+
+  bool is_turned = false;
+  /// As LAMMPS states a cell that is not turned: xlo to xhi and so on, and the tilts xy, xz and yz.
+  Box bounds;
+  Vec3 tilts;
+};
 
 /// What a dump's bounds add to a cell's least and greatest corners, to hold all of a tilted one.
 Box tilt_overhang(double xy, double xz, double yz);

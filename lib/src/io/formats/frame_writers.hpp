@@ -5,6 +5,7 @@
 
 #include "carom/balls.hpp"
 #include "carom/domain.hpp"
+#include "io/formats/lammps_numbering.hpp"
 #include "io/stream/output_file.hpp"
 
 namespace carom::io {
@@ -14,12 +15,14 @@ struct FrameView {
   const Domain& domain;
   std::uint64_t step;
   double time;
+  LammpsNumbering numbering;
 };
 
 using FrameWriter = void (*)(OutputFile& file, const FrameView& frame);
 
 void write_xyz(OutputFile& file, const FrameView& frame);
 void write_lammps_dump(OutputFile& file, const FrameView& frame);
+void write_lammps_data(OutputFile& file, const FrameView& frame);
 void write_vtk(OutputFile& file, const FrameView& frame);
 
 /// By the extension. Null if it is none of theirs.

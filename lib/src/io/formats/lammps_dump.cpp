@@ -8,7 +8,9 @@
 #include "geometry/vec3_math.hpp"
 #include "io/formats/cell.hpp"
 #include "io/formats/formats.hpp"
-#include "io/stream/fields.hpp"
+#include "io/formats/lammps_numbering.hpp"
+#include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 #include "io/table/table_reader.hpp"
 
 namespace carom::io {
@@ -18,25 +20,27 @@ constexpr std::string_view kItem = "item:";
 
 class DumpFrameReader {
  public:
-  DumpFrameReader(InputFile& file, const ReadOptions& options) : file_(file), options_(options) {}
+  DumpFrameReader(InputFile& file, const Reading& reading) : file_(file), reading_(reading) {}
 
   BallFile read() && {
     for (std::string item = next_item(); !item.starts_with("atoms"); item = next_item()) read_item(item);
     if (!count_) file_.fail_here("ATOMS must come after NUMBER OF ATOMS");
     const Fields words = split(line_, kBlanks);
     const Fields labels(words.begin() + 2, words.end());
-    const std::vector<std::string> names =
-        options_.columns.empty() ? usual_names(labels) : TableHeader::given_names(options_);
-    note_scaled_axes(labels, names);
-    const TableHeader header = TableHeader::of_names(names, file_);
-    frame_.balls =
-        read_counted_rows(file_, options_, header, *count_, options_.frame ? &frame_.notes : nullptr);
-    file_.require_line_end();
-    if (!file_.skip_blank_lines() && !is_lammps_dump(file_.peek(64))) report_more_rows();
-    if (!header.has(Quantity::z))
-      frame_.notes.push_back(file_.name() + " has no column z, so it was read as flat");
+    const TableHeader header(usual_columns(labels), file_, reading_);
+    note_scaled_axes(labels, header.columns_to_read());
+    BallFile rows = read_counted_rows(file_, reading_, header, *count_);
+    frame_.balls = std::move(rows.balls);
+    frame_.notes = std::move(rows.notes);
+    // LAMMPS ends every line, and a dump is often read while it grows.
+    if (!file_.line_has_end())
+      file_.fail_here("the last line has no line end, so the file may be cut short; if it is whole, add one");
+    if (!file_.skip_blank_lines() && !is_lammps_dump(file_.peek(64)))
+      file_.fail_at(file_.line() + 1,
+                    fmt::format("there are more rows than the {} atoms that the frame states", *count_));
     if (std::ranges::count(scaled_, true) > 0) unscale(header.has(Quantity::z));
     if (cell_) set_cell(*cell_, file_, frame_);
+    if (cell_ && !has_boundaries_) note_open_space(file_, reading_, frame_);
     return std::move(frame_);
   }
 
@@ -46,15 +50,6 @@ class DumpFrameReader {
     const auto line = file_.next_line();
     if (!line) file_.fail_here("the file is cut short: it ends before ITEM: ATOMS");
     line_ = trim(*line);
-  }
-
-  void report_more_rows() {
-    const std::string problem =
-        fmt::format("there are more rows than the {} atoms that the frame states", *count_);
-    if (!options_.frame)
-      file_.fail_at(file_.line() + 1, problem + "; to read just those, name it with --frame");
-    frame_.notes.push_back(
-        fmt::format("{}:{}: {}, and they were not read", file_.name(), file_.line() + 1, problem));
   }
 
   /// In lower case, without its mark, and with single spaces.
@@ -84,7 +79,8 @@ class DumpFrameReader {
       row = numbers(has("abc") ? 4 : has("xy") ? 3 : 2);
     }
     cell_ = has("abc") ? general_cell(rows) : bounded_cell(rows);
-    for (std::size_t axis = 0; axis < 3 && words.size() >= 5; ++axis)
+    has_boundaries_ = words.size() >= 5 && words.back() != "yz";
+    for (std::size_t axis = 0; axis < 3 && has_boundaries_; ++axis)
       cell_->periodic[axis] = words[words.size() - 3 + axis] == "pp";
   }
 
@@ -107,30 +103,47 @@ class DumpFrameReader {
     return {{{{size.x, 0, 0}, {xy, size.y, 0}, {xz, yz, size.z}}}, low};
   }
 
-  /// Picks one of each axis's four spellings, and hides the user's own columns, since v_x is no velocity.
-  static std::vector<std::string> usual_names(const Fields& given) {
-    std::vector<std::string> names;
-    for (const std::string_view name : given)
-      names.push_back(name == "i_frozen" ? "frozen" : name.find('_') <= 2 ? "-" : lowered(name));
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      bool is_found = false;
-      for (const std::string_view form : {"", "u", "s", "su"}) {
-        const auto name = std::ranges::find(names, fmt::format("{}{}", "xyz"[axis], form));
-        if (name == names.end()) continue;
-        *name = std::exchange(is_found, true) ? '-' : "xyz"[axis];
-      }
+  static std::vector<TableColumn> usual_columns(const Fields& labels) {
+    static const Fields kForeign =
+        split("fx fy fz ix iy iz tqx tqy tqz angmomx angmomy angmomz mol proc procp1 q", kBlanks);
+    std::vector<TableColumn> columns = columns_named(labels);
+    for (TableColumn& column : columns) {
+      const std::string name = lowered(column.heading);
+      // These are the user's own, and v_x is no velocity.
+      if (name.find('_') <= 2) column.quantity.reset();
+      if (name == "i_frozen" || name == "i_fixed") column.quantity = Quantity::frozen;
+      if (std::ranges::count(kForeign, name) > 0) column.pass_over(TableColumn::Unread::foreign);
     }
-    return names;
+    prefer(columns, Quantity::x, {"x", "xu", "xs", "xsu"});
+    prefer(columns, Quantity::y, {"y", "yu", "ys", "ysu"});
+    prefer(columns, Quantity::z, {"z", "zu", "zs", "zsu"});
+    prefer(columns, Quantity::id, {kOwnIdColumn, "id"});
+    prefer(columns, Quantity::type, {kOwnTypeColumn, "type"});
+    return columns;
   }
 
-  /// The file's `labels` say which columns are fractions of the box, whoever chose their `names`.
-  void note_scaled_axes(const Fields& labels, const std::vector<std::string>& names) {
-    for (std::size_t column = 0; column < std::min(labels.size(), names.size()); ++column) {
-      const std::string label = lowered(labels[column]);
-      const std::size_t axis = std::string_view("xyz").find(label.front());
-      if (axis == std::string_view::npos || (label.substr(1) != "s" && label.substr(1) != "su")) continue;
-      if (names[column] == "-") continue;
-      if (quantity_named(names[column]) != quantity_named(label.substr(0, 1)))
+  /// The first of these labels that is there gives the quantity.
+  static void prefer(std::vector<TableColumn>& columns, Quantity quantity, const Fields& labels) {
+    bool is_found = false;
+    for (const std::string_view label : labels) {
+      const auto column =
+          std::ranges::find(columns, label, [](const TableColumn& c) { return lowered(c.heading); });
+      if (column == columns.end()) continue;
+      column->quantity = quantity;
+      if (std::exchange(is_found, true)) column->pass_over(TableColumn::Unread::spare);
+    }
+  }
+
+  /// The file's `labels` say which columns are fractions of the box, whoever named the `columns`.
+  void note_scaled_axes(const Fields& labels, const std::vector<TableColumn>& columns) {
+    for (std::size_t k = 0; k < std::min(labels.size(), columns.size()); ++k) {
+      const std::string label = lowered(labels[k]);
+      const std::size_t axis = std::string_view("xyz").find(label.substr(0, 1));
+      if (label.empty() || axis == std::string_view::npos ||
+          (label.substr(1) != "s" && label.substr(1) != "su"))
+        continue;
+      if (!columns[k].quantity) continue;
+      if (columns[k].quantity != static_cast<Quantity>(axis))
         file_.fail_here(fmt::format("column {} is a fraction of the box, and can only be read as {}", label,
                                     label.front()));
       scaled_[axis] = true;
@@ -167,10 +180,11 @@ class DumpFrameReader {
   }
 
   InputFile& file_;
-  const ReadOptions& options_;
+  const Reading& reading_;
   std::string_view line_;
   std::optional<std::uint64_t> count_;
   std::optional<Cell> cell_;
+  bool has_boundaries_ = false;
   std::array<bool, 3> scaled_{};
   BallFile frame_;
 };
@@ -182,8 +196,8 @@ bool is_lammps_dump(std::string_view start) {
   return equals_lower(start.substr(0, kItem.size()), kItem);
 }
 
-Shapes read_lammps_dump(InputFile& file, const ReadOptions& options) {
-  return DumpFrameReader(file, options).read();
+Shapes read_lammps_dump(InputFile& file, const Reading& reading) {
+  return DumpFrameReader(file, reading).read();
 }
 
 }  // namespace carom::io

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "io/stream/fields.hpp"
+#include "io/stream/byte_order.hpp"
+#include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 
 namespace carom::io {
 namespace {
@@ -18,9 +20,8 @@ std::string_view take_dictionary(InputFile& file) {
   const char version = take_header_bytes(file, kNpyMagic.size() + 2)[kNpyMagic.size()];
   if (version < 1 || version > 3) file.fail(fmt::format("unknown .npy version {}", int{version}));
   const std::string_view bytes = take_header_bytes(file, version == 1 ? 2 : 4);
-  std::size_t length = 0;
-  for (std::size_t k = 0; k < bytes.size(); ++k)
-    length |= std::size_t{static_cast<unsigned char>(bytes[k])} << (8 * k);
+  const std::size_t length = version == 1 ? stored_number<std::uint16_t>(std::endian::little, bytes)
+                                          : stored_number<std::uint32_t>(std::endian::little, bytes);
   return take_header_bytes(file, length);
 }
 

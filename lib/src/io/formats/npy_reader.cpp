@@ -1,14 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <utility>
 
 #include "geometry/limits.hpp"
 #include "io/formats/formats.hpp"
 #include "io/formats/npy_header.hpp"
-#include "io/stream/fields.hpp"
+#include "io/stream/byte_order.hpp"
+#include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 #include "io/table/ball_collector.hpp"
 
 namespace carom::io {
@@ -27,32 +27,28 @@ void check_array(const NpyHeader& header, const InputFile& file) {
 }
 
 template <class Number>
-double take_number(InputFile& file, bool swapped, std::size_t row, std::size_t rows) {
+double take_number(InputFile& file, std::endian order, std::size_t row, std::size_t rows) {
   const std::string_view stored = file.take(sizeof(Number));
   if (stored.size() < sizeof(Number))
     file.fail(fmt::format("the file is cut short at ball {} of the {} that its header states", row, rows));
-  std::array<char, sizeof(Number)> bytes{};
-  std::copy_n(stored.begin(), bytes.size(), bytes.begin());
-  if (swapped) std::ranges::reverse(bytes);
-  return std::bit_cast<Number>(bytes);
+  return stored_number<Number>(order, stored);
 }
 
 template <class Number>
-Balls read_array(InputFile& file, const NpyHeader& header, const ReadOptions& options,
-                 parallel::Share share) {
+BallFile read_array(InputFile& file, const NpyHeader& header, const Reading& reading, parallel::Share share) {
   const std::size_t rows = header.shape[0];
-  const std::vector<TableColumn> columns = unnamed_columns(header.shape[1], file, options);
-  const bool swapped = header.type.front() != kNpyNativeOrder;
+  const std::vector<TableColumn> columns = unnamed_columns(header.shape[1], file, reading);
+  const std::endian order = header.type.front() == '<' ? std::endian::little : std::endian::big;
   const std::size_t first = share.first(rows);
   const std::size_t last = first + share.size(rows);
-  BallCollector balls(file, options, first);
+  BallCollector balls(file, reading, first);
   balls.reserve(std::min(last - first, file.stored_bytes() / (columns.size() * sizeof(Number))));
   const auto read = [&](std::size_t row, const TableColumn& column) {
-    const double value = take_number<Number>(file, swapped, row, rows);
-    if (!column.quantity || !balls.wants(*column.quantity)) return;
+    const double value = take_number<Number>(file, order, row, rows);
+    if (!column.quantity) return;
     if (is_corner(*column.quantity)) file.fail("boxes can be read only from a text table");
     if (!is_whole(*column.quantity)) return balls.add(*column.quantity, value);
-    const auto whole = parse_whole(to_text(value));
+    const auto whole = as_whole(value);
     if (!whole)
       file.fail(
           fmt::format("ball {}: {} is {}; it must be a whole number from 0 up", row, column.heading, value));
@@ -70,38 +66,36 @@ Balls read_array(InputFile& file, const NpyHeader& header, const ReadOptions& op
     read_run(columns);
   }
   if (!file.peek(1).empty()) file.fail(fmt::format("more follows the {} rows that the header states", rows));
-  return std::move(balls).finish();
+  return std::move(balls).finish(columns);
 }
 
 }  // namespace
 
 bool is_npy(std::string_view start) { return start.starts_with(kNpyMagic); }
 
-FileShare read_npy_share(InputFile& file, const ReadOptions& options, parallel::Share share) {
+FileShare read_npy_share(InputFile& file, const Reading& reading, parallel::Share share) {
   const NpyHeader header = read_npy_header(file);
   // numpy.array([]) has the shape (0,).
   if (header.shape.size() == 1 && header.shape[0] == 0) return {};
   check_array(header, file);
   const auto read = header.type.ends_with('8') ? read_array<double> : read_array<float>;
-  return {BallFile{.balls = read(file, header, options, share)}, share.first(header.shape[0])};
+  return {read(file, header, reading, share), share.first(header.shape[0])};
 }
 
-Shapes read_npy(InputFile& file, const ReadOptions& options) {
-  return read_npy_share(file, options, {}).shapes;
-}
+Shapes read_npy(InputFile& file, const Reading& reading) { return read_npy_share(file, reading, {}).shapes; }
 
 // Baranau's packings: an array without the header, of x, y, z and the diameter.
-Shapes read_xyzd(InputFile& file, const ReadOptions& options) {
-  BallCollector balls(file, options);
+Shapes read_xyzd(InputFile& file, const Reading& reading) {
+  BallCollector balls(file, reading);
   for (std::size_t row = 0; !file.peek(1).empty(); ++row) {
     if (file.peek(4 * sizeof(double)).size() < 4 * sizeof(double))
       file.fail(fmt::format("the file is cut short at ball {}: each has four float64 numbers", row));
     for (const Quantity quantity : {Quantity::x, Quantity::y, Quantity::z, Quantity::diameter}) {
-      const double value = take_number<double>(file, kNpyNativeOrder != '<', row, row);
-      if (balls.wants(quantity)) balls.add(quantity, value);
+      const double value = take_number<double>(file, std::endian::little, row, row);
+      if (is_wanted(quantity, reading)) balls.add(quantity, value);
     }
   }
-  return BallFile{.balls = std::move(balls).finish()};
+  return std::move(balls).finish();
 }
 
 }  // namespace carom::io

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-
-#include "carom/io/scene.hpp"
 #include "io/formats/read_shapes.hpp"
 #include "parallel/share.hpp"
 
@@ -15,13 +12,6 @@ struct FileShare {
   std::uint64_t first_row = 0;
 };
 
-FileShare read_share(const std::filesystem::path& path, const ReadOptions& options, parallel::Share share);
-
-/// Balls without ids get their rows in the file. `suggest` stands in for suggest_dt().
-Scene read_scene_share(const std::filesystem::path& path, parallel::Share share,
-                       const std::function<double(const Scene&)>& suggest);
-
-/// Adds a scene's fills to a world, and gives an Error the number of its fill.
-void apply_fills(const Scene& scene, World& world);
+FileShare read_share(const std::filesystem::path& path, const Reading& reading, parallel::Share share);
 
 }  // namespace carom::io

@@ -2,140 +2,137 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-#include <nlohmann/json.hpp>
-#include <optional>
-
 #include "carom/error.hpp"
 #include "io/formats/ball_columns.hpp"
-#include "io/formats/frame_writers.hpp"
-#include "io/stream/fields.hpp"
+#include "io/formats/vtk_series.hpp"
 #include "io/stream/input_file.hpp"
+#include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom::io {
 namespace {
 
-constexpr std::string_view kNotOurs = "this is no trajectory of carom's, so a resumed run cannot add to it";
-
-struct FrameStart {
-  std::uint64_t step;
-  std::uint64_t lines_left;
+/// The lines above a frame's rows, as carom writes them.
+struct FrameHead {
+  std::optional<std::uint64_t> step, rows;
+  /// The line that names the columns. Empty if the frame is another program's.
+  std::string columns;
 };
 
-/// Nothing where the file ends, or is cut short.
-std::optional<FrameStart> read_frame_start(InputFile& file, bool is_dump) {
-  constexpr std::uint64_t kBoxAndHeaderLines = 5;
-  std::vector<std::string> lines;
-  while (lines.size() < (is_dump ? 4U : 2U)) {
-    const auto line = file.next_line();
-    if (!line || !file.line_has_end()) return std::nullopt;
-    lines.emplace_back(*line);
-  }
-  const std::string_view second = lines[1];
-  const auto step = parse_whole(is_dump                       ? second
-                                : second.starts_with("step=") ? second.substr(5, second.find(' ') - 5)
-                                                              : "");
-  const auto count = parse_whole(lines[is_dump ? 3 : 0]);
-  if (!step || !count) file.fail_here(kNotOurs);
-  return FrameStart{*step, *count + (is_dump ? kBoxAndHeaderLines : 0)};
+FrameHead head_of_dump(const std::vector<std::string>& lines) {
+  const bool is_ours = lines[0] == "ITEM: TIMESTEP" && lines[8].starts_with("ITEM: ATOMS id x y z radius") &&
+                       !lines[8].ends_with(' ');
+  return {parse_whole(lines[1]), parse_whole(lines[3]), is_ours ? lines[8] : ""};
 }
 
-/// The size of the whole frames from before a step.
-std::uint64_t bytes_before(std::uint64_t step, const std::filesystem::path& path, bool is_dump) {
-  if (step == 0 || !std::filesystem::is_regular_file(path)) return 0;
-  InputFile file(path);
-  while (true) {
-    const std::uint64_t whole = file.offset();
-    const std::optional<FrameStart> start = read_frame_start(file, is_dump);
-    if (!start || start->step >= step) return whole;
-    for (std::uint64_t line = 0; line < start->lines_left; ++line) {
-      if (!file.next_line() || !file.line_has_end()) return whole;
-    }
-  }
+FrameHead head_of_xyz(const std::vector<std::string>& lines) {
+  const std::string& keys = lines[1];
+  if (!keys.starts_with("step=") || keys.find("species:S:1:id:I:1:pos:R:3:radius:R:1") == std::string::npos)
+    return {};
+  return {parse_whole(keys.substr(5, keys.find(' ') - 5)), parse_whole(lines[0]), keys};
 }
 
-/// ParaView's list of the files of a series, and their times.
-class VtkSeries {
+/// Frames of text, one after another in one file.
+class FrameFile final : public FrameSink {
  public:
-  VtkSeries(const std::filesystem::path& path, std::uint64_t first_step)
-      : path_(path), index_(path.string() + ".series") {
-    nlohmann::json files = nlohmann::json::array();
-    std::ifstream earlier(index_);
-    try {
-      const nlohmann::json index =
-          first_step > 0 && earlier ? nlohmann::json::parse(earlier) : nlohmann::json{{"files", files}};
-      for (const nlohmann::json& file : index.at("files")) {
-        if (file.at("step").get<std::uint64_t>() < first_step) files.push_back(file);
+  FrameFile(const std::filesystem::path& path, std::optional<std::uint64_t> first_step)
+      : path_(path), write_(frame_writer_for(path)) {
+    if (!first_step || !is_replaceable(path) || !std::filesystem::exists(path)) return;
+    InputFile file(path, InputFile::Gzip::never);
+    while (const std::optional<FrameHead> head = pass_frame(file)) {
+      const auto has = [&](std::string_view column) {
+        return head->columns.find(column) != std::string::npos;
+      };
+      earlier_.has_every_column = earlier_.has_every_column && has("omega") && has("frozen");
+      if (head->step >= first_step || earlier_.last_cut) {
+        earlier_.last_cut = head->step;
+      } else {
+        kept_bytes_ = file.offset();
+        numbering_ = {has(kOwnIdColumn), has(kOwnTypeColumn)};
+        is_empty_ = false;
       }
-    } catch (const nlohmann::json::exception&) {
-      throw Error(fmt::format("{}: {}", index_.string(), kNotOurs));
     }
-    OutputFile index(index_);
-    index.write(nlohmann::json{{"file-series-version", "1.0"}, {"files", files}}.dump());
-    index.commit();
-    is_empty_ = files.empty();
   }
 
-  void add(const FrameView& frame) {
-    const std::string name =
-        fmt::format("{}_{:09}{}", path_.stem().string(), frame.step, path_.extension().string());
-    OutputFile file(path_.parent_path() / name);
-    write_vtk(file, frame);
-    file.commit();
-    list({{"name", name}, {"time", frame.time}, {"step", frame.step}});
+  void begin() override { file_.emplace(path_, OutputFile::Growing{kept_bytes_}); }
+
+  void add(const Balls& balls, const Domain& domain, std::uint64_t step, double time) override {
+    numbering_.admit(balls, std::exchange(is_empty_, false));
+    write_(*file_, {balls, domain, step, time, numbering_});
+    file_->flush();
   }
+
+  void sync() override { file_->commit(); }
 
  private:
-  /// One small write over the closing brackets, which a kill cannot split. A long index costs no more.
-  void list(const nlohmann::json& file) {
-    std::fstream index(index_, std::ios::in | std::ios::out | std::ios::binary);
-    index.seekp(-2, std::ios::end) << (is_empty_ ? "" : ",") + file.dump() + "]}" << std::flush;
-    if (!index) refuse_to_write(index_);
-    is_empty_ = false;
+  /// Nothing where the file ends, or was cut short by a kill.
+  std::optional<FrameHead> pass_frame(InputFile& file) const {
+    const bool is_dump = write_ == write_lammps_dump;
+    const bool is_first = file.offset() == 0;
+    std::vector<std::string> lines;
+    while (lines.size() < (is_dump ? 9U : 2U)) {
+      const std::optional<std::string_view> line = file.next_line();
+      if (is_first && file.offset() > 0 && (!line || !file.line_has_end())) refuse_foreign_trajectory(path_);
+      if (!line || !file.line_has_end()) return std::nullopt;
+      lines.emplace_back(*line);
+    }
+    const FrameHead head = is_dump ? head_of_dump(lines) : head_of_xyz(lines);
+    if (!head.step || !head.rows || head.columns.empty()) refuse_foreign_trajectory(path_);
+    for (std::uint64_t row = 0; row < *head.rows; ++row) {
+      if (!file.next_line() || !file.line_has_end()) return std::nullopt;
+    }
+    return head;
   }
 
-  std::filesystem::path path_, index_;
+  std::filesystem::path path_;
+  FrameWriter write_;
+  std::uint64_t kept_bytes_ = 0;
   bool is_empty_ = true;
+  LammpsNumbering numbering_;
+  std::optional<OutputFile> file_;
 };
 
 }  // namespace
 
-class Trajectory::Impl {
- public:
-  Impl(const std::filesystem::path& path, std::uint64_t first_step) : write_(frame_writer_for(path)) {
-    if (write_ == nullptr)
-      throw Error(path.string() +
-                  ": a trajectory's name must end in .xyz, .extxyz, .dump, .lammpstrj or .vtk");
-    if (write_ == write_vtk) {
-      series_.emplace(path, first_step);
-    } else {
-      file_.emplace(path, OutputFile::Growing{bytes_before(first_step, path, write_ == write_lammps_dump)});
-    }
-  }
+void refuse_foreign_trajectory(const std::filesystem::path& path) {
+  throw Error(path.string() +
+              ": this is no trajectory of carom's, so a resumed run cannot add to it; choose another name");
+}
 
-  void add(const FrameView& frame) {
-    check_column_lengths(frame.balls);
-    if (series_) return series_->add(frame);
-    write_(*file_, frame);
-    file_->flush();
-  }
+void FrameSink::check_name(const std::filesystem::path& path) {
+  const FrameWriter write = frame_writer_for(path);
+  if (write == nullptr || write == write_lammps_data)
+    throw Error(path.string() + ": a trajectory's name must end in .xyz, .extxyz, .dump, .lammpstrj or .vtk");
+  if (write == write_vtk) VtkSeries::check_name(path);
+}
 
- private:
-  FrameWriter write_;
-  std::optional<OutputFile> file_;
-  std::optional<VtkSeries> series_;
+std::unique_ptr<FrameSink> FrameSink::at(const std::filesystem::path& path,
+                                         std::optional<std::uint64_t> first_step) {
+  check_name(path);
+  if (frame_writer_for(path) == write_vtk) return std::make_unique<VtkSeries>(path, first_step);
+  return std::make_unique<FrameFile>(path, first_step);
+}
+
+struct Trajectory::Impl {
+  std::unique_ptr<FrameSink> sink;
 };
 
 Trajectory::Trajectory(const std::filesystem::path& path, std::uint64_t first_step)
-    : impl_(std::make_unique<Impl>(path, first_step)) {}
+    : impl_(std::make_unique<Impl>(
+          FrameSink::at(path, first_step > 0 ? std::optional(first_step) : std::nullopt))) {
+  impl_->sink->begin();
+}
 Trajectory::Trajectory(Trajectory&&) noexcept = default;
 Trajectory& Trajectory::operator=(Trajectory&&) noexcept = default;
 Trajectory::~Trajectory() = default;
 
 void Trajectory::add(const Balls& balls, const Domain& domain, std::uint64_t step, double time) {
   const parallel::StandardFloatMode float_mode;
-  impl_->add({balls, domain, step, time});
+  check_column_lengths(balls);
+  impl_->sink->add(balls, domain, step, time);
 }
+
+void Trajectory::sync() { impl_->sink->sync(); }
 
 }  // namespace carom::io

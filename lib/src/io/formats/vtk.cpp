@@ -7,25 +7,35 @@
 
 #include "geometry/limits.hpp"
 #include "io/formats/formats.hpp"
+#include "io/formats/frame_title.hpp"
 #include "io/formats/vtk_arrays.hpp"
+#include "io/stream/numbers.hpp"
 #include "io/table/ball_collector.hpp"
+#include "io/table/units.hpp"
 
 namespace carom::io {
 namespace {
 
 class VtkReader {
  public:
-  VtkReader(InputFile& file, const ReadOptions& options)
-      : file_(file), options_(options), words_(file), balls_(file, options) {}
+  VtkReader(InputFile& file, const Reading& reading)
+      : file_(file), reading_(reading), words_(file), balls_(file, reading) {}
 
   BallFile read() && {
     read_header();
     while (const auto word = words_.next()) read_section(lowered(*word));
     if (!has_points_) words_.fail("the file has no POINTS");
-    if (!options_.radius && !read_.contains(Quantity::radius) && !read_.contains(Quantity::diameter) &&
-        points_ > 0)
-      file_.fail("the points have no array named radius or diameter; give one radius for all with --radius");
-    return {.balls = std::move(balls_).finish(), .time = time_};
+    ColumnChoice(reading_).check_found(columns_, file_);
+    if (!reading_.radius && !has(Quantity::radius) && !has(Quantity::diameter) && points_ > 0)
+      file_.fail(
+          fmt::format("the points have no array named radius or diameter; name one with {}, or give one "
+                      "radius for all with {}",
+                      reading_.option("columns", "ARRAY=radius"), reading_.option("radius")));
+    if (const std::string conflict = conflict_of_units(columns_); !conflict.empty())
+      file_.fail(conflict + "; convert the numbers, since carom does not");
+    BallFile frame = std::move(balls_).finish(columns_);
+    std::tie(frame.step, frame.time) = std::pair(title_.step, time_ ? time_ : title_.time);
+    return frame;
   }
 
  private:
@@ -33,7 +43,9 @@ class VtkReader {
     for (int word = 0; word < 4; ++word) words_.require("its version");
     has_offsets_ = parse_number(words_.require("its version")) >= 5;
     words_.skip_line();
-    words_.skip_line();  // The title.
+    std::string_view title = file_.peek(256);
+    title_ = FrameTitle::parse(take_line(title));
+    words_.skip_line();
     const std::string encoding = lowered(words_.require("ASCII or BINARY"));
     if (encoding != "ascii" && encoding != "binary")
       words_.fail("expected ASCII or BINARY, and found " + excerpt(encoding));
@@ -78,7 +90,7 @@ class VtkReader {
     points_ = count();
     VtkArray array(file_, words_.require("a type"), is_binary_);
     for (std::uint64_t k = 0; k < 3 * points_; ++k) balls_.add(static_cast<Quantity>(k % 3), array.number());
-    read_ = {Quantity::x, Quantity::y, Quantity::z};
+    latest_width_ = 3;
   }
 
   void begin_attributes(bool of_points) {
@@ -98,10 +110,14 @@ class VtkReader {
     }
   }
 
-  /// It ends with an empty line.
+  /// It ends with an empty line, but a component without a name has one too.
   void skip_metadata() {
-    words_.skip_line();
-    while (words_.line_has_more()) words_.skip_line();
+    for (words_.skip_line(); words_.line_has_more();) {
+      const bool names_components = equals_lower(words_.require("the end of METADATA"), "component_names");
+      words_.skip_line();
+      for (std::uint64_t k = 0; names_components && k < latest_width_ && !file_.peek(1).empty(); ++k)
+        words_.skip_line();
+    }
   }
 
   void read_scalars() {
@@ -129,34 +145,56 @@ class VtkReader {
     }
   }
 
-  /// Of two arrays that give the same thing, the first is read.
-  std::optional<Quantity> quantity_to_read(std::string name, std::uint64_t width, std::uint64_t component) {
+  bool has(Quantity quantity) const {
+    return std::ranges::count(columns_, quantity, &TableColumn::quantity) > 0;
+  }
+
+  /// Lists an array of the points among the columns, and returns what to read from each of its components.
+  std::array<std::optional<Quantity>, 3> take_columns(std::string name, std::uint64_t width, bool is_text) {
     for (std::size_t at = name.find("%20"); at != std::string::npos; at = name.find("%20", at))
-      name.erase(at, 3);
-    const std::optional<Quantity> quantity = quantity_named(width == 1 ? name : name + "xyz"[component]);
-    if (!quantity || is_corner(*quantity) || !balls_.wants(*quantity) || read_.contains(*quantity))
-      return std::nullopt;
-    for (const auto& [one, other] :
-         {std::pair(Quantity::radius, Quantity::diameter), std::pair(Quantity::mass, Quantity::density)}) {
-      if ((quantity == one && read_.contains(other)) || (quantity == other && read_.contains(one)))
-        return std::nullopt;
+      name.replace(at, 3, " ");
+    if (columns_.size() > kMostColumns)
+      words_.fail(fmt::format("there are more arrays than the limit of {}", kMostColumns));
+    std::vector<TableColumn> columns;
+    const std::size_t unit = std::min(name.find_first_of("(["), name.size());
+    for (std::size_t k = 0; k < (width == 3 ? 3 : 1); ++k) {
+      const std::string heading =
+          width == 3 ? fmt::format("{}.{}{}", name.substr(0, unit), "xyz"[k], name.substr(unit)) : name;
+      columns.push_back({heading, quantity_named(heading)});
     }
-    return *read_.insert(*quantity).first;
+    ColumnChoice(reading_).rename(columns);
+    std::array<std::optional<Quantity>, 3> quantities;
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      TableColumn& column = columns[k];
+      // POINTS gives the centers.
+      if (column.quantity && (is_text || (width != 1 && width != 3) || is_corner(*column.quantity) ||
+                              column.quantity <= Quantity::z))
+        column.pass_over(TableColumn::Unread::foreign);
+      if (column.quantity && !is_wanted(*column.quantity, reading_))
+        column.pass_over(TableColumn::Unread::spare);
+      if (column.quantity && has(*column.quantity))
+        words_.fail(fmt::format("the array {} gives {}, as an earlier one does; pass one over, as with {}",
+                                excerpt(name), name_of(*column.quantity),
+                                reading_.option("columns", name + "=-")));
+      quantities[k] = column.quantity;
+      columns_.push_back(column);
+    }
+    return quantities;
   }
 
   void read_array(const std::string& name, std::string_view type, std::uint64_t width, std::uint64_t tuples) {
     const bool is_text = type.ends_with("string");
     VtkArray array(file_, type, is_binary_);
+    latest_width_ = width;
     if (!of_points_ && !is_text && width == 1 && tuples == 1 && equals_lower(name, "time")) {
       time_ = array.number();
       return;
     }
-    if (!of_points_ || is_text || (width != 1 && width != 3)) return array.skip(width * tuples);
+    if (!of_points_) return array.skip(width * tuples);
     if (tuples != points_)
       words_.fail(fmt::format("the array {} has {} values for {} points", excerpt(name), tuples, points_));
-    std::array<std::optional<Quantity>, 3> quantities;
-    for (std::size_t k = 0; k < width; ++k) quantities[k] = quantity_to_read(name, width, k);
-    if (quantities == decltype(quantities){}) return array.skip(width * tuples);
+    const std::array<std::optional<Quantity>, 3> quantities = take_columns(name, width, is_text);
+    if (std::ranges::count(quantities, std::optional<Quantity>()) == 3) return array.skip(width * tuples);
     for (std::uint64_t k = 0; k < width * tuples; ++k) {
       const std::optional<Quantity> quantity = quantities[k % width];
       if (!quantity) {
@@ -169,11 +207,12 @@ class VtkReader {
   }
 
   void skip_array(std::string_view type, std::uint64_t values) {
+    latest_width_ = 1;
     VtkArray(file_, type, is_binary_).skip(values);
   }
 
   InputFile& file_;
-  const ReadOptions& options_;
+  const Reading& reading_;
   Words words_;
   BallCollector balls_;
   bool is_binary_ = false;
@@ -184,7 +223,10 @@ class VtkReader {
   /// What the latest POINT_DATA or CELL_DATA said.
   bool of_points_ = false;
   std::uint64_t tuples_ = 0;
-  std::set<Quantity> read_;
+  /// How many components the latest array had.
+  std::uint64_t latest_width_ = 1;
+  std::vector<TableColumn> columns_;
+  FrameTitle title_;
   std::optional<double> time_;
 };
 
@@ -192,6 +234,6 @@ class VtkReader {
 
 bool is_vtk(std::string_view start) { return lowered(start.substr(0, 16)).starts_with("# vtk datafile"); }
 
-Shapes read_vtk(InputFile& file, const ReadOptions& options) { return VtkReader(file, options).read(); }
+Shapes read_vtk(InputFile& file, const Reading& reading) { return VtkReader(file, reading).read(); }
 
 }  // namespace carom::io

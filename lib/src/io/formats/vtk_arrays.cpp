@@ -7,6 +7,8 @@
 #include <tuple>
 
 #include "geometry/limits.hpp"
+#include "io/stream/byte_order.hpp"
+#include "io/stream/numbers.hpp"
 
 namespace carom::io {
 
@@ -94,9 +96,11 @@ void VtkArray::skip_text() {
 std::uint64_t VtkArray::take_bits(std::size_t bytes) {
   const std::string_view stored = file_.take(bytes);
   if (stored.size() < bytes) words_.fail("the file is cut short inside an array");
-  std::uint64_t bits = 0;
-  for (const char byte : stored) bits = bits << 8 | static_cast<unsigned char>(byte);
-  return bits;
+  constexpr std::endian kOrder = std::endian::big;
+  return bytes == 8   ? stored_number<std::uint64_t>(kOrder, stored)
+         : bytes == 4 ? stored_number<std::uint32_t>(kOrder, stored)
+         : bytes == 2 ? stored_number<std::uint16_t>(kOrder, stored)
+                      : stored_number<std::uint8_t>(kOrder, stored);
 }
 
 void VtkArray::skip_bytes(std::uint64_t count) {

@@ -7,7 +7,7 @@ namespace carom::io {
 /// What a file is to hold.
 enum class Content : unsigned char { balls, pairs, contacts };
 
-/// Throws the Error that writing to `path` would begin with, and changes nothing. Call it before long work.
-void check_writable(const std::filesystem::path& path, Content content);
+/// Throws Error unless `path` ends in the name of a format for it.
+void check_extension(const std::filesystem::path& path, Content content);
 
 }  // namespace carom::io

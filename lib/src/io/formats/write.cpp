@@ -11,7 +11,7 @@
 #include "io/formats/frame_writers.hpp"
 #include "io/formats/npy_header.hpp"
 #include "io/formats/writable.hpp"
-#include "io/stream/fields.hpp"
+#include "io/stream/text.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom::io {
@@ -23,7 +23,7 @@ bool is_array(const std::filesystem::path& path, Content content) {
   if (extension == ".npy" || extension == ".csv" || extension == ".txt" || extension.empty())
     return extension == ".npy";
   throw Error(fmt::format("{}: cannot write {} files; use .csv or .npy{}", path.string(), extension,
-                          content == Content::balls ? ", or else .xyz, .dump or .vtk" : ""));
+                          content == Content::balls ? ", or else .xyz, .dump, .data or .vtk" : ""));
 }
 
 template <class... Numbers>
@@ -39,7 +39,14 @@ void write_state_csv(OutputFile& file, const FrameView& frame) {
   for_each_column(frame.balls,
                   [&](Quantity quantity, const auto&) { file.write(fmt::format(",{}", name_of(quantity))); });
   file.write("\n");
-  write_rows(file, frame.balls, "", ",");
+  for (std::size_t row = 0; row < frame.balls.size(); ++row) {
+    write_digits(file, id_of(frame.balls, row));
+    for_each_column(frame.balls, [&](Quantity, const auto& column) {
+      file.write(",");
+      write_digits(file, column[row]);
+    });
+    file.write("\n");
+  }
 }
 
 void write_balls_npy(OutputFile& file, const FrameView& frame) {
@@ -66,12 +73,23 @@ std::string contacts_header(bool as_array, std::size_t count) {
 
 }  // namespace
 
-void write_balls(const std::filesystem::path& path, const Balls& balls, const Domain& domain) {
+FrameWriter frame_writer_for(const std::filesystem::path& path) {
+  const std::string extension = lowered(path.extension().string());
+  if (extension == ".xyz" || extension == ".extxyz") return write_xyz;
+  if (extension == ".dump" || extension == ".lammpstrj") return write_lammps_dump;
+  if (extension == ".data" || extension == ".lmp") return write_lammps_data;
+  return extension == ".vtk" ? write_vtk : nullptr;
+}
+
+void write_balls(const std::filesystem::path& path, const Balls& balls, const Domain& domain,
+                 std::uint64_t step, double time) {
   const parallel::StandardFloatMode float_mode;
   const FrameWriter write = ball_writer_for(path);
   check_column_lengths(balls);
+  LammpsNumbering numbering;
+  numbering.admit(balls, false);
   OutputFile file(path);
-  write(file, {balls, domain, 0, 0});
+  write(file, {balls, domain, step, time, numbering});
   file.commit();
 }
 
@@ -102,9 +120,8 @@ void write_contacts(const std::filesystem::path& path, std::span<const LiveConta
   file.commit();
 }
 
-void check_writable(const std::filesystem::path& path, Content content) {
+void check_extension(const std::filesystem::path& path, Content content) {
   if (content != Content::balls || frame_writer_for(path) == nullptr) is_array(path, content);
-  OutputFile::check(path);
 }
 
 }  // namespace carom::io

@@ -6,7 +6,8 @@
 
 #include "io/formats/cell.hpp"
 #include "io/formats/formats.hpp"
-#include "io/stream/fields.hpp"
+#include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 #include "io/table/table_layout.hpp"
 #include "io/table/table_reader.hpp"
 
@@ -52,49 +53,53 @@ Keys keys_in(std::string_view comment) {
   return keys;
 }
 
-/// "pos:R:3:radius:R:1" names the columns posx, posy, posz and radius.
-std::vector<std::string> names_of_properties(std::string_view properties, const InputFile& file) {
-  constexpr std::uint64_t kWidest = 4096;
+/// "pos:R:3:radius:R:1" names the columns pos.x, pos.y, pos.z and radius.
+std::vector<TableColumn> columns_of_properties(std::string_view properties, const InputFile& file) {
   const Fields parts = split(properties, ':');
-  std::vector<std::string> names;
+  std::vector<TableColumn> columns;
   for (std::size_t k = 0; k < parts.size(); k += 3) {
     const auto width = k + 2 < parts.size() ? parse_whole(parts[k + 2]) : std::nullopt;
-    if (!width || *width > kWidest || names.size() > kWidest)
-      file.fail_here("Properties must be a row of name:type:count, and is " + excerpt(properties));
-    const bool is_text = equals_lower(parts[k + 1], "s");
-    for (std::size_t column = 0; column < *width; ++column) {
-      const std::string name(parts[k]);
-      names.push_back(is_text                        ? "-"
-                      : *width == 1                  ? name
-                      : *width == 3 || name == "pos" ? name + "xyz-"[std::min<std::size_t>(column, 3)]
-                                                     : "-");
+    if (!width) file.fail_here("Properties must be a row of name:type:count, and is " + excerpt(properties));
+    if (*width > kMostColumns - columns.size())
+      file.fail_here(fmt::format("Properties has more columns than the limit of {}", kMostColumns));
+    const bool is_vector = *width == 3 || (*width == 2 && equals_lower(parts[k], "pos"));
+    for (std::size_t part = 0; part < *width; ++part) {
+      const std::string heading = *width == 1 ? std::string(parts[k])
+                                  : is_vector ? fmt::format("{}.{}", parts[k], "xyz"[part])
+                                              : fmt::format("{}.{}", parts[k], part);
+      TableColumn& column = columns.emplace_back(TableColumn{heading, quantity_named(heading)});
+      // To ASE, Z is the atomic number.
+      const bool is_no_length =
+          !equals_lower(parts[k + 1], "r") && column.quantity.value_or(Quantity::x) <= Quantity::z;
+      if (is_no_length && (!equals_lower(parts[k + 1], "i") || heading == "Z"))
+        column.pass_over(TableColumn::Unread::foreign);
     }
   }
-  return names;
+  return columns;
 }
 
 /// A plain file has a kind of atom and then x, y and z. What else it has, only its comment could say.
-std::vector<std::string> plain_names(std::string_view comment, InputFile& file, const ReadOptions& options) {
-  const std::string_view rest = file.peek(InputFile::kWindow / 2);
-  const Fields row = split(rest.substr(0, rest.find_first_of("\r\n")), kBlanks);
+std::vector<TableColumn> plain_columns(std::string_view comment, InputFile& file, const Reading& reading) {
+  std::string_view rest = file.peek(InputFile::kWindow / 2);
+  Fields row;
+  while (row.empty() && !rest.empty()) split(take_line(rest), kBlanks, row);
   const Fields words = split(comment_in(comment).value_or(comment), kBlanks);
   const auto is_named = [&](Quantity quantity) {
     return std::ranges::count(words, quantity, quantity_named) == 1;
   };
   if (words.size() == row.size() && is_named(Quantity::x) && is_named(Quantity::y))
-    return {words.begin(), words.end()};
-  const bool has_kind = !row.empty() && !parse_number(row[0]);
-  if (options.radius && row.size() == 3 && !has_kind) return {"x", "y", "z"};
-  if (options.radius && row.size() == 4 && !has_kind && parse_whole(row[0])) return {"type", "x", "y", "z"};
-  if (options.radius && row.size() >= 4 && has_kind) {
-    std::vector<std::string> names{"-", "x", "y", "z"};
-    names.resize(row.size(), "-");
-    return names;
+    return columns_named(words);
+  const bool has_kind = !row.empty() && !parse_number(row[0], decimal_mark_in(row[0]));
+  if (reading.radius && row.size() == 3 && !has_kind) return columns_named(Fields{"x", "y", "z"});
+  if (reading.radius && (has_kind ? row.size() >= 4 : row.size() == 4 && parse_whole(row[0], kNoMark))) {
+    std::vector<TableColumn> columns = columns_named(Fields{"species", "x", "y", "z"});
+    while (columns.size() < row.size()) columns.push_back({fmt::format("column {}", columns.size() + 1), {}});
+    return columns;
   }
   file.fail_here(
       fmt::format("this XYZ file does not say which of its {} columns is the radius; give one for all "
-                  "with --radius, or name them, as in --columns=-,x,y,z,radius",
-                  row.size()));
+                  "with {}, or name them, as in {}",
+                  row.size(), reading.option("radius"), reading.option("columns", "-,x,y,z,radius")));
 }
 
 std::vector<double> numbers_of(const Keys& keys, std::string_view key, std::size_t count,
@@ -130,18 +135,15 @@ std::optional<Cell> cell_in(const Keys& keys, const InputFile& file) {
 bool is_xyz(std::string_view start) {
   std::array<std::string_view, 3> lines;
   start.remove_prefix(std::min(start.find_first_not_of(" \t\r\n"), start.size()));
-  for (std::string_view& line : lines) {
-    line = start.substr(0, start.find_first_of("\r\n"));
-    start.remove_prefix(
-        std::min(line.size() + (start.substr(line.size()).starts_with("\r\n") ? 2 : 1), start.size()));
-  }
-  const auto count = parse_whole(trim(lines[0]));
+  for (std::string_view& line : lines) line = take_line(start);
+  // Also a count that is wrong, for the reader to say so.
+  const auto count = parse_number(trim(lines[0]));
   const bool is_row =
       split(lines[2], kBlanks).size() >= 3 && lines[2].find_first_of(",;|") == std::string_view::npos;
   return count && (*count == 0 || is_row || keys_in(lines[1]).contains("properties"));
 }
 
-Shapes read_xyz(InputFile& file, const ReadOptions& options) {
+Shapes read_xyz(InputFile& file, const Reading& reading) {
   file.skip_blank_lines();
   const std::string_view first = trim(file.next_line().value_or(""));
   const auto count = parse_whole(first);
@@ -154,24 +156,21 @@ Shapes read_xyz(InputFile& file, const ReadOptions& options) {
   const std::optional<Cell> cell = cell_in(keys, file);
 
   BallFile frame;
+  if (*count > 0) {
+    std::vector<TableColumn> columns = ColumnChoice(reading).listed();
+    if (columns.empty())
+      columns = keys.contains("properties") ? columns_of_properties(keys.at("properties"), file)
+                                            : plain_columns(*comment, file, reading);
+    frame = read_counted_rows(file, reading, TableHeader(std::move(columns), file, reading), *count);
+  }
   if (keys.contains("step")) frame.step = parse_whole(keys.at("step"));
   if (keys.contains("time")) frame.time = parse_number(keys.at("time"));
-  if (*count > 0) {
-    const std::vector<std::string> names = !options.columns.empty() ? TableHeader::given_names(options)
-                                           : keys.contains("properties")
-                                               ? names_of_properties(keys.at("properties"), file)
-                                               : plain_names(*comment, file, options);
-    frame.balls = read_counted_rows(file, options, TableHeader::of_names(names, file), *count);
-    if (!options.geometry_only && frame.balls.vx.empty() && std::ranges::count(names, "momentax") > 0)
-      frame.notes.push_back(
-          file.name() + ": its momenta are in ASE's own units and were not read, so the balls are at rest");
-  }
   if (!file.skip_blank_lines()) {
-    const std::string_view next = file.peek(64);
-    if (!parse_whole(trim(next.substr(0, next.find_first_of("\r\n")))))
+    std::string_view next = file.peek(64);
+    if (!parse_number(trim(take_line(next))))
       file.fail_at(file.line() + 1, fmt::format("there are more rows than the {} that the frame states; if "
-                                                "this is a plain table, give --format table",
-                                                *count));
+                                                "this is a plain table, give {}",
+                                                *count, reading.option("format", "table")));
   }
   if (cell) set_cell(*cell, file, frame);
   return frame;

@@ -6,38 +6,39 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 #include <utility>
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
-#include "io/stream/fields.hpp"
 #include "io/stream/input_file.hpp"
+#include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 
 namespace carom::io {
 namespace {
 
-/// The fewest letters to insert, delete or replace to turn `typed` into `name`, ignoring its case.
-std::size_t edit_distance(std::string_view typed, std::string_view name) {
-  std::vector<std::size_t> costs(name.size() + 1);
-  std::iota(costs.begin(), costs.end(), 0);
-  for (const char letter : typed) {
-    std::size_t diagonal = costs[0]++;
-    for (std::size_t k = 1; k < costs.size(); ++k) {
-      const std::size_t replaced = diagonal + (ascii_lower(letter) == name[k - 1] ? 0 : 1);
-      diagonal = std::exchange(costs[k], std::min({replaced, costs[k] + 1, costs[k - 1] + 1}));
+constexpr std::size_t kMostSceneMebibytes = 16;
+
+/// toml++ calls itself for each part of a dotted key, and has no limit for them. This counts the dots that
+/// another part follows, which a number's never is.
+void check_key_depth(std::string_view text, const InputFile& file) {
+  constexpr int kMostParts = 32;
+  constexpr std::string_view kBareLetters =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    int parts = 2;
+    for (std::size_t dot = line.find('.'); dot != std::string_view::npos; dot = line.find('.', dot + 1)) {
+      const std::size_t first = std::min(line.find_first_not_of(" \t", dot + 1), line.size());
+      const std::size_t last = std::min(line.find_first_not_of(kBareLetters, first), line.size());
+      const std::size_t next = std::min(line.find_first_not_of(" \t", last), line.size());
+      const bool goes_on =
+          next < line.size() && (last > first ? line[next] == '.' : line[next] == '"' || line[next] == '\'');
+      if (goes_on && ++parts > kMostParts)
+        file.fail_at(number, fmt::format("a key has more dotted parts than the limit of {}", kMostParts));
     }
   }
-  return costs.back();
-}
-
-std::string suggestion(std::string_view typed, const SceneTable::Names& names) {
-  // "walls" is one letter from both "wall" and "balls", and people seldom get the first letter wrong.
-  const auto nearest = std::ranges::min(names, {}, [&](std::string_view name) {
-    return std::pair(edit_distance(typed, name), !typed.starts_with(name.front()));
-  });
-  return fmt::format("the nearest is \"{}\" (known here: {})", nearest, fmt::join(names, ", "));
 }
 
 std::optional<double> to_number(const toml::node& value) {
@@ -49,8 +50,7 @@ std::optional<double> to_number(const toml::node& value) {
 std::optional<std::uint64_t> to_whole(const toml::node& value) {
   if (const auto* integer = value.as_integer())
     return integer->get() >= 0 ? std::optional<std::uint64_t>(integer->get()) : std::nullopt;
-  const auto number = to_number(value);
-  return number ? parse_whole(to_text(*number)) : std::nullopt;
+  return as_whole(to_number(value).value_or(-1));
 }
 
 /// Nothing unless `value` is an array and all its elements convert.
@@ -71,6 +71,7 @@ std::optional<std::vector<Element>> to_list(const toml::node& value,
 
 struct SceneTable::Node {
   std::filesystem::path file;
+  const KeyDirectory& directory;
   std::shared_ptr<const toml::table> document;
   const toml::table* table;  ///< Inside `document`, or null for a table that the file lacks.
   std::string prefix;        ///< Such as "world.".
@@ -84,7 +85,8 @@ struct SceneTable::Node {
   }
 
   SceneTable child(const toml::table* inner, std::string_view key) const {
-    return SceneTable(std::make_shared<Node>(Node{file, document, inner, fmt::format("{}{}.", prefix, key)}));
+    return SceneTable(
+        std::make_shared<Node>(Node{file, directory, document, inner, fmt::format("{}{}.", prefix, key)}));
   }
 
   [[noreturn]] void fail(const toml::node* place, std::string_view problem) const {
@@ -93,14 +95,16 @@ struct SceneTable::Node {
   }
 };
 
-SceneTable SceneTable::open(const std::filesystem::path& path) {
+SceneTable SceneTable::open(const std::filesystem::path& path, const KeyDirectory& directory) {
   InputFile file(path);
+  const std::string stored = file.take_rest(kMostSceneMebibytes);
+  check_key_depth(stored, file);
+  // TOML knows no old Macintosh line ends.
   std::string text;
-  for (auto part = file.take(InputFile::kWindow); !part.empty(); part = file.take(InputFile::kWindow))
-    text += part;
+  for (std::string_view rest = stored; !rest.empty();) text.append(take_line(rest)).append("\n");
   try {
     const auto document = std::make_shared<const toml::table>(toml::parse(text));
-    return SceneTable(std::make_shared<Node>(Node{path, document, document.get(), ""}));
+    return SceneTable(std::make_shared<Node>(Node{path, directory, document, document.get(), ""}));
   } catch (const toml::parse_error& error) {
     file.fail_at(error.source().begin.line, fmt::format("this is not a TOML scene: {}", error.description()));
   }
@@ -111,7 +115,7 @@ void SceneTable::allow_only(const Names& keys) const {
   for (const auto& [key, value] : *node_->table) {
     if (std::ranges::count(keys, key.str()) > 0) continue;
     node_->fail(&value, fmt::format("unknown key {}; {}", excerpt(node_->prefix + std::string(key.str())),
-                                    suggestion(key.str(), keys)));
+                                    hint_for(key.str(), keys, node_->directory)));
   }
 }
 
@@ -134,18 +138,18 @@ std::string_view SceneTable::one_of(const Names& keys) const {
 
 std::vector<double> SceneTable::numbers(std::string_view key) const {
   auto list = to_list(node_->at(key), to_number);
-  if (!list) refuse(key, "must be a list of finite numbers, such as [0.5, 1]");
+  if (!list) refuse_kind(key, "a list of finite numbers, such as [0.5, 1]");
   return std::move(*list);
 }
 
 bool SceneTable::flag(std::string_view key) const {
-  if (has(key) && !node_->at(key).is_boolean()) refuse(key, "must be true or false");
-  return has(key) && node_->at(key).as_boolean()->get();
+  if (!node_->at(key).is_boolean()) refuse_kind(key, "true or false");
+  return node_->at(key).as_boolean()->get();
 }
 
-void SceneTable::check(std::string_view key, const std::function<void(const std::string& name)>& test) const {
-  test(fmt::format("{}:{}: {}{}", node_->file.string(), node_->at(key).source().begin.line, node_->prefix,
-                   key));
+std::string SceneTable::name_of(std::string_view key) const {
+  return fmt::format("{}:{}: {}{}", node_->file.string(), node_->at(key).source().begin.line, node_->prefix,
+                     key);
 }
 
 SceneTable SceneTable::table(std::string_view key) const {
@@ -167,45 +171,40 @@ std::vector<SceneTable> SceneTable::tables(std::string_view key) const {
   return inner;
 }
 
-double SceneTable::positive(std::string_view key) const {
-  const double value = number(key);
-  if (value <= 0) refuse(key, fmt::format("is {}; it must be positive", value));
-  return value;
-}
-
-double SceneTable::not_negative(std::string_view key) const {
-  const double value = number(key);
-  if (value < 0) refuse(key, fmt::format("is {}; it must not be negative", value));
-  return value;
-}
-
 Vec3 SceneTable::vector(std::string_view key) const {
   const auto list = to_list(node_->at(key), to_number);
-  if (!list || list->size() != 3) refuse(key, "must be three finite numbers, such as [0, 1, 0]");
+  if (!list || list->size() != 3) refuse_kind(key, "three finite numbers, such as [0, 1, 0]");
   return {(*list)[0], (*list)[1], (*list)[2]};
 }
 
 std::uint64_t SceneTable::whole(std::string_view key) const {
   const auto value = to_whole(node_->at(key));
-  if (!value) refuse(key, "must be a whole number from 0 up");
+  if (const double number = node_->at(key).value_or(0.0); !value && number >= 0x1p53)
+    refuse(key,
+           fmt::format("is {}, which is more than the limit of 2^53, or of 2^63 in plain digits", number));
+  if (!value) refuse_kind(key, "a whole number from 0 up");
   return *value;
 }
 
 std::vector<std::uint64_t> SceneTable::wholes(std::string_view key) const {
   auto list = to_list(node_->at(key), to_whole);
-  if (!list) refuse(key, "must be a list of whole numbers from 0 up, such as [2, 3]");
+  if (!list) refuse_kind(key, "a list of whole numbers from 0 up, such as [2, 3]");
   return std::move(*list);
 }
 
 std::filesystem::path SceneTable::path(std::string_view key) const {
-  return node_->file.parent_path() / text(key);
+  const std::string name = text(key);
+  if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; }))
+    refuse(key,
+           fmt::format("is {}; a backslash begins an escape, so set folders apart with /", excerpt(name)));
+  return node_->file.parent_path() / name;
 }
 
 std::size_t SceneTable::choice(std::string_view key, const Names& names) const {
   const std::string typed = text(key);
-  const auto found = std::ranges::find(names, typed);
+  const auto found = std::ranges::find(names, lowered(typed));
   if (found == names.end())
-    refuse(key, fmt::format("cannot be {}; {}", excerpt(typed), suggestion(typed, names)));
+    refuse(key, fmt::format("cannot be {}; {}", excerpt(typed), hint_for(typed, names)));
   return static_cast<std::size_t>(found - names.begin());
 }
 
@@ -213,9 +212,18 @@ void SceneTable::refuse(std::string_view key, std::string_view problem) const {
   node_->fail(&node_->at(key), fmt::format("{}{} {}", node_->prefix, key, problem));
 }
 
+void SceneTable::refuse_kind(std::string_view key, std::string_view kind) const {
+  const toml::node& value = node_->at(key);
+  const bool has_quotes =
+      value.is_string() ||
+      (value.is_array() && std::ranges::any_of(*value.as_array(), &toml::node::is_string));
+  refuse(key,
+         fmt::format("must be {}{}", kind, has_quotes ? "; leave out the quotes, which make it text" : ""));
+}
+
 double SceneTable::number(std::string_view key) const {
   const auto value = to_number(node_->at(key));
-  if (!value) refuse(key, "must be a finite number, at most 1e150 in size");
+  if (!value) refuse_kind(key, "a finite number, at most 1e150 in size");
   return *value;
 }
 

@@ -2,30 +2,48 @@
 
 #include <cerrno>
 #include <filesystem>
-#include <string_view>
+#include <string>
+
+#include "io/stream/c_file.hpp"
 
 namespace carom::io {
 
 /// Throws Error as "<path>: cannot write: <cause>".
 [[noreturn]] void refuse_to_write(const std::filesystem::path& path, int cause = errno);
 
-/// The name under which a file is written, so that it appears whole or not at all. What is left under that
-/// name without a commit() is removed.
+/// Where `path` leads, be there a file or not. A link to an open descriptor, as /dev/stdout has, is not
+/// followed.
+std::filesystem::path end_of_links(const std::filesystem::path& path);
+
+/// Whether a draft can take the place of what is at `path`: nothing, or a regular file.
+bool is_replaceable(const std::filesystem::path& path);
+
+/// A file that is written beside its place, as NAME.XXXXXX.partial, so that it appears whole or not at all.
+/// Without a commit() it is removed. Every failure throws Error.
 class Draft {
  public:
-  /// Throws Error if there is a read-only file at `path`, since renaming would get past its protection.
-  Draft(std::filesystem::path path, std::string_view suffix);
+  /// Refuses a read-only file at `path`, since renaming would get past its protection.
+  explicit Draft(const std::filesystem::path& path);
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
-  const std::filesystem::path& name() const { return name_; }
+  const std::string& name() const { return name_; }
+  /// Open for reading and writing.
+  std::FILE* file() const { return file_.get(); }
 
-  /// Gives the draft the place and the permissions of the file that it replaces.
+  /// Puts the draft on the disk, and gives it the place, owner and permissions of the file that it replaces.
   void commit();
 
+  /// Removes the drafts of `path` that killed processes have left.
+  static void remove_abandoned(const std::filesystem::path& path);
+  /// For the signal handler of a program that writes one file at a time.
+  static void remove_latest();
+
  private:
-  std::filesystem::path path_, name_;
+  std::filesystem::path shown_, place_;
+  std::string name_;
+  CFile file_;
 };
 
 }  // namespace carom::io

@@ -8,12 +8,15 @@
 #include <system_error>
 
 #include "carom/error.hpp"
+#include "io/stream/text.hpp"
 
 namespace carom::io {
 
-InputFile::InputFile(const std::filesystem::path& path)
-    : name_(path.string()), file_(gzopen(name_.c_str(), "rb"), gzclose) {
-  if (!file_) fail("cannot open: " + std::generic_category().message(errno));
+InputFile::InputFile(const std::filesystem::path& path, Gzip gzip)
+    : name_(path.string()),
+      file_(gzip == Gzip::possible ? gzopen(name_.c_str(), "rb") : nullptr, gzclose),
+      raw_(gzip == Gzip::never ? std::fopen(name_.c_str(), "rbe") : nullptr) {
+  if (!file_ && !raw_) fail("cannot open: " + std::generic_category().message(errno));
   std::error_code no_size;
   const auto size = std::filesystem::file_size(path, no_size);
   stored_bytes_ = no_size ? 0 : size;
@@ -34,36 +37,48 @@ void InputFile::skip(std::uint64_t count) {
   const std::uint64_t beyond = count - std::min<std::uint64_t>(count, buffered().size());
   begin_ += count - beyond;
   dropped_ += beyond;
-  if (beyond > 0 && gzseek(file_.get(), static_cast<z_off_t>(beyond), SEEK_CUR) < 0)
+  const auto distance = static_cast<off_t>(beyond);
+  if (beyond > 0 &&
+      (raw_ ? fseeko(raw_.get(), distance, SEEK_CUR) : gzseek(file_.get(), distance, SEEK_CUR)) < 0)
     fail("cannot seek in the file");
 }
 
 std::optional<std::string_view> InputFile::next_line() {
-  if (line_ == 0) start_text();
-  std::size_t length = buffered().find(line_end_);
-  if (length == std::string_view::npos) {
+  // The end of the buffer may cut a line, or its ending of up to three bytes.
+  constexpr std::size_t kLongestEnding = 3;
+  if (line_ == 0) skip_byte_order_mark();
+  std::string_view rest = buffered();
+  std::string_view text = take_line(rest);
+  if (rest.size() < kLongestEnding && !has_ended_) {
     refill();
-    if (buffered().empty()) return std::nullopt;
-    length = buffered().find(line_end_);
-    if (length == std::string_view::npos && buffered().size() == kWindow)
+    rest = buffered();
+    text = take_line(rest);
+    if (rest.size() < kLongestEnding && !has_ended_)
       fail_at(line_ + 1, "the line is longer than the limit of 1 MiB");
   }
-  std::string_view text = buffered().substr(0, length);
-  line_has_end_ = length != std::string_view::npos;
-  begin_ += text.size() + (line_has_end_ ? 1 : 0);
+  if (buffered().empty()) return std::nullopt;
+  line_has_end_ = text.size() < buffered().size();
+  begin_ = end_ - rest.size();
   ++line_;
-  while (text.ends_with('\r')) text.remove_suffix(1);
   return text;
 }
 
-void InputFile::require_line_end() const {
-  if (!line_has_end_)
-    fail_here("the last line has no line end, so the file may be cut short; if it is whole, add one");
+std::string InputFile::take_rest(std::size_t limit) {
+  skip_byte_order_mark();
+  std::string text;
+  for (std::string_view part = take(kWindow); !part.empty(); part = take(kWindow)) {
+    if (!is_text(part)) fail("this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+    text += part;
+    if (std::max(text.size(), stored_bytes_) > limit << 20)
+      fail(fmt::format("the file is longer than the limit of {} MiB", limit));
+  }
+  return text;
 }
 
 void InputFile::fail(std::string_view problem) const { throw Error(fmt::format("{}: {}", name_, problem)); }
 
 void InputFile::fail_at(std::size_t line, std::string_view problem) const {
+  if (line == 0) fail(problem);
   throw Error(fmt::format("{}:{}: {}", name_, line, problem));
 }
 
@@ -72,14 +87,23 @@ void InputFile::refill() {
   end_ -= begin_;
   dropped_ += begin_;
   begin_ = 0;
+  end_ += read_more();
+  has_ended_ = end_ < kWindow;
+}
+
+std::size_t InputFile::read_more() {
+  if (raw_) {
+    const std::size_t count = std::fread(buffer_.data() + end_, 1, kWindow - end_, raw_.get());
+    if (std::ferror(raw_.get()) != 0) fail("cannot read: " + std::generic_category().message(errno));
+    return count;
+  }
   const int count = gzread(file_.get(), buffer_.data() + end_, static_cast<unsigned>(kWindow - end_));
   int status = Z_OK;
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) fail("cannot read: " + std::generic_category().message(errno));
   if (status == Z_BUF_ERROR) fail("the file is cut short: its gzip stream does not end");
   if (status != Z_OK) fail("the gzip stream is damaged");
-  end_ += static_cast<std::size_t>(count);
-  has_ended_ = end_ < kWindow;
+  return static_cast<std::size_t>(count);
 }
 
 bool InputFile::skip_blank_lines() {
@@ -95,12 +119,6 @@ bool InputFile::skip_blank_lines() {
 
 void InputFile::skip_byte_order_mark() {
   if (peek(kByteOrderMark.size()) == kByteOrderMark) begin_ += kByteOrderMark.size();
-}
-
-void InputFile::start_text() {
-  skip_byte_order_mark();
-  // Excel's "CSV (Macintosh)" ends its lines with a bare carriage return.
-  if (buffered().find('\n') == std::string_view::npos) line_end_ = '\r';
 }
 
 }  // namespace carom::io

@@ -1,42 +1,52 @@
 #include "io/stream/output_file.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
+
+#include "io/stream/numbers.hpp"
 
 namespace carom::io {
 namespace {
 
 constexpr std::size_t kFlushBytes = std::size_t{1} << 16;
 
-bool is_replaceable(const std::filesystem::path& path) {
+/// To open /dev/stdout anew would start again at the beginning of the file that it goes to.
+CFile open_directly(const std::filesystem::path& path) {
+  const std::filesystem::path place = end_of_links(path);
   std::error_code missing;
-  const auto status = std::filesystem::symlink_status(path, missing);
-  return !std::filesystem::exists(status) || std::filesystem::is_regular_file(status);
+  const std::optional<std::uint64_t> descriptor =
+      std::filesystem::is_symlink(place, missing) ? parse_whole(place.filename().string()) : std::nullopt;
+  CFile file(descriptor ? fdopen(dup(static_cast<int>(*descriptor)), "wb") : std::fopen(path.c_str(), "abe"));
+  if (!file) refuse_to_write(path);
+  return file;
 }
 
 }  // namespace
 
-OutputFile::OutputFile(const std::filesystem::path& path) : path_(path), file_(nullptr, std::fclose) {
-  if (is_replaceable(path)) draft_.emplace(path, fmt::format(".{}.partial", getpid()));
-  file_.reset(std::fopen((draft_ ? draft_->name() : path_).c_str(), "wb"));
-  if (!file_) refuse_to_write(path_);
+OutputFile::OutputFile(const std::filesystem::path& path) : path_(path) {
+  if (is_replaceable(path)) {
+    draft_.emplace(path);
+  } else {
+    direct_ = open_directly(path);
+  }
 }
 
 OutputFile::OutputFile(const std::filesystem::path& path, Growing growing)
-    : path_(path), file_(nullptr, std::fclose) {
-  if (growing.kept_bytes > 0 && truncate(path.c_str(), static_cast<off_t>(growing.kept_bytes)) != 0)
+    : path_(path), direct_(open_directly(path)) {
+  if (is_replaceable(path) && ftruncate(fileno(file()), static_cast<off_t>(growing.kept_bytes)) != 0)
     refuse_to_write(path);
-  file_.reset(std::fopen(path.c_str(), growing.kept_bytes > 0 ? "ab" : "wb"));
-  if (!file_) refuse_to_write(path_);
 }
 
 void OutputFile::check(const std::filesystem::path& path) {
   std::error_code missing;
   if (std::filesystem::is_directory(path, missing)) refuse_to_write(path, EISDIR);
-  if (is_replaceable(path)) const OutputFile discarded(path);
+  if (is_replaceable(path)) {
+    const Draft discarded(path);
+  } else if (!std::filesystem::is_symlink(end_of_links(path), missing) && access(path.c_str(), W_OK) != 0) {
+    refuse_to_write(path);
+  }
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -44,17 +54,16 @@ void OutputFile::write(std::string_view bytes) {
   if (pending_.size() >= kFlushBytes) flush();
 }
 
-void OutputFile::commit() {
-  flush();
-  if (std::fclose(file_.release()) != 0) refuse_to_write(path_);
-  if (draft_) draft_->commit();
-}
-
 void OutputFile::flush() {
-  if (std::fwrite(pending_.data(), 1, pending_.size(), file_.get()) != pending_.size() ||
-      std::fflush(file_.get()) != 0)
+  if (std::fwrite(pending_.data(), 1, pending_.size(), file()) != pending_.size() || std::fflush(file()) != 0)
     refuse_to_write(path_);
   pending_.clear();
+}
+
+void OutputFile::commit() {
+  flush();
+  if (draft_) return draft_->commit();
+  if (is_replaceable(path_) && fsync(fileno(file())) != 0) refuse_to_write(path_);
 }
 
 }  // namespace carom::io

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,8 +10,8 @@
 
 namespace carom::io {
 
-/// A file that appears whole or not at all: it is written under another name, which commit() changes.
-/// A device, pipe or link cannot be replaced like that, and is written directly. Every failure throws Error.
+/// A file that appears whole or not at all, as a Draft does. A device or a pipe cannot be replaced like that,
+/// and is written directly. Every failure throws Error.
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
@@ -24,17 +22,21 @@ class OutputFile {
   };
   OutputFile(const std::filesystem::path& path, Growing growing);
 
-  /// Throws if the constructor would, and leaves what is at `path` alone.
+  /// Throws if a constructor would, and leaves what is at `path` alone.
   static void check(const std::filesystem::path& path);
 
   void write(std::string_view bytes);
+  /// Lets other programs see all that has been written.
   void flush();
+  /// Puts all that has been written on the disk. A growing file may then go on.
   void commit();
 
  private:
+  std::FILE* file() const { return draft_ ? draft_->file() : direct_.get(); }
+
   std::filesystem::path path_;
-  std::optional<Draft> draft_;  ///< None when writing directly.
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::optional<Draft> draft_;
+  CFile direct_;
   std::string pending_;
 };
 

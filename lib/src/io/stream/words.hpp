@@ -4,12 +4,12 @@
 #include <string>
 #include <string_view>
 
-#include "io/stream/fields.hpp"
 #include "io/stream/input_file.hpp"
+#include "io/stream/text.hpp"
 
 namespace carom::io {
 
-/// A file as words, for formats in which line ends are just more space. Lines may have any length.
+/// A file as words, for formats in which line ends are just more space. Lines of words may have any length.
 class Words {
  public:
   explicit Words(InputFile& file) : file_(file) {
@@ -46,9 +46,13 @@ class Words {
 
   /// Moves to the start of the next line.
   void skip_line() {
-    while (!at_line_end()) file_.take(1);
-    while (file_.peek(2) == "\r\r") file_.take(1);
-    file_.take(file_.peek(2) == "\r\n" ? 2 : 1);
+    for (std::size_t length = 0; !at_line_end(); file_.take(1)) {
+      if (++length > InputFile::kWindow) fail("the line is longer than the limit of 1 MiB");
+    }
+    const std::string_view ending = file_.peek(3);
+    std::string_view rest = ending;
+    take_line(rest);
+    file_.take(ending.size() - rest.size());
     if (!file_.peek(1).empty()) file_.count_line();
   }
 

@@ -2,96 +2,96 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
-#include "io/stream/fields.hpp"
+#include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 #include "parallel/team.hpp"
 
 namespace carom::io {
 namespace {
 
-/// Where the number ends, or `at` if there is none.
-const char* parse_cell(const char* at, const char* end, std::optional<Quantity> quantity,
-                       std::uint64_t& bits) {
-  // X is the kind of atom that XYZ files give to balls.
-  const auto ends_cell = [](char c) {
-    return (c < '0' || c > '9') && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'X';
-  };
-  if (!quantity) return std::find_if(at, end, ends_cell);
-  double number = 0;
-  const auto [after, error] =
-      is_whole(*quantity) ? std::from_chars(at, end, bits) : std::from_chars(at, end, number);
-  if (!is_whole(*quantity)) bits = std::bit_cast<std::uint64_t>(number);
-  return error == std::errc{} ? after : at;
+bool parse_cell(std::string_view field, std::optional<Quantity> quantity, char decimal_mark,
+                std::uint64_t& bits) {
+  if (!quantity) return true;
+  if (is_whole(*quantity)) {
+    const std::optional<std::uint64_t> label = parse_label(*quantity, field, decimal_mark);
+    bits = label.value_or(0);
+    return label.has_value();
+  }
+  const std::optional<double> number = parse_number(field, decimal_mark);
+  bits = std::bit_cast<std::uint64_t>(number.value_or(0));
+  return number.has_value();
+}
+
+const char* end_of_field(const char* first, const char* end, char separator) {
+  const std::string_view rest(first, end);
+  std::string_view field = rest.substr(0, rest.find(separator));
+  if (separator == kBlanks) field = field.substr(0, field.find('\t'));
+  while (!field.empty() && (field.back() == ' ' || field.back() == '\t')) field.remove_suffix(1);
+  return first + field.size();
+}
+
+/// Whether a row that begins with this could be a comment, or a sum of the rows above.
+bool needs_a_look(std::string_view field) {
+  return field.empty() || field[0] == '#' || field[0] == '%' || field[0] == '/' ||
+         (field.size() > 2 && std::ranges::none_of(field, [](char c) { return c >= '0' && c <= '9'; }));
 }
 
 }  // namespace
 
-PlainRows::PlainRows(InputFile& file, std::span<const TableColumn> columns, char separator,
-                     BallCollector& balls)
-    : file_(file), balls_(balls), separator_(separator), bits_(columns.size()) {
-  for (const TableColumn& column : columns)
-    quantities_.push_back(column.quantity && balls.wants(*column.quantity) ? column.quantity : std::nullopt);
-}
-
-bool PlainRows::read(std::string_view line, std::uint64_t rows_left) {
+bool PlainRows::read(std::string_view line, char decimal_mark, std::uint64_t rows_left) {
   const std::size_t place = file_.line() - first_line_;
   const bool is_known = place < is_plain_.size();
-  if (is_known ? is_plain_[place] == 0 : !parse(line, bits_.data())) return false;
-  const std::uint64_t* bits = &bits_[is_known ? place * quantities_.size() : 0];
-  for (const std::optional<Quantity> quantity : quantities_) {
-    if (quantity)
+  if (is_known ? is_plain_[place] == 0 : !parse(line, decimal_mark, bits_.data())) return false;
+  const std::uint64_t* bits = &bits_[is_known ? place * columns_.size() : 0];
+  for (const TableColumn& column : columns_) {
+    if (const std::optional<Quantity> quantity = column.quantity)
       is_whole(*quantity) ? balls_.add_whole(*quantity, *bits)
                           : balls_.add(*quantity, std::bit_cast<double>(*bits));
     ++bits;
   }
-  if (!has_points_ && line.find('.') != std::string_view::npos) {
-    const Fields fields = split(line, separator_);
-    for (std::size_t k = 0; k < fields.size(); ++k)
-      has_points_ |= quantities_[k] && fields[k].find('.') != std::string_view::npos;
-  }
-  if (!is_known) look_ahead(rows_left);
+  if (!is_known) look_ahead(decimal_mark, rows_left);
   return true;
 }
 
-bool PlainRows::parse(std::string_view line, std::uint64_t* bits) const {
+bool PlainRows::parse(std::string_view line, char decimal_mark, std::uint64_t* bits) const {
+  const auto is_padding = [this](char c) { return c == ' ' || (c == '\t' && separator_ != '\t'); };
   const char* at = line.data();
   const char* const end = at + line.size();
-  const auto skip_padding = [&] {
-    while (at != end && (*at == ' ' || (*at == '\t' && separator_ != '\t'))) ++at;
-  };
-  for (std::size_t k = 0; k < quantities_.size(); ++k) {
-    skip_padding();
-    const char* const after = parse_cell(at, end, quantities_[k], bits[k]);
-    if (after == at) return false;
-    at = after;
-    skip_padding();
-    if (k + 1 == quantities_.size()) break;
-    if (at == end || (separator_ == kBlanks ? at == after : *at != separator_)) return false;
-    if (separator_ != kBlanks) ++at;
+  for (std::size_t k = 0; k < columns_.size(); ++k) {
+    const char* const first = std::find_if_not(at, end, is_padding);
+    const bool is_quoted = first != end && *first == '"';
+    at = is_quoted ? std::find(first + 1, end, '"') : end_of_field(first, end, separator_);
+    const std::string_view field(first + (is_quoted ? 1 : 0), at);
+    if (is_quoted && (at++ == end || (at != end && *at != separator_))) return false;
+    if ((k == 0 && needs_a_look(field)) || (field.empty() && separator_ == kBlanks)) return false;
+    if (!parse_cell(field, columns_[k].quantity, decimal_mark, bits[k])) return false;
+    at = std::find_if_not(at, end, is_padding);
+    if (separator_ == kBlanks || k + 1 == columns_.size()) continue;
+    if (at == end || *at++ != separator_) return false;
   }
   return at == end;
 }
 
-void PlainRows::look_ahead(std::uint64_t rows_left) {
+void PlainRows::look_ahead(char decimal_mark, std::uint64_t rows_left) {
   constexpr std::size_t kLinesPerTask = 256;
   constexpr std::size_t kMostCells = 1 << 17;
   std::vector<std::string_view> lines;
   std::string_view text = file_.peek(InputFile::kWindow / 2);
-  while (lines.size() < std::min<std::uint64_t>(rows_left, kMostCells / quantities_.size())) {
-    const std::size_t length = text.find(file_.line_end());
-    if (length == std::string_view::npos) break;
-    lines.push_back(text.substr(0, length > 0 && text[length - 1] == '\r' ? length - 1 : length));
-    text.remove_prefix(length + 1);
+  while (lines.size() < std::min<std::uint64_t>(rows_left, kMostCells / columns_.size())) {
+    const std::string_view line = take_line(text);
+    // The last may be cut.
+    if (text.size() < 3) break;
+    lines.push_back(line);
   }
   first_line_ = file_.line() + 1;
   is_plain_.resize(lines.size());
-  bits_.resize((lines.size() + 1) * quantities_.size());
-  parallel::Team().for_each_block(lines.size(), kLinesPerTask,
-                                  [&](std::size_t begin, std::size_t end, std::size_t) {
-                                    for (std::size_t k = begin; k < end; ++k)
-                                      is_plain_[k] = parse(lines[k], &bits_[k * quantities_.size()]) ? 1 : 0;
-                                  });
+  bits_.resize((lines.size() + 1) * columns_.size());
+  parallel::Team().for_each_block(
+      lines.size(), kLinesPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (std::size_t k = begin; k < end; ++k)
+          is_plain_[k] = parse(lines[k], decimal_mark, &bits_[k * columns_.size()]) ? 1 : 0;
+      });
 }
 
 }  // namespace carom::io

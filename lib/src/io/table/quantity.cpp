@@ -1,69 +1,115 @@
 #include "io/table/quantity.hpp"
 
 #include <algorithm>
-#include <array>
-#include <string>
+#include <map>
 
-#include "io/stream/fields.hpp"
+#include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 
 namespace carom::io {
 namespace {
 
-/// For each quantity in order: its own name, then its other usual ones, as simplified() leaves them.
-constexpr std::array<std::string_view, 22> kNames = {
-    "x posx xpos positionx xposition centerx centrex xcenter cx xc xcoord coordx xcoordinate points0",
-    "y posy ypos positiony yposition centery centrey ycenter cy yc ycoord coordy ycoordinate points1",
-    "z posz zpos positionz zposition centerz centrez zcenter cz zc zcoord coordz zcoordinate points2",
-    "radius r rad radii particleradius",
-    "diameter d dia diam particlediameter",
-    "vx velx velocityx xvelocity velocity0 v0 velox velocitiesx",
-    "vy vely velocityy yvelocity velocity1 v1 veloy velocitiesy",
-    "vz velz velocityz zvelocity velocity2 v2 veloz velocitiesz",
-    "wx omegax spinx angularvelocityx omega0 angularvelocity0",
-    "wy omegay spiny angularvelocityy omega1 angularvelocity1",
-    "wz omegaz spinz angularvelocityz omega2 angularvelocity2",
-    "mass m masses",
-    "density rho",
-    "xmin minx xlo xlow xlower lowerx",
-    "ymin miny ylo ylow ylower lowery",
-    "zmin minz zlo zlow zlower lowerz",
-    "xmax maxx xhi xhigh xupper upperx",
-    "ymax maxy yhi yhigh yupper uppery",
-    "zmax maxz zhi zhigh zupper upperz",
-    "id particleid ballid particleidentifier",
-    "type particletype",
-    "frozen",
+/// A quantity, or the first of a vector's three, and its names as bare_name() leaves them. Its own is the
+/// first.
+struct Spellings {
+  Quantity quantity;
+  std::string_view words;
+  /// Then each word takes an axis, before or after it.
+  bool is_vector = false;
 };
 
-/// In lower case, without the marks that join words.
-std::string simplified(std::string_view name) {
-  std::string simple;
-  for (const char c : name) {
-    if (std::string_view(" _-.:'").find(c) != std::string_view::npos) continue;
-    simple += ascii_lower(c);
+constexpr std::array kSpellings = {
+    Spellings{Quantity::x, "\"\" pos position positions center centre c coord coordinate coordinates points",
+              true},
+    Spellings{Quantity::radius, "radius r rad radii particleradius"},
+    Spellings{Quantity::diameter, "diameter d dia diam particlediameter"},
+    Spellings{Quantity::vx,
+              "v vel velo velocity velocities linvel linvelvec linearvelocity translationalvelocity", true},
+    Spellings{Quantity::wx,
+              "w omega omg spin angvel angvelvec angularvel angularvelocity angularvelocities rotvel "
+              "rotationalvelocity",
+              true},
+    Spellings{Quantity::mass, "mass m masses particlemass"},
+    Spellings{Quantity::density, "density rho particledensity"},
+    Spellings{Quantity::momentum_x, "momentum momenta", true},
+    Spellings{Quantity::xmin, "min lo low lower", true},
+    Spellings{Quantity::xmax, "max hi high upper", true},
+    Spellings{Quantity::id, "id ids particleid ballid particleidentifier"},
+    Spellings{Quantity::type, "type types particletype atomtype atomtypes"},
+    Spellings{Quantity::frozen, "frozen fixed isfrozen isfixed"},
+    Spellings{Quantity::movable, "movable movemask"},
+    Spellings{Quantity::species, "species element"},
+};
+
+std::map<std::string, Quantity> quantities_by_name() {
+  std::map<std::string, Quantity> quantities;
+  for (const auto& [first, words, is_vector] : kSpellings) {
+    for (const std::string_view word : split(words, kBlanks)) {
+      if (!is_vector) quantities.emplace(word, first);
+      for (int axis = 0; is_vector && axis < 3; ++axis) {
+        const auto quantity = static_cast<Quantity>(static_cast<int>(first) + axis);
+        quantities.emplace(std::string(word) + "xyz"[axis], quantity);
+        quantities.emplace(std::string(1, "xyz"[axis]).append(word), quantity);
+      }
+    }
   }
-  return simple;
+  return quantities;
+}
+
+/// Where a heading's unit opens. The digit of "pos[0]" is none.
+std::size_t find_unit(std::string_view heading) {
+  const std::size_t open = heading.find_first_of("([");
+  const bool is_index = open != std::string_view::npos && heading.substr(open).find_first_of("0123") == 1 &&
+                        heading.substr(open).find_first_of(")]") == 2 && open > 0 && heading[open - 1] != ' ';
+  return is_index ? heading.find_first_of("([", open + 1) : open;
+}
+
+std::optional<std::uint64_t> parse_flag(std::string_view field, char decimal_mark) {
+  constexpr std::array kWords{"f", "t", "false", "true", "no", "yes", "n", "y"};
+  const auto* const word = std::ranges::find(kWords, lowered(field));
+  return word != kWords.end() ? std::optional<std::uint64_t>((word - kWords.begin()) % 2)
+                              : parse_whole(field, decimal_mark);
+}
+
+/// OVITO calls a type without a name "Type_2".
+std::uint64_t parse_species(std::string_view field) {
+  const std::string_view digits = field.starts_with("Type_") ? field.substr(5) : field;
+  return parse_whole(digits, kNoMark).value_or(std::hash<std::string_view>()(field) | std::uint64_t{1} << 63);
 }
 
 }  // namespace
 
-std::string_view name_of(Quantity quantity) {
-  const std::string_view names = kNames[static_cast<std::size_t>(quantity)];
-  return names.substr(0, names.find(' '));
+std::string name_of(Quantity quantity) {
+  const Spellings& names = *(std::ranges::upper_bound(kSpellings, quantity, {}, &Spellings::quantity) - 1);
+  const std::string word(split(names.words, kBlanks).front());
+  if (!names.is_vector) return word;
+  const char axis = "xyz"[static_cast<int>(quantity) - static_cast<int>(names.quantity)];
+  return is_corner(quantity) ? std::string(1, axis).append(word) : word + axis;
 }
 
-std::optional<Quantity> quantity_named(std::string_view heading) {
-  const std::string name = simplified(heading.substr(0, heading.find_first_of("([")));
-  for (std::size_t k = 0; k < kNames.size(); ++k)
-    if (std::ranges::count(split(kNames[k], kBlanks), name) > 0) return static_cast<Quantity>(k);
-  return std::nullopt;
+std::string bare_name(std::string_view heading) {
+  std::string name = lowered(heading.substr(0, find_unit(heading)));
+  std::erase_if(name,
+                [](char c) { return std::string_view(" _-.:'()[]").find(c) != std::string_view::npos; });
+  return name;
 }
 
 std::string_view unit_of(std::string_view heading) {
-  const std::size_t open = heading.find_first_of("([");
+  const std::size_t open = find_unit(heading);
   if (open == std::string_view::npos) return {};
   heading.remove_prefix(open + 1);
-  return trim(heading.substr(0, heading.find_first_of(")]")));
+  return trim(heading.substr(0, heading.find_last_of(")]")));
+}
+
+std::optional<Quantity> quantity_named(std::string_view heading) {
+  static const std::map<std::string, Quantity> kQuantities = quantities_by_name();
+  const auto found = kQuantities.find(bare_name(heading));
+  return found == kQuantities.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::uint64_t> parse_label(Quantity quantity, std::string_view field, char decimal_mark) {
+  if (quantity == Quantity::species) return parse_species(field);
+  return quantity >= Quantity::frozen ? parse_flag(field, decimal_mark) : parse_whole(field, decimal_mark);
 }
 
 }  // namespace carom::io

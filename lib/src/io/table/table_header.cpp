@@ -1,78 +1,52 @@
 #include "io/table/table_header.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "carom/error.hpp"
-#include "io/stream/fields.hpp"
+#include "io/stream/text.hpp"
+#include "io/table/ball_collector.hpp"
+#include "io/table/units.hpp"
 
 namespace carom::io {
 namespace {
 
-char separator_of_header(std::string_view text) {
-  return std::ranges::max({'\t', ';', '|', ',', kBlanks}, {}, [&](char separator) {
-    return std::ranges::count_if(
-        split(text, separator), [](std::string_view heading) { return quantity_named(heading).has_value(); });
-  });
-}
-
-/// Why two columns cannot both be read; empty if they can.
-std::string conflict_between(const TableColumn& a, const TableColumn& b) {
-  if (!a.quantity || !b.quantity) return {};
-  if (*a.quantity == *b.quantity)
-    return fmt::format("both give {}; rename one, or choose with --columns", name_of(*a.quantity));
-  const std::string_view unit = unit_of(a.heading);
-  const std::string_view other_unit = unit_of(b.heading);
-  const bool both_lengths = is_corner(*a.quantity) || (is_geometry(*a.quantity) && is_geometry(*b.quantity));
-  if (both_lengths && !unit.empty() && !other_unit.empty() && unit != other_unit)
-    return "are in different units; convert one";
-  return {};
+std::size_t count_known(const std::vector<TableColumn>& columns) {
+  return std::ranges::count_if(columns,
+                               [](const TableColumn& column) { return column.quantity.has_value(); });
 }
 
 }  // namespace
 
-TableHeader::TableHeader(std::string_view text, std::size_t line, bool is_comment)
-    : text_(trim(text)), line_(line), is_comment_(is_comment), separator_(separator_of_header(text)) {
-  for (const std::string_view heading : split(text, separator_))
-    columns_.push_back({std::string(heading), quantity_named(heading)});
-  while (!columns_.empty() && columns_.back().heading.empty()) columns_.pop_back();
-  // In r, g, b the first is a color.
-  for (std::size_t k = 0; k + 2 < columns_.size(); ++k) {
-    if (equals_lower(columns_[k].heading + columns_[k + 1].heading + columns_[k + 2].heading, "rgb"))
-      columns_[k].quantity.reset();
+TableHeader::TableHeader(std::string_view text, bool is_comment, const InputFile& file,
+                         const Reading& reading)
+    : file_(&file), reading_(&reading), text_(trim(text)), line_(file.line()), is_comment_(is_comment) {
+  const ColumnChoice choice(reading);
+  for (const char separator : {'\t', ';', '|', ',', kBlanks}) {
+    Fields headings = split(text, separator);
+    while (!headings.empty() && headings.back().empty()) headings.pop_back();
+    headings.resize(std::min(headings.size(), kMostColumns + 1));
+    std::vector<TableColumn> columns = columns_named(headings);
+    choice.rename(columns);
+    if (separator != '\t' && count_known(columns) <= known_columns()) continue;
+    separator_ = separator;
+    columns_ = std::move(columns);
   }
 }
 
-TableHeader TableHeader::of_names(const std::vector<std::string>& names, const InputFile& file) {
-  TableHeader header("", file.line(), false);
-  header.text_ = fmt::format("{}", fmt::join(names, " "));
-  header.is_exhaustive_ = true;
-  for (const std::string& name : names) header.columns_.push_back({name, quantity_named(name)});
-  if (!header.names_places())
-    header.refuse_as_lacking(file, header.has(Quantity::x) ? Quantity::y : Quantity::x);
-  return header;
+TableHeader::TableHeader(std::vector<TableColumn> columns, const InputFile& file, const Reading& reading)
+    : file_(&file), reading_(&reading), line_(file.line()), columns_(std::move(columns)) {
+  const ColumnChoice choice(reading);
+  if (!choice.listed().empty()) columns_ = choice.listed();
+  choice.rename(columns_);
+  for (const TableColumn& column : columns_) text_.append(text_.empty() ? "" : " ").append(column.heading);
+  if (!names_places()) refuse_as_lacking(has(Quantity::x) ? Quantity::y : Quantity::x);
 }
 
-std::vector<std::string> TableHeader::given_names(const ReadOptions& options) {
-  const Fields names = split(options.columns, options.columns.find(',') == std::string::npos ? kBlanks : ',');
-  for (const std::string_view name : names) {
-    if (name != "-" && !quantity_named(name))
-      throw Error(fmt::format(
-          "--columns: {} names nothing that a ball has; write - for a column to pass over", excerpt(name)));
-  }
-  return {names.begin(), names.end()};
-}
-
-std::size_t TableHeader::known_columns() const {
-  return size() - static_cast<std::size_t>(
-                      std::ranges::count(columns_, std::optional<Quantity>(), &TableColumn::quantity));
-}
+std::size_t TableHeader::known_columns() const { return count_known(columns_); }
 
 bool TableHeader::has(Quantity quantity) const {
-  return std::ranges::any_of(columns_,
-                             [&](const TableColumn& column) { return column.quantity == quantity; });
+  return std::ranges::count(columns_, quantity, &TableColumn::quantity) > 0;
 }
 
 bool TableHeader::names_places() const {
@@ -80,65 +54,107 @@ bool TableHeader::names_places() const {
          ((has(Quantity::xmin) || has(Quantity::xmax)) && (has(Quantity::ymin) || has(Quantity::ymax)));
 }
 
-bool TableHeader::names_boxes(const ReadOptions& options) const {
-  if (names_centers() && gives_radii(options)) return false;
+bool TableHeader::names_boxes() const {
+  if (names_centers() && gives_radii()) return false;
   return !names_centers() || (has(Quantity::xmin) && has(Quantity::xmax));
 }
 
-bool TableHeader::gives_radii(const ReadOptions& options) const {
-  return has(Quantity::radius) || has(Quantity::diameter) || options.radius;
+bool TableHeader::gives_radii() const {
+  return has(Quantity::radius) || has(Quantity::diameter) || reading_->radius;
 }
 
-std::vector<TableColumn> TableHeader::columns_to_read(const InputFile& file,
-                                                      const ReadOptions& options) const {
-  const bool boxes = names_boxes(options);
-  boxes ? check_boxes_complete(file, options) : check_balls_complete(file, options);
+bool TableHeader::could_be_flat() const {
+  return std::ranges::none_of(columns_, [](const TableColumn& column) {
+    return !column.quantity && column.unread == TableColumn::Unread::unknown;
+  });
+}
+
+std::vector<TableColumn> TableHeader::columns_to_read() const {
+  if (size() > kMostColumns)
+    file_->fail_at(line_, fmt::format("there are more columns than the limit of {}", kMostColumns));
+  ColumnChoice(*reading_).check_found(columns_, *file_);
+  const bool boxes = names_boxes();
+  boxes ? check_boxes_complete() : check_balls_complete();
   std::vector<TableColumn> columns = columns_;
   for (auto column = columns.begin(); column != columns.end(); ++column) {
-    const bool redundant = (column->quantity == Quantity::diameter && has(Quantity::radius)) ||
-                           (column->quantity == Quantity::density && has(Quantity::mass));
-    if (redundant || (column->quantity && is_corner(*column->quantity) != boxes)) column->quantity.reset();
     if (!column->quantity) continue;
-    for (auto earlier = columns.begin(); earlier != column; ++earlier) {
-      const std::string conflict = conflict_between(*earlier, *column);
-      if (conflict.empty()) continue;
-      file.fail_at(line_, fmt::format("the columns {} and {} {}", excerpt(earlier->heading),
-                                      excerpt(column->heading), conflict));
+    const Quantity quantity = *column->quantity;
+    if (is_corner(quantity) != boxes) {
+      column->pass_over(TableColumn::Unread::foreign);
+    } else if ((!boxes && !is_wanted(quantity, *reading_)) ||
+               (quantity == Quantity::species && has(Quantity::type))) {
+      column->pass_over(TableColumn::Unread::spare);
+    } else if (const auto first = std::ranges::find(columns, quantity, &TableColumn::quantity);
+               first != column) {
+      file_->fail_at(
+          line_, fmt::format("the columns {} and {} both give {}; rename one, or pass it over, as with {}",
+                             excerpt(first->heading), excerpt(column->heading), name_of(quantity),
+                             reading_->option("columns", column->heading + "=-")));
     }
   }
+  if (const std::string conflict = conflict_of_units(columns); !conflict.empty())
+    file_->fail_at(
+        line_,
+        fmt::format(
+            "{}; convert the numbers, since carom does not. If they do agree, list the columns with {}",
+            conflict, reading_->option("columns")));
   return columns;
 }
 
-void TableHeader::refuse_as_unknown(const InputFile& file) const {
-  file.fail_at(line_, fmt::format("{} does not name the columns x and y; a table needs a header such as "
-                                  "x,y,z,radius, or only numbers in that order; for boxes, "
-                                  "xmin,ymin,zmin,xmax,ymax,zmax. Otherwise name its columns with --columns",
-                                  excerpt(text_)));
+void TableHeader::refuse_as_unknown() const {
+  file_->fail_at(line_, fmt::format("{} does not name the columns x and y; a table needs a header such as "
+                                    "x,y,z,radius, or only numbers in that order; for boxes, "
+                                    "xmin,ymin,zmin,xmax,ymax,zmax. Otherwise name its columns with {}",
+                                    excerpt(text_), reading_->option("columns")));
 }
 
-void TableHeader::check_balls_complete(const InputFile& file, const ReadOptions& options) const {
-  // A table is flat only if none of its columns could be z under another name.
-  if (!has(Quantity::z) && known_columns() < size() && !is_exhaustive_) refuse_as_lacking(file, Quantity::z);
-  if (!gives_radii(options)) {
-    file.fail_at(line_, fmt::format("the header {} has no column radius or diameter; "
-                                    "name one with --columns, or give one radius for all with --radius",
-                                    excerpt(text_)));
+void TableHeader::check_balls_complete() const {
+  if (!has(Quantity::z) && !could_be_flat()) refuse_as_lacking(Quantity::z);
+  if (!gives_radii()) {
+    file_->fail_at(line_,
+                   fmt::format("the header {} has no column radius or diameter; name one with {}, or give "
+                               "one radius for all with {}",
+                               excerpt(text_), reading_->option("columns"), reading_->option("radius")));
   }
 }
 
-void TableHeader::check_boxes_complete(const InputFile& file, const ReadOptions& options) const {
-  if (options.radius) file.fail_at(line_, "the table holds boxes, which take no --radius");
-  const bool flat =
-      !has(Quantity::zmin) && !has(Quantity::zmax) && !has(Quantity::z) && known_columns() == size();
+void TableHeader::check_boxes_complete() const {
+  if (reading_->radius)
+    file_->fail_at(line_, "the table holds boxes, which take no " + reading_->option("radius"));
+  const bool flat = !has(Quantity::zmin) && !has(Quantity::zmax) && !has(Quantity::z) && could_be_flat();
   for (const Quantity quantity : kCornerQuantities) {
     const bool along_z = quantity == Quantity::zmin || quantity == Quantity::zmax;
-    if (!has(quantity) && !(flat && along_z)) refuse_as_lacking(file, quantity);
+    if (!has(quantity) && !(flat && along_z)) refuse_as_lacking(quantity);
   }
 }
 
-void TableHeader::refuse_as_lacking(const InputFile& file, Quantity quantity) const {
-  file.fail_at(line_, fmt::format("the header {} has no column {}; name the columns with --columns",
-                                  excerpt(text_), name_of(quantity)));
+void TableHeader::refuse_as_lacking(Quantity quantity) const {
+  const std::string name = name_of(quantity);
+  const std::string if_flat =
+      quantity == Quantity::z ? ", or for a flat scene pass over each unknown one with HEADING=-" : "";
+  file_->fail_at(
+      line_, fmt::format("the header {} has no column {}; say which it is with {}{}", excerpt(text_), name,
+                         reading_->option("columns", "HEADING=" + name), if_flat));
+}
+
+std::vector<TableColumn> unnamed_columns(std::size_t count, const InputFile& file, const Reading& reading) {
+  Fields names{"x", "y", "z", "radius"};
+  if (!reading.columns.empty()) {
+    const std::size_t listed = ColumnChoice(reading).listed().size();
+    if (listed != count)
+      file.fail(fmt::format("there are {} columns without names, and {} lists {}", count,
+                            reading.option("columns"), listed));
+  } else if (count < 2 || count > names.size()) {
+    file.fail(fmt::format("there are {} columns without names; say what they hold, as in {}", count,
+                          reading.option("columns", "x,y,z,radius,-")));
+  } else if (count < names.size() && !reading.radius) {
+    file.fail(fmt::format(
+        "there are only {} columns; if they are the centers, give one radius for all with {}{}", count,
+        reading.option("radius"),
+        count == 3 ? ", and for a flat scene give " + reading.option("columns", "x,y,radius") : ""));
+  }
+  names.resize(std::min(count, names.size()));
+  return TableHeader(columns_named(names), file, reading).columns_to_read();
 }
 
 }  // namespace carom::io

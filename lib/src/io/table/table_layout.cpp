@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "io/stream/fields.hpp"
-#include "io/table/ball_collector.hpp"
+#include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 #include "io/table/table_header.hpp"
 
 namespace carom::io {
@@ -23,7 +23,16 @@ struct Preamble {
   std::optional<std::string_view> first_row;
 };
 
-bool is_number(std::string_view field) { return parse_number(field) || parse_comma_number(field); }
+/// With any marks, since which of them is decimal is found out later.
+bool is_number(std::string_view field) {
+  const std::size_t last_mark = field.find_last_of(".,");
+  const bool has_both =
+      field.find('.') != std::string_view::npos && field.find(',') != std::string_view::npos;
+  const bool is_grouped =
+      has_both && last_mark >= 5 && field.find_first_of(".,", last_mark - 4) == last_mark - 4;
+  if (is_grouped) field.remove_prefix(last_mark - 3);
+  return parse_number(field, decimal_mark_in(field)).has_value();
+}
 
 /// The separator that cuts the most numbers out of a row.
 char separator_of_row(std::string_view row) {
@@ -32,27 +41,27 @@ char separator_of_row(std::string_view row) {
   });
 }
 
-bool is_row_of_numbers(std::string_view line, const ReadOptions& options) {
+bool is_row_of_numbers(std::string_view line, const Reading& reading) {
   const Fields fields = split(line, separator_of_row(line));
   const auto numbers = std::ranges::count_if(fields, is_number);
   // Columns that are passed over may hold any text.
-  const auto passed_over = std::ranges::count(options.columns, '-');
+  const auto passed_over = std::ranges::count(reading.columns, '-');
   return numbers >= 2 && 2 * numbers > std::ssize(fields) - passed_over;
 }
 
-Preamble read_preamble(InputFile& file, const ReadOptions& options) {
+Preamble read_preamble(InputFile& file, const Reading& reading) {
   Preamble above;
   std::size_t title_lines = 0;
   while (const auto line = file.next_line()) {
     if (is_empty_row(*line)) continue;
     const auto comment = comment_in(*line);
-    const TableHeader header(comment.value_or(*line), file.line(), comment.has_value());
+    const TableHeader header(comment.value_or(*line), comment.has_value(), file, reading);
     const bool below_header = above.header && !above.header->is_comment();
     if (header.names_places() && !(comment && below_header)) {
       above.header = header;
     } else if (comment && !below_header) {
       above.comment = header;
-    } else if (below_header || is_row_of_numbers(*line, options)) {
+    } else if (below_header || is_row_of_numbers(*line, reading)) {
       above.first_row = line;
       break;
     } else {
@@ -63,46 +72,47 @@ Preamble read_preamble(InputFile& file, const ReadOptions& options) {
   return above;
 }
 
-TableLayout layout_without_header(const Preamble& above, const InputFile& file, const ReadOptions& options) {
+TableLayout layout_without_header(const Preamble& above, const InputFile& file, const Reading& reading) {
   // Text above the numbers may name the columns in words unknown here, so their order cannot be assumed.
-  if (above.title) above.title->refuse_as_unknown(file);
+  if (above.title) above.title->refuse_as_unknown();
   if (!above.first_row) file.fail("the file has neither a header nor a row of numbers");
   TableLayout layout{
       .separator = separator_of_row(*above.first_row), .columns = {}, .first_row = above.first_row};
   Fields fields = split(*above.first_row, layout.separator);
   while (fields.back().empty()) fields.pop_back();
+  layout.has_usual_order = true;
   if (above.comment && above.comment->size() == fields.size() && above.comment->known_columns() > 0)
-    above.comment->refuse_as_unknown(file);
-  layout.columns = unnamed_columns(fields.size(), file, options);
+    above.comment->refuse_as_unknown();
+  layout.columns = unnamed_columns(fields.size(), file, reading);
   return layout;
 }
 
-TableLayout layout_as_given(const Preamble& above, const InputFile& file, const ReadOptions& options) {
+TableLayout layout_as_given(const Preamble& above, const InputFile& file, const Reading& reading) {
   if (!above.first_row && !above.header) file.fail("the file has no row of numbers");
-  const TableHeader header = TableHeader::of_names(TableHeader::given_names(options), file);
+  const TableHeader header({}, file, reading);
   return {.separator = above.header && !above.header->is_comment()
                            ? above.header->separator()
                            : separator_of_row(above.first_row.value_or("")),
-          .columns = header.columns_to_read(file, options),
+          .columns = header.columns_to_read(),
           .first_row = above.first_row,
-          .holds_boxes = header.names_boxes(options)};
+          .holds_boxes = header.names_boxes()};
 }
 
 }  // namespace
 
-TableLayout read_table_layout(InputFile& file, const ReadOptions& options) {
-  const Preamble above = read_preamble(file, options);
-  if (!options.columns.empty()) return layout_as_given(above, file, options);
-  if (!above.header) return layout_without_header(above, file, options);
+TableLayout read_table_layout(InputFile& file, const Reading& reading) {
+  const Preamble above = read_preamble(file, reading);
+  if (!ColumnChoice(reading).listed().empty()) return layout_as_given(above, file, reading);
+  if (!above.header) return layout_without_header(above, file, reading);
   const TableHeader& header = *above.header;
   if (above.title && header.is_comment() && above.title->line() > header.line())
-    above.title->refuse_as_unknown(file);
+    above.title->refuse_as_unknown();
   // numpy.savetxt writes its header as a comment, whatever separator the rows have.
   const bool by_row = header.is_comment() && above.first_row;
   return {.separator = by_row ? separator_of_row(*above.first_row) : header.separator(),
-          .columns = header.columns_to_read(file, options),
+          .columns = header.columns_to_read(),
           .first_row = above.first_row,
-          .holds_boxes = header.names_boxes(options)};
+          .holds_boxes = header.names_boxes()};
 }
 
 bool is_empty_row(std::string_view line) {

@@ -4,8 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "carom/io/read.hpp"
-#include "io/stream/input_file.hpp"
 #include "io/table/table_header.hpp"
 
 namespace carom::io {
@@ -17,10 +15,12 @@ struct TableLayout {
   /// The first line below the header, which is the file's latest; nothing if the table has no rows.
   std::optional<std::string_view> first_row;
   bool holds_boxes = false;
+  /// Whether nothing names the columns, so that they are taken to be in the usual order.
+  bool has_usual_order = false;
 };
 
 /// Reads past any title, comments and header. Throws Error unless the columns give balls or boxes.
-TableLayout read_table_layout(InputFile& file, const ReadOptions& options);
+TableLayout read_table_layout(InputFile& file, const Reading& reading);
 
 /// Whether a line holds nothing but separators.
 bool is_empty_row(std::string_view line);

@@ -6,31 +6,48 @@
 #include <utility>
 
 #include "geometry/limits.hpp"
-#include "io/stream/fields.hpp"
+#include "io/stream/text.hpp"
 #include "io/table/ball_collector.hpp"
 #include "io/table/box_collector.hpp"
+#include "io/table/decimal_mark.hpp"
 #include "io/table/plain_rows.hpp"
 #include "io/table/table_layout.hpp"
 
 namespace carom::io {
 namespace {
 
+/// Whether what was read as x looks like the ids or the types that many programs write first.
+bool begins_with_labels(const Balls& balls, bool has_spare_column) {
+  // Fewer rows that count up may well have been typed as places.
+  constexpr std::size_t kTellingRows = 8;
+  if (balls.size() == 0 || !std::ranges::all_of(balls.x, [](double x) { return as_whole(x).has_value(); }))
+    return false;
+  const auto varies = [](const std::vector<double>& column) {
+    return std::ranges::min(column) < std::ranges::max(column);
+  };
+  const bool counts_up =
+      std::ranges::adjacent_find(balls.x, [](double a, double b) { return b != a + 1; }) == balls.x.end();
+  return has_spare_column ||
+         (counts_up && balls.size() >= kTellingRows && (varies(balls.y) || varies(balls.z)));
+}
+
 class TableReader {
  public:
-  TableReader(InputFile& file, const ReadOptions& options, TableLayout layout)
+  TableReader(InputFile& file, const Reading& reading, TableLayout layout)
       : file_(file),
-        options_(options),
+        reading_(reading),
         layout_(std::move(layout)),
-        balls_(file, options),
+        mark_(file, reading, layout_.separator),
+        balls_(file, reading),
         plain_(file, layout_.columns, layout_.separator, balls_) {}
 
-  Balls read_counted(std::uint64_t count, std::vector<std::string>* notes) {
+  BallFile read_counted(std::uint64_t count) {
     // No row is shorter than this.
     balls_.reserve(std::min<std::uint64_t>(count, file_.stored_bytes() / 8));
     for (std::uint64_t row = 0; row < count;) {
       const auto line = file_.next_line();
       if (line && trim(*line).empty()) continue;
-      if (!line || !read_plain(*line, count - row - 1)) {
+      if (!line || !plain_.read(*line, mark_.settled(), count - row - 1)) {
         if (!line || equals_lower(trim(*line).substr(0, 5), "item:") || split(*line, kBlanks).size() == 1)
           file_.fail_here(fmt::format("the frame is cut short: it has {} rows, and states {}", row, count));
         split_row(*line);
@@ -39,27 +56,37 @@ class TableReader {
       }
       ++row;
     }
-    return std::move(balls_).finish(notes);
+    return finish();
   }
 
   Shapes read() {
     if (layout_.holds_boxes) return read_boxes();
-    return BallFile{.balls = read_balls()};
+    return read_balls();
   }
 
  private:
-  Balls read_balls() {
+  BallFile read_balls() {
     // A guess, and pages that are never touched cost nothing.
     if (layout_.first_row)
       balls_.reserve(file_.stored_bytes() / std::max<std::size_t>(layout_.first_row->size(), 32));
     for (auto line = layout_.first_row; line; line = file_.next_line()) {
-      if (!read_plain(*line, kMostRows) && split_if_row(*line)) read_fields();
+      if (!plain_.read(*line, mark_.settled(), kMostRows) && split_if_row(*line)) read_fields();
     }
-    return std::move(balls_).finish();
+    BallFile table = finish();
+    if (layout_.has_usual_order && begins_with_labels(table.balls, !layout_.columns.back().quantity)) {
+      file_.fail(
+          fmt::format("the table has no header, and its first column could be x, or ids or types; say which, "
+                      "as with {} or {}",
+                      reading_.option("columns", "x,y,z,radius"), reading_.option("columns", "id,x,y,z")));
+    }
+    return table;
   }
 
-  bool read_plain(std::string_view line, std::uint64_t rows_left) {
-    return !has_commas_ && !ids_are_labels_ && plain_.read(line, rows_left);
+  BallFile finish() {
+    mark_.check_settled();
+    BallFile table = std::move(balls_).finish(layout_.columns);
+    if (!note_.empty()) table.notes.push_back(note_);
+    return table;
   }
 
   void read_fields() {
@@ -76,6 +103,7 @@ class TableReader {
       }
       boxes.end_row();
     }
+    mark_.check_settled();
     return std::move(boxes).finish();
   }
 
@@ -95,14 +123,15 @@ class TableReader {
   /// A quoted note may run over several lines.
   void split_row(std::string_view line) {
     if (split(line, layout_.separator, fields_)) return;
+    constexpr std::size_t kMostLines = 1000;
     const std::size_t first_line = file_.line();
     joined_ = line;
     while (const auto more = file_.next_line()) {
-      if (joined_.size() > InputFile::kWindow) break;
+      if (joined_.size() > InputFile::kWindow || file_.line() - first_line > kMostLines) break;
       joined_.append(" ").append(*more);
       if (more->find('"') != std::string_view::npos && split(joined_, layout_.separator, fields_)) return;
     }
-    file_.fail_at(first_line, "a quote is never closed");
+    file_.fail_at(first_line, "a quote is never closed, or not within the limit of 1000 lines and 1 MiB");
   }
 
   void check_row_length() {
@@ -121,10 +150,9 @@ class TableReader {
 
   /// Where the first column holds labels, "#3" may be one.
   void check_comment_is_no_row(std::string_view line) {
-    if (layout_.columns.front().quantity) return;
+    if (layout_.columns.front().quantity || quantity_named(layout_.columns.front().heading)) return;
     split(line, layout_.separator, fields_);
-    if (fields_.size() == layout_.columns.size() &&
-        (parse_number(fields_[1]) || parse_comma_number(fields_[1])))
+    if (fields_.size() == layout_.columns.size() && parse_number(fields_[1], decimal_mark_in(fields_[1])))
       file_.fail_here("this may be a comment or a row; delete it, or put its first field in quotes");
   }
 
@@ -133,38 +161,35 @@ class TableReader {
     const std::string_view label = fields_.front();
     for (const std::string_view word :
          {"total", "totals", "grand total", "subtotal", "sum", "average", "mean"}) {
-      if (std::ranges::equal(label, word, {}, ascii_lower))
+      if (equals_lower(label, word))
         file_.fail_here(
             fmt::format("the row {} looks like a summary; delete it, or rename it", excerpt(label)));
     }
   }
 
-  void read_field(const TableColumn& column, std::string_view field) {
-    if (!column.quantity || !balls_.wants(*column.quantity)) return;
-    if (!is_whole(*column.quantity)) return balls_.add(*column.quantity, number_in(column, field));
-    const std::optional<std::uint64_t> whole = parse_whole(field);
-    // A search can do without ids, so there they may be labels such as "A1".
-    if (options_.geometry_only && (ids_are_labels_ || (!whole && !balls_.has_ids()))) {
-      ids_are_labels_ = true;
-      return;
-    }
-    if (!whole) refuse(column, field, "is not a whole number from 0 up");
-    balls_.add_whole(*column.quantity, *whole);
+  void read_field(TableColumn& column, std::string_view field) {
+    if (!column.quantity) return;
+    const Quantity quantity = *column.quantity;
+    if (!is_whole(quantity)) return balls_.add(quantity, number_in(column, field));
+    const std::string plain = quantity == Quantity::species ? std::string(field) : mark_.plain(field);
+    if (const auto label = parse_label(quantity, plain, '.')) return balls_.add_whole(quantity, *label);
+    const std::string problem =
+        quantity >= Quantity::frozen ? "is neither 0 nor 1, nor T nor F" : "is not a whole number from 0 up";
+    if (quantity != Quantity::id || !reading_.geometry_only || reading_.needs_ids || parse_number(plain))
+      refuse(
+          column, field,
+          problem + "; to do without the column, give " + reading_.option("columns", column.heading + "=-"));
+    // A search can do without ids, so there they may be names such as A7.
+    note_ =
+        fmt::format("{}:{}: the id {} {}, so the column {} is passed over, and balls are known by their rows",
+                    file_.name(), file_.line(), excerpt(field), problem, excerpt(column.heading));
+    column.pass_over(TableColumn::Unread::spare);
+    balls_.drop_ids();
   }
 
-  /// A table that has both 1.234 and 1,234 groups thousands with one of them, and does not say which.
   double number_in(const TableColumn& column, std::string_view field) {
-    std::optional<double> value = parse_number(field);
-    if (value) {
-      has_points_ = has_points_ || field.find('.') != std::string_view::npos;
-    } else {
-      value = parse_comma_number(field);
-      has_commas_ = true;
-    }
+    const std::optional<double> value = parse_number(mark_.plain(field));
     if (!value) refuse(column, field, "is not a number");
-    if (has_commas_ && (has_points_ || plain_.has_points()))
-      refuse(column, field,
-             "has another decimal mark than earlier numbers; use one, and no thousands separator");
     return *value;
   }
 
@@ -174,32 +199,31 @@ class TableReader {
   }
 
   InputFile& file_;
-  ReadOptions options_;
+  const Reading& reading_;
   TableLayout layout_;
+  DecimalMark mark_;
   BallCollector balls_;
   PlainRows plain_;
   Fields fields_;
   std::string joined_;
-  bool has_points_ = false;
-  bool has_commas_ = false;
-  bool ids_are_labels_ = false;
+  std::string note_;
 };
 
 }  // namespace
 
-bool is_text(std::string_view start) { return start.find('\0') == std::string_view::npos; }
-
-Shapes read_table(InputFile& file, const ReadOptions& options) {
-  return TableReader(file, options, read_table_layout(file, options)).read();
+Shapes read_table(InputFile& file, const Reading& reading) {
+  return TableReader(file, reading, read_table_layout(file, reading)).read();
 }
 
-Balls read_counted_rows(InputFile& file, const ReadOptions& options, const TableHeader& header,
-                        std::uint64_t count, std::vector<std::string>* notes) {
+BallFile read_counted_rows(InputFile& file, const Reading& reading, const TableHeader& header,
+                           std::uint64_t count) {
   if (count > kMostRows) file.fail_here(fmt::format("{} balls are more than the limit of 2^32 - 1", count));
-  if (header.names_boxes(options))
+  if (header.names_boxes())
     file.fail_here("these columns are those of boxes, which only a plain table can hold");
-  return TableReader(file, options, {kBlanks, header.columns_to_read(file, options), {}})
-      .read_counted(count, notes);
+  BallFile frame = TableReader(file, reading, {kBlanks, header.columns_to_read(), {}}).read_counted(count);
+  if (!header.has(Quantity::z) && reading.columns.empty())
+    frame.notes.push_back(file.name() + " has no column z, so it was read as flat");
+  return frame;
 }
 
 }  // namespace carom::io

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string_view>
+
+#include "carom/io/checkpoint.hpp"
+#include "io/checkpoint/hdf5_file.hpp"
+#include "io/checkpoint/scene_record.hpp"
+#include "parallel/share.hpp"
+
+namespace carom::io {
+
+/// By a file's first bytes.
+bool is_hdf5(std::string_view start);
+/// False for a file that is missing, or that a look would disturb, such as a pipe.
+bool is_checkpoint(const std::filesystem::path& path);
+
+/// Reads a checkpoint of any format version as one of the current. Every failure throws Error, naming the
+/// file.
+class CheckpointReader {
+ public:
+  explicit CheckpointReader(const std::filesystem::path& path);
+
+  const std::string& name() const { return name_; }
+  /// Its state has nothing that grows with the balls.
+  const Checkpoint& summary() const { return summary_; }
+  const SceneRecord& record() const { return record_; }
+
+  Balls all_balls() const;
+  Checkpoint whole() const;
+
+  /// Restores `summary`, and the file's balls and contacts piece by piece. Under MPI each rank takes a share.
+  /// `adapt` may change each piece first.
+  void restore(World& world, const State& summary, const std::function<void(State&)>& adapt = {}) const;
+
+  /// The same but for the states of pairs, for a world that takes no step.
+  void restore_all_but_pairs(World& world, const State& summary,
+                             const std::function<void(State&)>& adapt = {}) const;
+
+ private:
+  /// Visits pieces of all contacts with walls, or of all pairs. Every rank looks at all, in pieces that suit
+  /// its share.
+  void for_each_contacts(bool with_wall, std::uint64_t ranks, const std::function<void(State)>& visit) const;
+  State read_balls(std::uint64_t first, std::uint64_t count) const;
+  std::vector<ContactState> read_contacts(std::uint64_t first, std::uint64_t count) const;
+  std::vector<ContactEvent> read_events(std::uint64_t first, std::uint64_t count) const;
+  void check_digest(std::uint64_t digest) const;
+
+  std::string name_;
+  Hdf5File file_;
+  Checkpoint summary_;
+  SceneRecord record_;
+  /// The rows of each kind.
+  std::uint64_t balls_ = 0, external_forces_ = 0, contacts_ = 0, begun_ = 0, events_ = 0;
+};
+
+}  // namespace carom::io

@@ -1,0 +1,215 @@
+#include "io/scene/continuation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "carom/error.hpp"
+#include "dynamics/clock.hpp"
+#include "dynamics/inflow.hpp"
+#include "dynamics/load_totals.hpp"
+#include "equipment/moved_wall.hpp"
+#include "geometry/mix.hpp"
+#include "io/scene/world_maker.hpp"
+#include "options/declared.hpp"
+
+namespace carom::io {
+namespace {
+
+using options::same;
+
+/// For each of `count` things in the scene, which of the `saved` ones it is. Each test pairs those that the
+/// ones before it have left. The search begins where the last one ended, since lists seldom change their
+/// order.
+template <class... Tests>
+std::vector<std::optional<std::size_t>> matches(std::size_t count, std::size_t saved, const Tests&... tests) {
+  std::vector<std::optional<std::size_t>> found(count);
+  std::vector<bool> is_taken(saved);
+  const auto pair_by = [&](const auto& is_same) {
+    for (std::size_t k = 0, next = 0; k < count; ++k) {
+      for (std::size_t tried = 0; tried < saved && !found[k]; ++tried, next = (next + 1) % saved) {
+        if (is_taken[next] || !is_same(k, next)) continue;
+        found[k] = next;
+        is_taken[next] = true;
+      }
+    }
+  };
+  (pair_by(tests), ...);
+  return found;
+}
+
+bool moves(const Wall& wall) { return wall.velocity != Vec3{} || wall.spin != Vec3{}; }
+
+/// Whether two walls of one shape have moved alike until `now`.
+bool have_one_past(const Wall& a, const Wall& b, double now) {
+  return a.velocity == b.velocity && a.spin == b.spin && a.pivot == b.pivot && a.start == b.start &&
+         std::min(a.stop, now) == std::min(b.stop, now);
+}
+
+/// Limits and batches may change without making it another pour.
+Pour with_limits_of(Pour pour, const Pour& other) {
+  std::tie(pour.count, pour.mass, pour.stop, pour.interval) =
+      std::tie(other.count, other.mass, other.stop, other.interval);
+  return pour;
+}
+
+Fill without_properties(Fill fill) {
+  std::tie(fill.grains.density, fill.grains.frozen) = std::pair(1.0, false);
+  return fill;
+}
+
+}  // namespace
+
+Continuation::Continuation(const Scene& scene, const Checkpoint& saved, const SceneRecord& saved_record)
+    : options(scene.options),
+      summary(saved.state),
+      record(SceneRecord::of(scene.options)),
+      now_(dynamics::time_at(saved.state.clock, saved.state.steps)) {
+  WorldOptions before = saved.options;
+  std::tie(before.dt, before.record_events) = std::pair(options.dt, options.record_events);
+  if (!same(before.walls, options.walls)) before.walls = saved_record.walls;
+  if (!same(before.pours, options.pours)) before.pours = saved_record.pours;
+  changes = options::differences(before, options);
+  take_walls(saved, saved_record);
+  take_pours(saved, saved_record);
+  take_outlets(saved);
+  take_fills(scene, saved_record);
+  record.ball_file = saved_record.ball_file;
+  if (saved_record.fills && !scene.ball_file.empty() && ball_file_hash(scene) != record.ball_file)
+    throw Error(fmt::format(
+        "the run did not start from {}, and a resumed run has the balls of its checkpoint; leave balls.file "
+        "out, or start a new run",
+        scene.ball_file.string()));
+}
+
+void Continuation::start_now(const std::string& name, double& start, double stop) {
+  if (start >= now_) return;
+  if (stop <= now_)
+    throw Error(fmt::format(
+        "{} is new, and its stop of {} has passed: the checkpoint is at time {}, and times count from the "
+        "start of the run",
+        name, stop, now_));
+  start = now_;
+  notes.push_back(fmt::format("{} is new, and starts now, at time {}", name, now_));
+}
+
+void Continuation::take_walls(const Checkpoint& saved, const SceneRecord& saved_record) {
+  const std::vector<Wall>& stated = record.walls;
+  const auto found = matches(
+      stated.size(), saved_record.walls.size(),
+      [&](std::size_t k, std::size_t old) { return same(stated[k], saved_record.walls[old]); },
+      [&](std::size_t k, std::size_t old) { return same(stated[k].shape, saved_record.walls[old].shape); });
+  wall_places_.resize(saved_record.walls.size());
+  for (std::size_t k = 0; k < found.size(); ++k) {
+    Wall& wall = options.walls[k];
+    const std::string name = fmt::format("wall {}", k);
+    if (!found[k]) {
+      if (moves(wall)) start_now(name, wall.start, wall.stop);
+      continue;
+    }
+    const std::size_t old = *found[k];
+    wall_places_[old] = k;
+    if (have_one_past(wall, saved_record.walls[old], now_)) {
+      wall = saved.options.walls[old];
+      std::tie(wall.type, wall.remove_at) = std::pair(stated[k].type, stated[k].remove_at);
+      wall.stop = std::max(stated[k].stop, wall.start);
+      record.wall_moves[k] = saved_record.wall_moves[old];
+      continue;
+    }
+    record.wall_moves[k] = equipment::move_by(now_, saved.options.walls[old], saved_record.wall_moves[old]);
+    wall = equipment::moved(stated[k], record.wall_moves[k]);
+    wall.start = std::max(wall.start, now_);
+    wall.stop = std::max(wall.stop, wall.start);
+    notes.push_back(name + " has another motion, and goes on from where it is");
+  }
+  if (summary.load_sums) summary.load_sums = dynamics::LoadTotals::for_walls(*summary.load_sums, found);
+}
+
+void Continuation::take_pours(const Checkpoint& saved, const SceneRecord& saved_record) {
+  const std::vector<Pour>& stated = record.pours;
+  const auto found = matches(
+      stated.size(), saved_record.pours.size(),
+      [&](std::size_t k, std::size_t old) { return same(stated[k], saved_record.pours[old]); },
+      [&](std::size_t k, std::size_t old) {
+        return same(with_limits_of(saved_record.pours[old], stated[k]), stated[k]) ||
+               same(with_limits_of(saved.options.pours[old], stated[k]), stated[k]);
+      });
+  summary.pours.assign(stated.size(), {});
+  for (std::size_t k = 0; k < found.size(); ++k) {
+    Pour& pour = options.pours[k];
+    const std::string name = fmt::format("pour {}", k);
+    if (!found[k]) {
+      start_now(name, pour.start, pour.stop);
+      // Not the seed of a pour that had this number before.
+      if (pour.grains.seed == kOwnSeed && summary.steps > 0)
+        pour.grains.seed = dynamics::own_seed(mix(summary.steps) + k);
+      continue;
+    }
+    const std::size_t old = *found[k];
+    pour = saved.options.pours[old];
+    summary.pours[k] = saved.state.pours[old];
+    if (pour.grains.seed == kOwnSeed && old != k)
+      pour.grains.seed = dynamics::own_seed(dynamics::turn_of_pour(old));
+    if (same(stated[k], saved_record.pours[old]) || same(stated[k], pour)) continue;
+    // What it did not pour while the old limits held is not owed.
+    const Tally& drawn = summary.pours[k].drawn;
+    const double worked =
+        pour.rate ? static_cast<double>(drawn.balls) / *pour.rate : drawn.mass / pour.mass_rate.value_or(1);
+    pour = with_limits_of(pour, stated[k]);
+    pour.start = std::max(pour.start, now_ - worked);
+    pour.stop = std::max(pour.stop, pour.start);
+    notes.push_back(fmt::format("{} goes on under its new limits, toward which its {} balls so far count",
+                                name, summary.pours[k].poured.balls));
+  }
+}
+
+void Continuation::take_outlets(const Checkpoint& saved) {
+  const auto found = matches(
+      options.outlets.size(), saved.options.outlets.size(),
+      [&](std::size_t k, std::size_t old) { return same(options.outlets[k], saved.options.outlets[old]); });
+  summary.outlets.clear();
+  for (const std::optional<std::size_t> old : found)
+    summary.outlets.push_back(old ? saved.state.outlets[*old] : Tally{});
+}
+
+void Continuation::take_fills(const Scene& scene, const SceneRecord& saved_record) {
+  const std::vector<Fill>& stated = scene.fills;
+  record.fills = saved_record.fills.value_or(stated);
+  if (!saved_record.fills && !stated.empty())
+    notes.emplace_back(
+        "the checkpoint was not written from a scene by this release, so the scene's fills are taken to be "
+        "in it");
+  const std::vector<Fill> made = *record.fills;
+  const auto found = matches(
+      stated.size(), made.size(), [&](std::size_t k, std::size_t old) { return same(stated[k], made[old]); },
+      [&](std::size_t k, std::size_t old) {
+        return same(without_properties(stated[k]), without_properties(made[old]));
+      });
+  for (std::size_t k = 0; k < found.size(); ++k) {
+    if (found[k] && !same(stated[k], made[*found[k]]))
+      throw Error(
+          fmt::format("fill {} differs from one that has been made only in its density, or in being frozen, "
+                      "which a resume "
+                      "cannot change; to add it as a new one, give it a seed",
+                      k));
+    if (found[k]) continue;
+    new_fills.push_back(k);
+    record.fills->push_back(stated[k]);
+    notes.push_back(fmt::format("fill {} is new, and is added now, at time {}", k, now_));
+  }
+  if (!new_fills.empty()) changes.emplace_back("fills");
+}
+
+void Continuation::adapt(State& piece) const {
+  std::erase_if(piece.contacts, [&](const ContactState& contact) {
+    return contact.key.with_wall && (contact.key.b >= wall_places_.size() || !wall_places_[contact.key.b]);
+  });
+  for (ContactState& contact : piece.contacts) {
+    if (contact.key.with_wall) contact.key.b = wall_places_[contact.key.b].value_or(0);
+  }
+  // A scene's run records no events.
+  piece.begun.clear();
+  piece.events.clear();
+}
+
+}  // namespace carom::io

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "carom/io/checkpoint.hpp"
+#include "carom/io/scene.hpp"
+#include "io/checkpoint/scene_record.hpp"
+
+namespace carom::io {
+
+/// How a run goes on from a checkpoint under a scene that may have changed. What was there goes on from where
+/// it is, and what is new starts now. Equipment is known by what it is, and not by its place in the file.
+class Continuation {
+ public:
+  /// Throws Error where it is unclear what the scene means.
+  Continuation(const Scene& scene, const Checkpoint& saved, const SceneRecord& saved_record);
+
+  /// Renumbers the walls in a piece of the saved state, and drops the contacts with those that are gone.
+  void adapt(State& piece) const;
+
+  /// With the scene's `dt`, if it states one.
+  WorldOptions options;
+  State summary;
+  SceneRecord record;
+  /// Their places among the scene's.
+  std::vector<std::size_t> new_fills;
+  /// The names of what the scene has changed, apart from `dt`.
+  std::vector<std::string> changes;
+  /// Sentences that say what has become of each change.
+  std::vector<std::string> notes;
+
+ private:
+  void take_walls(const Checkpoint& saved, const SceneRecord& saved_record);
+  void take_pours(const Checkpoint& saved, const SceneRecord& saved_record);
+  void take_outlets(const Checkpoint& saved);
+  void take_fills(const Scene& scene, const SceneRecord& saved_record);
+  void start_now(const std::string& name, double& start, double stop);
+
+  double now_;
+  /// For each saved wall: its place among the scene's.
+  std::vector<std::optional<std::size_t>> wall_places_;
+};
+
+}  // namespace carom::io

@@ -1,0 +1,61 @@
+#include "io/scene/resume.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "dynamics/engine.hpp"
+#include "dynamics/time_step.hpp"
+#include "io/scene/continuation.hpp"
+#include "io/scene/schedule.hpp"
+#include "io/stream/naming_file.hpp"
+#include "parallel/float_mode.hpp"
+
+namespace carom::io {
+namespace {
+
+World world_for(const Continuation& next, double dt, const std::string& scene_name, WorldMaker& maker) {
+  WorldOptions options = next.options;
+  options.dt = dt;
+  return naming_file(scene_name, [&] { return maker.empty_world(options); });
+}
+
+/// For the balls as they are now. An unchanged scene keeps its suggestion, and so the bits of an unbroken
+/// run.
+double suggested_dt(const Scene& scene, const Continuation& next, const CheckpointReader& checkpoint,
+                    WorldMaker& maker) {
+  if (next.changes.empty() && checkpoint.record().suggested_dt > 0) return checkpoint.record().suggested_dt;
+  std::vector<Fill> fills;
+  for (const std::size_t number : next.new_fills) fills.push_back(scene.fills[number]);
+  const std::string name = scene.files.front();
+  World probe = world_for(next, dynamics::kProbingStep, name, maker);
+  checkpoint.restore_all_but_pairs(probe, next.summary);
+  return naming_file(name, [&] { return dynamics::suggested_step(dynamics::Engine::of(probe), fills); });
+}
+
+}  // namespace
+
+Resumption resume_under(Scene scene, const CheckpointReader& checkpoint, WorldMaker& maker) {
+  const parallel::StandardFloatMode float_mode;
+  const Checkpoint& saved = checkpoint.summary();
+  const std::string name = scene.files.front();
+  scene.balls = {};
+  Continuation next = naming_file(name, [&] { return Continuation(scene, saved, checkpoint.record()); });
+  if (scene.dt_is_suggested)
+    next.record.suggested_dt = scene.suggested_dt = suggested_dt(scene, next, checkpoint, maker);
+  naming_file(name, [&] { schedule(scene, saved.state); });
+  if (scene.options.dt != saved.options.dt) next.changes.insert(next.changes.begin(), "dt");
+
+  Resumption run{world_for(next, scene.options.dt, name, maker),
+                 scene.last_step ? scene.last_step : saved.last_step, saved.notes, !next.changes.empty()};
+  checkpoint.restore(run.world, next.summary, [&](State& piece) { next.adapt(piece); });
+  for (const std::size_t number : next.new_fills)
+    naming_file(name, [&] { apply_fill(scene, number, run.world); });
+  dynamics::Engine::of(run.world).origin = next.record;
+  if (run.has_changed)
+    run.notes.push_back(fmt::format("the scene differs from {} in {}, and the run goes on with the scene's",
+                                    checkpoint.name(), fmt::join(next.changes, ", ")));
+  run.notes.insert(run.notes.end(), next.notes.begin(), next.notes.end());
+  return run;
+}
+
+}  // namespace carom::io

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <limits>
+
+#include "io/scene/scene_table.hpp"
+#include "options/declared.hpp"
+
+// Reads any struct of options from a table, by its declared fields. One that is a struct too has its keys in
+// the same table.
+namespace carom::io {
+
+/// How a member is written, where that is more than one key with a plain value.
+template <class Member>
+struct SceneForm;
+
+template <class Member>
+concept HasSceneForm = requires { SceneForm<Member>::keys(); };
+
+#define CAROM_SCENE_FORM(Member)                               \
+  template <>                                                  \
+  struct SceneForm<Member> {                                   \
+    static Names keys();                                       \
+    static void read(const SceneTable& table, Member& member); \
+  }
+CAROM_SCENE_FORM(Quaternion);
+CAROM_SCENE_FORM(Region);
+CAROM_SCENE_FORM(WallShape);
+CAROM_SCENE_FORM(Sizes);
+CAROM_SCENE_FORM(std::vector<Triangle>);
+#undef CAROM_SCENE_FORM
+
+template <class Field>
+std::string_view key_of(const Field& field) {
+  return field.rules.key != nullptr ? field.rules.key : field.name;
+}
+
+template <options::Declared Struct>
+Names keys_of() {
+  Names keys;
+  options::for_each_field<Struct>([&]<class Member>(const options::Field<Struct, Member>& field) {
+    if (key_of(field).empty()) return;
+    if constexpr (HasSceneForm<Member>) {
+      keys = keys + SceneForm<Member>::keys();
+    } else if constexpr (options::Declared<Member>) {
+      keys = keys + keys_of<Member>();
+    } else {
+      keys.push_back(key_of(field));
+    }
+  });
+  return keys;
+}
+
+inline double checked_number(const SceneTable& table, std::string_view key,
+                             decltype(options::Rules::check) check) {
+  const double number = table.number(key);
+  check(table.name_of(key), number);
+  return number;
+}
+
+template <class Value>
+void read_value(const SceneTable& table, std::string_view key, const options::Rules& rules, Value& value) {
+  if constexpr (options::kIs<Value, std::optional>) {
+    read_value(table, key, rules, value.emplace());
+  } else if constexpr (std::is_same_v<Value, double>) {
+    value = checked_number(table, key, rules.check);
+  } else if constexpr (std::is_same_v<Value, bool>) {
+    value = table.flag(key);
+  } else if constexpr (std::is_unsigned_v<Value>) {
+    if (table.whole(key) > std::numeric_limits<Value>::max())
+      table.refuse(key, "must be below 2^" + std::to_string(8 * sizeof value));
+    value = static_cast<Value>(table.whole(key));
+  } else if constexpr (std::is_same_v<Value, Vec3>) {
+    value = table.vector(key);
+  } else if constexpr (std::is_same_v<Value, std::vector<double>>) {
+    value = table.numbers(key);
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    value = table.text(key);
+  } else {
+    table.refuse(key, "cannot be given in a scene");
+  }
+}
+
+/// What the table leaves out stays as it is.
+template <options::Declared Struct>
+void read_fields(const SceneTable& table, Struct& given) {
+  options::for_each_field<Struct>([&]<class Member>(const options::Field<Struct, Member>& field) {
+    if (key_of(field).empty()) return;
+    if constexpr (HasSceneForm<Member>) {
+      SceneForm<Member>::read(table, given.*field.member);
+    } else if constexpr (options::Declared<Member>) {
+      read_fields(table, given.*field.member);
+    } else if (table.has(key_of(field)) || field.rules.is_required) {
+      read_value(table, key_of(field), field.rules, given.*field.member);
+    }
+  });
+}
+
+/// From a table that has no other keys but `more`.
+template <options::Declared Struct>
+Struct read_struct(const SceneTable& table, Struct given = {}, const Names& more = {}) {
+  table.allow_only(more + keys_of<Struct>());
+  read_fields(table, given);
+  return given;
+}
+
+}  // namespace carom::io

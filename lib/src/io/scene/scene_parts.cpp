@@ -1,0 +1,144 @@
+#include "io/scene/scene_parts.hpp"
+
+#include "carom/io/read.hpp"
+#include "equipment/grain_supply.hpp"
+#include "equipment/moving_wall.hpp"
+#include "equipment/region_shape.hpp"
+#include "io/scene/scene_fields.hpp"
+#include "io/stream/text.hpp"
+
+namespace carom::io {
+namespace {
+
+template <class Variant>
+Names tags_of() {
+  Names tags;
+  options::for_each_kind<Variant>(
+      [&]<class Kind>(const Kind&) { tags.push_back(options::kDeclared<Kind>.tag); });
+  return tags;
+}
+
+/// The alternative of a variant that has this tag, as `read(default value)` gives it.
+template <class Variant, class Read>
+Variant read_kind(std::string_view tag, const Read& read) {
+  Variant held;
+  options::for_each_kind<Variant>([&]<class Kind>(const Kind& kind) {
+    if (tag == options::kDeclared<Kind>.tag) held = read(kind);
+  });
+  return held;
+}
+
+/// A plane and a mesh have their keys in the wall's own table, and a plane is known by its normal.
+template <class Shape>
+constexpr bool kIsInWallTable = std::is_same_v<Shape, Plane> || std::is_same_v<Shape, Mesh>;
+
+std::string_view shape_key_in(const SceneTable& wall) {
+  Names keys = tags_of<WallShape>();
+  std::ranges::replace(keys, "plane", "normal");
+  return wall.one_of(keys);
+}
+
+template <class Supply>
+Supply read_supply(const SceneTable& table, const BallDefaults& defaults) {
+  Supply supply = read_struct(table, Supply{.grains = {.density = defaults.density.value_or(1)}});
+  if (!table.has("frozen")) supply.grains.frozen = defaults.freezes(supply.grains.type);
+  equipment::GrainSupply(supply.grains, table.name_of(table.one_of(SceneForm<Sizes>::keys())));
+  return supply;
+}
+
+}  // namespace
+
+Names SceneForm<Quaternion>::keys() { return {"rotation"}; }
+
+void SceneForm<Quaternion>::read(const SceneTable& table, Quaternion& member) {
+  if (!table.has("rotation")) return;
+  const SceneTable rotation = table.table("rotation");
+  rotation.allow_only({"axis", "degrees"});
+  if (rotation.vector("axis") == Vec3{}) rotation.refuse("axis", "is zero; it must have a direction");
+  member = rotation_about(rotation.vector("axis"), rotation.number("degrees") / 360);
+}
+
+Names SceneForm<Region>::keys() { return tags_of<Region>(); }
+
+void SceneForm<Region>::read(const SceneTable& table, Region& member) {
+  const std::string_view key = table.one_of(keys());
+  const SceneTable shape = table.table(key);
+  member = read_kind<Region>(key, [&](const auto& kind) { return read_struct(shape, kind); });
+  if (shape.has("closed")) shape.refuse("closed", "belongs to a wall, and not to a region");
+  equipment::RegionShape(member, table.name_of(key));
+}
+
+Names SceneForm<std::vector<Triangle>>::keys() { return {"mesh"}; }
+
+void SceneForm<std::vector<Triangle>>::read(const SceneTable& table, std::vector<Triangle>& member) {
+  member = read_mesh(table.path("mesh")).triangles;
+}
+
+Names SceneForm<WallShape>::keys() {
+  Names keys;
+  options::for_each_kind<WallShape>([&]<class Shape>(const Shape&) {
+    keys = keys + (kIsInWallTable<Shape> ? keys_of<Shape>() : Names{options::kDeclared<Shape>.tag});
+  });
+  return keys;
+}
+
+void SceneForm<WallShape>::read(const SceneTable& table, WallShape& member) {
+  const std::string_view key = shape_key_in(table);
+  const std::string_view tag = key == "normal" ? "plane" : key;
+  options::for_each_kind<WallShape>([&]<class Shape>(const Shape&) {
+    const std::string other = options::kDeclared<Shape>.tag;
+    for (const std::string_view its_key : kIsInWallTable<Shape>&& other != tag ? keys_of<Shape>() : Names{}) {
+      if (table.has(its_key)) table.refuse(its_key, "belongs to a " + other);
+    }
+  });
+  member = read_kind<WallShape>(tag, [&]<class Shape>(Shape shape) {
+    if (!kIsInWallTable<Shape>) return read_struct(table.table(key), shape);
+    read_fields(table, shape);
+    return shape;
+  });
+  if (key == "normal" && table.vector(key) == Vec3{})
+    table.refuse(key, "is zero; it must point to the side that the balls are on");
+}
+
+Names SceneForm<Sizes>::keys() { return {"radius", "sieve"}; }
+
+void SceneForm<Sizes>::read(const SceneTable& table, Sizes& member) {
+  if (table.one_of(keys()) == "sieve") {
+    member = read_struct<SieveSizes>(table.table("sieve"));
+  } else if (!table.has_table("radius")) {
+    member = checked_number(table, "radius", check_positive);
+  } else {
+    const SceneTable radius = table.table("radius");
+    radius.allow_only(keys_of<LogNormalSizes>());
+    member = radius.has("median") || radius.has("sigma") ? Sizes(read_struct<LogNormalSizes>(radius))
+                                                         : Sizes(read_struct<UniformSizes>(radius));
+  }
+}
+
+Law read_contact(const SceneTable& contact) {
+  const Names laws = tags_of<Law>();
+  const std::string_view law = laws[contact.has("law") ? contact.choice("law", laws) : 0];
+  return read_kind<Law>(law, [&](const auto& kind) { return read_struct(contact, kind, {"law"}); });
+}
+
+Wall read_wall(const SceneTable& table) {
+  Wall wall = read_struct<Wall>(table);
+  const std::string_view key = shape_key_in(table);
+  equipment::MovingWall(wall, Lattice(),
+                        table.name_of(key) + (key == "mesh" ? " " + excerpt(table.text(key)) : ""));
+  return wall;
+}
+
+Fill read_fill(const SceneTable& table, const BallDefaults& defaults) {
+  Fill fill = read_supply<Fill>(table, defaults);
+  table.one_of({"count", "mass", "packing_fraction"});
+  return fill;
+}
+
+Pour read_pour(const SceneTable& table, const BallDefaults& defaults) {
+  Pour pour = read_supply<Pour>(table, defaults);
+  table.one_of({"rate", "mass_rate"});
+  return pour;
+}
+
+}  // namespace carom::io

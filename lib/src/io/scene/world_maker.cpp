@@ -1,0 +1,62 @@
+#include "io/scene/world_maker.hpp"
+
+#include "carom/error.hpp"
+#include "dynamics/engine.hpp"
+#include "dynamics/fill.hpp"
+#include "dynamics/time_step.hpp"
+#include "geometry/mix.hpp"
+#include "io/checkpoint/scene_record.hpp"
+#include "io/scene/read_scene.hpp"
+#include "io/scene/schedule.hpp"
+#include "io/stream/naming_file.hpp"
+#include "parallel/float_mode.hpp"
+
+namespace carom::io {
+
+Scene WorldMaker::read_scene(const std::filesystem::path& path) {
+  const parallel::StandardFloatMode float_mode;
+  Scene scene = read_stated_scene(path, share());
+  naming_file(path.string(), [&] {
+    if (scene.ball_file.empty() && scene.fills.empty() && scene.options.pours.empty())
+      throw Error("the scene has no balls; give [balls] with a file, a [[fill]] or a [[pour]]");
+    if (scene.dt_is_suggested) {
+      WorldOptions options = scene.options;
+      options.dt = dynamics::kProbingStep;
+      World probe = empty_world(options);
+      probe.add(scene.balls);
+      scene.suggested_dt = dynamics::suggested_step(dynamics::Engine::of(probe), scene.fills);
+    }
+    schedule(scene);
+  });
+  return scene;
+}
+
+World WorldMaker::make_world(const Scene& scene) {
+  World world = empty_world(scene.options);
+  add_share(world, scene.balls);
+  for (std::size_t number = 0; number < scene.fills.size(); ++number) apply_fill(scene, number, world);
+  SceneRecord record = SceneRecord::of(scene.options);
+  record.fills = scene.fills;
+  record.ball_file = ball_file_hash(scene);
+  record.suggested_dt = scene.suggested_dt;
+  dynamics::Engine::of(world).origin = std::move(record);
+  return world;
+}
+
+void apply_fill(const Scene& scene, std::size_t number, World& world) {
+  const parallel::StandardFloatMode float_mode;
+  dynamics::fill(scene.fills[number], dynamics::Engine::of(world), "fill " + std::to_string(number));
+}
+
+std::uint64_t ball_file_hash(const Scene& scene) {
+  std::uint64_t hash = 0;
+  for (const char letter : scene.ball_file.filename().string())
+    hash = mix(hash + static_cast<unsigned char>(letter));
+  return hash;
+}
+
+Scene read_scene(const std::filesystem::path& path) { return WorldMaker().read_scene(path); }
+
+World make_world(const Scene& scene) { return WorldMaker().make_world(scene); }
+
+}  // namespace carom::io

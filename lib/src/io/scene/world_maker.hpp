@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+
+#include "carom/io/scene.hpp"
+#include "parallel/share.hpp"
+
+namespace carom::io {
+
+/// Makes the worlds of scenes. This base is for one process; the ranks of a shared world make each call
+/// together.
+class WorldMaker {
+ public:
+  WorldMaker() = default;
+  WorldMaker(const WorldMaker&) = delete;
+  WorldMaker& operator=(const WorldMaker&) = delete;
+  virtual ~WorldMaker() = default;
+
+  virtual parallel::Share share() const { return {}; }
+  virtual World empty_world(const WorldOptions& options) { return World(options); }
+
+  /// As io::read_scene(), with this process's share of the balls.
+  Scene read_scene(const std::filesystem::path& path);
+  /// As io::make_world().
+  World make_world(const Scene& scene);
+
+ private:
+  virtual void add_share(World& world, const Balls& balls) { world.add(balls); }
+};
+
+/// Adds one of a scene's fills to a world, and names it by its number in an Error.
+void apply_fill(const Scene& scene, std::size_t number, World& world);
+
+/// What SceneRecord::ball_file has.
+std::uint64_t ball_file_hash(const Scene& scene);
+
+}  // namespace carom::io
