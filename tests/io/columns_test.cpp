@@ -121,7 +121,12 @@ TEST(Numbers, ThatCouldGroupThousandsNeedTheirDecimalMarkNamed) {
   }
   EXPECT_EQ(read_bytes("x;y;z;r\n1,000;0;0;400\n3;0;0;0,500\n").balls.x, (Numbers{1, 3}));
   EXPECT_EQ(read_bytes("x,y,z,r\n1.000,0,0,400\n").balls.x, Numbers{1});
-  EXPECT_TRUE(is_refused("x;y;z;r\n-1.234.567,5;0;0;1\n", "has a thousands separator"));
+  for (const std::string number :
+       {"-1.234.567,5", "-1,234,567.5", "-1 234 567,5", "-1\u00A0234\u00A0567,5", "-1'234'567.5"})
+    EXPECT_EQ(read_bytes("x;y;z;r\n" + number + ";0;0;1\n").balls.x, Numbers{-1234567.5}) << number;
+  EXPECT_EQ(read_bytes("x;y;z;r\n1.234,5;0;0;1\n2.000;0;0;1\n").balls.x, (Numbers{1234.5, 2000}));
+  EXPECT_TRUE(is_refused("x;y;z;r\n2.000;0;0;1\n1.234,5;0;0;1\n", "another decimal mark"));
+  EXPECT_TRUE(is_refused("x;y;z;r\n1 23;0;0;1\n", "is not a number"));
   EXPECT_EQ(read_bytes("x;y;z;r\n-1.234.567,5;0;0;1\n", {.decimal = "comma"}).balls.x, Numbers{-1234567.5});
   EXPECT_TRUE(is_refused("x;y;z;r\n1.5;0;0;1\n", "is not a number", {.decimal = "comma"}));
 }

@@ -148,6 +148,8 @@ TEST(Formats, RefuseDamageWithTheFileAndLine) {
            {"frames.dump", "ATOMS\n2", "ATOMS\n1", "balls:15: there are more rows than the 1 atoms"},
            {"frames.dump", "ATOMS\n2", "ATOMS\n1000000000000", "more than the limit"},
            {"frames.dump", "77 4", "77 9", "balls:15: ball 1: id 9 is repeated"},
+           {"frames.dump", "pp fm", "p fm", "does not end in three boundaries"},
+           {"sphere.data", "xlo xhi", "xlo xmax", "is no line of the header"},
            {"frames.dump", "diameter", "c_size", "--radius"},
            {"frames.dump", "0 8 -2", "0 8", "balls:11: expected 3 finite numbers"},
            {"frames.xyz", "2\nnote", "3\nnote", "balls:5: the frame is cut short"},

@@ -46,6 +46,8 @@ TEST(Table, RefusesWhatItCannotBeSureOf) {
            {"x,y,z,r\n#N/A,2,3,4\n", "\"#N/A\" is not a number"},
            {"name,x,y,z,r\n#1,1,2,3,4\n", "may be a comment or a row"},
            {"x;y;z;r\n1,234;2;3;0.5\n", "another decimal mark"},
+           {"x,y,z,r\nmm,mm,mm,mm\n1,2,3,4\n",
+            "balls:2: this row below the header has no numbers; if it holds units"},
            {"x,y,z\n1,2,3\n", "--radius"},
            {"1 2 3\n", "--radius"},
            {"<?xml version=\"1.0\"?>\n", "XML is not read"},

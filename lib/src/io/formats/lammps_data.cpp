@@ -80,6 +80,15 @@ class LammpsDataReader {
   }
 
   void read_header_line() {
+    const auto vector = [&] { return Vec3{coordinate(0), coordinate(1), coordinate(2)}; };
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (phrase(3) == fmt::format("{}vec", "abc"[axis])) return void(cell().edges[axis] = vector());
+      if (phrase(2) != fmt::format("{0}lo {0}hi", "xyz"[axis])) continue;
+      if (coordinate(1) < coordinate(0)) refuse(1, "above the lower bound");
+      cell().origin[axis] = coordinate(0);
+      cell().edges[axis][axis] = coordinate(1) - coordinate(0);
+      return;
+    }
     if (phrase(1) == "atoms") {
       atoms_ = whole(0);
       if (atoms_ > kMostRows)
@@ -88,15 +97,10 @@ class LammpsDataReader {
       std::tie(cell().edges[1].x, cell().edges[2].x, cell().edges[2].y) =
           std::tuple(coordinate(0), coordinate(1), coordinate(2));
     } else if (phrase(3) == "abc origin") {
-      cell().origin = {coordinate(0), coordinate(1), coordinate(2)};
-    }
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (phrase(3) == fmt::format("{}vec", "abc"[axis]))
-        cell().edges[axis] = {coordinate(0), coordinate(1), coordinate(2)};
-      if (phrase(2) != fmt::format("{0}lo {0}hi", "xyz"[axis])) continue;
-      if (coordinate(1) < coordinate(0)) refuse(1, "above the lower bound");
-      cell().origin[axis] = coordinate(0);
-      cell().edges[axis][axis] = coordinate(1) - coordinate(0);
+      cell().origin = vector();
+    } else if (words_.size() > 1 && parse_number(words_[1], decimal_mark_in(words_[1]))) {
+      // All others are one count, such as that of the bonds.
+      file_.fail_here(excerpt(phrase()) + " is no line of the header of a data file");
     }
   }
 

@@ -73,13 +73,19 @@ class DumpFrameReader {
 
   void read_box(const Fields& words) {
     const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+    const std::size_t first_flag = has("abc") ? 4 : has("xy") ? 5 : 2;
+    const auto is_flag = [](std::string_view word) {
+      return word == "pp" || (word.size() == 2 && word.find_first_not_of("fsm") == std::string_view::npos);
+    };
+    has_boundaries_ = words.size() == first_flag + 3 && std::all_of(words.end() - 3, words.end(), is_flag);
+    if (!has_boundaries_ && words.size() != first_flag)
+      file_.fail_here(excerpt(line_) + " does not end in three boundaries such as pp, ff or ss");
     std::array<std::vector<double>, 3> rows;
     for (std::vector<double>& row : rows) {
       advance();
       row = numbers(has("abc") ? 4 : has("xy") ? 3 : 2);
     }
     cell_ = has("abc") ? general_cell(rows) : bounded_cell(rows);
-    has_boundaries_ = words.size() >= 5 && words.back() != "yz";
     for (std::size_t axis = 0; axis < 3 && has_boundaries_; ++axis)
       cell_->periodic[axis] = words[words.size() - 3 + axis] == "pp";
   }

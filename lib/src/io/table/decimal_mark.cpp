@@ -26,10 +26,30 @@ bool groups_thousands(std::string_view number, char mark) {
                      [&](std::string_view group) { return has_digits(group, 3); });
 }
 
+/// Spaces and apostrophes can only group thousands. Spreadsheets write spaces that do not break.
+std::string without_spaced_thousands(std::string_view field) {
+  constexpr char kStandIn = '_';
+  std::string number(field);
+  for (const std::string_view space : {" ", "\xE2\x80\xAF", "\xC2\xA0", "\xA0", "'", "\xE2\x80\x99"}) {
+    for (std::size_t at = number.find(space); at != std::string::npos; at = number.find(space, at))
+      number.replace(at, space.size(), 1, kStandIn);
+  }
+  const std::size_t fraction = std::min(number.find_first_of(".,"), number.size());
+  if (number.find(kStandIn, fraction) != std::string::npos ||
+      !groups_thousands(number.substr(0, fraction), kStandIn))
+    return std::string(field);
+  std::erase(number, kStandIn);
+  return number;
+}
+
 }  // namespace
 
 DecimalMark::DecimalMark(const InputFile& file, const Reading& reading, char separator)
-    : file_(file), reading_(reading), separator_(separator), is_settled_(!reading.decimal.empty()) {
+    : file_(file),
+      reading_(reading),
+      separator_(separator),
+      is_settled_(!reading.decimal.empty()),
+      has_thousands_(is_settled_) {
   if (!is_settled_) return;
   mark_ = equals_lower(reading.decimal, "comma") ? ',' : '.';
   if (mark_ == '.' && !equals_lower(reading.decimal, "point"))
@@ -38,11 +58,10 @@ DecimalMark::DecimalMark(const InputFile& file, const Reading& reading, char sep
 }
 
 std::string DecimalMark::plain(std::string_view field) {
-  std::string number(field);
-  if (field.find_first_of(".,") == std::string_view::npos) return number;
-  if (reading_.decimal.empty()) {
-    learn_from(field);
-  } else if (groups_thousands(field, other_mark(mark_))) {
+  std::string number = without_spaced_thousands(field);
+  if (number.find_first_of(".,") == std::string::npos) return number;
+  if (!has_thousands_) learn_from(number);
+  if (has_thousands_ && groups_thousands(number, other_mark(mark_))) {
     const std::size_t fraction = std::min(number.find(mark_), number.size());
     const auto end = number.begin() + static_cast<std::ptrdiff_t>(fraction);
     number.erase(std::remove(number.begin(), end, other_mark(mark_)), end);
@@ -54,18 +73,21 @@ std::string DecimalMark::plain(std::string_view field) {
 }
 
 void DecimalMark::learn_from(std::string_view field) {
-  const char mark = decimal_mark_in(field);
+  char mark = decimal_mark_in(field);
   if (!parse_number(field, mark)) {
-    if (groups_thousands(field, ',') || groups_thousands(field, '.'))
-      file_.fail_here(fmt::format("{} has a thousands separator; {}", excerpt(field), advice()));
-    return;
+    // A number with two marks shows which of them groups thousands.
+    const char first = field[field.find_first_of(".,")];
+    if (!groups_thousands(field, first)) return;
+    mark = other_mark(first);
+    has_thousands_ = true;
   }
   if (mark_ == other_mark(mark) && mark_ != kNoMark)
     file_.fail_here(fmt::format("{} has another decimal mark than {} in line {}; if one groups thousands, {}",
                                 excerpt(field), excerpt(doubt_), doubt_line_, advice()));
   if (mark_ == kNoMark) std::tie(mark_, doubt_, doubt_line_) = std::tuple(mark, field, file_.line());
   // Points group thousands only where commas are decimal, and spreadsheets then separate by semicolons.
-  is_settled_ = is_settled_ || !groups_thousands(field, mark) || (mark == '.' && separator_ != ';');
+  is_settled_ =
+      is_settled_ || has_thousands_ || !groups_thousands(field, mark) || (mark == '.' && separator_ != ';');
 }
 
 void DecimalMark::check_settled() const {

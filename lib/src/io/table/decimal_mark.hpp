@@ -36,6 +36,8 @@ class DecimalMark {
   char separator_;
   char mark_ = kNoMark;
   bool is_settled_ = false;
+  /// Whether the other mark is known to group thousands.
+  bool has_thousands_ = false;
   /// The first number with a mark.
   std::string doubt_;
   std::size_t doubt_line_ = 0;

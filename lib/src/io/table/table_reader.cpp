@@ -37,6 +37,7 @@ class TableReader {
       : file_(file),
         reading_(reading),
         layout_(std::move(layout)),
+        first_line_(file.line()),
         mark_(file, reading, layout_.separator),
         balls_(file, reading),
         plain_(file, layout_.columns, layout_.separator, balls_) {}
@@ -117,6 +118,14 @@ class TableReader {
     split_row(line);
     check_row_length();
     check_row_is_no_summary();
+    if (file_.line() == first_line_ &&
+        std::ranges::none_of(
+            fields_,
+            [](std::string_view field) { return parse_number(field, decimal_mark_in(field)).has_value(); }) &&
+        fields_[0].find_first_of("0123456789") == std::string_view::npos)
+      file_.fail_here(
+          "this row below the header has no numbers; if it holds units, delete it, or put them into the "
+          "header, as in x (mm)");
     return true;
   }
 
@@ -201,6 +210,7 @@ class TableReader {
   InputFile& file_;
   const Reading& reading_;
   TableLayout layout_;
+  std::size_t first_line_;
   DecimalMark mark_;
   BallCollector balls_;
   PlainRows plain_;
