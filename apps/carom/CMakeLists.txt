@@ -15,6 +15,7 @@ add_library(
   command_line.cpp
   compare.cpp
   contacts.cpp
+  cut_rule.cpp
   demo.cpp
   file_plan.cpp
   generate.cpp

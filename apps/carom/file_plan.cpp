@@ -1,5 +1,7 @@
 #include "file_plan.hpp"
 
+#include <algorithm>
+
 #include "carom/error.hpp"
 #include "io/checkpoint/checkpoint_reader.hpp"
 #include "io/checkpoint/checkpoint_writer.hpp"
@@ -79,6 +81,7 @@ void FilePlan::check_output(const File& output) const {
   }
   if (output.use == Use::output && io::is_checkpoint(name))
     throw Error(name + ": this would overwrite a checkpoint; choose another name");
+  if (output.use == Use::output) io::OutputFile::check_unused(output.path);
   io::OutputFile::check(output.path);
 }
 
@@ -86,6 +89,9 @@ void FilePlan::check() const {
   for (const File& file : files_) {
     if (file.use != Use::input) check_output(file);
   }
+  // Someone may be saving what a draft holds.
+  if (std::ranges::any_of(files_, [](const File& file) { return file.path.extension() == ".partial"; }))
+    return;
   for (const File& file : files_) {
     if (file.use != Use::input && io::is_replaceable(file.path)) io::Draft::remove_abandoned(file.path);
   }

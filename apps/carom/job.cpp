@@ -42,8 +42,8 @@ io::Resumption resume_as_saved(const RunArguments& arguments, const io::Checkpoi
 
 Job resume(const RunArguments& arguments, const std::string& file, Processes& processes) {
   const io::CheckpointReader checkpoint(file);
-  io::Scene scene =
-      arguments.scene ? io::read_stated_scene(*arguments.scene, processes.share()) : io::Scene{};
+  io::StatedScene scene =
+      arguments.scene ? io::read_stated_scene(*arguments.scene, processes.share()) : io::StatedScene{};
   if (processes.is_first()) Recorder::check(arguments, scene.files);
   apply_tuning(arguments, processes, scene.options);
   io::Resumption run = arguments.scene ? io::resume_under(std::move(scene), checkpoint, processes)
@@ -52,12 +52,14 @@ Job resume(const RunArguments& arguments, const std::string& file, Processes& pr
   const std::uint64_t steps = run.world.steps();
   if (!last_step) throw Error(file + ": the checkpoint does not say where to stop; give --steps");
   if (*last_step < steps)
-    throw Error(fmt::format("{}: the checkpoint is at step {}, which is past the stop at {}; give --steps",
-                            file, steps, *last_step));
+    throw Error(
+        fmt::format("{}: the checkpoint is at step {}, which is past the stop at {}; --steps and a scene's "
+                    "duration count from the start of the first run",
+                    file, steps, *last_step));
   print_notes(run.notes);
   if (*last_step == steps && !arguments.steps)
     print_notes({file + " is already at its last step; to go on, give --steps or a longer scene"});
-  return {std::move(run.world), *last_step, run.has_changed};
+  return {std::move(run.world), *last_step, run.has_changed, run.is_renumbered};
 }
 
 }  // namespace

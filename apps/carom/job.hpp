@@ -10,6 +10,8 @@ struct Job {
   std::uint64_t last_step;
   /// Whether it was resumed under a scene that has changed.
   bool has_changed = false;
+  /// Whether that has given a wall, pour or outlet another number.
+  bool is_renumbered = false;
 };
 
 /// For messages: the scene, or else the checkpoint.

@@ -5,18 +5,14 @@
 #include <algorithm>
 
 #include "carom/io/write.hpp"
+#include "cut_rule.hpp"
 #include "dynamics/engine.hpp"
 #include "file_plan.hpp"
+#include "io/checkpoint/scene_record.hpp"
 #include "io/formats/writable.hpp"
 
 namespace carom::command {
 namespace {
-
-bool resumes_its_checkpoint(const RunArguments& arguments) {
-  std::error_code missing;
-  return arguments.resume && arguments.checkpoint &&
-         std::filesystem::equivalent(*arguments.resume, *arguments.checkpoint, missing);
-}
 
 /// For run.h5: run.failed.h5, or run.failed2.h5 if that is taken, and so on.
 std::string name_for_failed(const std::filesystem::path& checkpoint) {
@@ -34,6 +30,7 @@ void Recorder::check(const RunArguments& arguments, const std::vector<std::files
   if (arguments.output) io::check_extension(*arguments.output, io::Content::balls);
   if (arguments.contacts) io::check_extension(*arguments.contacts, io::Content::contacts);
   if (arguments.view) Viewer::check_extension(*arguments.view);
+  if (arguments.log) RunLog::check_extension(*arguments.log);
   FilePlan plan;
   for (const std::filesystem::path& input : inputs) plan.reads(input);
   if (!resumes_its_checkpoint(arguments)) plan.reads(arguments.resume);
@@ -53,36 +50,26 @@ Recorder::Recorder(const RunArguments& arguments, const Job& job, Processes& pro
       has_trajectory_(arguments.trajectory),
       has_view_(arguments.view),
       saved_step_(resumes_its_checkpoint(arguments) ? std::optional(world_.steps()) : std::nullopt) {
-  const std::string header = arguments.log ? LogRow(world_).header : "";
+  const std::optional<LogRow> row = arguments.log ? std::optional(LogRow(world_)) : std::nullopt;
   if (!processes.is_first()) return;
   const std::optional<std::uint64_t> first_step =
       arguments.resume ? std::optional(world_.steps()) : std::nullopt;
   if (arguments.trajectory) {
     trajectory_ = io::FrameSink::at(*arguments.trajectory, first_step);
-    if (!trajectory_->earlier().has_every_column) io::refuse_foreign_trajectory(*arguments.trajectory);
+    if (!trajectory_->has_every_column()) io::refuse_foreign_trajectory(*arguments.trajectory);
   }
-  if (arguments.log) log_.emplace(*arguments.log, header, first_step);
+  if (arguments.log && row) {
+    log_.emplace(*arguments.log, *row, first_step, job);
+    check_cut(*arguments.log, log_->cut(), arguments, job);
+  }
+  if (arguments.trajectory) check_cut(*arguments.trajectory, trajectory_->cut(), arguments, job);
   if (arguments.view) {
     const std::string title =
         std::filesystem::path(arguments.scene.value_or(arguments.resume.value_or("The demo"))).filename();
     viewer_.emplace(*arguments.view,
                     Stage{title, world_.options().walls, world_.options().gravity, arguments.look});
-    if (first_step) check_cut(*arguments.view, viewer_->keep_frames_before(*first_step));
+    if (first_step) check_cut(*arguments.view, viewer_->keep_frames_before(*first_step), arguments, job);
   }
-  if (arguments.trajectory) check_cut(*arguments.trajectory, trajectory_->earlier().last_cut);
-  if (arguments.log && log_) check_cut(*arguments.log, log_->last_cut());
-}
-
-/// After a kill, a run's files are ahead of its own checkpoint. From any other, what is cut must be written
-/// again.
-void Recorder::check_cut(const std::string& path, std::optional<std::uint64_t> last_cut) const {
-  if (last_cut.value_or(0) <= world_.steps() || arguments_.overwrite || resumes_its_checkpoint(arguments_))
-    return;
-  if (!job_.has_changed && last_cut <= job_.last_step) return;
-  throw Error(fmt::format(
-      "{}: it goes on to step {}, and this run would cut it back to step {} and not write the same again; "
-      "choose another name, or give --overwrite",
-      path, last_cut.value_or(0), world_.steps()));
 }
 
 bool Recorder::has_files() const {
@@ -110,10 +97,11 @@ bool Recorder::attempt(const std::function<void()>& work) {
 void Recorder::attempt_growing(bool& is_open, const std::function<void()>& work) {
   if (!is_open || attempt(work)) return;
   is_open = false;
-  should_stop_ = true;
+  has_lost_file_ = true;
 }
 
 void Recorder::begin() {
+  claim_files(arguments_, world_);
   attempt_growing(has_trajectory_, [&] {
     if (trajectory_) trajectory_->begin();
   });
@@ -134,29 +122,34 @@ std::uint64_t Recorder::steps_until_due() const {
 
 void Recorder::record() {
   if (world_.steps() % arguments_.every == 0) write_frame();
-  if (!should_stop_ && arguments_.checkpoint_every && world_.steps() % *arguments_.checkpoint_every == 0)
-    write_checkpoint();
+  if (arguments_.checkpoint_every && world_.steps() % *arguments_.checkpoint_every == 0) write_checkpoint();
   settle_failures();
 }
 
 /// A run that can be resumed from here stops, so that its file can go on without a gap. Any other goes on for
 /// the sake of its other files.
 void Recorder::settle_failures() {
-  if (!should_stop_) return;
+  if (!std::exchange(has_lost_file_, false)) return;
   write_checkpoint();
   should_stop_ = saved_step_ == world_.steps() || !has_files();
 }
 
 void Recorder::finish(bool has_failed) {
-  if (!attempt([&] { dynamics::Engine::of(world_).check_in_step(); })) return;
+  io::record_of(world_).has_failed = has_failed;
+  if (attempt([&] { dynamics::Engine::of(world_).check_in_step(); })) write_last_state(has_failed);
+  if (arguments_.view)
+    attempt([&] {
+      if (viewer_) viewer_->finish();
+    });
+}
+
+void Recorder::write_last_state(bool has_failed) {
   write_frame();
-  if (has_failed && saved_step_) {
-    const std::string name = name_for_failed(arguments_.checkpoint.value_or(""));
+  if (has_failed && arguments_.checkpoint) {
+    const std::string name = saved_step_ ? name_for_failed(*arguments_.checkpoint) : *arguments_.checkpoint;
     if (attempt([&] { processes_.write_checkpoint(name, world_, job_.last_step); }))
       failed_checkpoint_ = name;
   } else {
-    // A resumed run may have another scene or last step to save.
-    if (arguments_.resume && !has_saved_) saved_step_.reset();
     write_checkpoint();
   }
   if (arguments_.output) {
@@ -172,23 +165,27 @@ void Recorder::finish(bool has_failed) {
       if (processes_.is_first()) io::write_contacts(path, contacts);
     });
   }
-  if (arguments_.view)
-    attempt([&] {
-      if (viewer_) viewer_->finish();
-    });
 }
 
 std::string Recorder::how_to_go_on() const {
-  if (!saved_step_) return "without a checkpoint, it cannot be resumed";
   const std::string name = arguments_.checkpoint.value_or("");
-  return fmt::format(
-      "step {} is saved; go on with --resume {}{}", *saved_step_, name,
-      failed_checkpoint_.empty() ? "" : ", or look at the failed step in " + failed_checkpoint_);
+  if (!io::record_of(world_).has_failed)
+    return saved_step_ ? fmt::format("step {} is saved; to go on, repeat the command with --resume {}",
+                                     *saved_step_, name)
+                       : "without a checkpoint, it cannot be resumed";
+  const std::string failed =
+      failed_checkpoint_.empty() ? "" : "; the failed step is in " + failed_checkpoint_ + ", to look at";
+  return (saved_step_ ? fmt::format("step {} is saved; to go on from there, mend the scene and repeat the "
+                                    "command with --resume {}",
+                                    *saved_step_, name)
+                      : "no earlier step is saved") +
+         failed;
 }
 
 // Frames first: a run that resumes from the checkpoint relies on their being there.
 void Recorder::write_checkpoint() {
-  if (!arguments_.checkpoint || saved_step_ == world_.steps()) return;
+  // A resumed run saves even its first step, since it may have another scene or last step.
+  if (!arguments_.checkpoint || (has_saved_ && saved_step_ == world_.steps())) return;
   attempt_growing(has_trajectory_, [&] {
     if (trajectory_) trajectory_->sync();
   });

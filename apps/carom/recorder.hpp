@@ -41,12 +41,12 @@ class Recorder {
   std::string how_to_go_on() const;
 
  private:
-  void check_cut(const std::string& path, std::optional<std::uint64_t> last_cut) const;
   /// Returns whether `work` has succeeded in all processes.
   bool attempt(const std::function<void()>& work);
   /// The same for a file that grows, which after a failure is left alone.
   void attempt_growing(bool& is_open, const std::function<void()>& work);
   void write_frame();
+  void write_last_state(bool has_failed);
   void write_checkpoint();
   void settle_failures();
 
@@ -64,6 +64,8 @@ class Recorder {
   std::optional<std::uint64_t> saved_step_;
   std::string failed_checkpoint_;
   bool has_saved_ = false;
+  /// Whether one that grows has failed since settle_failures().
+  bool has_lost_file_ = false;
   bool should_stop_ = false;
   std::optional<std::string> failure_, latest_failure_;
 };

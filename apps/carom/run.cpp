@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "carom/simd.hpp"
+#include "io/checkpoint/scene_record.hpp"
 #include "job.hpp"
 #include "parallel/stopwatch.hpp"
 #include "progress_bar.hpp"
@@ -61,6 +62,9 @@ Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, P
   processes.together([&] { made.emplace(arguments, job, processes); });
   Recorder& recorder = made.value();
   if (recorder.has_files()) catch_stop_requests();
+  if (arguments.resume && !recorder.has_files() && job.world.steps() < job.last_step &&
+      !io::record_of(job.world).file_names.empty())
+    print_notes({"this run writes no file; to go on with the earlier ones, name them again"});
   recorder.begin();
   Effort effort;
   try {
@@ -69,15 +73,15 @@ Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, P
   } catch (const std::exception&) {
     recorder.finish(true);
     if (recorder.has_files())
-      print_notes({fmt::format("the run failed at step {}, and its files go that far; {}", job.world.steps(),
-                               recorder.how_to_go_on())});
+      print_notes({fmt::format("the run failed at step {}, and has written what it could; {}",
+                               job.world.steps(), recorder.how_to_go_on())});
     throw;
   }
   // Counting contacts for a file may search again, which is no cost of the steps.
   effort.stats = job.world.stats();
   recorder.finish(false);
-  const std::string stop = fmt::format("stopped at step {}, and its files go that far; {}", job.world.steps(),
-                                       recorder.how_to_go_on());
+  const std::string stop = fmt::format("stopped at step {}, and has written what it could; {}",
+                                       job.world.steps(), recorder.how_to_go_on());
   const bool is_short = job.world.steps() < job.last_step;
   if (const std::optional<std::string>& failure = recorder.failure())
     throw Error(*failure +

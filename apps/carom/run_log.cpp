@@ -13,6 +13,13 @@ namespace {
 
 std::string without_last_column(const std::string& line) { return line.substr(0, line.rfind(',')); }
 
+/// The step, the balls and the contacts.
+io::Fields counts_in(std::string_view row) {
+  io::Fields fields = io::split(row, ',');
+  fields.resize(3);
+  return fields;
+}
+
 }  // namespace
 
 LogRow::LogRow(const World& world) {
@@ -59,8 +66,17 @@ LogRow::LogRow(const World& world) {
   }
 }
 
-RunLog::RunLog(std::string path, std::string header, std::optional<std::uint64_t> first_step)
-    : path_(std::move(path)), header_(std::move(header)) {
+void RunLog::check_extension(const std::string& path) {
+  const std::string extension = io::lowered(std::filesystem::path(path).extension().string());
+  constexpr std::array kOthers{".toml", ".npy", ".h5", ".html", ".png", ".gz", ".stl", ".obj"};
+  if (std::ranges::count(kOthers, extension) > 0 || io::frame_writer_for(path) != nullptr)
+    throw Error(fmt::format("{}: a log is plain CSV, and no {} file; choose a name that ends in .csv", path,
+                            extension));
+}
+
+RunLog::RunLog(std::string path, const LogRow& first_row, std::optional<std::uint64_t> first_step,
+               const Job& job)
+    : path_(std::move(path)), header_(first_row.header) {
   if (!first_step || !io::is_replaceable(path_) || !std::filesystem::exists(path_)) return;
   io::InputFile earlier(path_, io::InputFile::Gzip::never);
   const std::optional<std::string_view> first = earlier.next_line();
@@ -68,11 +84,19 @@ RunLog::RunLog(std::string path, std::string header, std::optional<std::uint64_t
   lacks_last_column_ = *first == without_last_column(header_);
   if (*first != header_ && !lacks_last_column_)
     earlier.fail("this log has other columns, so the resumed run cannot add to it; choose another name");
+  if (job.is_renumbered)
+    earlier.fail(
+        "the scene numbers its walls, pours or outlets otherwise than this log's columns do, so the resumed "
+        "run cannot add to it; choose another name");
   if (earlier.line_has_end()) kept_bytes_ = earlier.offset();
   for (auto line = earlier.next_line(); line && earlier.line_has_end(); line = earlier.next_line()) {
     const std::optional<std::uint64_t> step = io::parse_whole(line->substr(0, line->find(',')));
-    if (step >= first_step) last_cut_ = step;
-    if (!last_cut_) kept_bytes_ = earlier.offset();
+    if (step == first_step && !job.has_changed && counts_in(*line) != counts_in(first_row.text))
+      earlier.fail_here(
+          "this row has other balls or contacts than the checkpoint, so the resumed run cannot add to it; "
+          "choose another name");
+    cut_.add(step.value_or(0), *first_step);
+    if (step && step < first_step && cut_.last == 0) kept_bytes_ = earlier.offset();
   }
 }
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "carom/world.hpp"
-#include "io/stream/output_file.hpp"
+#include "io/formats/frame_sink.hpp"
+#include "job.hpp"
 
 namespace carom::command {
 
@@ -19,12 +19,14 @@ struct LogRow {
 /// A CSV file of those rows. Each is written at once, so the file can be watched as it grows.
 class RunLog {
  public:
-  /// With a `first_step`, the whole rows before it are to be kept. Throws Error if they have other columns.
-  /// No file changes yet.
-  RunLog(std::string path, std::string header, std::optional<std::uint64_t> first_step);
+  /// Throws Error for a name that belongs to another kind of file.
+  static void check_extension(const std::string& path);
 
-  /// The last step in the file, if that is not before the first.
-  std::optional<std::uint64_t> last_cut() const { return last_cut_; }
+  /// `first_row` is the job's. With a `first_step`, the whole rows before it are to be kept; throws Error if
+  /// they have other columns, or are another run's. No file changes yet.
+  RunLog(std::string path, const LogRow& first_row, std::optional<std::uint64_t> first_step, const Job& job);
+
+  const io::CutSteps& cut() const { return cut_; }
 
   // These throw Error if the file cannot be written.
   void begin();
@@ -34,7 +36,7 @@ class RunLog {
  private:
   std::string path_, header_;
   std::uint64_t kept_bytes_ = 0;
-  std::optional<std::uint64_t> last_cut_;
+  io::CutSteps cut_;
   std::unique_ptr<io::OutputFile> file_;
   /// As the logs of release 0.1 do, which go on with the columns that they have.
   bool lacks_last_column_ = false;

@@ -31,7 +31,8 @@ void catch_stop_requests() {
   const auto note = [](int) { stop_is_requested = true; };
   // A script starts its background jobs with SIGINT ignored, and may still send it.
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note);
-  handle_unless_ignored(SIGHUP, note);
+  // Schedulers warn of the end of a job with the last three.
+  for (const int signal : {SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU}) handle_unless_ignored(signal, note);
 }
 
 bool is_stop_requested() { return stop_is_requested; }

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-// What SIGINT, SIGTERM and SIGHUP do.
+// What SIGINT, SIGTERM and their like do.
 namespace carom::command {
 
 /// They end the process as ever, but first remove the draft of the file that is being written.

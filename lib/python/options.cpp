@@ -102,7 +102,9 @@ void read(py::handle given, const std::string& name, T& value) try {
   } else if constexpr (kIs<T, std::optional>) {
     read(given, name, value.emplace());
   } else if constexpr (kIs<T, std::vector>) {
-    if (!py::isinstance<py::iterable>(given) || py::isinstance<py::str>(given)) refuse_kind(given, name);
+    if (!py::isinstance<py::sequence>(given) || py::isinstance<py::str>(given) ||
+        py::isinstance<py::bytes>(given))
+      refuse_kind(given, name);
     for (const py::handle element : given) read(element, name, value.emplace_back());
   } else if constexpr (std::is_same_v<T, Method>) {
     value = method_named(py::str(given));
@@ -126,7 +128,7 @@ py::object to_python(const T& value) {
   } else if constexpr (std::is_same_v<T, Quaternion>) {
     return py::make_tuple(value.w, value.x, value.y, value.z);
   } else if constexpr (Declared<T>) {
-    const py::dict fields;
+    py::dict fields;
     options::for_each_field<T>([&](const auto& field) {
       fields[attribute_for(field.name).c_str()] = to_python(value.*field.member);
     });

@@ -53,10 +53,13 @@ class Coverage(unittest.TestCase):
     def test_every_scene_key_is_used(self):
         """A scene lists a table's keys when it meets an unknown one."""
         keys = set()
-        for table in ["", "[balls]", "[world]", "[world.periodic]", "[[material]]", "[[wall]]", "[[fill]]", "[[pour]]",
-                      "[[fill]]\ncount = 1\nbox = {min = [0, 0, 0], max = [1, 1, 1]}\n[fill.radius]", "[[wall]]\n[wall.cone]",
+        for table in ["", "[balls]", "[world]", "[world.periodic]", "[[material]]", "[[wall]]", "[[fill]]",
+                      "[[pour]]",
+                      "[[fill]]\ncount = 1\nbox = {min = [0, 0, 0], max = [1, 1, 1]}\n[fill.radius]",
+                      "[[wall]]\n[wall.cone]",
                       *(f"[contact]\nlaw = '{law}'" for law in ["impulse", "hooke"])]:
-            errors = subprocess.run([os.environ["CAROM"], "run", "/dev/stdin"], input=table + "\nunheard_of = 1",
+            errors = subprocess.run([os.environ["CAROM"], "run", "/dev/stdin"],
+                                    input=table + "\nunheard_of = 1",
                                     capture_output=True, text=True).stderr
             keys |= set(re.findall(r"\w+", errors.split("known here:")[1]))
         self.assert_all_used(keys, text_of(".toml"))

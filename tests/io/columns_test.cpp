@@ -113,6 +113,7 @@ TEST(Numbers, ThatCouldGroupThousandsNeedTheirDecimalMarkNamed) {
   for (const auto& [text, thousands, decimal] :
        {std::tuple{"x,y,z,r\n\"1,000\",0,0,400\n\"3,000\",0,0,400\n", "point", "comma"},
         {"x\ty\tz\tr\n1,000\t0\t0\t400\n3,000\t0\t0\t400\n", "point", "comma"},
+        {"x\ty\tz\tr\n1.000\t0\t0\t400\n3.000\t0\t0\t400\n", "comma", "point"},
         {"x;y;z;r\n1.000;0;0;400\n3.000;0;0;400\n", "comma", "point"}}) {
     EXPECT_TRUE(is_refused(text, "balls:2: \"1"));
     EXPECT_TRUE(is_refused(text, "name the decimal mark with --decimal"));
@@ -129,6 +130,32 @@ TEST(Numbers, ThatCouldGroupThousandsNeedTheirDecimalMarkNamed) {
   EXPECT_TRUE(is_refused("x;y;z;r\n1 23;0;0;1\n", "is not a number"));
   EXPECT_EQ(read_bytes("x;y;z;r\n-1.234.567,5;0;0;1\n", {.decimal = "comma"}).balls.x, Numbers{-1234567.5});
   EXPECT_TRUE(is_refused("x;y;z;r\n1.5;0;0;1\n", "is not a number", {.decimal = "comma"}));
+}
+
+TEST(Rows, AreNeverTakenForTitlesOrComments) {
+  const io::ReadOptions listed{.columns = "x,y,z,radius"};
+  EXPECT_EQ(read_bytes("1 234,5;2 345,5;0,1;0,05\n3,5;0,2;0,1;0,05\n", listed).balls.x,
+            (Numbers{1234.5, 3.5}));
+  EXPECT_TRUE(is_refused("1.5,,,0.05\n1,2,3,4\n", "balls:1: column \"y\"", listed));
+  for (const std::string error : {"#WERT!", "#NV", "#SPILL!", "########"}) {
+    EXPECT_TRUE(is_refused("x;y;z;r\n0;0;0;1\n" + error + ";5;0;1\n", "balls:3: column \"x\""));
+    EXPECT_TRUE(is_refused(error + ";5;0;1\n0;0;0;1\n", "balls:1: column \"x\""));
+  }
+  EXPECT_EQ(read_bytes("#X,Y,Z,R\n### 2 balls\n1,0,0,1\n#2,0,0,1\n").balls.x, Numbers{1});
+}
+
+TEST(Headers, AreNeverTakenForRowsOrComments) {
+  EXPECT_TRUE(is_refused("0,1,2,3\n0.5,1.5,2.5,0.25\n", "the numbers that pandas gives"));
+  EXPECT_EQ(read_bytes(",0,1,2,3\n0,0.5,1.5,2.5,0.25\n", {.columns = "-,x,y,z,r"}).balls.x, Numbers{0.5});
+  EXPECT_EQ(read_bytes(",x,y,r\n0,0.5,1.5,0.25\n").balls.z, Numbers{0});
+  for (const std::string header : {"# x_mm y_mm z_mm d_mm", "# x/mm y/mm z/mm diameter/mm",
+                                   "x (mm) y (mm) z (mm) d (mm)", "# columns: x y z d"})
+    EXPECT_EQ(read_bytes(header + "\n1.5 0 0 1\n").balls.radius, Numbers{0.5}) << header;
+  EXPECT_TRUE(is_refused("# x_inch y_inch z_inch d_inch\n1.5 0 0 1\n", "does not name the columns"));
+  EXPECT_TRUE(read_bytes("x,y,z,r,v0\n0,0,0,1,5\n").balls.vx.empty());
+  EXPECT_TRUE(is_refused("x (\u00C5),y,z,r (nm)\n0,0,0,1\n", "different units"));
+  EXPECT_TRUE(
+      is_refused("x,y,z,r,vx,momentum_x,m\n0,0,0,1,7,100,2\n", "its velocity and its momentum disagree"));
 }
 
 }  // namespace

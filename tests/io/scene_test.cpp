@@ -135,6 +135,8 @@ TEST(Scene, NamesTheLineAndKeyOfEachMistake) {
            {"[0, 1, 0]", "[0, 0, 0]", "scene.toml:17: wall.normal is zero"},
            {"[2]", "2", "balls.frozen_types must be a list"},
            {"0.1", "0,1", "scene.toml:10: this is not a TOML scene"},
+           {"0.1", ".1", "a decimal point needs a digit on both sides"},
+           {"start.csv", "C:\\Users", "a backslash begins an escape"},
            {"start.csv", "lost.csv", "lost.csv: cannot open"},
        }) {
     const std::string text = std::string(kScene).replace(kScene.find(right), right.size(), wrong);

@@ -42,8 +42,11 @@ class ChangedScenes(CommandTest):
         self.assertEqual(self.stage(1.1, FLOOR, HIGH_FILL, FILL)["balls"], 37)
         self.assertEqual(self.stage(1.2, FLOOR)["balls"], 37)
         self.assertEqual(self.stage(1.3, FLOOR, FILL, HIGH_FILL)["balls"], 37)
-        self.write("s.toml", WORLD.format(2) + FILL + "density = 2\n")
-        self.assert_refused("run s.toml --resume run.h5", "only in its density")
+        for edit in [FILL + "density = 2\n", FILL.replace("30", "31"), FILL.replace("3]", "4]")]:
+            self.write("s.toml", WORLD.format(2) + edit)
+            self.assert_refused("run s.toml --resume run.h5", "fill 0 looks like an edit")
+        self.write("s.toml", "balls.frozen_types = [1]" + WORLD.format(2))
+        self.assert_refused("run s.toml --resume run.h5", "a resume cannot freeze them")
 
     def test_a_new_wall_starts_now_and_one_with_a_new_motion_goes_on_from_where_it_is(self):
         def lid_at(duration, motion):
@@ -99,10 +102,20 @@ class ChangedScenes(CommandTest):
         second = self.report("run s.toml --resume run.h5")
         assert_allclose([second["dt"], second["time"]], [first["dt"], 0.2])
 
-    def test_another_file_of_balls_is_refused(self):
-        for name in ["a.csv", "b.csv"]:
-            self.write(name, "x,y,z,r\n0,0,1,0.5\n")
-            self.write(name + ".toml", f'balls.file = "{name}"' + WORLD.format(0.1))
-        self.report("run a.csv.toml --steps 5 --checkpoint run.h5")
-        self.assertEqual(self.report("run a.csv.toml --resume run.h5")["steps"], 100)
-        self.assert_refused("run b.csv.toml --resume run.h5", "the run did not start from b.csv")
+    def test_other_balls_are_refused_and_the_cell_of_their_file_stays(self):
+        world = WORLD.format(0.1).replace(", periodic = [6, 6, 0]", "")
+        cell = '2\nLattice="6 0 0 0 6 0 0 0 6" Properties=pos:R:3:r:R:1\n0 0 1 0.5\n5.05 0 1 0.5\n'
+        self.write("a.xyz", cell)
+        self.write("b.xyz", cell.replace("5.05", "3"))
+        self.write("s.toml", 'balls.file = "a.xyz"' + world)
+        self.report("run s.toml --steps 1 --checkpoint run.h5")
+        for balls in ['"b.xyz"', '"a.xyz", density = 2', '"a.xyz", frozen_types = [1]']:
+            self.write("s.toml", f"balls = {{file = {balls}}}" + world)
+            self.assert_refused("run s.toml --resume run.h5", "gives other balls than the run started with")
+        self.write("s.toml", world)
+        self.assertEqual(self.report("run s.toml --resume run.h5 --steps 2")["contacts"], 1)
+
+    def test_a_log_does_not_go_on_with_walls_in_another_order(self):
+        self.stage(0.1, FLOOR, LID, FILL, options="--log run.csv")
+        self.write("s.toml", WORLD.format(0.2) + LID + FLOOR)
+        self.assert_refused("run s.toml --resume run.h5 --log run.csv", "numbers its walls")

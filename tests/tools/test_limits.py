@@ -5,7 +5,12 @@ import resource
 
 from command import CommandTest
 
-FILL = "world.steps = 1\nworld.dt = 1e-3\n[[fill]]\nbox = {min = [0, 0, 0], max = [300, 300, 300]}\nradius = 0.5\n"
+FILL = """world.steps = 1
+world.dt = 1e-3
+[[fill]]
+box = {min = [0, 0, 0], max = [300, 300, 300]}
+radius = 0.5
+"""
 POUR = FILL.replace("fill", "pour")
 
 
@@ -21,7 +26,8 @@ class Limits(CommandTest):
 
     def test_scenes(self):
         for text, message in [
-            (FILL + "packing_fraction = 60", "s.toml:6: fill.packing_fraction is 60; it must be above 0 and at"),
+            (FILL + "packing_fraction = 60",
+             "s.toml:6: fill.packing_fraction is 60; it must be above 0 and at"),
             (FILL + "packing_fraction = 0.9", "not per cent"),
             (FILL + "packing_fraction = 0.64", "the limit for these sizes is 0.55"),
             (FILL + "count = 1e9", "1e+09 balls would take 19.4 of the region's volume"),
@@ -29,7 +35,8 @@ class Limits(CommandTest):
             (FILL.replace("300", "9e9") + "count = 1e9", "out of memory for 1e+09 balls"),
             (POUR + "rate = 1e30", "more balls are due in one batch than the limit"),
             (POUR + "mass_rate = 1e30", "more balls are due in one batch than the limit"),
-            ("world.skin = 1e150\n" + FILL + "count = 1e5", "more than the limit of 1000 times the largest radius"),
+            ("world.skin = 1e150\n" + FILL + "count = 1e5",
+             "more than the limit of 1000 times the largest radius"),
             ("a" + ".a" * 100_000 + " = 1", "more dotted parts than the limit of 32"),
             ('["a,"' + '. "a,"' * 100_000 + "]", "more dotted parts"),
             ("a = " + "[" * 100_000, "nested"),
@@ -64,6 +71,8 @@ class Limits(CommandTest):
 
     def test_a_name_that_is_not_utf8_is_refused_only_where_it_must_be(self):
         name = os.fsdecode("m\xfcsli".encode("latin-1"))
-        self.assert_refused(f"run hopper.toml --trajectory {name}.vtk", "this name is not UTF-8", errors="replace")
+        self.assert_refused(f"run hopper.toml --trajectory {name}.vtk", "this name is not UTF-8",
+                            errors="replace")
         (self.folder / "hopper.toml").rename(self.folder / f"{name}.toml")
-        self.report(f"run {name}.toml --steps 1 --trajectory {name}.xyz --view {name}.html --checkpoint {name}.h5")
+        self.report(f"run {name}.toml --steps 1 --trajectory {name}.xyz --view {name}.html "
+                    f"--checkpoint {name}.h5")

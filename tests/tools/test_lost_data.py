@@ -37,7 +37,8 @@ ITEM: ATOMS id x y z radius
 def forbid_fallocate():
     """Has the kernel answer as a file system without it does, by a seccomp filter of four instructions."""
     number = {"x86_64": 285, "aarch64": 47}[platform.machine()]
-    steps = [(0x20, 0, 0, 0), (0x15, 0, 1, number), (6, 0, 0, 0x50000 | errno.EOPNOTSUPP), (6, 0, 0, 0x7FFF0000)]
+    steps = [(0x20, 0, 0, 0), (0x15, 0, 1, number), (6, 0, 0, 0x50000 | errno.EOPNOTSUPP),
+             (6, 0, 0, 0x7FFF0000)]
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
     prctl, word = ctypes.CDLL(None).prctl, ctypes.c_ulong
     no_new_privileges, set_seccomp, by_filter = 38, 22, 2
@@ -76,10 +77,12 @@ class LostData(CommandTest):
         for balls, outputs in [('"start.csv"', "-o start.csv"), ('"start.csv"', "-o link.csv"),
                                ('"link.csv"', "--log hard.csv"), ('"run.xyz", frame = 1', "-o ./run.xyz"),
                                ('"run_000000100.vtk"', "--trajectory run.vtk"),
-                               ('"run.h5"', "--checkpoint run.h5 --overwrite"), ('"start.csv"', "--log s.toml")]:
+                               ('"run.h5"', "--checkpoint run.h5 --overwrite"),
+                               ('"start.csv"', "--checkpoint s.toml")]:
             self.write("s.toml", f"balls = {{file = {balls}}}\nworld = {{dt = 1e-3, steps = 1}}")
             self.assert_refused_unchanged(f"run s.toml {outputs}", "would overwrite the input")
-        self.assert_refused_unchanged("run hopper.toml -o run_000000000.vtk --trajectory run.vtk", "another output")
+        self.assert_refused_unchanged("run hopper.toml -o run_000000000.vtk --trajectory run.vtk",
+                                      "another output")
         self.assert_refused_unchanged("run hopper.toml -o a.csv --log a.csv", "another output")
 
     def test_the_first_command_again_is_refused_unless_it_says_overwrite(self):
@@ -89,7 +92,9 @@ class LostData(CommandTest):
         self.assertEqual(self.report(line + " --overwrite")["digest"], digest)
         self.report("run hopper.toml --steps 9 --checkpoint early.h5")
         self.assert_refused_unchanged("run --resume early.h5 --steps 20 --checkpoint run.h5", "--overwrite")
-        self.assert_refused_unchanged("run hopper.toml --log run.h5 --overwrite", "would overwrite a checkpoint")
+        (self.folder / "run.h5").rename(self.folder / "saved")
+        self.assert_refused_unchanged("run hopper.toml -o saved --overwrite",
+                                      "would overwrite a checkpoint")
 
     def test_a_resume_that_is_refused_has_cut_nothing(self):
         self.report("run hopper.toml --steps 100 --checkpoint early.h5")
@@ -97,11 +102,36 @@ class LostData(CommandTest):
         for trajectory in ["run.xyz", "run.vtk"]:
             files = f"--trajectory {trajectory} --view run.html"
             self.report(f"run hopper.toml --steps 400 {files} --log run.csv")
-            self.assert_refused_unchanged(f"run more.toml --resume early.h5 {files} --log run.csv", "other columns")
+            self.assert_refused_unchanged(f"run more.toml --resume early.h5 {files} --log run.csv",
+                                          "other columns")
             self.assert_refused_unchanged(f"run more.toml --resume early.h5 {files}", "goes on to step 400")
             self.assert_refused_unchanged(f"run --resume early.h5 --steps 200 {files}", "--overwrite")
+            self.assert_refused_unchanged(f"run --resume early.h5 --steps 400 --every 200 {files}",
+                                          "--overwrite")
+            self.report(f"run --resume early.h5 --steps 400 {files}")
             self.report(f"run --resume early.h5 --steps 200 {files} --overwrite")
             self.assertEqual(self.page_steps("run.html"), [0, 100, 200])
+
+    def test_a_resume_cuts_no_file_of_another_run(self):
+        self.report("run hopper.toml --steps 400 --log a.csv --trajectory a.xyz --view a.html")
+        self.write("b.toml", HOPPER.replace("count = 100", "count = 50"))
+        self.report("run b.toml --steps 100 --checkpoint b.h5 --log b.csv")
+        for option in ["--log a.csv", "--trajectory a.xyz", "--view a.html"]:
+            self.assert_refused_unchanged(f"run --resume b.h5 --checkpoint b.h5 --steps 900 {option}",
+                                          "another name")
+        self.assert_refused_unchanged("run --log b.toml --steps 1", "a log is plain CSV")
+
+    def test_a_second_run_cannot_write_the_files_of_one_that_is_under_way(self):
+        line = "run hopper.toml --steps 1e9 --log run.csv"
+
+        def is_under_way():
+            if not (self.folder / "run.csv").exists() or (self.folder / "run.csv").stat().st_size == 0:
+                return False
+            outcomes.append(self.carom(line.replace("1e9", "1")))
+            return True
+        outcomes = []
+        self.assertEqual(self.signal_when(line, is_under_way, signal.SIGUSR1), 3)
+        self.assertIn("run.csv: another run is writing this file", outcomes[0].stderr)
 
     def test_a_resume_adds_to_no_file_of_another_program(self):
         for steps in [0, 100]:
@@ -112,7 +142,14 @@ class LostData(CommandTest):
                 ("--view", "a.html", "<p>a note"),
             ]:
                 self.write(name, text)
-                self.assert_refused_unchanged(f"run --resume run.h5 --steps 200 {option} {name}", "cannot add to it")
+                self.assert_refused_unchanged(f"run --resume run.h5 --steps 200 {option} {name}",
+                                              "cannot add to it")
+
+    def test_a_resume_replaces_no_vtk_frame_of_another_program(self):
+        self.report("run hopper.toml --steps 9 --checkpoint run.h5")
+        self.write("run_000000100.vtk", "# vtk DataFile Version 2.0\nmine\n")
+        self.assert_refused_unchanged("run --resume run.h5 --steps 200 --trajectory run.vtk",
+                                      "cannot add to it")
 
     def test_a_resumed_page_has_the_earlier_frames(self):
         self.report("run hopper.toml --steps 250 --checkpoint run.h5 --view run.html")
@@ -126,7 +163,8 @@ class LostData(CommandTest):
     def test_a_run_that_is_stopped_writes_all_that_it_has(self):
         log = self.folder / "run.csv"
         line = "run hopper.toml --steps 1e9 -o end.xyz --contacts touch.csv --view run.html --log run.csv"
-        self.assertEqual(self.signal_when(line, lambda: log.exists() and log.stat().st_size > 2000, signal.SIGINT), 3)
+        self.assertEqual(self.signal_when(line, lambda: log.exists() and log.stat().st_size > 2000,
+                                          signal.SIGINT), 3)
         steps = int(self.table("run.csv")["step"][-1])
         self.report(f"run hopper.toml --steps {steps} -o whole.xyz --contacts whole.csv")
         files = self.contents()
@@ -139,7 +177,8 @@ class LostData(CommandTest):
         self.assert_refused("run s.toml -o end.csv --view run.html --checkpoint last.h5", "step 6: the ball")
         self.assertEqual(self.page_steps("run.html"), [0, 6])
         self.assertAlmostEqual(self.table("end.csv")["z"], 2 - 5 * 0.6**2)
-        self.assertEqual(self.report("run --resume last.h5 --steps 6")["steps"], 6)
+        self.assertIn("holds the step at which its run failed",
+                      self.carom("run --resume last.h5 --steps 6").stderr)
         self.assert_refused("run s.toml --checkpoint run.h5 --checkpoint-every 4", "step 4 is saved")
         self.assertEqual(self.report("run --resume run.failed.h5 --steps 6")["steps"], 6)
         self.write("s.toml", BLOW_UP.replace("0.1", "1e-3"))
@@ -157,10 +196,12 @@ class LostData(CommandTest):
         self.assertEqual((self.folder / "again.csv").read_text(), (self.folder / "touch.csv").read_text())
         self.assert_refused("run hopper.toml --trajectory full.xyz --checkpoint run.h5", "step 0 is saved")
 
-    @unittest.skipUnless(platform.machine() in ("x86_64", "aarch64"), "the number of the system call is unknown")
+    @unittest.skipUnless(platform.machine() in ("x86_64", "aarch64"),
+                         "the number of the system call is unknown")
     def test_a_checkpoint_needs_no_fallocate(self):
         try:
-            outcome = self.carom("run hopper.toml --steps 99 --checkpoint run.h5", preexec_fn=forbid_fallocate)
+            outcome = self.carom("run hopper.toml --steps 99 --checkpoint run.h5",
+                                 preexec_fn=forbid_fallocate)
         except subprocess.SubprocessError:
             self.skipTest("this kernel takes no seccomp filter")
         self.assertEqual(outcome.returncode, 0, outcome.stderr)
@@ -190,5 +231,6 @@ class LostData(CommandTest):
     def test_standard_output_is_added_to(self):
         self.write("all.txt", "earlier\n")
         with open(self.folder / "all.txt", "a") as output:
-            subprocess.run([CAROM, *"generate uniform -n 2 -o /dev/stdout".split()], stdout=output, check=True)
+            subprocess.run([CAROM, *"generate uniform -n 2 -o /dev/stdout".split()], stdout=output,
+                           check=True)
         self.assertRegex((self.folder / "all.txt").read_text(), "^earlier\nid,x,y,z,radius\n")

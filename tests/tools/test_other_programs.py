@@ -30,7 +30,8 @@ class OtherPrograms(CommandTest):
     def lammps(self, boundary, *commands):
         """Its atoms by ascending id, after these commands."""
         script = ["atom_style sphere", f"boundary {boundary}", "atom_modify map yes", *commands,
-                  "write_dump all custom lammps.txt id type x y z radius mass vx omegaz modify sort id format float %.17g"]
+                  "write_dump all custom lammps.txt id type x y z radius mass vx omegaz "
+                  "modify sort id format float %.17g"]
         outcome = subprocess.run(["lmp", "-log", "none"], input="\n".join(script) + "\n", cwd=self.folder,
                                  capture_output=True, text=True)
         self.assertEqual(outcome.returncode, 0, outcome.stdout + outcome.stderr)
@@ -40,7 +41,8 @@ class OtherPrograms(CommandTest):
         self.run_hopper("")
         self.report("run hopper.toml -o end.data")
         atoms = self.lammps("f p f", "read_data end.data", "write_data again.data")
-        assert_array_equal(atoms[:, :2], np.column_stack([self.end["id"] + (0 in self.end["id"]), self.end["type"]]))
+        assert_array_equal(atoms[:, :2],
+                           np.column_stack([self.end["id"] + (0 in self.end["id"]), self.end["type"]]))
         assert_allclose(atoms[:, 2:], vectors(self.end, "x", "y", "z", "radius", "mass", "vx", "wz"), 1e-14)
         self.assertEqual(self.report("contacts again.data --strict")["pairs"], self.result["contacts"])
 
@@ -74,7 +76,8 @@ class OtherPrograms(CommandTest):
         assert_array_equal(vtk_to_numpy(grid.GetPoints().GetData()), self.centers)
         for name, columns in [*((name, [name]) for name in ["id", "radius", "mass", "type", "frozen"]),
                               ("velocity", ["vx", "vy", "vz"]), ("omega", ["wx", "wy", "wz"])]:
-            assert_array_equal(vtk_to_numpy(grid.GetPointData().GetArray(name)), vectors(self.end, *columns).squeeze())
+            assert_array_equal(vtk_to_numpy(grid.GetPointData().GetArray(name)),
+                               vectors(self.end, *columns).squeeze())
         grid.GetPointData().GetArray("velocity").SetComponentName(2, "up")
         grid.GetPointData().AddArray(extra := numpy_to_vtk(self.centers))
         extra.SetName("stress")

@@ -32,7 +32,8 @@ class PublicFiles(CommandTest):
                     self.assertEqual((found["balls"], found["pairs"]), (balls, pairs))
 
     def test_a_dump_with_a_repeated_id_is_refused(self):
-        self.assert_refused(["contacts", str(FILES / "pygran_two_frames.dump"), "--frame", "1"], "is repeated")
+        self.assert_refused(["contacts", str(FILES / "pygran_two_frames.dump"), "--frame", "1"],
+                            "is repeated")
 
     def test_a_run_can_start_from_those_with_more_columns(self):
         for name, balls in [("simphony_billiards.data", 22), ("liggghts_coal_clump.vtk", 20),

@@ -100,7 +100,8 @@ class Declarations(unittest.TestCase):
         return dataclasses.asdict(value) if dataclasses.is_dataclass(value) else value
 
     def assert_declares(self, function, name, others=()):
-        parameters = {key: parameter.default for key, parameter in inspect.signature(function).parameters.items()
+        parameters = {key: parameter.default for key,
+                      parameter in inspect.signature(function).parameters.items()
                       if key not in others}
         declared = self.DECLARED[name]
         if "periodic" in parameters:
@@ -220,7 +221,8 @@ class World(CommandTest):
 
     def test_a_wrong_kind_of_argument_is_named(self):
         box = carom.Box((0, 0, 0), (1, 1, 1))
-        for name, value in [("gravity", -9.8), ("walls", [box]), ("outlets", [box]), ("law", "hooke")]:
+        for name, value in [("gravity", -9.8), ("gravity", {0, 1, 2}), ("walls", [box]), ("outlets", [box]),
+                            ("law", "hooke")]:
             self.assertRaisesRegex(TypeError, name, carom.World, **{name: value})
         self.assertRaisesRegex(TypeError, "ids", carom.World().remove, [True, False])
 

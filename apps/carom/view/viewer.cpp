@@ -18,15 +18,16 @@ void Viewer::check_extension(const std::string& path) {
 
 bool Viewer::is_picture(const std::string& path) { return io::lowered(path).ends_with(".png"); }
 
-std::optional<std::uint64_t> Viewer::keep_frames_before(std::uint64_t step) {
+io::CutSteps Viewer::keep_frames_before(std::uint64_t step) {
+  io::CutSteps cut;
   std::error_code missing;
   if (is_picture(path_) || !io::is_replaceable(path_) || std::filesystem::file_size(path_, missing) == 0 ||
       missing)
-    return std::nullopt;
+    return cut;
   Reel::Saved saved = read_page(path_);
-  const std::optional<std::uint64_t> last = saved.frames.empty() ? std::nullopt : saved.frames.back().step;
+  for (const Reel::Frame& frame : saved.frames) cut.add(frame.step.value_or(0), step);
   reel_ = Reel(std::move(saved), step);
-  return last >= step ? last : std::nullopt;
+  return cut;
 }
 
 void Viewer::save_progress() {

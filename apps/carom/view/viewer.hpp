@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "io/formats/frame_sink.hpp"
 #include "parallel/stopwatch.hpp"
 #include "view/reel.hpp"
 
@@ -17,9 +18,9 @@ class Viewer {
 
   Viewer(std::string path, Stage stage) : path_(std::move(path)), stage_(std::move(stage)) {}
 
-  /// For a resumed run: takes the earlier frames from the page that is there, and returns the last step in it
-  /// if that is not before `step`. Throws Error if it is not the page of a run.
-  std::optional<std::uint64_t> keep_frames_before(std::uint64_t step);
+  /// For a resumed run: takes the earlier frames from the page that is there, and returns what that cuts.
+  /// Throws Error if it is not the page of a run.
+  io::CutSteps keep_frames_before(std::uint64_t step);
 
   void add(io::BallFile frame, const SearchOptions& search);
   /// Writes a page of the frames so far, unless that would take more than a tenth of the time since it was

@@ -88,7 +88,7 @@ Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t tur
       check_admissible(supply.as_balls(sample), engine);
     }
   } catch (const Error& error) {
-    throw Error(name + ": it cannot make " + error.what());
+    throw Error(name + ": its balls would be refused: " + error.what());
   }
 }
 

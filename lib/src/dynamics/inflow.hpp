@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "carom/state.hpp"
+#include "carom/world_options.hpp"
 #include "equipment/grain_supply.hpp"
 #include "equipment/region_shape.hpp"
 

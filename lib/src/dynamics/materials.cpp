@@ -26,7 +26,7 @@ std::string name_of(const Material& material) {
   return "the material of type " + std::to_string(material.type) + ": ";
 }
 
-Materials::Materials(const WorldOptions& world) : materials_(world.materials) {
+Materials::Materials(const WorldOptions& options) : materials_(options.materials) {
   if (size() > kMostMaterials)
     throw Error("a world has at most " + std::to_string(kMostMaterials) + " materials");
   for (const Material& material : materials_) options::check_numbers(material, name_of(material));
@@ -35,7 +35,7 @@ Materials::Materials(const WorldOptions& world) : materials_(world.materials) {
       twice != materials_.end()) {
     throw Error("two materials have type " + std::to_string(twice->type));
   }
-  for (const Wall& wall : world.walls) of_walls_.push_back(number_of(wall.type, "wall", of_walls_.size()));
+  for (const Wall& wall : options.walls) of_walls_.push_back(number_of(wall.type, "wall", of_walls_.size()));
 }
 
 std::uint32_t Materials::number_of(std::uint32_t type, const char* owner, std::size_t place) const {

@@ -22,7 +22,6 @@ void use_scenes_and_checkpoints(const Path& given, const Path& scratch) {
   const io::Resumed resumed = io::resume(scratch / "start.h5", 1);
   check(resumed.world.digest() == world.digest() && resumed.last_step == scene.last_step &&
         resumed.notes.empty());
-  check(io::read_scene(given / "hooke.toml").ball_file.filename() == "cell.dump");
   io::write_contacts(scratch / "contacts.csv", world.contacts());
 
   for (const Path& path : {scratch / "start.h5", given / "plant.h5"}) {

@@ -34,8 +34,6 @@ struct Scene {
   std::optional<double> duration{};
   /// What suggest_dt() gave, if the file has no `dt`. Otherwise 0.
   double suggested_dt = 0;
-  /// Empty if it names none.
-  std::filesystem::path ball_file{};
 };
 
 /// Reads a TOML scene and the files that it names. Throws Error, naming the file, line and key, for a value

@@ -83,6 +83,9 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path) : name_(pa
       stated->triangles = mesh->triangles;
   }
   naming_file(name_, [&] { migrate(summary_, record_, version); });
+  if (std::exchange(record_.has_failed, false))
+    summary_.notes.push_back(
+        name_ + " holds the step at which its run failed, so nothing that follows from it can be trusted");
 }
 
 State CheckpointReader::read_balls(std::uint64_t first, std::uint64_t count) const {

@@ -43,7 +43,7 @@ CheckpointWriter::CheckpointWriter(const std::filesystem::path& path, std::uint6
   append({});
 }
 
-const std::filesystem::path& CheckpointWriter::check(const std::filesystem::path& path) {
+std::filesystem::path CheckpointWriter::check(const std::filesystem::path& path) {
   if (!is_replaceable(path))
     throw Error(path.string() + ": cannot write: a checkpoint must be a regular file");
   return path;

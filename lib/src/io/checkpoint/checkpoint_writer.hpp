@@ -14,8 +14,8 @@ class CheckpointWriter {
   /// For about so many balls in all. Nothing at `path` changes before commit().
   CheckpointWriter(const std::filesystem::path& path, std::uint64_t balls);
 
-  /// Throws the Error that the constructor would begin with.
-  static const std::filesystem::path& check(const std::filesystem::path& path);
+  /// Throws the Error that the constructor would begin with, or returns `path`.
+  static std::filesystem::path check(const std::filesystem::path& path);
 
   void append(const State& piece);
   void commit(const World& world, const State& summary, std::optional<std::uint64_t> last_step);

@@ -72,8 +72,12 @@ H5::DataSpace rows_of(const H5::DataSet& dataset, std::uint64_t first, std::uint
 }  // namespace
 
 struct Hdf5File::Open {
+  Open(const std::string& name, unsigned mode, const H5::FileAccPropList& access)
+      : file(name, mode, H5::FileCreatPropList::DEFAULT, access) {}
+
   H5::H5File file;
-  std::set<std::string> made{};
+  /// The datasets of a file that is being written.
+  std::set<std::string> made;
 };
 
 template <class Work>
@@ -101,7 +105,7 @@ Hdf5File::Hdf5File(const std::filesystem::path& path) : shown_(path) {
     // whole.
     hbool_t ignores_mark = true;
     H5Pset(access.getId(), "clear_status_flags", &ignores_mark);
-    open_.reset(new Open{H5::H5File(path, H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, access)});
+    open_ = std::make_unique<Open>(path, H5F_ACC_RDONLY, access);
   });
 }
 
@@ -116,7 +120,7 @@ Hdf5File::Hdf5File(const Draft& draft, std::string shown, std::uint64_t rows)
     reserve(0);
     // HDF5 empties the file, and so gives that space back.
     reserved_bytes_ = 0;
-    open_.reset(new Open{H5::H5File(draft.name(), H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT, access)});
+    open_ = std::make_unique<Open>(draft.name(), H5F_ACC_TRUNC, access);
   });
 }
 

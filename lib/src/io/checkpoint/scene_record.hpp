@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "carom/world_options.hpp"
+#include "dynamics/engine.hpp"
 
 namespace carom::io {
 
@@ -17,15 +17,24 @@ struct SceneRecord {
   std::vector<Pour> pours{};
   /// All that have been made. None for a world that was not made from a scene.
   std::optional<std::vector<Fill>> fills{};
-  /// A hash of the name of the file of balls, or 0.
-  std::uint64_t ball_file = 0;
+  /// Of the balls that the scene read from a file, or 0.
+  std::uint64_t balls_digest = 0;
   /// As Scene::suggested_dt.
   double suggested_dt = 0;
+  /// Hashes of the names of the logs, trajectories and pages that the command has written for this run.
+  std::vector<std::uint64_t> file_names{};
+  /// Whether this is the step at which the run blew up, or otherwise failed.
+  bool has_failed = false;
 
   /// For options that are as they were given.
   static SceneRecord of(const WorldOptions& options) {
     return {options.walls, std::vector<Pose>(options.walls.size()), options.pours};
   }
 };
+
+/// What the world's checkpoints will hold. Only for one that was made from a scene or a checkpoint.
+inline SceneRecord& record_of(const World& world) {
+  return std::any_cast<SceneRecord&>(dynamics::Engine::of(world).origin);
+}
 
 }  // namespace carom::io

@@ -29,11 +29,12 @@ inline constexpr auto kDeclared<State> =
             field("remainder", &State::remainder), field("load_sums", &State::load_sums),
             field("deepest_overlap", &State::deepest_overlap), field("clock", &State::clock));
 template <>
-inline constexpr auto kDeclared<io::SceneRecord> =
-    declare("SceneRecord", "", field("walls", &io::SceneRecord::walls),
-            field("wall_moves", &io::SceneRecord::wall_moves), field("pours", &io::SceneRecord::pours),
-            field("fills", &io::SceneRecord::fills), field("ball_file", &io::SceneRecord::ball_file),
-            field("suggested_dt", &io::SceneRecord::suggested_dt));
+inline constexpr auto kDeclared<io::SceneRecord> = declare(
+    "SceneRecord", "", field("walls", &io::SceneRecord::walls),
+    field("wall_moves", &io::SceneRecord::wall_moves), field("pours", &io::SceneRecord::pours),
+    field("fills", &io::SceneRecord::fills), field("balls_digest", &io::SceneRecord::balls_digest),
+    field("file_names", &io::SceneRecord::file_names), field("has_failed", &io::SceneRecord::has_failed),
+    field("suggested_dt", &io::SceneRecord::suggested_dt));
 
 }  // namespace carom::options
 
@@ -90,29 +91,40 @@ json to_json(const T& value) {
               ", which this carom does not know; it may be from a later release");
 }
 
+template <class T>
+void from_json(const json& text, T& value);
+
+template <class Struct>
+void member_from_json(const std::string& name, const json& text, Struct& value) {
+  bool is_known = false;
+  for_each_stored_field<Struct>([&](const auto& field) {
+    if (name != field.name) return;
+    from_json(text, value.*field.member);
+    is_known = true;
+  });
+  if (!is_known) refuse_unknown(name);
+}
+
+template <class Variant>
+void kind_from_json(const std::string& tag, const json& text, Variant& value) {
+  bool is_known = false;
+  options::for_each_kind<Variant>([&]<class Kind>(const Kind&) {
+    if (tag != tag_of<Kind>()) return;
+    from_json(text, value.template emplace<Kind>());
+    is_known = true;
+  });
+  if (!is_known) refuse_unknown(tag);
+}
+
 /// What is null, or what the file is too old to have, keeps its default.
 template <class T>
 void from_json(const json& text, T& value) {
   if (text.is_null()) return;
   if constexpr (options::Declared<T>) {
-    for (const auto& member : text.get_ref<const json::object_t&>()) {
-      bool is_known = false;
-      for_each_stored_field<T>([&](const auto& field) {
-        if (member.first != field.name) return;
-        from_json(member.second, value.*field.member);
-        is_known = true;
-      });
-      if (!is_known) refuse_unknown(member.first);
-    }
+    for (const auto& [name, member] : text.get_ref<const json::object_t&>())
+      member_from_json(name, member, value);
   } else if constexpr (kIs<T, std::variant>) {
-    bool is_known = false;
-    options::for_each_kind<T>([&]<class Kind>(Kind kind) {
-      if (!text.contains(tag_of<Kind>())) return;
-      from_json(text.at(tag_of<Kind>()), kind);
-      value = std::move(kind);
-      is_known = true;
-    });
-    if (!is_known) refuse_unknown(text.is_object() && !text.empty() ? text.begin().key() : "");
+    for (const auto& [tag, held] : text.get_ref<const json::object_t&>()) kind_from_json(tag, held, value);
   } else if constexpr (kIs<T, std::optional>) {
     from_json(text, value.emplace());
   } else if constexpr (kIs<T, std::vector>) {

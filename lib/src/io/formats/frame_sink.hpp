@@ -2,18 +2,24 @@
 
 #include <filesystem>
 #include <memory>
+#include <numeric>
 #include <optional>
+#include <utility>
 
 #include "io/formats/frame_writers.hpp"
 
 namespace carom::io {
 
-/// What is in a file that a run goes on with.
-struct EarlierSteps {
-  /// The last step in it, if that is not before the run's first.
-  std::optional<std::uint64_t> last_cut;
-  /// Whether its frames have all of a World's columns, as those of `carom run` do.
-  bool has_every_column = true;
+/// The steps past its first that a resumed run would cut from a file.
+struct CutSteps {
+  /// 0 if there are none.
+  std::uint64_t last = 0;
+  /// All the others are multiples of this.
+  std::uint64_t divisor = 0;
+
+  void add(std::uint64_t step, std::uint64_t first_step) {
+    if (step > first_step) divisor = std::gcd(divisor, std::exchange(last, step));
+  }
 };
 
 /// Where a trajectory's frames go. Every failure throws Error.
@@ -31,14 +37,16 @@ class FrameSink {
   FrameSink& operator=(const FrameSink&) = delete;
   virtual ~FrameSink() = default;
 
-  const EarlierSteps& earlier() const { return earlier_; }
+  const CutSteps& cut() const { return cut_; }
+  /// Whether the frames that are there have all of a World's columns, as those of `carom run` do.
+  virtual bool has_every_column() const { return true; }
   /// Cuts away what is not kept.
   virtual void begin() = 0;
   virtual void add(const Balls& balls, const Domain& domain, std::uint64_t step, double time) = 0;
   virtual void sync() = 0;
 
  protected:
-  EarlierSteps earlier_;
+  CutSteps cut_;
 };
 
 /// Throws Error for a file that a resumed run was to add to.

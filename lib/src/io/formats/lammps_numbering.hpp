@@ -12,11 +12,10 @@ struct LammpsNumbering {
   bool raises_ids = false;
   bool raises_types = false;
 
-  /// Goes on raising what it has, so that a ball keeps its number through a trajectory. A world that starts
-  /// empty numbers its balls from 0.
+  /// The first frame settles the ids, so that a ball keeps its number through a trajectory. A world that
+  /// starts empty numbers its balls from 0.
   void admit(const Balls& balls, bool is_first_frame) {
-    raises_ids = raises_ids ||
-                 (balls.size() == 0 ? is_first_frame : balls.id.empty() || std::ranges::min(balls.id) == 0);
+    if (is_first_frame) raises_ids = balls.id.empty() || std::ranges::min(balls.id) == 0;
     raises_types = raises_types || std::ranges::count(balls.type, 0U) > 0;
   }
 

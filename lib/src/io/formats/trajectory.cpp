@@ -44,16 +44,17 @@ class FrameFile final : public FrameSink {
       const auto has = [&](std::string_view column) {
         return head->columns.find(column) != std::string::npos;
       };
-      earlier_.has_every_column = earlier_.has_every_column && has("omega") && has("frozen");
-      if (head->step >= first_step || earlier_.last_cut) {
-        earlier_.last_cut = head->step;
-      } else {
+      has_every_column_ = has_every_column_ && has("omega") && has("frozen");
+      cut_.add(head->step.value_or(0), *first_step);
+      if (head->step < first_step && cut_.last == 0) {
         kept_bytes_ = file.offset();
         numbering_ = {has(kOwnIdColumn), has(kOwnTypeColumn)};
         is_empty_ = false;
       }
     }
   }
+
+  bool has_every_column() const override { return has_every_column_; }
 
   void begin() override { file_.emplace(path_, OutputFile::Growing{kept_bytes_}); }
 
@@ -77,7 +78,7 @@ class FrameFile final : public FrameSink {
       if (!line || !file.line_has_end()) return std::nullopt;
       lines.emplace_back(*line);
     }
-    const FrameHead head = is_dump ? head_of_dump(lines) : head_of_xyz(lines);
+    FrameHead head = is_dump ? head_of_dump(lines) : head_of_xyz(lines);
     if (!head.step || !head.rows || head.columns.empty()) refuse_foreign_trajectory(path_);
     for (std::uint64_t row = 0; row < *head.rows; ++row) {
       if (!file.next_line() || !file.line_has_end()) return std::nullopt;
@@ -89,6 +90,7 @@ class FrameFile final : public FrameSink {
   FrameWriter write_;
   std::uint64_t kept_bytes_ = 0;
   bool is_empty_ = true;
+  bool has_every_column_ = true;
   LammpsNumbering numbering_;
   std::optional<OutputFile> file_;
 };

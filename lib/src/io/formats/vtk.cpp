@@ -190,6 +190,8 @@ class VtkReader {
       time_ = array.number();
       return;
     }
+    if (!of_points_ && columns_.size() < kMostColumns && quantity_named(width == 3 ? name + "x" : name))
+      columns_.push_back({name + " of the cells", {}, TableColumn::Unread::foreign});
     if (!of_points_) return array.skip(width * tuples);
     if (tuples != points_)
       words_.fail(fmt::format("the array {} has {} values for {} points", excerpt(name), tuples, points_));

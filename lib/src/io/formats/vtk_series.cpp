@@ -1,5 +1,8 @@
 #include "io/formats/vtk_series.hpp"
 
+#include <array>
+#include <fstream>
+
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -18,13 +21,15 @@ constexpr std::size_t kStepDigits = 9;
 
 VtkSeries::VtkSeries(const std::filesystem::path& path, std::optional<std::uint64_t> first_step)
     : path_(path) {
-  if (!first_step || !std::filesystem::is_regular_file(index_of(path))) return;
+  if (!first_step) return;
+  check_frames_are_ours();
+  if (!std::filesystem::is_regular_file(index_of(path))) return;
   try {
     const nlohmann::json index =
         nlohmann::json::parse(InputFile(index_of(path)).take_rest(kMostIndexMebibytes));
     for (const nlohmann::json& file : index.at("files")) {
       const std::uint64_t step = file.at("step");
-      if (step >= *first_step) earlier_.last_cut = step;
+      cut_.add(step, *first_step);
       if (step < *first_step)
         list(nlohmann::json{{"name", file.at("name").get<std::string>()},
                             {"time", file.at("time").get<double>()},
@@ -33,6 +38,19 @@ VtkSeries::VtkSeries(const std::filesystem::path& path, std::optional<std::uint6
     }
   } catch (const nlohmann::json::exception&) {
     refuse_foreign_trajectory(index_of(path));
+  }
+}
+
+void VtkSeries::check_frames_are_ours() const {
+  std::error_code missing;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(std::filesystem::absolute(path_).parent_path(), missing)) {
+    if (!is_frame_name(entry.path().filename(), path_) || !entry.is_regular_file(missing)) continue;
+    std::ifstream frame(entry.path());
+    std::array<char, 64> title{};
+    frame.ignore(title.size(), '\n').read(title.data(), title.size());
+    if (!std::string_view(title.data(), title.size()).starts_with("carom,"))
+      refuse_foreign_trajectory(path_.parent_path() / entry.path().filename());
   }
 }
 

@@ -27,6 +27,7 @@ class VtkSeries final : public FrameSink {
   void sync() override;
 
  private:
+  void check_frames_are_ours() const;
   void list(const std::string& entry) { entries_.append(entries_.empty() ? "" : ",").append(entry); }
 
   std::filesystem::path path_;

@@ -87,7 +87,7 @@ void write_balls(const std::filesystem::path& path, const Balls& balls, const Do
   const FrameWriter write = ball_writer_for(path);
   check_column_lengths(balls);
   LammpsNumbering numbering;
-  numbering.admit(balls, false);
+  numbering.admit(balls, true);
   OutputFile file(path);
   write(file, {balls, domain, step, time, numbering});
   file.commit();

@@ -10,7 +10,6 @@
 #include "dynamics/load_totals.hpp"
 #include "equipment/moved_wall.hpp"
 #include "geometry/mix.hpp"
-#include "io/scene/world_maker.hpp"
 #include "options/declared.hpp"
 
 namespace carom::io {
@@ -53,18 +52,23 @@ Pour with_limits_of(Pour pour, const Pour& other) {
   return pour;
 }
 
-Fill without_properties(Fill fill) {
-  std::tie(fill.grains.density, fill.grains.frozen) = std::pair(1.0, false);
-  return fill;
+/// Whether two fills differ only in their regions, their grains or their amounts.
+bool is_edit_of(const Fill& a, const Fill& b) {
+  const bool same_amount = a.count == b.count && a.mass == b.mass && a.packing_fraction == b.packing_fraction;
+  return std::ranges::count(std::array{same(a.region, b.region), same(a.grains, b.grains), same_amount},
+                            false) == 1;
 }
 
 }  // namespace
 
-Continuation::Continuation(const Scene& scene, const Checkpoint& saved, const SceneRecord& saved_record)
+Continuation::Continuation(const StatedScene& scene, const Checkpoint& saved, const SceneRecord& saved_record)
     : options(scene.options),
       summary(saved.state),
       record(SceneRecord::of(scene.options)),
       now_(dynamics::time_at(saved.state.clock, saved.state.steps)) {
+  // The cell may have come from the file of balls, which a later scene need not name.
+  if (!scene.has_ball_file && !scene.states_periods && saved_record.balls_digest != 0)
+    options.domain = saved.options.domain;
   WorldOptions before = saved.options;
   std::tie(before.dt, before.record_events) = std::pair(options.dt, options.record_events);
   if (!same(before.walls, options.walls)) before.walls = saved_record.walls;
@@ -74,12 +78,14 @@ Continuation::Continuation(const Scene& scene, const Checkpoint& saved, const Sc
   take_pours(saved, saved_record);
   take_outlets(saved);
   take_fills(scene, saved_record);
-  record.ball_file = saved_record.ball_file;
-  if (saved_record.fills && !scene.ball_file.empty() && ball_file_hash(scene) != record.ball_file)
-    throw Error(fmt::format(
-        "the run did not start from {}, and a resumed run has the balls of its checkpoint; leave balls.file "
-        "out, or start a new run",
-        scene.ball_file.string()));
+  std::tie(record.balls_digest, record.file_names) =
+      std::tie(saved_record.balls_digest, saved_record.file_names);
+  if (!scene.has_ball_file && new_fills.size() == scene.fills.size()) frozen_types_ = scene.frozen_types;
+}
+
+void Continuation::note_places(const std::vector<std::optional<std::size_t>>& saved_places) {
+  for (std::size_t k = 0; k < saved_places.size(); ++k)
+    is_renumbered = is_renumbered || saved_places[k].value_or(k) != k;
 }
 
 void Continuation::start_now(const std::string& name, double& start, double stop) {
@@ -99,6 +105,7 @@ void Continuation::take_walls(const Checkpoint& saved, const SceneRecord& saved_
       stated.size(), saved_record.walls.size(),
       [&](std::size_t k, std::size_t old) { return same(stated[k], saved_record.walls[old]); },
       [&](std::size_t k, std::size_t old) { return same(stated[k].shape, saved_record.walls[old].shape); });
+  note_places(found);
   wall_places_.resize(saved_record.walls.size());
   for (std::size_t k = 0; k < found.size(); ++k) {
     Wall& wall = options.walls[k];
@@ -134,6 +141,7 @@ void Continuation::take_pours(const Checkpoint& saved, const SceneRecord& saved_
         return same(with_limits_of(saved_record.pours[old], stated[k]), stated[k]) ||
                same(with_limits_of(saved.options.pours[old], stated[k]), stated[k]);
       });
+  note_places(found);
   summary.pours.assign(stated.size(), {});
   for (std::size_t k = 0; k < found.size(); ++k) {
     Pour& pour = options.pours[k];
@@ -167,6 +175,7 @@ void Continuation::take_outlets(const Checkpoint& saved) {
   const auto found = matches(
       options.outlets.size(), saved.options.outlets.size(),
       [&](std::size_t k, std::size_t old) { return same(options.outlets[k], saved.options.outlets[old]); });
+  note_places(found);
   summary.outlets.clear();
   for (const std::optional<std::size_t> old : found)
     summary.outlets.push_back(old ? saved.state.outlets[*old] : Tally{});
@@ -182,15 +191,13 @@ void Continuation::take_fills(const Scene& scene, const SceneRecord& saved_recor
   const std::vector<Fill> made = *record.fills;
   const auto found = matches(
       stated.size(), made.size(), [&](std::size_t k, std::size_t old) { return same(stated[k], made[old]); },
-      [&](std::size_t k, std::size_t old) {
-        return same(without_properties(stated[k]), without_properties(made[old]));
-      });
+      [&](std::size_t k, std::size_t old) { return is_edit_of(stated[k], made[old]); });
   for (std::size_t k = 0; k < found.size(); ++k) {
     if (found[k] && !same(stated[k], made[*found[k]]))
       throw Error(
-          fmt::format("fill {} differs from one that has been made only in its density, or in being frozen, "
-                      "which a resume "
-                      "cannot change; to add it as a new one, give it a seed",
+          fmt::format("fill {} looks like an edit of one that has been made, which a resume cannot change; "
+                      "to add it as a "
+                      "new one, keep the earlier one in the scene too",
                       k));
     if (found[k]) continue;
     new_fills.push_back(k);
@@ -201,6 +208,13 @@ void Continuation::take_fills(const Scene& scene, const SceneRecord& saved_recor
 }
 
 void Continuation::adapt(State& piece) const {
+  for (std::size_t row = 0; row < piece.balls.size(); ++row) {
+    if (piece.balls.frozen[row] == 0 && std::ranges::count(frozen_types_, piece.balls.type[row]) > 0)
+      throw Error(
+          fmt::format("its balls of type {} move, and a resume cannot freeze them; start a new run from it, "
+                      "with balls.file",
+                      piece.balls.type[row]));
+  }
   std::erase_if(piece.contacts, [&](const ContactState& contact) {
     return contact.key.with_wall && (contact.key.b >= wall_places_.size() || !wall_places_[contact.key.b]);
   });

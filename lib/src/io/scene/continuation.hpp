@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "carom/io/checkpoint.hpp"
-#include "carom/io/scene.hpp"
 #include "io/checkpoint/scene_record.hpp"
+#include "io/scene/read_scene.hpp"
 
 namespace carom::io {
 
@@ -15,9 +15,10 @@ namespace carom::io {
 class Continuation {
  public:
   /// Throws Error where it is unclear what the scene means.
-  Continuation(const Scene& scene, const Checkpoint& saved, const SceneRecord& saved_record);
+  Continuation(const StatedScene& scene, const Checkpoint& saved, const SceneRecord& saved_record);
 
   /// Renumbers the walls in a piece of the saved state, and drops the contacts with those that are gone.
+  /// Throws Error for a ball that the scene would freeze.
   void adapt(State& piece) const;
 
   /// With the scene's `dt`, if it states one.
@@ -28,6 +29,8 @@ class Continuation {
   std::vector<std::size_t> new_fills;
   /// The names of what the scene has changed, apart from `dt`.
   std::vector<std::string> changes;
+  /// Whether a wall, pour or outlet has another number than before.
+  bool is_renumbered = false;
   /// Sentences that say what has become of each change.
   std::vector<std::string> notes;
 
@@ -38,7 +41,11 @@ class Continuation {
   void take_fills(const Scene& scene, const SceneRecord& saved_record);
   void start_now(const std::string& name, double& start, double stop);
 
+  void note_places(const std::vector<std::optional<std::size_t>>& saved_places);
+
   double now_;
+  /// Empty where the scene lists the balls that it would freeze, which then differ from the saved ones.
+  std::vector<std::uint64_t> frozen_types_;
   /// For each saved wall: its place among the scene's.
   std::vector<std::optional<std::size_t>> wall_places_;
 };

@@ -31,7 +31,7 @@ std::size_t edit_distance(std::string_view typed, std::string_view name) {
 std::string hint_for(std::string_view typed, const Names& known, const KeyDirectory& directory) {
   constexpr std::size_t kLongerThanAnyKey = 64;
   const std::string word = lowered(typed.substr(0, kLongerThanAnyKey));
-  const std::string list = fmt::format("known here: {}", fmt::join(known, ", "));
+  std::string list = fmt::format("known here: {}", fmt::join(known, ", "));
   // "walls" is one letter from both "wall" and "balls", and people seldom get the first letter wrong.
   const std::string_view nearest = std::ranges::min(known, {}, [&](std::string_view name) {
     return std::pair(edit_distance(word, name), !word.starts_with(name.front()));

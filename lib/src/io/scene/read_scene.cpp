@@ -8,6 +8,7 @@
 #include "equipment/size_distribution.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/mass.hpp"
+#include "io/checkpoint/checkpoint_reader.hpp"
 #include "io/formats/cell.hpp"
 #include "io/formats/shares.hpp"
 #include "io/scene/scene_fields.hpp"
@@ -83,8 +84,7 @@ void read_scene_balls(const SceneTable& balls, const SceneTable& world, parallel
   read_fields<ReadOptions>(balls, reading);
   if (balls.has_text("frame")) balls.choice("frame", {"last"});
   if (balls.has("frame")) reading.frame = balls.has_text("frame") ? kLastFrame : balls.whole("frame");
-  scene.ball_file = scene.files.emplace_back(balls.path("file"));
-  FileShare part = read_share(scene.ball_file, reading, share);
+  FileShare part = read_share(scene.files.emplace_back(balls.path("file")), reading, share);
   if (!std::holds_alternative<BallFile>(part.shapes))
     balls.refuse("file", "holds boxes, and balls are needed here");
   auto& file = std::get<BallFile>(part.shapes);
@@ -114,15 +114,17 @@ void check_skin(const SceneTable& world, const Scene& scene) {
 
 }  // namespace
 
-Scene read_stated_scene(const std::filesystem::path& path, parallel::Share share) {
+StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share share) {
   const parallel::StandardFloatMode float_mode;
+  if (is_checkpoint(path))
+    throw Error(path.string() + ": this is a checkpoint, and no scene; to go on from it, give --resume");
   const KeyDirectory directory = all_keys();
   const SceneTable file = SceneTable::open(path, directory);
   file.allow_only({"balls", "world", "contact", "material", "wall", "fill", "pour", "outlet"});
   const SceneTable world = file.table("world");
   const SceneTable contact = file.table("contact");
   const SceneTable balls = file.table("balls");
-  Scene scene{.files = {path}};
+  StatedScene scene{{.files = {path}}, balls.has("file"), world.has("periodic")};
   read_world(world, scene);
   scene.options.law = read_contact(contact);
   for (const SceneTable& material : file.tables("material"))
@@ -131,6 +133,7 @@ Scene read_stated_scene(const std::filesystem::path& path, parallel::Share share
       !scene.options.materials.empty())
     contact.refuse("corrected_friction", "cannot be false, since materials always have it");
   const BallDefaults defaults = read_ball_defaults(balls);
+  scene.frozen_types = defaults.frozen_types;
   for (const SceneTable& fill : file.tables("fill")) scene.fills.push_back(read_fill(fill, defaults));
   for (const SceneTable& pour : file.tables("pour")) scene.options.pours.push_back(read_pour(pour, defaults));
   for (const SceneTable& outlet : file.tables("outlet"))

@@ -5,8 +5,14 @@
 
 namespace carom::io {
 
-/// A scene as its file states it, with a share of its balls: it may have none, and no `dt` has been chosen.
-/// Balls without ids get their rows in the file.
-Scene read_stated_scene(const std::filesystem::path& path, parallel::Share share = {});
+/// A scene as its file states it: it may have no balls, and no `dt` has been chosen.
+struct StatedScene : Scene {
+  bool has_ball_file = false;
+  bool states_periods = false;
+  std::vector<std::uint64_t> frozen_types{};
+};
+
+/// With a share of the balls. Those without ids get their rows in the file.
+StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share share = {});
 
 }  // namespace carom::io

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "carom/error.hpp"
 #include "dynamics/engine.hpp"
 #include "dynamics/time_step.hpp"
 #include "io/scene/continuation.hpp"
@@ -25,6 +26,7 @@ double suggested_dt(const Scene& scene, const Continuation& next, const Checkpoi
                     WorldMaker& maker) {
   if (next.changes.empty() && checkpoint.record().suggested_dt > 0) return checkpoint.record().suggested_dt;
   std::vector<Fill> fills;
+  fills.reserve(next.new_fills.size());
   for (const std::size_t number : next.new_fills) fills.push_back(scene.fills[number]);
   const std::string name = scene.files.front();
   World probe = world_for(next, dynamics::kProbingStep, name, maker);
@@ -34,11 +36,11 @@ double suggested_dt(const Scene& scene, const Continuation& next, const Checkpoi
 
 }  // namespace
 
-Resumption resume_under(Scene scene, const CheckpointReader& checkpoint, WorldMaker& maker) {
+Resumption resume_under(StatedScene scene, const CheckpointReader& checkpoint, WorldMaker& maker) {
   const parallel::StandardFloatMode float_mode;
   const Checkpoint& saved = checkpoint.summary();
   const std::string name = scene.files.front();
-  scene.balls = {};
+  const std::uint64_t balls_digest = stated_digest(std::exchange(scene.balls, {}));
   Continuation next = naming_file(name, [&] { return Continuation(scene, saved, checkpoint.record()); });
   if (scene.dt_is_suggested)
     next.record.suggested_dt = scene.suggested_dt = suggested_dt(scene, next, checkpoint, maker);
@@ -46,7 +48,14 @@ Resumption resume_under(Scene scene, const CheckpointReader& checkpoint, WorldMa
   if (scene.options.dt != saved.options.dt) next.changes.insert(next.changes.begin(), "dt");
 
   Resumption run{world_for(next, scene.options.dt, name, maker),
-                 scene.last_step ? scene.last_step : saved.last_step, saved.notes, !next.changes.empty()};
+                 scene.last_step ? scene.last_step : saved.last_step, saved.notes, !next.changes.empty(),
+                 next.is_renumbered};
+  if (scene.has_ball_file && checkpoint.record().fills &&
+      dynamics::Engine::of(run.world).partners->total(balls_digest) != next.record.balls_digest)
+    throw Error(name +
+                ": [balls] gives other balls than the run started with, and a resumed run has those of its "
+                "checkpoint; leave "
+                "balls.file out, or start a new run");
   checkpoint.restore(run.world, next.summary, [&](State& piece) { next.adapt(piece); });
   for (const std::size_t number : next.new_fills)
     naming_file(name, [&] { apply_fill(scene, number, run.world); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/checkpoint/checkpoint_reader.hpp"
+#include "io/scene/read_scene.hpp"
 #include "io/scene/world_maker.hpp"
 
 namespace carom::io {
@@ -11,10 +12,12 @@ struct Resumption {
   std::vector<std::string> notes{};
   /// Whether its steps will not be those of an unbroken run.
   bool has_changed = false;
+  /// As Continuation::is_renumbered.
+  bool is_renumbered = false;
 };
 
-/// A world that goes on from a checkpoint under the options of a scene from read_stated_scene(), as
+/// A world that goes on from a checkpoint under the options of a scene, as
 /// Continuation says.
-Resumption resume_under(Scene scene, const CheckpointReader& checkpoint, WorldMaker& maker);
+Resumption resume_under(StatedScene scene, const CheckpointReader& checkpoint, WorldMaker& maker);
 
 }  // namespace carom::io

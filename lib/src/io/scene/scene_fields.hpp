@@ -9,25 +9,23 @@
 // the same table.
 namespace carom::io {
 
-/// How a member is written, where that is more than one key with a plain value.
+/// The members that are written otherwise than as one key with a plain value.
 template <class Member>
-struct SceneForm;
+concept HasSceneForm =
+    std::same_as<Member, Quaternion> || std::same_as<Member, Region> || std::same_as<Member, WallShape> ||
+    std::same_as<Member, Sizes> || std::same_as<Member, std::vector<Triangle>>;
 
-template <class Member>
-concept HasSceneForm = requires { SceneForm<Member>::keys(); };
-
-#define CAROM_SCENE_FORM(Member)                               \
-  template <>                                                  \
-  struct SceneForm<Member> {                                   \
-    static Names keys();                                       \
-    static void read(const SceneTable& table, Member& member); \
-  }
-CAROM_SCENE_FORM(Quaternion);
-CAROM_SCENE_FORM(Region);
-CAROM_SCENE_FORM(WallShape);
-CAROM_SCENE_FORM(Sizes);
-CAROM_SCENE_FORM(std::vector<Triangle>);
-#undef CAROM_SCENE_FORM
+/// For each of those: the keys that it may have, and how to read it from them.
+Names keys_of_form(const Quaternion&);
+Names keys_of_form(const Region&);
+Names keys_of_form(const WallShape&);
+Names keys_of_form(const Sizes&);
+Names keys_of_form(const std::vector<Triangle>&);
+void read_form(const SceneTable& table, Quaternion& member);
+void read_form(const SceneTable& table, Region& member);
+void read_form(const SceneTable& table, WallShape& member);
+void read_form(const SceneTable& table, Sizes& member);
+void read_form(const SceneTable& table, std::vector<Triangle>& member);
 
 template <class Field>
 std::string_view key_of(const Field& field) {
@@ -40,7 +38,7 @@ Names keys_of() {
   options::for_each_field<Struct>([&]<class Member>(const options::Field<Struct, Member>& field) {
     if (key_of(field).empty()) return;
     if constexpr (HasSceneForm<Member>) {
-      keys = keys + SceneForm<Member>::keys();
+      keys = keys + keys_of_form(Member{});
     } else if constexpr (options::Declared<Member>) {
       keys = keys + keys_of<Member>();
     } else {
@@ -86,7 +84,7 @@ void read_fields(const SceneTable& table, Struct& given) {
   options::for_each_field<Struct>([&]<class Member>(const options::Field<Struct, Member>& field) {
     if (key_of(field).empty()) return;
     if constexpr (HasSceneForm<Member>) {
-      SceneForm<Member>::read(table, given.*field.member);
+      read_form(table, given.*field.member);
     } else if constexpr (options::Declared<Member>) {
       read_fields(table, given.*field.member);
     } else if (table.has(key_of(field)) || field.rules.is_required) {

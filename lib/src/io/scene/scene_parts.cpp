@@ -42,15 +42,15 @@ template <class Supply>
 Supply read_supply(const SceneTable& table, const BallDefaults& defaults) {
   Supply supply = read_struct(table, Supply{.grains = {.density = defaults.density.value_or(1)}});
   if (!table.has("frozen")) supply.grains.frozen = defaults.freezes(supply.grains.type);
-  equipment::GrainSupply(supply.grains, table.name_of(table.one_of(SceneForm<Sizes>::keys())));
+  const equipment::GrainSupply checked(supply.grains, table.name_of(table.one_of(keys_of_form(Sizes{}))));
   return supply;
 }
 
 }  // namespace
 
-Names SceneForm<Quaternion>::keys() { return {"rotation"}; }
+Names keys_of_form(const Quaternion& /*member*/) { return {"rotation"}; }
 
-void SceneForm<Quaternion>::read(const SceneTable& table, Quaternion& member) {
+void read_form(const SceneTable& table, Quaternion& member) {
   if (!table.has("rotation")) return;
   const SceneTable rotation = table.table("rotation");
   rotation.allow_only({"axis", "degrees"});
@@ -58,23 +58,23 @@ void SceneForm<Quaternion>::read(const SceneTable& table, Quaternion& member) {
   member = rotation_about(rotation.vector("axis"), rotation.number("degrees") / 360);
 }
 
-Names SceneForm<Region>::keys() { return tags_of<Region>(); }
+Names keys_of_form(const Region& /*member*/) { return tags_of<Region>(); }
 
-void SceneForm<Region>::read(const SceneTable& table, Region& member) {
-  const std::string_view key = table.one_of(keys());
+void read_form(const SceneTable& table, Region& member) {
+  const std::string_view key = table.one_of(keys_of_form(member));
   const SceneTable shape = table.table(key);
   member = read_kind<Region>(key, [&](const auto& kind) { return read_struct(shape, kind); });
   if (shape.has("closed")) shape.refuse("closed", "belongs to a wall, and not to a region");
-  equipment::RegionShape(member, table.name_of(key));
+  const equipment::RegionShape checked(member, table.name_of(key));
 }
 
-Names SceneForm<std::vector<Triangle>>::keys() { return {"mesh"}; }
+Names keys_of_form(const std::vector<Triangle>& /*member*/) { return {"mesh"}; }
 
-void SceneForm<std::vector<Triangle>>::read(const SceneTable& table, std::vector<Triangle>& member) {
+void read_form(const SceneTable& table, std::vector<Triangle>& member) {
   member = read_mesh(table.path("mesh")).triangles;
 }
 
-Names SceneForm<WallShape>::keys() {
+Names keys_of_form(const WallShape& /*member*/) {
   Names keys;
   options::for_each_kind<WallShape>([&]<class Shape>(const Shape&) {
     keys = keys + (kIsInWallTable<Shape> ? keys_of<Shape>() : Names{options::kDeclared<Shape>.tag});
@@ -82,7 +82,7 @@ Names SceneForm<WallShape>::keys() {
   return keys;
 }
 
-void SceneForm<WallShape>::read(const SceneTable& table, WallShape& member) {
+void read_form(const SceneTable& table, WallShape& member) {
   const std::string_view key = shape_key_in(table);
   const std::string_view tag = key == "normal" ? "plane" : key;
   options::for_each_kind<WallShape>([&]<class Shape>(const Shape&) {
@@ -100,10 +100,10 @@ void SceneForm<WallShape>::read(const SceneTable& table, WallShape& member) {
     table.refuse(key, "is zero; it must point to the side that the balls are on");
 }
 
-Names SceneForm<Sizes>::keys() { return {"radius", "sieve"}; }
+Names keys_of_form(const Sizes& /*member*/) { return {"radius", "sieve"}; }
 
-void SceneForm<Sizes>::read(const SceneTable& table, Sizes& member) {
-  if (table.one_of(keys()) == "sieve") {
+void read_form(const SceneTable& table, Sizes& member) {
+  if (table.one_of(keys_of_form(member)) == "sieve") {
     member = read_struct<SieveSizes>(table.table("sieve"));
   } else if (!table.has_table("radius")) {
     member = checked_number(table, "radius", check_positive);
@@ -124,8 +124,8 @@ Law read_contact(const SceneTable& contact) {
 Wall read_wall(const SceneTable& table) {
   Wall wall = read_struct<Wall>(table);
   const std::string_view key = shape_key_in(table);
-  equipment::MovingWall(wall, Lattice(),
-                        table.name_of(key) + (key == "mesh" ? " " + excerpt(table.text(key)) : ""));
+  const equipment::MovingWall checked(
+      wall, Lattice(), table.name_of(key) + (key == "mesh" ? " " + excerpt(table.text(key)) : ""));
   return wall;
 }
 

@@ -41,6 +41,22 @@ void check_key_depth(std::string_view text, const InputFile& file) {
   }
 }
 
+/// For the slips that TOML's own words do not explain.
+std::string_view advice_on(std::string_view text, std::size_t number) {
+  std::string_view line;
+  while (number-- > 0) line = take_line(text);
+  if (line.find('\\') != std::string_view::npos)
+    return "; a backslash begins an escape, so set folders apart with /";
+  const auto is_digit = [&](std::size_t at) {
+    return at < line.size() && line[at] >= '0' && line[at] <= '9';
+  };
+  for (std::size_t dot = line.find('.'); dot != std::string_view::npos; dot = line.find('.', dot + 1)) {
+    if (is_digit(dot - 1) != is_digit(dot + 1))
+      return "; a decimal point needs a digit on both sides, as in 0.5 or 2.0";
+  }
+  return "";
+}
+
 std::optional<double> to_number(const toml::node& value) {
   const auto number = value.is_number() ? value.value<double>() : std::nullopt;
   return number && is_coordinate(*number) ? number : std::nullopt;
@@ -106,7 +122,9 @@ SceneTable SceneTable::open(const std::filesystem::path& path, const KeyDirector
     const auto document = std::make_shared<const toml::table>(toml::parse(text));
     return SceneTable(std::make_shared<Node>(Node{path, directory, document, document.get(), ""}));
   } catch (const toml::parse_error& error) {
-    file.fail_at(error.source().begin.line, fmt::format("this is not a TOML scene: {}", error.description()));
+    const toml::source_position place = error.source().begin;
+    file.fail_at(place.line, fmt::format("this is not a TOML scene: {}{}", error.description(),
+                                         advice_on(text, place.line)));
   }
 }
 

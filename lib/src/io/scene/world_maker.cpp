@@ -1,9 +1,12 @@
 #include "io/scene/world_maker.hpp"
 
+#include <bit>
+
 #include "carom/error.hpp"
 #include "dynamics/engine.hpp"
 #include "dynamics/fill.hpp"
 #include "dynamics/time_step.hpp"
+#include "geometry/columns.hpp"
 #include "geometry/mix.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/scene/read_scene.hpp"
@@ -15,9 +18,9 @@ namespace carom::io {
 
 Scene WorldMaker::read_scene(const std::filesystem::path& path) {
   const parallel::StandardFloatMode float_mode;
-  Scene scene = read_stated_scene(path, share());
+  StatedScene scene = read_stated_scene(path, share());
   naming_file(path.string(), [&] {
-    if (scene.ball_file.empty() && scene.fills.empty() && scene.options.pours.empty())
+    if (!scene.has_ball_file && scene.fills.empty() && scene.options.pours.empty())
       throw Error("the scene has no balls; give [balls] with a file, a [[fill]] or a [[pour]]");
     if (scene.dt_is_suggested) {
       WorldOptions options = scene.options;
@@ -37,7 +40,7 @@ World WorldMaker::make_world(const Scene& scene) {
   for (std::size_t number = 0; number < scene.fills.size(); ++number) apply_fill(scene, number, world);
   SceneRecord record = SceneRecord::of(scene.options);
   record.fills = scene.fills;
-  record.ball_file = ball_file_hash(scene);
+  record.balls_digest = dynamics::Engine::of(world).partners->total(stated_digest(scene.balls));
   record.suggested_dt = scene.suggested_dt;
   dynamics::Engine::of(world).origin = std::move(record);
   return world;
@@ -48,11 +51,18 @@ void apply_fill(const Scene& scene, std::size_t number, World& world) {
   dynamics::fill(scene.fills[number], dynamics::Engine::of(world), "fill " + std::to_string(number));
 }
 
-std::uint64_t ball_file_hash(const Scene& scene) {
-  std::uint64_t hash = 0;
-  for (const char letter : scene.ball_file.filename().string())
-    hash = mix(hash + static_cast<unsigned char>(letter));
-  return hash;
+std::uint64_t stated_digest(const Balls& balls) {
+  std::uint64_t total = 0;
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    std::uint64_t bits = balls.id.empty() ? row : balls.id[row];
+    for_each_named_column(balls, [&](std::string_view name, const auto& column) {
+      if (name != "id")
+        bits = mix(column.empty() ? bits
+                                  : bits ^ std::bit_cast<std::uint64_t>(static_cast<double>(column[row])));
+    });
+    total += bits;
+  }
+  return total;
 }
 
 Scene read_scene(const std::filesystem::path& path) { return WorldMaker().read_scene(path); }

@@ -31,7 +31,7 @@ class WorldMaker {
 /// Adds one of a scene's fills to a world, and names it by its number in an Error.
 void apply_fill(const Scene& scene, std::size_t number, World& world);
 
-/// What SceneRecord::ball_file has.
-std::uint64_t ball_file_hash(const Scene& scene);
+/// Of balls as a scene gives them, with any columns. Those of shares add up to that of the whole.
+std::uint64_t stated_digest(const Balls& balls);
 
 }  // namespace carom::io

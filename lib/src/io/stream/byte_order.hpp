@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 namespace carom::io {
@@ -30,8 +29,8 @@ Number in_order(std::endian order, Number number) {
 /// The number that `bytes` begin with. They are at least as many as it has.
 template <class Number>
 Number stored_number(std::endian order, std::string_view bytes) {
-  Number number;
-  std::memcpy(&number, bytes.data(), sizeof number);
+  Number number{};
+  bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
   return in_order(order, number);
 }
 

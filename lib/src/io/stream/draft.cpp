@@ -34,7 +34,11 @@ void note_latest(const std::string& name) {
 fs::path folder_of(const fs::path& place) { return place.has_parent_path() ? place.parent_path() : "."; }
 
 std::string draft_prefix(const fs::path& place) {
-  return place.filename().string().substr(0, NAME_MAX - 1 - kRandomPart.size() - kDraftEnding.size()) + '.';
+  constexpr std::string_view kMark = ".carom-";
+  return place.filename()
+      .string()
+      .substr(0, NAME_MAX - kMark.size() - kRandomPart.size() - kDraftEnding.size())
+      .append(kMark);
 }
 
 /// Only its owner can read the draft of an earlier file. That of a new one is made again, with the
@@ -114,8 +118,10 @@ void Draft::remove_abandoned(const fs::path& path) {
     if (name.size() != prefix.size() + kRandomPart.size() + kDraftEnding.size() ||
         !name.starts_with(prefix) || !name.ends_with(kDraftEnding))
       continue;
-    // An empty one may not have been locked yet.
-    if (!entry.is_regular_file(ignored) || entry.file_size(ignored) == 0) continue;
+    // One that is empty and new may not have been locked yet.
+    const bool is_new =
+        fs::file_time_type::clock::now() - entry.last_write_time(ignored) < std::chrono::minutes(1);
+    if (!entry.is_regular_file(ignored) || (entry.file_size(ignored) == 0 && is_new)) continue;
     const CFile file(std::fopen(entry.path().c_str(), "r+e"));
     if (file && flock(fileno(file.get()), LOCK_EX | LOCK_NB) == 0) fs::remove(entry.path(), ignored);
   }

@@ -18,8 +18,8 @@ std::filesystem::path end_of_links(const std::filesystem::path& path);
 /// Whether a draft can take the place of what is at `path`: nothing, or a regular file.
 bool is_replaceable(const std::filesystem::path& path);
 
-/// A file that is written beside its place, as NAME.XXXXXX.partial, so that it appears whole or not at all.
-/// Without a commit() it is removed. Every failure throws Error.
+/// A file that is written beside its place, as NAME.carom-XXXXXX.partial, so that it appears whole or not at
+/// all. Without a commit() it is removed. Every failure throws Error.
 class Draft {
  public:
   /// Refuses a read-only file at `path`, since renaming would get past its protection.

@@ -1,10 +1,12 @@
 #include "io/stream/output_file.hpp"
 
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
 
+#include "carom/error.hpp"
 #include "io/stream/numbers.hpp"
 
 namespace carom::io {
@@ -23,6 +25,12 @@ CFile open_directly(const std::filesystem::path& path) {
   return file;
 }
 
+/// A file that grows is locked, where its file system can do that.
+void lock(std::FILE* file, int kind, const std::filesystem::path& path) {
+  if (flock(fileno(file), kind | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    throw Error(path.string() + ": another run is writing this file; wait for it, or choose another name");
+}
+
 }  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& path) : path_(path) {
@@ -35,8 +43,9 @@ OutputFile::OutputFile(const std::filesystem::path& path) : path_(path) {
 
 OutputFile::OutputFile(const std::filesystem::path& path, Growing growing)
     : path_(path), direct_(open_directly(path)) {
-  if (is_replaceable(path) && ftruncate(fileno(file()), static_cast<off_t>(growing.kept_bytes)) != 0)
-    refuse_to_write(path);
+  if (!is_replaceable(path)) return;
+  lock(file(), LOCK_EX, path);
+  if (ftruncate(fileno(file()), static_cast<off_t>(growing.kept_bytes)) != 0) refuse_to_write(path);
 }
 
 void OutputFile::check(const std::filesystem::path& path) {
@@ -47,6 +56,11 @@ void OutputFile::check(const std::filesystem::path& path) {
   } else if (!std::filesystem::is_symlink(end_of_links(path), missing) && access(path.c_str(), W_OK) != 0) {
     refuse_to_write(path);
   }
+}
+
+void OutputFile::check_unused(const std::filesystem::path& path) {
+  if (const CFile file(is_replaceable(path) ? std::fopen(path.c_str(), "re") : nullptr); file)
+    lock(file.get(), LOCK_SH, path);
 }
 
 void OutputFile::write(std::string_view bytes) {

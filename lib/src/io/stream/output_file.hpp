@@ -24,6 +24,8 @@ class OutputFile {
 
   /// Throws if a constructor would, and leaves what is at `path` alone.
   static void check(const std::filesystem::path& path);
+  /// Throws if another is writing it as a growing file.
+  static void check_unused(const std::filesystem::path& path);
 
   void write(std::string_view bytes);
   /// Lets other programs see all that has been written.

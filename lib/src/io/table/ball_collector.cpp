@@ -125,18 +125,26 @@ void BallCollector::take_momenta(std::span<const TableColumn> columns) {
   constexpr std::array kVelocities{&Balls::vx, &Balls::vy, &Balls::vz};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     std::vector<double>& velocities = balls_.*kVelocities[axis];
-    if (momenta_[axis].empty() || !velocities.empty()) continue;
-    if (balls_.mass.empty() || std::ranges::min(balls_.mass) == 0) {
-      const auto quantity = static_cast<Quantity>(static_cast<std::size_t>(Quantity::momentum_x) + axis);
+    const bool has_velocities = !velocities.empty();
+    if (momenta_[axis].empty() || (has_velocities && balls_.mass.empty())) continue;
+    const auto quantity = static_cast<Quantity>(static_cast<std::size_t>(Quantity::momentum_x) + axis);
+    const auto refuse_momenta = [&](std::string_view problem) {
       std::string stem = bare_name(std::ranges::find(columns, quantity, &TableColumn::quantity)->heading);
-      stem.pop_back();
-      file_.fail(fmt::format(
+      stem.erase(stem.starts_with('m') ? stem.size() - 1 : 0, 1);
+      file_.fail(fmt::format("{}, or pass the momenta over with {}", problem,
+                             reading_.option("columns", stem + "=-")));
+    };
+    if (balls_.mass.empty() || std::ranges::min(balls_.mass) == 0)
+      refuse_momenta(
           "the file has momenta, and no masses to turn them into velocities; add those, as with ASE's "
-          "set_masses(), or start at rest with {}",
-          reading_.option("columns", stem + "=-")));
+          "set_masses()");
+    for (std::size_t row = 0; row < balls_.size(); ++row) {
+      const double velocity = momenta_[axis][row] / balls_.mass[row];
+      if (!has_velocities) velocities.push_back(velocity);
+      if (!agree(velocity, velocities[row]))
+        refuse_momenta(fmt::format("ball {}: its velocity and its momentum disagree; take the velocities out",
+                                   first_row_ + row));
     }
-    for (std::size_t row = 0; row < balls_.size(); ++row)
-      velocities.push_back(momenta_[axis][row] / balls_.mass[row]);
   }
 }
 

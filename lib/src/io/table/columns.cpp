@@ -11,13 +11,13 @@
 namespace carom::io {
 namespace {
 
-/// A vector's columns may be numbered from 0 or from 1, and only all three tell which.
+/// A vector's columns may be numbered from 0 or from 1, and only the others tell which.
 std::optional<Quantity> component_named(const std::string& name, const std::set<std::string>& names) {
   const std::string stem = name.substr(0, name.size() - 1);
   if (name.empty() || stem.empty() || stem == "c" || stem == "w") return std::nullopt;
   const char first = names.contains(stem + '0') ? '0' : '1';
   const int axis = name.back() - first;
-  if (axis < 0 || axis > 2 || (first == '1' && !names.contains(stem + '3'))) return std::nullopt;
+  if (axis < 0 || axis > 2 || !names.contains(stem + (first == '1' ? '3' : '1'))) return std::nullopt;
   return quantity_named(stem + "xyz"[axis]);
 }
 
@@ -48,6 +48,8 @@ std::vector<TableColumn> columns_named(std::span<const std::string_view> heading
     columns.push_back(
         {std::string(heading), quantity ? quantity : component_named(bare_name(heading), names)});
   }
+  // That is the index of pandas.
+  if (!columns.empty() && columns[0].heading.empty()) columns[0].pass_over(TableColumn::Unread::spare);
   // In r, g, b the first is a color.
   for (std::size_t k = 0; k + 2 < columns.size(); ++k) {
     if (equals_lower(columns[k].heading + columns[k + 1].heading + columns[k + 2].heading, "rgb"))

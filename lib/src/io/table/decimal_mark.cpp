@@ -44,6 +44,14 @@ std::string without_spaced_thousands(std::string_view field) {
 
 }  // namespace
 
+bool looks_like_number(std::string_view field) {
+  std::string number = without_spaced_thousands(field);
+  const std::size_t first_mark = number.find_first_of(".,");
+  if (first_mark != std::string::npos && groups_thousands(number, number[first_mark]))
+    std::erase(number, char{number[first_mark]});
+  return parse_number(number, decimal_mark_in(number)).has_value();
+}
+
 DecimalMark::DecimalMark(const InputFile& file, const Reading& reading, char separator)
     : file_(file),
       reading_(reading),
@@ -85,9 +93,10 @@ void DecimalMark::learn_from(std::string_view field) {
     file_.fail_here(fmt::format("{} has another decimal mark than {} in line {}; if one groups thousands, {}",
                                 excerpt(field), excerpt(doubt_), doubt_line_, advice()));
   if (mark_ == kNoMark) std::tie(mark_, doubt_, doubt_line_) = std::tuple(mark, field, file_.line());
-  // Points group thousands only where commas are decimal, and spreadsheets then separate by semicolons.
-  is_settled_ =
-      is_settled_ || has_thousands_ || !groups_thousands(field, mark) || (mark == '.' && separator_ != ';');
+  // Points group thousands only where commas are decimal, and spreadsheets then separate by semicolons or
+  // tabs.
+  is_settled_ = is_settled_ || has_thousands_ || !groups_thousands(field, mark) ||
+                (mark == '.' && separator_ != ';' && separator_ != '\t');
 }
 
 void DecimalMark::check_settled() const {

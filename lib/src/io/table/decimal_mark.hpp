@@ -10,6 +10,9 @@
 
 namespace carom::io {
 
+/// With any marks, for when it is not yet known which of them is decimal.
+bool looks_like_number(std::string_view field);
+
 /// Finds out whether a table's numbers have decimal points or decimal commas. 1,000 could be either, so it is
 /// read as 1 for the time being, and some other number must show that to be right.
 class DecimalMark {

@@ -23,12 +23,24 @@ bool parse_cell(std::string_view field, std::optional<Quantity> quantity, char d
   return number.has_value();
 }
 
-const char* end_of_field(const char* first, const char* end, char separator) {
-  const std::string_view rest(first, end);
+void skip_padding(std::string_view& text, char separator) {
+  while (!text.empty() && (text[0] == ' ' || (text[0] == '\t' && separator != '\t'))) text.remove_prefix(1);
+}
+
+/// Takes a field off `rest`, up to its separator. Nothing if its quotes are not simple.
+std::optional<std::string_view> take_field(std::string_view& rest, char separator) {
+  skip_padding(rest, separator);
+  if (rest.starts_with('"')) {
+    const std::size_t closing = rest.find('"', 1);
+    if (closing == std::string_view::npos) return std::nullopt;
+    const std::string_view field = rest.substr(1, closing - 1);
+    rest.remove_prefix(closing + 1);
+    return rest.empty() || rest[0] == separator ? std::optional(field) : std::nullopt;
+  }
   std::string_view field = rest.substr(0, rest.find(separator));
   if (separator == kBlanks) field = field.substr(0, field.find('\t'));
-  while (!field.empty() && (field.back() == ' ' || field.back() == '\t')) field.remove_suffix(1);
-  return first + field.size();
+  rest.remove_prefix(field.size());
+  return field.empty() && separator == kBlanks ? std::nullopt : std::optional(trim(field));
 }
 
 /// Whether a row that begins with this could be a comment, or a sum of the rows above.
@@ -55,22 +67,16 @@ bool PlainRows::read(std::string_view line, char decimal_mark, std::uint64_t row
 }
 
 bool PlainRows::parse(std::string_view line, char decimal_mark, std::uint64_t* bits) const {
-  const auto is_padding = [this](char c) { return c == ' ' || (c == '\t' && separator_ != '\t'); };
-  const char* at = line.data();
-  const char* const end = at + line.size();
   for (std::size_t k = 0; k < columns_.size(); ++k) {
-    const char* const first = std::find_if_not(at, end, is_padding);
-    const bool is_quoted = first != end && *first == '"';
-    at = is_quoted ? std::find(first + 1, end, '"') : end_of_field(first, end, separator_);
-    const std::string_view field(first + (is_quoted ? 1 : 0), at);
-    if (is_quoted && (at++ == end || (at != end && *at != separator_))) return false;
-    if ((k == 0 && needs_a_look(field)) || (field.empty() && separator_ == kBlanks)) return false;
-    if (!parse_cell(field, columns_[k].quantity, decimal_mark, bits[k])) return false;
-    at = std::find_if_not(at, end, is_padding);
-    if (separator_ == kBlanks || k + 1 == columns_.size()) continue;
-    if (at == end || *at++ != separator_) return false;
+    if (k > 0 && line.empty()) return false;
+    if (k > 0) line.remove_prefix(1);
+    const std::optional<std::string_view> field = take_field(line, separator_);
+    if (!field || (k == 0 && needs_a_look(*field)) ||
+        !parse_cell(*field, columns_[k].quantity, decimal_mark, bits[k]))
+      return false;
   }
-  return at == end;
+  skip_padding(line, separator_);
+  return line.empty();
 }
 
 void PlainRows::look_ahead(char decimal_mark, std::uint64_t rows_left) {

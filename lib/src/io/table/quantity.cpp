@@ -56,12 +56,17 @@ std::map<std::string, Quantity> quantities_by_name() {
   return quantities;
 }
 
-/// Where a heading's unit opens. The digit of "pos[0]" is none.
+/// Where a heading's unit opens, as in "x (mm)", "x/mm" or "x_mm". The digit of "pos[0]" is none.
 std::size_t find_unit(std::string_view heading) {
-  const std::size_t open = heading.find_first_of("([");
+  constexpr std::array kLengths{"m", "cm", "mm", "um", "nm"};
+  std::size_t open = heading.find_first_of("([/");
   const bool is_index = open != std::string_view::npos && heading.substr(open).find_first_of("0123") == 1 &&
                         heading.substr(open).find_first_of(")]") == 2 && open > 0 && heading[open - 1] != ' ';
-  return is_index ? heading.find_first_of("([", open + 1) : open;
+  if (is_index) open = heading.find_first_of("([/", open + 1);
+  const std::size_t last_word = heading.rfind('_');
+  const bool ends_in_length = last_word != std::string_view::npos &&
+                              std::ranges::count(kLengths, lowered(heading.substr(last_word + 1))) > 0;
+  return open == std::string_view::npos && ends_in_length ? last_word : open;
 }
 
 std::optional<std::uint64_t> parse_flag(std::string_view field, char decimal_mark) {
@@ -81,7 +86,7 @@ std::uint64_t parse_species(std::string_view field) {
 
 std::string name_of(Quantity quantity) {
   const Spellings& names = *(std::ranges::upper_bound(kSpellings, quantity, {}, &Spellings::quantity) - 1);
-  const std::string word(split(names.words, kBlanks).front());
+  std::string word(split(names.words, kBlanks).front());
   if (!names.is_vector) return word;
   const char axis = "xyz"[static_cast<int>(quantity) - static_cast<int>(names.quantity)];
   return is_corner(quantity) ? std::string(1, axis).append(word) : word + axis;

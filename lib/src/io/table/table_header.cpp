@@ -16,6 +16,26 @@ std::size_t count_known(const std::vector<TableColumn>& columns) {
                                [](const TableColumn& column) { return column.quantity.has_value(); });
 }
 
+/// Between blanks, a unit in brackets belongs to the word before it, and a first word such as "columns:" is
+/// none.
+Fields headings_in(std::string_view text, char separator) {
+  Fields headings;
+  for (const std::string_view word : split(text, separator)) {
+    const bool is_unit = separator == kBlanks && !headings.empty() && word.find_first_of("([") == 0;
+    const bool is_in_unit = separator == kBlanks && !headings.empty() &&
+                            headings.back().find_first_of("([") != std::string_view::npos &&
+                            headings.back().find_first_of(")]") == std::string_view::npos;
+    if (is_unit || is_in_unit) {
+      headings.back() = {headings.back().data(), word.data() + word.size()};
+    } else if (separator != kBlanks || !headings.empty() || !word.ends_with(':')) {
+      headings.push_back(word);
+    }
+    if (headings.size() > kMostColumns) break;
+  }
+  while (!headings.empty() && headings.back().empty()) headings.pop_back();
+  return headings;
+}
+
 }  // namespace
 
 TableHeader::TableHeader(std::string_view text, bool is_comment, const InputFile& file,
@@ -23,12 +43,11 @@ TableHeader::TableHeader(std::string_view text, bool is_comment, const InputFile
     : file_(&file), reading_(&reading), text_(trim(text)), line_(file.line()), is_comment_(is_comment) {
   const ColumnChoice choice(reading);
   for (const char separator : {'\t', ';', '|', ',', kBlanks}) {
-    Fields headings = split(text, separator);
-    while (!headings.empty() && headings.back().empty()) headings.pop_back();
-    headings.resize(std::min(headings.size(), kMostColumns + 1));
-    std::vector<TableColumn> columns = columns_named(headings);
+    std::vector<TableColumn> columns = columns_named(headings_in(text, separator));
     choice.rename(columns);
-    if (separator != '\t' && count_known(columns) <= known_columns()) continue;
+    if (std::pair(count_known(columns), columns.size() > 1) <= std::pair(known_columns(), size() > 1) &&
+        separator != '\t')
+      continue;
     separator_ = separator;
     columns_ = std::move(columns);
   }
@@ -44,6 +63,14 @@ TableHeader::TableHeader(std::vector<TableColumn> columns, const InputFile& file
 }
 
 std::size_t TableHeader::known_columns() const { return count_known(columns_); }
+
+bool TableHeader::could_name_columns() const {
+  const auto has_initial = [&](char letter) {
+    return std::ranges::any_of(
+        columns_, [=](const TableColumn& column) { return lowered(column.heading).starts_with(letter); });
+  };
+  return known_columns() > 0 || (has_initial('x') && has_initial('y'));
+}
 
 bool TableHeader::has(Quantity quantity) const {
   return std::ranges::count(columns_, quantity, &TableColumn::quantity) > 0;

@@ -22,6 +22,8 @@ class TableHeader {
   char separator() const { return separator_; }
   std::size_t size() const { return columns_.size(); }
   std::size_t known_columns() const;
+  /// Whether a comment with as many words as a row may be its header, in words that are not all known.
+  bool could_name_columns() const;
   bool has(Quantity quantity) const;
   /// Whether it names x and y, of centers or of corners, as every table's header does.
   bool names_places() const;

@@ -7,6 +7,7 @@
 
 #include "io/stream/numbers.hpp"
 #include "io/stream/text.hpp"
+#include "io/table/decimal_mark.hpp"
 #include "io/table/table_header.hpp"
 
 namespace carom::io {
@@ -23,30 +24,42 @@ struct Preamble {
   std::optional<std::string_view> first_row;
 };
 
-/// With any marks, since which of them is decimal is found out later.
-bool is_number(std::string_view field) {
-  const std::size_t last_mark = field.find_last_of(".,");
-  const bool has_both =
-      field.find('.') != std::string_view::npos && field.find(',') != std::string_view::npos;
-  const bool is_grouped =
-      has_both && last_mark >= 5 && field.find_first_of(".,", last_mark - 4) == last_mark - 4;
-  if (is_grouped) field.remove_prefix(last_mark - 3);
-  return parse_number(field, decimal_mark_in(field)).has_value();
-}
-
 /// The separator that cuts the most numbers out of a row.
 char separator_of_row(std::string_view row) {
   return std::ranges::max({';', '|', ',', kBlanks}, {}, [&](char separator) {
-    return std::ranges::count_if(split(row, separator), is_number);
+    return std::ranges::count_if(split(row, separator), looks_like_number);
   });
 }
 
 bool is_row_of_numbers(std::string_view line, const Reading& reading) {
   const Fields fields = split(line, separator_of_row(line));
-  const auto numbers = std::ranges::count_if(fields, is_number);
-  // Columns that are passed over may hold any text.
-  const auto passed_over = std::ranges::count(reading.columns, '-');
-  return numbers >= 2 && 2 * numbers > std::ssize(fields) - passed_over;
+  const auto numbers = std::ranges::count_if(fields, looks_like_number);
+  // Where the columns are listed, a line that could fill them is a row, even a faulty one.
+  if (numbers > 0 && fields.size() == ColumnChoice(reading).listed().size()) return true;
+  return numbers >= 2 && 2 * numbers > std::ssize(fields);
+}
+
+/// pandas calls columns without names 0, 1, 2 and so on, after an empty heading for its index.
+bool is_numbered_header(std::string_view line, bool with_index) {
+  const char separator = separator_of_row(line);
+  const Fields fields = split(line, separator);
+  const std::size_t first = with_index ? 1 : 0;
+  if (separator == kBlanks || fields.size() < first + 3 || (with_index && !fields[0].empty())) return false;
+  for (std::size_t k = first; k < fields.size(); ++k) {
+    if (fields[k] != std::to_string(k - first)) return false;
+  }
+  return true;
+}
+
+/// Such as #N/A or #WERT! in any language, or the #### of a narrow column, before a row's other numbers.
+bool begins_with_spreadsheet_error(std::string_view line) {
+  const std::size_t end = line.find_first_of(",;|\t ");
+  if (line[0] != '#' || end < 3 || end == std::string_view::npos) return false;
+  const std::string_view cell = line.substr(0, end);
+  const bool is_marked = cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A";
+  const auto is_small_letter = [](char c) { return c >= 'a' && c <= 'z'; };
+  return std::ranges::none_of(cell, is_small_letter) && !looks_like_number(cell.substr(1)) &&
+         (is_marked || line[end] != ' ') && trim(line.substr(end + 1)).find_first_of("0123456789+-.#\"") == 0;
 }
 
 Preamble read_preamble(InputFile& file, const Reading& reading) {
@@ -61,7 +74,15 @@ Preamble read_preamble(InputFile& file, const Reading& reading) {
       above.header = header;
     } else if (comment && !below_header) {
       above.comment = header;
+    } else if (!below_header && is_numbered_header(*line, true)) {
+      above.title = header;
     } else if (below_header || is_row_of_numbers(*line, reading)) {
+      if (!above.header && !above.title && is_numbered_header(*line, false))
+        file.fail_here(
+            fmt::format("{} could be a ball, or the numbers that pandas gives columns without names; if it "
+                        "is those, delete it, "
+                        "and otherwise write 0.0",
+                        excerpt(*line)));
       above.first_row = line;
       break;
     } else {
@@ -81,7 +102,7 @@ TableLayout layout_without_header(const Preamble& above, const InputFile& file, 
   Fields fields = split(*above.first_row, layout.separator);
   while (fields.back().empty()) fields.pop_back();
   layout.has_usual_order = true;
-  if (above.comment && above.comment->size() == fields.size() && above.comment->known_columns() > 0)
+  if (above.comment && above.comment->size() == fields.size() && above.comment->could_name_columns())
     above.comment->refuse_as_unknown();
   layout.columns = unnamed_columns(fields.size(), file, reading);
   return layout;
@@ -122,9 +143,7 @@ bool is_empty_row(std::string_view line) {
 std::optional<std::string_view> comment_in(std::string_view line) {
   line = trim(line);
   if (!line.starts_with('#') && !line.starts_with('%') && !line.starts_with("//")) return std::nullopt;
-  // A spreadsheet's error in the first cell must not hide the row.
-  for (const std::string_view error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"})
-    if (line.starts_with(error)) return std::nullopt;
+  if (begins_with_spreadsheet_error(line)) return std::nullopt;
   return line.substr(std::min(line.find_first_not_of("#%/"), line.size()));
 }
 

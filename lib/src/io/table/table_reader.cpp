@@ -118,11 +118,7 @@ class TableReader {
     split_row(line);
     check_row_length();
     check_row_is_no_summary();
-    if (file_.line() == first_line_ &&
-        std::ranges::none_of(
-            fields_,
-            [](std::string_view field) { return parse_number(field, decimal_mark_in(field)).has_value(); }) &&
-        fields_[0].find_first_of("0123456789") == std::string_view::npos)
+    if (file_.line() == first_line_ && std::ranges::none_of(fields_, looks_like_number))
       file_.fail_here(
           "this row below the header has no numbers; if it holds units, delete it, or put them into the "
           "header, as in x (mm)");
@@ -147,8 +143,10 @@ class TableReader {
     const std::size_t expected = layout_.columns.size();
     while (fields_.size() > expected && fields_.back().empty()) fields_.pop_back();
     if (fields_.size() == expected) return;
-    std::string_view hint;
-    if (fields_.size() < expected) {
+    std::string hint;
+    if (file_.line() == first_line_ && layout_.separator == kBlanks) {
+      hint = "; if it is not cut short, list the columns with " + reading_.option("columns");
+    } else if (fields_.size() < expected) {
       hint = "; is it cut short?";
     } else if (layout_.separator == ',') {
       hint = "; decimal commas need quotes or another separator";
@@ -161,16 +159,18 @@ class TableReader {
   void check_comment_is_no_row(std::string_view line) {
     if (layout_.columns.front().quantity || quantity_named(layout_.columns.front().heading)) return;
     split(line, layout_.separator, fields_);
-    if (fields_.size() == layout_.columns.size() && parse_number(fields_[1], decimal_mark_in(fields_[1])))
+    if (fields_.size() == layout_.columns.size() && looks_like_number(fields_[1]))
       file_.fail_here("this may be a comment or a row; delete it, or put its first field in quotes");
   }
 
   /// A spreadsheet's row of totals has a number in every column, and would pass for one more ball or box.
   void check_row_is_no_summary() const {
     const std::string_view label = fields_.front();
+    const std::string name = bare_name(label);
     for (const std::string_view word :
-         {"total", "totals", "grand total", "subtotal", "sum", "average", "mean"}) {
-      if (equals_lower(label, word))
+         {"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean", "median", "min", "max",
+          "minimum", "maximum", "summe", "gesamt", "mittelwert"}) {
+      if (name == word)
         file_.fail_here(
             fmt::format("the row {} looks like a summary; delete it, or rename it", excerpt(label)));
     }

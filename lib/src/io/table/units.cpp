@@ -27,13 +27,13 @@ std::vector<std::string> symbols_in(std::string_view unit) {
   static const std::map<std::string_view, std::string_view> kSynonyms{
       {"meter", "m"},   {"metre", "m"}, {"millimeter", "mm"}, {"millimetre", "mm"},
       {"micron", "um"}, {"sec", "s"},   {"second", "s"},      {"gram", "g"},
-      {"cc", "cm"},     {"ml", "cm"},   {"radian", "rad"}};
+      {"cc", "cm"},     {"ml", "cm"},   {"radian", "rad"},    {"angstrom", "a"}};
   std::string letters;
   for (const char c : lowered(unit)) {
-    // The last bytes of the signs for micro, mu and degree, in UTF-8 and in Latin-1.
-    letters += c == '\xB5' || c == '\xBC' ? "u"
-               : c == '\xB0'              ? "deg"
-                                          : std::string(1, c >= 'a' && c <= 'z' ? c : ' ');
+    // The last bytes of the signs for micro, mu, degree and angstrom, in UTF-8 and in Latin-1.
+    static const std::map<char, std::string_view> kSigns{{'\xB5', "u"}, {'\xBC', "u"}, {'\xB0', "deg"},
+                                                         {'\x85', "a"}, {'\xAB', "a"}, {'\xC5', "a"}};
+    letters += kSigns.contains(c) ? kSigns.at(c) : std::string_view(c >= 'a' && c <= 'z' ? &c : " ", 1);
   }
   std::vector<std::string> symbols;
   for (const std::string_view word : split(letters, kBlanks)) {
