@@ -9,7 +9,9 @@ from pathlib import Path
 # What each folder of lib/src stands on directly. It may also include whatever those stand on.
 STANDS_ON: dict[str, list[str]] = {
     "parallel": [],
-    "geometry": ["parallel"],
+    "simd": [],
+    "numeric": [],
+    "geometry": ["parallel", "simd", "numeric"],
     "options": ["geometry"],
     "generate": ["geometry"],
     "reduce": ["geometry"],
@@ -17,25 +19,26 @@ STANDS_ON: dict[str, list[str]] = {
     "octree": ["geometry"],
     "search": ["hash", "octree"],
     "bodies": ["search"],
-    "equipment": ["search", "options"],
-    "dynamics": ["equipment"],
-    "io": ["dynamics"],
-    "mpi": ["io", "generate"],
-}
-# The same for the rooms of a folder.
-ROOMS: dict[str, dict[str, list[str]]] = {
-    "io": {
-        "stream": [],
-        "table": ["stream"],
-        "checkpoint": ["stream"],
-        "formats": ["table", "checkpoint"],
-        "scene": ["formats"],
-    },
+    "walls": ["search", "options"],
+    "insertion": ["walls"],
+    "dynamics/state": ["geometry"],
+    "dynamics/neighbors": ["dynamics/state", "walls"],
+    "laws": ["dynamics/neighbors"],
+    "dynamics/step": ["laws", "insertion"],
+    "dynamics/observe": ["dynamics/step"],
+    "dynamics": ["dynamics/observe"],
+    "io/stream": ["geometry"],
+    "io/table": ["io/stream", "options"],
+    "io/checkpoint": ["io/stream", "dynamics"],
+    "io/formats": ["io/table", "io/checkpoint"],
+    "io/scene": ["io/formats"],
+    "mpi": ["io/scene", "generate"],
 }
 # The public headers that bring in a layer's work. The rest hold plain data, which any layer may use.
 PUBLIC_HEADERS = {
     "generate": "generate", "octree": "octree", "detector": "search", "neighbor_list": "search",
-    "contacts": "search", "bodies": "bodies", "world": "dynamics", "io": "io", "mpi": "mpi", "carom": "mpi",
+    "contacts": "search", "bodies": "bodies", "world": "dynamics/step", "io": "io/stream", "mpi": "mpi",
+    "carom": "mpi",
 }
 # For each library's headers, the only files under lib that may include them.
 LIBRARIES = {
@@ -48,8 +51,8 @@ LIBRARIES = {
 }
 
 
-def reach_of(layer: str, stands_on: dict[str, list[str]]) -> set[str]:
-    return {layer}.union(*(reach_of(below, stands_on) for below in stands_on.get(layer, [])))
+def reach_of(layer: str) -> set[str]:
+    return {layer}.union(*map(reach_of, STANDS_ON[layer]))
 
 
 def fault_in(file: str, included: str, is_quoted: bool) -> str | None:
@@ -57,7 +60,7 @@ def fault_in(file: str, included: str, is_quoted: bool) -> str | None:
     for header, users in LIBRARIES.items():
         if re.match(header, included) and not re.match(users, file):
             return "that library does not belong here"
-    top, folder, room, *_ = *file.split("/"), ""
+    top, _, folder = file.rpartition("/")[0].partition("/")
     first, second, *_ = *re.split(r"[/.]", included), ""
     if top == "include":
         return "a public header includes only public ones" if is_quoted and first != "carom" else None
@@ -65,10 +68,8 @@ def fault_in(file: str, included: str, is_quoted: bool) -> str | None:
         return None
     if folder not in STANDS_ON:
         return f"{folder} is not among the layers"
-    layer = PUBLIC_HEADERS.get(second, "parallel") if first == "carom" else first
-    if first == folder and folder in ROOMS and second not in reach_of(room, ROOMS[folder]):
-        return f"{room} does not stand on {second}"
-    return None if layer in reach_of(folder, STANDS_ON) else f"{folder} does not stand on {layer}"
+    layer = PUBLIC_HEADERS.get(second, folder) if first == "carom" else included.rpartition("/")[0]
+    return None if layer in reach_of(folder) else f"{folder} does not stand on {layer}"
 
 
 def faults_under(lib: Path) -> Iterator[str]:

@@ -1,7 +1,7 @@
 #include "flow.hpp"
 
 #include "carom/world.hpp"
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 
 namespace carom::benchmarks {
 namespace {

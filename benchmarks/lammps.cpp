@@ -8,7 +8,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "geometry/lattice.hpp"
+#include "geometry/periodic_cell.hpp"
 #include "parallel/team.hpp"
 
 namespace carom::benchmarks {
@@ -30,9 +30,9 @@ Lammps::Lammps(const Balls& balls, const Domain& domain) {
     data.print("{} {} {c}lo {c}hi\n", low, high, fmt::arg("c", "xyz"[axis]));
   }
   data.print("\nAtoms\n\n");
-  const Lattice lattice(domain);
+  const PeriodicCell cell(domain);
   for (std::size_t row = 0; row < balls.size(); ++row) {
-    const Vec3 center = lattice.inside_cell({balls.x[row], balls.y[row], balls.z[row]});
+    const Vec3 center = cell.inside_cell({balls.x[row], balls.y[row], balls.z[row]});
     const int type = !balls.frozen.empty() && balls.frozen[row] != 0 ? 2 : 1;
     data.print("{} {} {} 1 {} {} {}\n", row + 1, type, 2 * balls.radius[row], center.x, center.y, center.z);
   }

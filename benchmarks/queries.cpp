@@ -6,7 +6,7 @@
 
 #include "carom/generate.hpp"
 #include "carom/octree.hpp"
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 #include "suites.hpp"
 
 namespace carom::benchmarks {

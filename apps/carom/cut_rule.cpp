@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "geometry/mix.hpp"
 #include "io/checkpoint/scene_record.hpp"
+#include "numeric/mix.hpp"
 
 namespace carom::command {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "carom/io/write.hpp"
 #include "cut_rule.hpp"
-#include "dynamics/engine.hpp"
+#include "dynamics/step/engine.hpp"
 #include "file_plan.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/formats/writable.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "carom/world.hpp"
-#include "dynamics/warnings.hpp"
+#include "dynamics/observe/warnings.hpp"
 
 namespace carom::command {
 

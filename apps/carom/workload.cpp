@@ -6,7 +6,7 @@
 
 #include "carom/io/scene.hpp"
 #include "carom/world.hpp"
-#include "geometry/lattice.hpp"
+#include "geometry/periodic_cell.hpp"
 #include "parallel/stopwatch.hpp"
 #include "timed_search.hpp"
 
@@ -21,11 +21,11 @@ constexpr std::uint64_t kUsualScaleSteps = 200;
 Balls side_by_side(const Balls& balls, int copies, std::size_t axis, Domain& domain) {
   const std::array axes{&Balls::x, &Balls::y, &Balls::z};
   if (copies == 1 || balls.size() == 0) return balls;
-  const Lattice lattice(domain);
-  Vec3 step = lattice.edge(axis);
-  if (!lattice.repeats(axis)) {
+  const PeriodicCell cell(domain);
+  Vec3 step = cell.edge(axis);
+  if (!cell.repeats(axis)) {
     const Box centers = bounding_box(balls.x, balls.y, balls.z);
-    const Vec3 along = lattice.frame().axes[axis];
+    const Vec3 along = cell.frame().axes[axis];
     double width = 0;
     for (std::size_t k = 0; k < 3; ++k) width += std::abs(along[k]) * (centers.max[k] - centers.min[k]);
     step = (1.25 * width + 4 * std::ranges::max(balls.radius)) * along;
@@ -130,7 +130,7 @@ class SceneWorkload final : public Workload {
   std::optional<std::size_t> free_axis() const {
     if (!scene_.options.pours.empty() || !scene_.options.outlets.empty()) return std::nullopt;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const Vec3 along = Lattice(scene_.options.domain).frame().axes[axis];
+      const Vec3 along = PeriodicCell(scene_.options.domain).frame().axes[axis];
       const auto lies_along = [=](const Wall& wall) {
         const auto* plane = std::get_if<Plane>(&wall.shape);
         return plane != nullptr && dot(plane->normal, along) == 0 && wall.spin == Vec3{};

@@ -6,8 +6,8 @@
 
 #include "carom/carom.hpp"
 #include "error_message.hpp"
-#include "geometry/random.hpp"
 #include "geometry/vec3_math.hpp"
+#include "numeric/random.hpp"
 
 namespace carom::test {
 namespace {

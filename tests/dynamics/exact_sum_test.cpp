@@ -1,4 +1,4 @@
-#include "dynamics/exact_sum.hpp"
+#include "numeric/exact_sum.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,13 +6,13 @@
 #include <limits>
 #include <vector>
 
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 
 namespace carom::test {
 namespace {
 
 double exact_sum(const std::vector<double>& terms) {
-  dynamics::ExactSum sum;
+  ExactSum sum;
   for (const double term : terms) sum.add(term);
   return sum.value();
 }
@@ -31,8 +31,8 @@ TEST(ExactSum, RoundsTwoTermsAsIeeeAdditionDoes) {
 
 TEST(ExactSum, LosesNothingToCancellationOrGrouping) {
   Random random(4, 0);
-  dynamics::ExactSum terms;
-  dynamics::ExactSum opposites;
+  ExactSum terms;
+  ExactSum opposites;
   terms.add(-5e-324);
   for (int exponent = -1000; exponent <= 1024; ++exponent) {
     const double term = with_exponent(random, exponent);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "carom/world.hpp"
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 
 namespace carom::test {
 

@@ -2,11 +2,11 @@
 
 #include <numbers>
 
-#include "equipment/moved_wall.hpp"
 #include "equipment/plant.hpp"
-#include "equipment/wall_triangles.hpp"
 #include "error_message.hpp"
-#include "geometry/portable_math.hpp"
+#include "numeric/portable_math.hpp"
+#include "walls/moved_wall.hpp"
+#include "walls/wall_triangles.hpp"
 
 namespace carom::test {
 namespace {
@@ -205,8 +205,8 @@ TEST(Wall, ThatIsMovedToWhereItHasComeGoesOnAsItWouldHave) {
   const Mesh mesh{{{{{-1, -1, 0}, {2, -1, 0}, {0, 2, 1}}}}, 2, {{1, 2, 3}, {1, 2, 0, 1}}};
   for (const WallShape& shape : {WallShape(Box{{0, 0, 0}, {1, 2, 3}}), WallShape(mesh)}) {
     const Wall wall{.shape = shape, .velocity = {1, 0, 2}, .spin = {0.3, 1, -0.5}};
-    const Pose first = equipment::move_by(0.7, wall, {});
-    const Wall again = equipment::moved(wall, equipment::move_by(0.6, equipment::moved(wall, first), first));
+    const Pose first = walls::move_by(0.7, wall, {});
+    const Wall again = walls::moved(wall, walls::move_by(0.6, walls::moved(wall, first), first));
     const std::vector<Triangle> expected = triangles_of(wall, 2, {});
     const std::vector<Triangle> found = triangles_of(again, 0.7, {});
     ASSERT_EQ(found.size(), expected.size());

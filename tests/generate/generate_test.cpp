@@ -13,7 +13,7 @@
 #include "carom/error.hpp"
 #include "generate/sets.hpp"
 #include "geometry/limits.hpp"
-#include "geometry/mix.hpp"
+#include "numeric/mix.hpp"
 
 namespace carom {
 namespace {

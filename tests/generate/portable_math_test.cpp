@@ -1,11 +1,11 @@
-#include "geometry/portable_math.hpp"
+#include "numeric/portable_math.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <limits>
 
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 
 namespace carom {
 namespace {

@@ -1,4 +1,4 @@
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 
 #include <gtest/gtest.h>
 

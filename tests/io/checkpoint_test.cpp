@@ -6,8 +6,8 @@
 
 #include "carom/generate.hpp"
 #include "equipment/plant.hpp"
-#include "geometry/mix.hpp"
 #include "io/reading.hpp"
+#include "numeric/mix.hpp"
 #include "options/declared.hpp"
 
 namespace carom::test {

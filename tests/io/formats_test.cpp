@@ -5,7 +5,7 @@
 #include "carom/contacts.hpp"
 #include "carom/detector.hpp"
 #include "carom/io/write.hpp"
-#include "geometry/lattice.hpp"
+#include "geometry/periodic_cell.hpp"
 #include "io/reading.hpp"
 
 namespace carom::test {
@@ -94,7 +94,8 @@ TEST(Xyz, WithATurnedCellStaysInItsOwnFrameAndIsWrittenSo) {
       const io::BallFile again = io::read_balls(folder.path(name));
       EXPECT_EQ(again.balls.y, file.balls.y);
       for (std::size_t axis = 0; axis < 3; ++axis)
-        EXPECT_EQ(Lattice(again.domain).edge(axis), Lattice(file.domain).edge(axis)) << flags << name;
+        EXPECT_EQ(PeriodicCell(again.domain).edge(axis), PeriodicCell(file.domain).edge(axis))
+            << flags << name;
     }
   }
 }

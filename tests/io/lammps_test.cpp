@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "carom/io/write.hpp"
-#include "geometry/lattice.hpp"
+#include "geometry/periodic_cell.hpp"
 #include "io/reading.hpp"
 
 namespace carom::test {
@@ -94,7 +94,8 @@ TEST(LammpsData, MayHaveAGeneralTriclinicBox) {
   io::write_balls(folder.path("again.data"), file.balls, file.cell.value());
   for (const Domain& cell : {file.cell.value(), io::read_balls(folder.path("again.data")).cell.value()}) {
     EXPECT_EQ(cell.origin, (Vec3{1, 2, 3}));
-    EXPECT_LT(length(Lattice(cell).edge(1) - Vec3{-6, 0, 0}) + length(Lattice(cell).edge(2) - Vec3{0, 1, 7}),
+    EXPECT_LT(length(PeriodicCell(cell).edge(1) - Vec3{-6, 0, 0}) +
+                  length(PeriodicCell(cell).edge(2) - Vec3{0, 1, 7}),
               1e-14);
   }
 }

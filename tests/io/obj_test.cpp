@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "geometry/limits.hpp"
-#include "geometry/portable_math.hpp"
-#include "geometry/random.hpp"
 #include "geometry/vec3_math.hpp"
 #include "io/reading.hpp"
+#include "numeric/portable_math.hpp"
+#include "numeric/random.hpp"
 
 namespace carom::test {
 namespace {

@@ -7,8 +7,8 @@
 #include "carom/generate.hpp"
 #include "error_message.hpp"
 #include "generate/sets.hpp"
-#include "geometry/random.hpp"
 #include "mpi/here.hpp"
+#include "numeric/random.hpp"
 
 namespace carom::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "carom/balls.hpp"
 #include "geometry/columns.hpp"
-#include "geometry/mix.hpp"
+#include "numeric/mix.hpp"
 
 namespace carom::test {
 

@@ -20,19 +20,19 @@ def complaint_about(file, included):
 
 class Layers(unittest.TestCase):
     def test_an_include_may_point_down(self):
-        self.assertIsNone(complaint_about("src/dynamics/step.cpp", '"geometry/lattice.hpp"'))
+        self.assertIsNone(complaint_about("src/dynamics/step/engine.cpp", '"geometry/periodic_cell.hpp"'))
 
     def test_an_include_up_or_across_is_named(self):
         for file, included in [
-            ("src/geometry/rule.hpp", '"dynamics/engine.hpp"'),
+            ("src/geometry/rule.hpp", '"dynamics/step/engine.hpp"'),
             ("src/hash/tile.cpp", '"octree/tree.hpp"'),
             ("src/hash/tile.cpp", "<carom/world.hpp>"),
             ("src/hash/tile.cpp", '"../io/cell.hpp"'),
             ("src/hash/tile.cpp", "<oneapi/tbb/parallel_for.h>"),
-            ("src/dynamics/step.cpp", "<fmt/format.h>"),
+            ("src/dynamics/step/engine.cpp", "<fmt/format.h>"),
             ("src/io/stream/draft.cpp", '"io/table/quantity.hpp"'),
-            ("src/unknown/file.cpp", '"geometry/lattice.hpp"'),
-            ("include/carom/pair.hpp", '"geometry/mix.hpp"'),
+            ("src/unknown/file.cpp", '"geometry/periodic_cell.hpp"'),
+            ("include/carom/pair.hpp", '"numeric/mix.hpp"'),
             ("include/carom/pair.hpp", "<hwy/highway.h>"),
         ]:
             self.assertIn(f"{file}:2: {included[1:-1]}", complaint_about(file, included) or "")

@@ -5,11 +5,11 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "equipment/moving_wall.hpp"
-#include "equipment/wall_triangles.hpp"
 #include "geometry/shape_math.hpp"
 #include "io/stream/output_file.hpp"
 #include "page_parts.hpp"
+#include "walls/moving_wall.hpp"
+#include "walls/wall_triangles.hpp"
 
 namespace carom::command {
 namespace {
@@ -68,7 +68,7 @@ void add_earlier_walls(const Reel& reel, Blobs& blobs, nlohmann::json& frames) {
 /// A plane is cut to the view anew for each frame. Any other wall is stored once, and each frame has its
 /// pose.
 void add_wall(const Wall& wall, const Reel& reel, const Box& view, Blobs& blobs, nlohmann::json& frames) {
-  equipment::MovingWall moving(wall, Lattice(), "the wall");
+  walls::MovingWall moving(wall, PeriodicCell(), "the wall");
   const bool is_plane = std::holds_alternative<Plane>(wall.shape);
   const std::size_t unmoved = is_plane ? 0 : add_triangles(triangles_of(wall, 0, view), reel, blobs);
   for (std::size_t k = 0; k < frames.size(); ++k) {

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "carom/octree.hpp"
-#include "equipment/wall_triangles.hpp"
 #include "geometry/shape_math.hpp"
 #include "parallel/team.hpp"
 #include "view/canvas.hpp"
 #include "view/lettering.hpp"
+#include "walls/wall_triangles.hpp"
 
 namespace carom::command {
 namespace {

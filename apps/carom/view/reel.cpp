@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "carom/octree.hpp"
-#include "geometry/mix.hpp"
 #include "geometry/shape_math.hpp"
 #include "io/formats/ball_columns.hpp"
+#include "numeric/mix.hpp"
 
 namespace carom::command {
 namespace {

@@ -4,16 +4,16 @@
 #include <numbers>
 
 #include "carom/detector.hpp"
-#include "equipment/wall_triangles.hpp"
 #include "geometry/shape_math.hpp"
+#include "walls/wall_triangles.hpp"
 
 namespace carom::command {
 namespace {
 
 void wrap_into_cell(Balls& balls, const Domain& domain) {
-  const Lattice lattice(domain);
+  const PeriodicCell cell(domain);
   for (std::size_t row = 0; row < balls.size(); ++row) {
-    const Vec3 center = lattice.inside_cell({balls.x[row], balls.y[row], balls.z[row]});
+    const Vec3 center = cell.inside_cell({balls.x[row], balls.y[row], balls.z[row]});
     std::tie(balls.x[row], balls.y[row], balls.z[row]) = std::tuple(center.x, center.y, center.z);
   }
 }

@@ -1,39 +1,30 @@
 target_sources(
   carom_objects
-  PRIVATE admission.cpp
-          ball_store.cpp
-          candidate_dealer.cpp
-          clock.cpp
-          contact_archive.cpp
-          digest.cpp
-          engine.cpp
-          engine_changes.cpp
-          event_log.cpp
-          exact_sum.cpp
-          fill.cpp
-          filled_volume.cpp
-          granular.cpp
-          granular_forces.cpp
-          granular_loads.cpp
-          granular_model.cpp
-          impulse.cpp
-          impulse_schedule.cpp
-          inflow.cpp
-          integrator.cpp
-          kept_tree.cpp
-          live_contacts.cpp
-          load_totals.cpp
-          materials.cpp
-          measured_region.cpp
-          measures.cpp
-          neighborhood.cpp
-          observation.cpp
-          outlets.cpp
-          reflect.cpp
+  PRIVATE neighbors/candidate_dealer.cpp
+          neighbors/kept_tree.cpp
+          neighbors/live_contacts.cpp
+          neighbors/verlet_list.cpp
+          neighbors/skin.cpp
+          neighbors/spots.cpp
+          neighbors/walls.cpp
+          observe/digest.cpp
+          observe/filled_volume.cpp
+          observe/measured_region.cpp
+          observe/measures.cpp
+          observe/observation.cpp
+          observe/time_step.cpp
+          observe/warnings.cpp
           saved_state.cpp
-          skin.cpp
-          spots.cpp
-          time_step.cpp
-          walls.cpp
-          warnings.cpp
+          state/ball_store.cpp
+          state/clock.cpp
+          state/contact_archive.cpp
+          state/event_log.cpp
+          step/admission.cpp
+          step/engine.cpp
+          step/engine_changes.cpp
+          step/fill.cpp
+          step/inflow.cpp
+          step/integrator.cpp
+          step/load_totals.cpp
+          step/outlets.cpp
           world.cpp)

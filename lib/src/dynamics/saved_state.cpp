@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "carom/error.hpp"
-#include "dynamics/admission.hpp"
-#include "dynamics/observation.hpp"
+#include "dynamics/observe/observation.hpp"
+#include "dynamics/step/admission.hpp"
 #include "geometry/limits.hpp"
 
 namespace carom::dynamics {
@@ -52,7 +52,7 @@ State summary_of(Engine& engine) {
               .remainder = engine.remainder,
               .deepest_overlap = deepest_overlap_in_steps(engine),
               .clock = engine.clock};
-  if (engine.averages) state.load_sums = engine.averages->save(engine.walls.all().size(), *engine.partners);
+  if (engine.averages) state.load_sums = engine.averages->save(engine.walls.all().size(), *engine.ranks);
   return state;
 }
 
@@ -113,7 +113,7 @@ Restorer::Restorer(const State& state, Engine& engine)
   check_length("the clock's time", state.clock.since_time);
   if (state.clock.since_step > state.steps) throw Error("the clock starts after the state's last step");
   if (!(state.deepest_overlap >= 0)) throw Error("deepest_overlap is " + to_text(state.deepest_overlap));
-  if (state.load_sums) averages_.emplace(*state.load_sums, engine.walls.all().size(), *engine.partners);
+  if (state.load_sums) averages_.emplace(*state.load_sums, engine.walls.all().size(), *engine.ranks);
 }
 
 void Restorer::reserve(std::size_t balls, std::size_t contacts) {

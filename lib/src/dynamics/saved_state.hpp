@@ -1,7 +1,7 @@
 #pragma once
 
 #include "carom/state.hpp"
-#include "dynamics/engine.hpp"
+#include "dynamics/step/engine.hpp"
 
 // A State in pieces, so that nobody needs room for a copy of the whole. Its *summary* is all that does not
 // grow with the balls, and a *piece* has some of the rest: balls with their external forces, contacts, and
@@ -28,7 +28,7 @@ class StatePieces {
   void add_contacts(Slot slot, std::vector<ContactState>& contacts) const;
 
   Engine& engine_;
-  Touching touching_;
+  ContactSet touching_;
   std::vector<Slot> slots_;
   /// By slot: the first of the ball's own pairs among its patch's contacts, if it has any.
   std::vector<std::uint32_t> first_pairs_;
@@ -75,7 +75,7 @@ class PairRestorer {
   std::optional<Slot> slot_of(Id id) const;
 
   Engine& engine_;
-  Touching touching_;
+  ContactSet touching_;
   /// With the ghosts, by ascending id.
   std::vector<std::pair<Id, Slot>> slots_;
 };

@@ -5,14 +5,14 @@
 #include <utility>
 
 #include "carom/error.hpp"
-#include "dynamics/admission.hpp"
-#include "dynamics/clock.hpp"
-#include "dynamics/digest.hpp"
-#include "dynamics/engine.hpp"
-#include "dynamics/fill.hpp"
-#include "dynamics/observation.hpp"
+#include "dynamics/observe/digest.hpp"
+#include "dynamics/observe/observation.hpp"
+#include "dynamics/observe/time_step.hpp"
 #include "dynamics/saved_state.hpp"
-#include "dynamics/time_step.hpp"
+#include "dynamics/state/clock.hpp"
+#include "dynamics/step/admission.hpp"
+#include "dynamics/step/engine.hpp"
+#include "dynamics/step/fill.hpp"
 #include "geometry/limits.hpp"
 #include "parallel/float_mode.hpp"
 
@@ -79,7 +79,7 @@ Balls World::balls() const {
 }
 
 std::uint64_t World::digest() const {
-  return engine_->partners->total(dynamics::digest(engine_->balls, engine_->team));
+  return engine_->ranks->total(dynamics::digest(engine_->balls, engine_->team));
 }
 
 std::uint64_t World::contact_count() const {
@@ -87,7 +87,7 @@ std::uint64_t World::contact_count() const {
   std::uint64_t count = 0;
   for (const dynamics::Patch& patch : engine_->touching().patches)
     count += patch.owned_contact_count() - patch.wall_contacts.size();
-  return engine_->partners->total(count);
+  return engine_->ranks->total(count);
 }
 
 std::vector<LiveContact> World::contacts() const {

@@ -33,7 +33,7 @@ recipes::Recipe find_recipe(std::string_view name) {
   throw Error("there is no set of balls named \"" + std::string(name) + "\"; choose from " + known);
 }
 
-/// Touching new memory costs as much as placing the balls, so each column is a task.
+/// ContactSet new memory costs as much as placing the balls, so each column is a task.
 Balls allocate_balls(std::size_t count, const parallel::Team& team) {
   Balls balls;
   const std::array columns{&balls.x, &balls.y, &balls.z, &balls.radius};

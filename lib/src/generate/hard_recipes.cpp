@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "generate/recipes.hpp"
-#include "geometry/portable_math.hpp"
 #include "geometry/vec3_math.hpp"
+#include "numeric/portable_math.hpp"
 
 namespace carom::recipes {
 namespace {

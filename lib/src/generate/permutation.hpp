@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 
 namespace carom {
 

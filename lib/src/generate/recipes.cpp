@@ -8,8 +8,8 @@
 #include <numbers>
 #include <vector>
 
-#include "geometry/portable_math.hpp"
 #include "geometry/vec3_math.hpp"
+#include "numeric/portable_math.hpp"
 
 namespace carom::recipes {
 namespace {

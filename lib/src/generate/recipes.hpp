@@ -7,7 +7,7 @@
 
 #include "carom/vec3.hpp"
 #include "generate/sets.hpp"
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 
 namespace carom::recipes {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "carom/search_options.hpp"
-#include "geometry/lattice.hpp"
+#include "geometry/periodic_cell.hpp"
 #include "geometry/problem.hpp"
 #include "geometry/vec3_math.hpp"
 
@@ -11,10 +11,10 @@ namespace carom {
 class ContactRule {
  public:
   explicit ContactRule(const SearchOptions& options)
-      : lattice_(options.domain), margin_(options.margin), strict_(options.strict) {}
+      : cell_(options.domain), margin_(options.margin), strict_(options.strict) {}
 
   bool touch(Vec3 center_i, double radius_i, Vec3 center_j, double radius_j) const {
-    return touch(lattice_.shortest(center_j - center_i).offset, radius_i, radius_j);
+    return touch(cell_.shortest(center_j - center_i).offset, radius_i, radius_j);
   }
 
   /// `offset` leads from one center to the nearest image of the other.
@@ -48,7 +48,7 @@ class ContactRule {
   double outer_radius(double radius) const { return (radius + 0.5 * margin_) * kRounding + kUnderflow; }
 
   double margin() const { return margin_; }
-  const Lattice& lattice() const { return lattice_; }
+  const PeriodicCell& cell() const { return cell_; }
 
   /// Covers the relative error of the rule's few operations, with room to spare.
   static constexpr double kRounding = 1 + 0x1p-48;
@@ -58,7 +58,7 @@ class ContactRule {
  private:
   bool within(double distance, double reach) const { return strict_ ? distance < reach : distance <= reach; }
 
-  Lattice lattice_;
+  PeriodicCell cell_;
   double margin_;
   bool strict_;
 };

@@ -5,8 +5,8 @@
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
-#include "geometry/portable_math.hpp"
 #include "geometry/separation.hpp"
+#include "numeric/portable_math.hpp"
 
 namespace carom {
 

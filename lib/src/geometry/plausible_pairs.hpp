@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "carom/pair.hpp"
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 
 // A list that will be refused for its length must never be allocated, and one that fits should take one
 // search.

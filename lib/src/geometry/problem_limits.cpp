@@ -22,8 +22,8 @@ void check_sets(const Problem<View>& problem, const Check& check) {
   }
 }
 
-void check_periods(const BallView& balls, const Lattice& lattice) {
-  for (std::size_t row = 0; row < balls.size(); ++row) lattice.check_center(row, balls.center(row));
+void check_periods(const BallView& balls, const PeriodicCell& cell) {
+  for (std::size_t row = 0; row < balls.size(); ++row) cell.check_center(row, balls.center(row));
 }
 
 /// Largest first. A missing ball counts as 0.
@@ -44,7 +44,7 @@ void check_cell_size(const Problem<BallView>& problem, const ContactRule& rule) 
   if (!problem.within_first) radii[1] = two_largest_radii(problem.second)[0];
   const double reach = std::max(radii[0] + radii[1] + rule.margin(),
                                 kRoomForRounding * rule.outer_radius(std::ranges::max(radii)));
-  const double width = rule.lattice().least_width();
+  const double width = rule.cell().least_width();
   if (reach < 0.5 * width || problem.first.size() + problem.second.size() == 0) return;
   throw Error("the periodic cell is too small: it is " + to_text(width) + " wide, and the largest radii (" +
               to_text(radii[0]) + " and " + to_text(radii[1]) + ") plus the margin (" +
@@ -55,8 +55,8 @@ void check_cell_size(const Problem<BallView>& problem, const ContactRule& rule) 
 
 void check_rows(const Problem<BallView>& problem, const ContactRule& rule) {
   check_sets(problem, check_balls);
-  if (rule.lattice().is_open()) return;
-  check_sets(problem, [&](const BallView& balls) { check_periods(balls, rule.lattice()); });
+  if (rule.cell().is_open()) return;
+  check_sets(problem, [&](const BallView& balls) { check_periods(balls, rule.cell()); });
   check_cell_size(problem, rule);
 }
 

@@ -4,8 +4,8 @@
 #include <bit>
 #include <numbers>
 
-#include "geometry/portable_math.hpp"
 #include "geometry/shape_math.hpp"
+#include "numeric/portable_math.hpp"
 
 namespace carom {
 namespace {

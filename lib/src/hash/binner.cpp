@@ -87,12 +87,12 @@ void Binner<S>::bin_block(const Members& members, std::size_t begin, std::size_t
 
   // Every tile of a member is looked up before any copy of it is made, since a missing one changes its flags.
   const TileTable::Finder find_tile = tiles_->finder();
-  const std::size_t ghosts = list_ghosts();
+  const std::size_t halo_copies = list_halo_copies();
   is_visitor_.reset();
-  for (std::size_t g = 0; g < ghosts; ++g) {
-    ghost_tiles_[g] = find_tile(placement_.keys[ghosts_[g] / 8] + kKeySteps[ghosts_[g] % 8]);
-    if (ghost_tiles_[g] == TileTable::kMissing) [[unlikely]]
-      make_visitor(ghosts_[g] / 8);
+  for (std::size_t g = 0; g < halo_copies; ++g) {
+    halo_tiles_[g] = find_tile(placement_.keys[halo_entries_[g] / 8] + kKeySteps[halo_entries_[g] % 8]);
+    if (halo_tiles_[g] == TileTable::kMissing) [[unlikely]]
+      make_visitor(halo_entries_[g] / 8);
   }
   for (std::size_t k = 0; k < end - begin; ++k) {
     const std::uint32_t tile = find_tile(placement_.keys[k]);
@@ -102,29 +102,29 @@ void Binner<S>::bin_block(const Members& members, std::size_t begin, std::size_t
       make_visitor(k);
     }
   }
-  for (std::size_t g = 0; g < ghosts; ++g) {
-    if (ghost_tiles_[g] == TileTable::kMissing) [[unlikely]]
+  for (std::size_t g = 0; g < halo_copies; ++g) {
+    if (halo_tiles_[g] == TileTable::kMissing) [[unlikely]]
       continue;
-    const std::size_t k = ghosts_[g] / 8;
-    const unsigned axes = ghosts_[g] % 8;
-    Copy<S>& copy = residents_.append(ghost_tiles_[g]);
+    const std::size_t k = halo_entries_[g] / 8;
+    const unsigned axes = halo_entries_[g] % 8;
+    Copy<S>& copy = residents_.append(halo_tiles_[g]);
     write_copy(k, copy);
     for (std::size_t axis = 0; axis < 3; ++axis)
       copy.fields[axis] = placement_.fields[k][axis] - steps_[axes][axis];
-    copy.member.flags = block_.members[k].flags | axes * kGhost;
+    copy.member.flags = block_.members[k].flags | axes * kHalo;
   }
 }
 
 /// Writes eight entries for each crossing member and keeps as many as it needs, to avoid unpredictable
 /// branches.
 template <Shape S>
-std::size_t Binner<S>::list_ghosts() {
+std::size_t Binner<S>::list_halo_copies() {
   std::size_t count = 0;
   for (const std::uint64_t k : std::span(placement_.crossing).first(placement_.crossing_count)) {
     const auto& subsets = kSubsets[placement_.crossed[k]];
     auto entries = std::bit_cast<std::array<std::uint64_t, 2>>(subsets);
     for (std::uint64_t& four : entries) four += 8 * k * 0x0001'0001'0001'0001;
-    std::memcpy(&ghosts_[count], entries.data(), sizeof entries);
+    std::memcpy(&halo_entries_[count], entries.data(), sizeof entries);
     count += subsets.back();
   }
   return count;
@@ -179,7 +179,7 @@ void Binner<S>::visit(std::size_t k, std::size_t tile, const TileIndex& first) {
   Member member = block_.members[k];
   std::array<double, kFields<S>> local{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (index_on(key, axis) != first[axis]) member.flags |= kGhost << axis;
+    if (index_on(key, axis) != first[axis]) member.flags |= kHalo << axis;
     local[axis] = (block_.fields[axis][k] - tiling_.origin(key, axis)) / tiling_.unit[axis];
     local[size_field<S>(axis)] = block_.fields[size_field<S>(axis)][k] / tiling_.unit[axis];
   }

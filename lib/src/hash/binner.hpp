@@ -28,7 +28,7 @@ class Binner {
 
  private:
   void bin_block(const Members& members, std::size_t begin, std::size_t end);
-  std::size_t list_ghosts();
+  std::size_t list_halo_copies();
   void make_visitor(std::size_t k);
   void visit_covered_tiles(std::size_t k);
   void visit(std::size_t k, std::size_t tile, const TileIndex& first);
@@ -43,8 +43,8 @@ class Binner {
   Placement<S> placement_{};
   /// The block's further copies: a member's place in the block times 8, plus the axes on which it has
   /// stepped.
-  std::array<std::uint16_t, 8 * kBlockSize> ghosts_{};
-  std::array<std::uint32_t, 8 * kBlockSize> ghost_tiles_{};
+  std::array<std::uint16_t, 8 * kBlockSize> halo_entries_{};
+  std::array<std::uint32_t, 8 * kBlockSize> halo_tiles_{};
   std::bitset<kBlockSize> is_visitor_;
   std::vector<Member> images_;
   parallel::Buckets<Copy<S>> residents_;

@@ -5,7 +5,7 @@
 #include "geometry/limits.hpp"
 #include "geometry/problem_limits.hpp"
 
-#include "parallel/simd_target.hpp"
+#include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hash/box_source.cpp"

@@ -14,7 +14,7 @@
 
 #include "hash/cell_layout.hpp"
 #include "hash/shape.hpp"
-#include "parallel/transpose-inl.hpp"
+#include "simd/transpose-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::hash::HWY_NAMESPACE {
@@ -31,7 +31,7 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(df);
 template <Shape S>
 using FieldVectors = std::array<Floats, kFields<S>>;
 
-using parallel::HWY_NAMESPACE::load_transposed;
+using simd::HWY_NAMESPACE::load_transposed;
 
 /// The fields of `*copy_at(lane)` for each lane.
 template <Shape S, class CopyAt>

@@ -3,7 +3,7 @@
 #include <functional>
 #include <numeric>
 
-#include "parallel/simd_target.hpp"
+#include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hash/grid.cpp"

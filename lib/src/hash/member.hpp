@@ -16,8 +16,8 @@ using Flags = std::uint32_t;
 
 /// Shifted by the axis: its box starts before this tile. The one tile in which two balls share none of the
 /// three holds the corner where the overlap of their boxes starts.
-inline constexpr Flags kGhost = 1;
-/// Shifted by the axis: it has been moved back by one period. A ghost of the whole periodic cell.
+inline constexpr Flags kHalo = 1;
+/// Shifted by the axis: it has been moved back by one period. A halo copy of the whole periodic cell.
 inline constexpr Flags kImage = 1 << 3;
 inline constexpr Flags kFirstSet = 1 << 6;
 inline constexpr Flags kSecondSet = 1 << 7;

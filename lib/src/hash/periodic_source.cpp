@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "geometry/problem_limits.hpp"
-#include "parallel/simd_target.hpp"
+#include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hash/periodic_source.cpp"
@@ -38,15 +38,14 @@ struct WrapAxis {
   bool leaned_on = false;
 };
 
-HWY_INLINE std::array<WrapAxis, 3> wrap_axes(const Lattice& lattice) {
+HWY_INLINE std::array<WrapAxis, 3> wrap_axes(const PeriodicCell& cell) {
   std::array<WrapAxis, 3> axes;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const Vec3 edge = lattice.upright_edge(axis);
-    if (lattice.repeats(axis)) {
-      axes[axis] = {edge, 1 / edge[axis], 1 / lattice.width(axis),
-                    std::abs(edge.x) + std::abs(edge.y) + edge.z};
+    const Vec3 edge = cell.upright_edge(axis);
+    if (cell.repeats(axis)) {
+      axes[axis] = {edge, 1 / edge[axis], 1 / cell.width(axis), std::abs(edge.x) + std::abs(edge.y) + edge.z};
     } else {
-      axes[axis].leaned_on = lattice.upright_edge(1)[axis] != 0 || lattice.upright_edge(2)[axis] != 0;
+      axes[axis].leaned_on = cell.upright_edge(1)[axis] != 0 || cell.upright_edge(2)[axis] != 0;
     }
   }
   return axes;
@@ -66,22 +65,23 @@ HWY_INLINE Doubles turn_upright(std::array<Doubles, 3>& center, const Frame& fra
 
 /// Moves each ball to where its flags say in the upright frame, and notes in `crossed` the axes on which it
 /// sticks out of the cell. False if a ball is so large or so far out that the limits need a closer look.
-bool wrap(Block<Shape::ball>& block, const Lattice& lattice, double negligible_blur, std::int32_t* crossed) {
+bool wrap(Block<Shape::ball>& block, const PeriodicCell& cell, double negligible_blur,
+          std::int32_t* crossed) {
   const DoubleTag d;
   const hn::Rebind<std::int32_t, DoubleTag> di;
-  const std::array<WrapAxis, 3> axes = wrap_axes(lattice);
-  const Doubles quarter_width = hn::Set(d, 0.25 * lattice.least_width());
+  const std::array<WrapAxis, 3> axes = wrap_axes(cell);
+  const Doubles quarter_width = hn::Set(d, 0.25 * cell.least_width());
   auto harmless = hn::FirstN(d, hn::Lanes(d));
   for (std::size_t k = 0; k < block.size; k += hn::Lanes(d)) {
     std::array center{hn::Load(d, &block.fields[0][k]), hn::Load(d, &block.fields[1][k]),
                       hn::Load(d, &block.fields[2][k])};
     Doubles blur = hn::Zero(d);
-    if (lattice.is_turned()) {
-      const Doubles size = turn_upright(center, lattice.frame());
+    if (cell.is_turned()) {
+      const Doubles size = turn_upright(center, cell.frame());
       blur = size * hn::Set(d, 2 * kWrapRounding);
-      harmless = hn::And(harmless, size < quarter_width * hn::Set(d, Lattice::kFarthestPeriods));
+      harmless = hn::And(harmless, size < quarter_width * hn::Set(d, PeriodicCell::kFarthestPeriods));
     }
-    // Lattice::in_edges.
+    // PeriodicCell::in_edges.
     const Doubles cs = center[2] * hn::Set(d, axes[2].per_period);
     const Doubles bs =
         hn::NegMulAdd(cs, hn::Set(d, axes[2].edge.y), center[1]) * hn::Set(d, axes[1].per_period);
@@ -97,7 +97,7 @@ bool wrap(Block<Shape::ball>& block, const Lattice& lattice, double negligible_b
       if (axes[axis].leaned_on)
         open_blur = hn::MulAdd(hn::Abs(center[axis]), hn::Set(d, kWrapRounding), open_blur);
       harmless = hn::And(harmless, hn::Abs(center[axis]) * hn::Set(d, axes[axis].per_period) <
-                                       hn::Set(d, 0.5 * Lattice::kFarthestPeriods));
+                                       hn::Set(d, 0.5 * PeriodicCell::kFarthestPeriods));
     }
     const Doubles radius = hn::Load(d, &block.fields[3][k]) + blur;
     harmless = hn::And(harmless, radius < quarter_width);
@@ -148,7 +148,7 @@ void PeriodicSource::load(const Members& members, std::size_t begin, std::size_t
 void PeriodicSource::move_into_cell(Block<Shape::ball>& block, double negligible_blur,
                                     std::int32_t* crossed) const {
   open_.pad(block, negligible_blur);
-  if (CAROM_KERNEL(wrap)(block, rule_.lattice(), negligible_blur, crossed)) return;
+  if (CAROM_KERNEL(wrap)(block, rule_.cell(), negligible_blur, crossed)) return;
   const std::scoped_lock lock(checking_);
   if (!all_rows_checked_) check_rows(problem_, rule_);
   all_rows_checked_ = true;
@@ -156,7 +156,7 @@ void PeriodicSource::move_into_cell(Block<Shape::ball>& block, double negligible
 
 /// Two balls may be candidates in more than one pair of images. Only the one that the rule chooses counts.
 std::size_t PeriodicSource::accept(const Candidates& candidates, Pair* accepted) const {
-  const Lattice& lattice = rule_.lattice();
+  const PeriodicCell& cell = rule_.cell();
   std::array<Block<Shape::ball>, 2> moved;
   return reader_.accept_if(candidates, accepted, [&](const auto& i, const auto& j, std::size_t k) {
     if (k == 0) {
@@ -165,10 +165,10 @@ std::size_t PeriodicSource::accept(const Candidates& candidates, Pair* accepted)
       for (auto& block : moved) move_into_cell(block, HUGE_VAL, crossed.data());
     }
     if (problem_.within_first && i.members[k].row == j.members[k].row) return false;
-    const Vec3 offset = lattice.shortest(j.center(k) - i.center(k)).offset;
-    const Vec3 detour = moved[1].center(k) - moved[0].center(k) - lattice.upright(offset);
+    const Vec3 offset = cell.shortest(j.center(k) - i.center(k)).offset;
+    const Vec3 detour = moved[1].center(k) - moved[0].center(k) - cell.upright(offset);
     const auto is_direct = [&](std::size_t axis) {
-      return !lattice.repeats(axis) || 2 * std::abs(detour[axis]) < lattice.period(axis);
+      return !cell.repeats(axis) || 2 * std::abs(detour[axis]) < cell.period(axis);
     };
     return is_direct(0) && is_direct(1) && is_direct(2) &&
            rule_.touch(offset, i.fields[3][k], j.fields[3][k]);

@@ -8,7 +8,7 @@ namespace carom::hash {
 
 /// Balls in a periodic domain, made to look like balls in open space. Each is moved to where its box starts
 /// inside the cell, and one whose box sticks out gets images that are one edge further back. The images'
-/// flags leave one meeting for each pair, just as those of a tile's ghosts do.
+/// flags leave one meeting for each pair, just as those of a tile's halo copies do.
 class PeriodicSource : public Source<Shape::ball> {
  public:
   PeriodicSource(const Problem<BallView>& problem, const ContactRule& rule,

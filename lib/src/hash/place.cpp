@@ -1,12 +1,12 @@
 #include "hash/place.hpp"
 
-#include "parallel/simd_target.hpp"
+#include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hash/place.cpp"
 #include <hwy/foreach_target.h>
 
-#include "parallel/compress-inl.hpp"
+#include "simd/compress-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::hash::HWY_NAMESPACE {
@@ -35,7 +35,7 @@ HWY_INLINE void list_crossing(Placement<S>& placement, std::size_t count) {
   for (std::size_t k = 0; k < count; k += hn::Lanes(d)) {
     const auto index = hn::Iota(d, 0) + hn::Set(d, static_cast<std::int32_t>(k));
     const auto crosses = hn::And(hn::Load(d, &placement.crossed[k]) > hn::Zero(d), index < hn::Set(d, count));
-    crossing += parallel::HWY_NAMESPACE::store_chosen(index, crosses, &placement.crossing[crossing]);
+    crossing += simd::HWY_NAMESPACE::store_chosen(index, crosses, &placement.crossing[crossing]);
   }
   placement.crossing_count = crossing;
 }

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "geometry/column_layout.hpp"
-#include "parallel/simd_target.hpp"
+#include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hash/row_reader.cpp"

@@ -11,12 +11,12 @@
 #include "hash/copies-inl.hpp"
 #include "hash/grid.hpp"
 #include "hash/settle.hpp"
-#include "parallel/compress-inl.hpp"
+#include "simd/compress-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::hash::HWY_NAMESPACE {
 
-using parallel::HWY_NAMESPACE::store_chosen;
+using simd::HWY_NAMESPACE::store_chosen;
 
 /// Puts the rows of each sure hit in the order of the result.
 HWY_NOINLINE void order_rows(Hits& hits, std::size_t count, Flags seeker_flags, Flags grid_flags) {

@@ -1,6 +1,6 @@
 #include "hash/scan.hpp"
 
-#include "parallel/simd_target.hpp"
+#include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hash/scan.cpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/mix.hpp"
+#include "numeric/mix.hpp"
 
 namespace carom::hash {
 namespace {

@@ -33,8 +33,8 @@ bool overlap(const Box& a, const Box& b) {
 /// Around a ball's image in the cell. The boxes of balls that touch meet, to within a whole edge.
 Box box_of(const BallView& balls, std::size_t row, const ContactRule& rule) {
   const Vec3 center = balls.center(row);
-  const Vec3 image = rule.lattice().inside_cell(center);
-  const double rounding = 0x1p-40 * (sum_of_sizes(center) + rule.lattice().extent());
+  const Vec3 image = rule.cell().inside_cell(center);
+  const double rounding = 0x1p-40 * (sum_of_sizes(center) + rule.cell().extent());
   return grown({image, image}, rule.outer_radius(balls.radius()[row]) + rounding);
 }
 
@@ -68,11 +68,11 @@ std::vector<Reach> reaches_of(const BallView& balls, const ContactRule& rule, in
 }
 
 /// The images of other ranks' boxes that meet one of `own`, by rank.
-std::vector<Reach> reaches_near(const std::vector<Reach>& own, const Lattice& lattice, Ranks& ranks) {
+std::vector<Reach> reaches_near(const std::vector<Reach>& own, const PeriodicCell& cell, Ranks& ranks) {
   std::vector<Vec3> shifts{{}};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    for (std::size_t k = 0, so_far = shifts.size(); k < so_far && lattice.repeats(axis); ++k)
-      shifts.insert(shifts.end(), {shifts[k] + lattice.edge(axis), shifts[k] - lattice.edge(axis)});
+    for (std::size_t k = 0, so_far = shifts.size(); k < so_far && cell.repeats(axis); ++k)
+      shifts.insert(shifts.end(), {shifts[k] + cell.edge(axis), shifts[k] - cell.edge(axis)});
   }
   std::vector<Reach> near;
   for (const Reach& other : ranks.gather<Reach>(own)) {
@@ -92,7 +92,7 @@ std::vector<std::vector<Row>> find_halo(const BallView& balls, const ContactRule
                                         const parallel::Team& team) {
   using Copy = std::pair<int, Row>;
   const std::vector<Reach> near =
-      reaches_near(reaches_of(balls, rule, ranks.rank(), team), rule.lattice(), ranks);
+      reaches_near(reaches_of(balls, rule, ranks.rank(), team), rule.cell(), ranks);
   const auto copies = parallel::collect<Copy>(
       near.empty() ? 0 : balls.size(), kHaloGrain, team, [&](std::size_t row, std::vector<Copy>& found) {
         const Box box = box_of(balls, row, rule);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "geometry/random.hpp"
+#include "numeric/random.hpp"
 
 namespace carom::mpi {
 namespace {
@@ -38,7 +38,7 @@ void Partition::divide(const BallView& balls, parallel::FunctionRef<double(std::
   for (std::size_t row = 0; row < balls.size(); ++row) {
     for (passed += work_of(row); next < passed;
          next = spacing * (static_cast<double>(own.size()) + random.uniform()))
-      own.push_back(lattice_.inside_cell(balls.center(row)));
+      own.push_back(cell_.inside_cell(balls.center(row)));
   }
   std::vector<Vec3> sample = ranks.gather<Vec3>(own);
   cuts_.assign(ranks.size(), {0, 0});
@@ -61,7 +61,7 @@ void Partition::cut(std::span<Vec3> sample, int first, int last) {
 }
 
 int Partition::owner_of(Vec3 center) const {
-  const Vec3 point = lattice_.inside_cell(center);
+  const Vec3 point = cell_.inside_cell(center);
   int first = 0;
   for (auto last = static_cast<int>(cuts_.size()); last - first > 1;) {
     const int middle = std::midpoint(first, last);

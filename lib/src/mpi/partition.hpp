@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "carom/ball_view.hpp"
-#include "geometry/lattice.hpp"
+#include "geometry/periodic_cell.hpp"
 #include "mpi/ranks.hpp"
 #include "parallel/function_ref.hpp"
 
@@ -14,7 +14,7 @@ namespace carom::mpi {
 class Partition {
  public:
   /// Before the first division, the first rank has all space.
-  explicit Partition(const Lattice& lattice) : lattice_(lattice) {}
+  explicit Partition(const PeriodicCell& cell) : cell_(cell) {}
 
   /// Cuts parts of equal work, judged from a sample of all ranks' balls.
   void divide(const BallView& balls, parallel::FunctionRef<double(std::size_t row)> work_of, Ranks& ranks);
@@ -30,7 +30,7 @@ class Partition {
 
   void cut(std::span<Vec3> sample, int first, int last);
 
-  const Lattice& lattice_;
+  const PeriodicCell& cell_;
   /// By the first rank that lies above it.
   std::vector<Cut> cuts_;
 };

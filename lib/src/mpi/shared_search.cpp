@@ -10,7 +10,7 @@
 namespace carom::mpi {
 
 SharedSearch::SharedSearch(Ranks& ranks, const SearchOptions& options)
-    : ranks_(ranks), detector_(options), team_(options.threads), lattice_(options.domain) {}
+    : ranks_(ranks), detector_(options), team_(options.threads), cell_(options.domain) {}
 
 std::span<const IdPair> SharedSearch::pairs(const BallView& balls, std::span<const Id> ids) {
   const parallel::StandardFloatMode mode;
@@ -21,7 +21,7 @@ std::span<const IdPair> SharedSearch::pairs(const BallView& balls, std::span<con
   std::vector<std::vector<IdPair>> homeward(ranks_.size());
   for (const auto [i, j] : detector_.pairs(view_from(0))) {
     if (i >= own_) break;
-    const auto& [lower, higher] = std::ranges::minmax(visitors_[i], visitors_[j], {}, &Visitor::id);
+    const auto& [lower, higher] = std::ranges::minmax(balls_[i], balls_[j], {}, &SentBall::id);
     if (lower.id == higher.id) throw Error("id " + std::to_string(lower.id) + " is repeated");
     homeward[lower.home].push_back({lower.id, higher.id});
   }
@@ -47,28 +47,27 @@ std::uint64_t SharedSearch::count(const BallView& balls) {
 
 void SharedSearch::spread(const BallView& balls, std::span<const Id> ids) {
   check_rows(Problem<BallView>::within(balls), ContactRule(detector_.options()));
-  Partition partition(lattice_);
+  Partition partition(cell_);
   partition.divide(balls, [](std::size_t) { return 1.0; }, ranks_);
   const auto& [groups, masks] = balls.groups();
-  std::vector<std::vector<Visitor>> outgoing(ranks_.size());
-  for (std::vector<Visitor>& list : outgoing) list.reserve(balls.size() / outgoing.size() * 9 / 8);
+  std::vector<std::vector<SentBall>> outgoing(ranks_.size());
+  for (std::vector<SentBall>& list : outgoing) list.reserve(balls.size() / outgoing.size() * 9 / 8);
   for (std::size_t row = 0; row < balls.size(); ++row) {
     const Sphere ball{balls.center(row), balls.radius()[row]};
     outgoing[partition.owner_of(ball.center)].push_back({ball, ids.empty() ? 0 : ids[row], ranks_.rank(),
                                                          groups.empty() ? ~0U : groups[row],
                                                          masks.empty() ? ~0U : masks[row]});
   }
-  visitors_ = ranks_.deliver(std::exchange(outgoing, {})).items;
-  own_ = visitors_.size();
+  balls_ = ranks_.deliver(std::exchange(outgoing, {})).items;
+  own_ = balls_.size();
   groups_.clear();
   masks_.clear();
   add_ghosts();
-  if (std::ranges::all_of(visitors_,
-                          [](const Visitor& visitor) { return (visitor.group & visitor.mask) == ~0U; }))
+  if (std::ranges::all_of(balls_, [](const SentBall& ball) { return (ball.group & ball.mask) == ~0U; }))
     return;
-  for (const Visitor& visitor : visitors_) {
-    groups_.push_back(visitor.group);
-    masks_.push_back(visitor.mask);
+  for (const SentBall& ball : balls_) {
+    groups_.push_back(ball.group);
+    masks_.push_back(ball.mask);
   }
 }
 
@@ -76,22 +75,22 @@ void SharedSearch::spread(const BallView& balls, std::span<const Id> ids) {
 void SharedSearch::add_ghosts() {
   const std::vector<std::vector<Row>> halo =
       find_halo(view_from(0), ContactRule(detector_.options()), ranks_, team_);
-  std::vector<std::vector<Visitor>> outgoing(ranks_.size());
+  std::vector<std::vector<SentBall>> outgoing(ranks_.size());
   for (int lower = 0; lower < ranks_.rank(); ++lower) {
-    for (const Row row : halo[lower]) outgoing[lower].push_back(visitors_[row]);
+    for (const Row row : halo[lower]) outgoing[lower].push_back(balls_[row]);
   }
-  const ByRank<Visitor> ghosts = ranks_.deliver(outgoing);
-  visitors_.reserve(own_ + ghosts.items.size());
-  visitors_.insert(visitors_.end(), ghosts.items.begin(), ghosts.items.end());
+  const ByRank<SentBall> ghosts = ranks_.deliver(outgoing);
+  balls_.reserve(own_ + ghosts.items.size());
+  balls_.insert(balls_.end(), ghosts.items.begin(), ghosts.items.end());
   neighbors_ = 0;
   for (int other = 0; other < ranks_.size(); ++other) neighbors_ += ghosts.of(other).empty() ? 0 : 1;
 }
 
 BallView SharedSearch::view_from(std::size_t first) const {
-  if (first == visitors_.size()) return {};
-  const Sphere& ball = visitors_[first].ball;
+  if (first == balls_.size()) return {};
+  const Sphere& ball = balls_[first].ball;
   const auto column = [&](const double& number) {
-    return Column(&number, visitors_.size() - first, sizeof(Visitor));
+    return Column(&number, balls_.size() - first, sizeof(SentBall));
   };
   const BallView view(column(ball.center.x), column(ball.center.y), column(ball.center.z),
                       column(ball.radius));

@@ -20,11 +20,11 @@ class SharedSearch {
   std::uint64_t count(const BallView& balls);
 
   const SearchStats& stats() const { return detector_.stats(); }
-  RankStats rank_stats() const { return {own_, visitors_.size() - own_, neighbors_, ranks_.bytes_sent()}; }
+  RankStats rank_stats() const { return {own_, balls_.size() - own_, neighbors_, ranks_.bytes_sent()}; }
 
  private:
   /// A ball on its way.
-  struct Visitor {
+  struct SentBall {
     Sphere ball;
     Id id;
     int home;
@@ -38,9 +38,9 @@ class SharedSearch {
   Ranks& ranks_;
   carom::Detector detector_;
   parallel::Team team_;
-  Lattice lattice_;
+  PeriodicCell cell_;
   /// Those in this rank's space, and then the ghosts.
-  std::vector<Visitor> visitors_;
+  std::vector<SentBall> balls_;
   std::size_t own_ = 0;
   std::size_t neighbors_ = 0;
   std::vector<std::uint32_t> groups_, masks_;

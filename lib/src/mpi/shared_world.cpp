@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
-#include "dynamics/admission.hpp"
-#include "dynamics/engine.hpp"
 #include "dynamics/saved_state.hpp"
+#include "dynamics/step/admission.hpp"
+#include "dynamics/step/engine.hpp"
 #include "geometry/columns.hpp"
-#include "geometry/mix.hpp"
 #include "io/checkpoint/checkpoint_writer.hpp"
-#include "mpi/world_partners.hpp"
+#include "mpi/world_decomposition.hpp"
+#include "numeric/mix.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom::mpi {
@@ -36,7 +36,7 @@ carom::World make_shared_world(Ranks& ranks, const WorldOptions& options) {
   const parallel::StandardFloatMode mode;
   if (options.record_events) throw Error("events cannot be recorded under MPI");
   carom::World world(options);
-  Engine::of(world).partners = std::make_unique<WorldPartners>(ranks, options);
+  Engine::of(world).ranks = std::make_unique<WorldDecomposition>(ranks, options);
   return world;
 }
 
@@ -64,7 +64,7 @@ void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std:
   engine.check_in_step();
   const State summary = dynamics::summary_of(engine);
   dynamics::StatePieces pieces(engine);
-  const bool has_forces = engine.partners->any(!engine.balls.external_force.empty());
+  const bool has_forces = engine.ranks->any(!engine.balls.external_force.empty());
   const std::vector<std::uint64_t> counts = ranks.roll_call(pieces.ball_count());
   const std::size_t piece_size = dynamics::StatePieces::usual_size(std::ranges::max(counts));
   std::optional<io::CheckpointWriter> writer;
@@ -85,7 +85,7 @@ void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std:
 RankStats rank_stats_of(const Ranks& ranks, const carom::World& world) {
   const Engine& engine = Engine::of(world);
   return {engine.own_size(), engine.balls.ghosts,
-          static_cast<const WorldPartners&>(*engine.partners).neighbor_count(), ranks.bytes_sent()};
+          static_cast<const WorldDecomposition&>(*engine.ranks).neighbor_count(), ranks.bytes_sent()};
 }
 
 }  // namespace carom::mpi

@@ -6,8 +6,8 @@
 #include "carom/mpi/rank_stats.hpp"
 #include "mpi/ranks.hpp"
 
-// A carom::World that has partners. Its sums are then over all ranks, and its lists are this rank's. All
-// ranks call these together, and within Ranks::together().
+// A carom::World that is spread over ranks. Its sums are then over all ranks, and its lists are this rank's.
+// All ranks call these together, and within Ranks::together().
 namespace carom::mpi {
 
 /// `ranks` must outlive it.

@@ -1,6 +1,6 @@
 #include "carom/pair.hpp"
 
-#include "geometry/mix.hpp"
+#include "numeric/mix.hpp"
 
 namespace carom {
 

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "parallel/simd_target.hpp"
+#include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reduce/sort_part.cpp"

@@ -4,8 +4,8 @@
 
 #include "carom/error.hpp"
 #include "geometry/contact_point.hpp"
-#include "geometry/lattice.hpp"
 #include "geometry/limits.hpp"
+#include "geometry/periodic_cell.hpp"
 #include "geometry/problem.hpp"
 #include "parallel/float_mode.hpp"
 #include "parallel/team.hpp"
@@ -16,25 +16,25 @@ namespace {
 /// Some tens of microseconds of work.
 constexpr std::size_t kPairGrain = 2048;
 
-Sphere ball_of(const BallView& balls, Row row, std::size_t index, const Lattice& lattice) {
+Sphere ball_of(const BallView& balls, Row row, std::size_t index, const PeriodicCell& cell) {
   if (row >= balls.size()) {
     throw Error("pair " + std::to_string(index) + " names row " + std::to_string(row) + ", but there are " +
                 std::to_string(balls.size()) + " balls");
   }
   const Sphere ball{balls.center(row), balls.radius()[row]};
   check_ball(row, ball.center, ball.radius);
-  lattice.check_center(row, ball.center);
+  cell.check_center(row, ball.center);
   return ball;
 }
 
-void measure(const Problem<BallView>& sets, const Lattice& lattice, Pair pair, std::size_t index,
+void measure(const Problem<BallView>& sets, const PeriodicCell& cell, Pair pair, std::size_t index,
              Contacts& contacts) {
-  const Sphere i = ball_of(sets.first, pair.i, index, lattice);
-  const Sphere j = ball_of(sets.second, pair.j, index, lattice);
+  const Sphere i = ball_of(sets.first, pair.i, index, cell);
+  const Sphere j = ball_of(sets.second, pair.j, index, cell);
   if (sets.within_first && pair.i == pair.j) {
     throw Error("pair " + std::to_string(index) + " names row " + std::to_string(pair.i) + " twice");
   }
-  const auto [offset, edges] = lattice.shortest(j.center - i.center);
+  const auto [offset, edges] = cell.shortest(j.center - i.center);
   const Separation apart = separation(offset, !sets.within_first || pair.i < pair.j);
   contacts.normal[index] = apart.normal;
   contacts.depth[index] = (i.radius + j.radius) - apart.distance;
@@ -47,15 +47,14 @@ Contacts measure_all(const Problem<BallView>& sets, std::span<const Pair> pairs,
                      const SearchOptions& options) {
   const parallel::StandardFloatMode mode;
   check_threads(options.threads);
-  const Lattice lattice(options.domain);
+  const PeriodicCell cell(options.domain);
   Contacts contacts{.normal = std::vector<Vec3>(pairs.size()),
                     .depth = std::vector<double>(pairs.size()),
                     .point = std::vector<Vec3>(pairs.size()),
                     .image = std::vector<Image>(pairs.size())};
   const parallel::Team team(options.threads);
   team.for_each_block(pairs.size(), kPairGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t index = begin; index < end; ++index)
-      measure(sets, lattice, pairs[index], index, contacts);
+    for (std::size_t index = begin; index < end; ++index) measure(sets, cell, pairs[index], index, contacts);
   });
   return contacts;
 }

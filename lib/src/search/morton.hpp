@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "geometry/contact_rule.hpp"
-#include "geometry/lattice.hpp"
+#include "geometry/periodic_cell.hpp"
 
 namespace carom {
 
@@ -14,12 +14,12 @@ namespace carom {
 /// fitted to the bounding box, that loses nothing to a stray ball or to clusters far apart.
 class MortonCurve {
  public:
-  MortonCurve(double cell_width, const Lattice& lattice)
-      : cells_per_length_(1 / std::max(cell_width, ContactRule::kUnderflow)), lattice_(lattice) {}
+  MortonCurve(double cell_width, const PeriodicCell& cell)
+      : cells_per_length_(1 / std::max(cell_width, ContactRule::kUnderflow)), cell_(cell) {}
 
   std::uint64_t key(Vec3 center) const {
-    const Vec3 cell = cells_per_length_ * lattice_.inside_cell(center);
-    return spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2;
+    const Vec3 place = cells_per_length_ * cell_.inside_cell(center);
+    return spread(place.x) | spread(place.y) << 1 | spread(place.z) << 2;
   }
 
  private:
@@ -33,7 +33,7 @@ class MortonCurve {
   }
 
   double cells_per_length_;
-  const Lattice& lattice_;
+  const PeriodicCell& cell_;
 };
 
 }  // namespace carom

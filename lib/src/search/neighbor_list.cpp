@@ -38,7 +38,7 @@ struct Change {
 class NeighborList::Impl {
  public:
   explicit Impl(const NeighborListOptions& options)
-      : lattice(options.search.domain),
+      : cell(options.search.domain),
         options_(options),
         detector_(options.search),
         team_(options.search.threads) {
@@ -56,7 +56,7 @@ class NeighborList::Impl {
     Extremes extremes = extremes_;
     extremes.add(change.extremes);
     const double used = change.travel.approach() + 2 * change.growth;
-    return !change.in_range || used > extremes.leeway(skin, options_.search.margin);
+    return !change.in_range || used > extremes.allowed_travel(skin, options_.search.margin);
   }
 
   void rebuild(const BallView& balls) {
@@ -64,13 +64,13 @@ class NeighborList::Impl {
     starts.assign(1, 0);
     neighbors.clear();
     anchor(balls);
-    set_skin(extremes_.fit(options_.skin, options_.search.margin, lattice));
+    set_skin(extremes_.fit(options_.skin, options_.search.margin, cell));
     const std::span<const Pair> pairs = detector_.pairs(balls);
     compress(options_.full ? both_ways(pairs, balls.size()) : pairs, balls.size());
     valid_ = true;
   }
 
-  const Lattice lattice;
+  const PeriodicCell cell;
   parallel::Buffer<std::uint64_t> starts;
   parallel::Buffer<Row> neighbors;
   double skin = 0;
@@ -83,8 +83,8 @@ class NeighborList::Impl {
       const Vec3 center = balls.center(row);
       const double radius = balls.radius()[row];
       change.in_range &= is_point(center) && is_length(radius);
-      change.travel.add(lattice.shortest(center - anchors_[row].center).offset);
-      change.extremes.add(center, radius, lattice);
+      change.travel.add(cell.shortest(center - anchors_[row].center).offset);
+      change.extremes.add(center, radius, cell);
       change.growth = std::max(change.growth, radius - anchors_[row].radius);
     }
     return change;
@@ -99,7 +99,7 @@ class NeighborList::Impl {
           Extremes extremes;
           for (std::size_t row = begin; row < end; ++row) {
             anchors_[row] = {balls.center(row), balls.radius()[row]};
-            extremes.add(anchors_[row].center, anchors_[row].radius, lattice);
+            extremes.add(anchors_[row].center, anchors_[row].radius, cell);
           }
           return extremes;
         });
@@ -180,7 +180,7 @@ Vec3 NeighborList::offset(Vec3 from, Vec3 to) const {
   // This is called for every pair, and a change of mode costs more than the rest of it.
   std::optional<parallel::StandardFloatMode> mode;
   if (std::fegetround() != FE_TONEAREST) mode.emplace();
-  return impl_->lattice.shortest(to - from).offset;
+  return impl_->cell.shortest(to - from).offset;
 }
 
 double NeighborList::skin() const { return impl_->skin; }

@@ -123,7 +123,7 @@ bool PairSearch::collect(const Problem<View>& problem, bool keep, std::uint64_t 
 
 template <class View>
 void PairSearch::run_method(const Problem<View>& problem) {
-  if (std::same_as<View, BoxView> && !rule_.lattice().is_open())
+  if (std::same_as<View, BoxView> && !rule_.cell().is_open())
     throw Error("boxes cannot be searched in a periodic domain");
   if (options_.method != Method::brute) return search_space(problem);
   parallel::Stopwatch stopwatch;
@@ -135,8 +135,7 @@ void PairSearch::run_method(const Problem<View>& problem) {
 void PairSearch::search_space(const Problem<BallView>& problem) {
   const hash::RowReader<hash::Shape::ball> reader(problem, packed_balls_, team_);
   const hash::Members rows(problem);
-  if (rule_.lattice().is_open())
-    return search_space(hash::BallSource(problem, rule_, reader), rows, ball_hash_);
+  if (rule_.cell().is_open()) return search_space(hash::BallSource(problem, rule_, reader), rows, ball_hash_);
   search_space(hash::PeriodicSource(problem, rule_, reader), rows, ball_hash_);
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "geometry/contact_rule.hpp"
-#include "geometry/lattice.hpp"
+#include "geometry/periodic_cell.hpp"
 
 namespace carom {
 
@@ -48,12 +48,12 @@ class Travel {
 /// The sizes that decide how wide a skin may be, and how much of it rounding takes.
 class Extremes {
  public:
-  void add(Vec3 center, double radius, const Lattice& lattice) {
+  void add(Vec3 center, double radius, const PeriodicCell& cell) {
     add_radius(radius);
-    if (lattice.is_open()) return;
+    if (cell.is_open()) return;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const double size = lattice.is_turned() ? sum_of_sizes(center) : std::abs(center[axis]);
-      if (lattice.repeats(axis)) farthest_ = std::max(farthest_, size + lattice.period(axis));
+      const double size = cell.is_turned() ? sum_of_sizes(center) : std::abs(center[axis]);
+      if (cell.repeats(axis)) farthest_ = std::max(farthest_, size + cell.period(axis));
     }
   }
 
@@ -64,14 +64,14 @@ class Extremes {
   }
 
   /// `skin`, or as much of it as a periodic cell has room for beside `margin`.
-  double fit(double skin, double margin, const Lattice& lattice) const {
-    const double room = 0.49 * lattice.least_width() - (largest_ + second_largest_ + margin);
+  double fit(double skin, double margin, const PeriodicCell& cell) const {
+    const double room = 0.49 * cell.least_width() - (largest_ + second_largest_ + margin);
     return std::min(skin, std::max(room, 0.0));
   }
 
   /// How much closer two balls that were beyond the skin may come before they could pass the contact rule:
   /// the skin, less what the rule may have lost to rounding then and now.
-  double leeway(double skin, double margin) const {
+  double allowed_travel(double skin, double margin) const {
     // The minimum image rounds with the centers, and a tilt of up to 16 periods can magnify that twice.
     constexpr double kImageRounding = 0x1p-42;
     const double rounding = (largest_ + margin + skin) * (ContactRule::kRounding - 1) +

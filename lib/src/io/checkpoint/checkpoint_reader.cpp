@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "carom/error.hpp"
-#include "dynamics/digest.hpp"
+#include "dynamics/observe/digest.hpp"
 #include "dynamics/saved_state.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/layout.hpp"
@@ -163,7 +163,7 @@ void CheckpointReader::restore(World& world, const State& summary,
   dynamics::Engine& engine = dynamics::Engine::of(world);
   naming_file(name_, [&] {
     dynamics::PairRestorer pairs(engine);
-    for_each_contacts(false, engine.partners->share().of,
+    for_each_contacts(false, engine.ranks->share().of,
                       [&](const State& piece) { pairs.add(piece.contacts); });
   });
 }
@@ -172,7 +172,7 @@ void CheckpointReader::restore_all_but_pairs(World& world, const State& summary,
                                              const std::function<void(State&)>& adapt) const {
   const parallel::StandardFloatMode float_mode;
   dynamics::Engine& engine = dynamics::Engine::of(world);
-  const parallel::Share share = engine.partners->share();
+  const parallel::Share share = engine.ranks->share();
   naming_file(name_, [&] {
     dynamics::Restorer restorer(summary, engine);
     restorer.reserve(share.size(balls_), 0);
@@ -186,7 +186,7 @@ void CheckpointReader::restore_all_but_pairs(World& world, const State& summary,
       digest += dynamics::digest(piece.balls);
       add(std::move(piece));
     });
-    check_digest(engine.partners->total(digest));
+    check_digest(engine.ranks->total(digest));
 
     std::vector<Id> ours;
     if (share.of > 1) ours.assign(restorer.balls().id.begin(), restorer.balls().id.end());

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "carom/error.hpp"
-#include "dynamics/digest.hpp"
+#include "dynamics/observe/digest.hpp"
 #include "dynamics/saved_state.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/layout.hpp"

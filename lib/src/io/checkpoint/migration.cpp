@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "dynamics/inflow.hpp"
-#include "equipment/moving_wall.hpp"
+#include "dynamics/step/inflow.hpp"
 #include "geometry/limits.hpp"
+#include "walls/moving_wall.hpp"
 
 namespace carom::io {
 namespace {
@@ -43,7 +43,7 @@ void migrate_from_1(Checkpoint& checkpoint, SceneRecord& record) {
   };
   std::visit(drop_idle_friction, options.law);
   if (std::holds_alternative<Reflect>(options.law) &&
-      std::ranges::any_of(options.walls, equipment::pushes_balls)) {
+      std::ranges::any_of(options.walls, walls::pushes_balls)) {
     options.law = Impulse{};
     checkpoint.notes.emplace_back(
         "the checkpoint has a moving wall under the reflect law, which gains energy without limit; it goes "

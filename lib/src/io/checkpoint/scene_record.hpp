@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "dynamics/engine.hpp"
+#include "dynamics/step/engine.hpp"
 
 namespace carom::io {
 

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "carom/error.hpp"
-#include "equipment/frustum.hpp"
 #include "geometry/frame.hpp"
-#include "geometry/lattice.hpp"
+#include "geometry/periodic_cell.hpp"
+#include "walls/frustum.hpp"
 
 namespace carom::io {
 namespace {
@@ -27,15 +27,15 @@ std::array<Vec3, 3> completed(std::array<Vec3, 3> edges) {
     const Vec3 next = edges[(k + 1) % 3];
     const Vec3 last = edges[(k + 2) % 3];
     const Vec3 only = next + last;
-    edges[k] = next != Vec3{} && last != Vec3{} ? cross(next, last)
-                                                : equipment::perpendicular_to(only / length(only));
+    edges[k] =
+        next != Vec3{} && last != Vec3{} ? cross(next, last) : walls::perpendicular_to(only / length(only));
   }
   return edges;
 }
 
 /// Leaves the edges as a Domain has them, and returns the rotation that puts them back. None if they are
 /// flat.
-std::optional<Quaternion> turn_upright(Cell& cell) {
+std::optional<Quaternion> turn_upright(StatedCell& cell) {
   const auto [first, second, third] = completed(cell.edges);
   const Vec3 normal = cross(first, second);
   if (!std::isnormal(length(normal)) || dot(normal, third) == 0) return std::nullopt;
@@ -52,7 +52,7 @@ std::optional<Quaternion> turn_upright(Cell& cell) {
 }
 
 /// LAMMPS gives a flat system a thin periodic slab, which is too thin for a period and changes no contact.
-bool is_thin_slab(const Cell& cell, const Balls& balls) {
+bool is_thin_slab(const StatedCell& cell, const Balls& balls) {
   const Vec3 c = cell.edges[2];
   return balls.size() > 0 && c.x == 0 && c.y == 0 && std::abs(c.z) <= 4 * std::ranges::max(balls.radius) &&
          std::ranges::min(balls.z) == std::ranges::max(balls.z);
@@ -60,7 +60,7 @@ bool is_thin_slab(const Cell& cell, const Balls& balls) {
 
 }  // namespace
 
-void set_cell(Cell cell, const InputFile& file, BallFile& frame) {
+void set_cell(StatedCell cell, const InputFile& file, BallFile& frame) {
   if (is_thin_slab(cell, frame.balls)) cell.periodic[2] = false;
   const std::optional<Quaternion> rotation = is_upright(cell.edges) ? Quaternion{} : turn_upright(cell);
   if (!rotation && cell.periodic == std::array<bool, 3>{}) return;
@@ -87,17 +87,17 @@ void note_open_space(const InputFile& file, const Reading& reading, BallFile& fr
 }
 
 EnclosingCell::EnclosingCell(const BallView& balls, const Domain& domain) {
-  const Lattice lattice(domain);
-  is_turned = lattice.is_turned();
-  tilts = {lattice.upright_edge(1).x, lattice.upright_edge(2).x, lattice.upright_edge(2).y};
-  const Vec3 corner = lattice.upright(domain.origin);
+  const PeriodicCell cell(domain);
+  is_turned = cell.is_turned();
+  tilts = {cell.upright_edge(1).x, cell.upright_edge(2).x, cell.upright_edge(2).y};
+  const Vec3 corner = cell.upright(domain.origin);
   bounds = balls.size() == 0 ? Box{{}, {1, 1, 1}}
                              : Box{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
   for (std::size_t row = 0; row < balls.size(); ++row) {
     // An open axis is measured from the tilted face.
-    const Vec3 place = lattice.in_edges(balls.center(row) - domain.origin);
-    const Vec3 center = lattice.upright(balls.center(row)) -
-                        Vec3{place.y * tilts.x + place.z * tilts.y, place.z * tilts.z, 0};
+    const Vec3 place = cell.in_edges(balls.center(row) - domain.origin);
+    const Vec3 center =
+        cell.upright(balls.center(row)) - Vec3{place.y * tilts.x + place.z * tilts.y, place.z * tilts.z, 0};
     for (std::size_t axis = 0; axis < 3; ++axis) {
       // LAMMPS loses a point that lies on an upper bound.
       const double reach = balls.radius()[row] > 0 ? balls.radius()[row] : 0.5;
@@ -107,12 +107,12 @@ EnclosingCell::EnclosingCell(const BallView& balls, const Domain& domain) {
   }
   origin = domain.origin;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    periodic[axis] = lattice.repeats(axis);
+    periodic[axis] = cell.repeats(axis);
     double& low = bounds.min[axis];
     double& high = bounds.max[axis];
-    if (periodic[axis]) std::tie(low, high) = std::pair(corner[axis], corner[axis] + lattice.period(axis));
-    const Vec3 along = lattice.frame().axes[axis];
-    edges[axis] = periodic[axis] ? lattice.edge(axis) : (high - low) * along;
+    if (periodic[axis]) std::tie(low, high) = std::pair(corner[axis], corner[axis] + cell.period(axis));
+    const Vec3 along = cell.frame().axes[axis];
+    edges[axis] = periodic[axis] ? cell.edge(axis) : (high - low) * along;
     origin += (low - corner[axis]) * along;
   }
 }

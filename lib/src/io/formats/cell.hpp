@@ -8,14 +8,14 @@
 namespace carom::io {
 
 /// A simulation cell as a file states it.
-struct Cell {
+struct StatedCell {
   std::array<Vec3, 3> edges{};
   Vec3 origin{};
   std::array<bool, 3> periodic{};
 };
 
 /// Gives a frame its cell and domain. The balls stay as they are, however the cell lies.
-void set_cell(Cell cell, const InputFile& file, BallFile& frame);
+void set_cell(StatedCell cell, const InputFile& file, BallFile& frame);
 
 /// For a file that has a box, and does not say whether that repeats.
 void note_open_space(const InputFile& file, const Reading& reading, BallFile& frame);
@@ -24,7 +24,7 @@ void note_open_space(const InputFile& file, const Reading& reading, BallFile& fr
 Domain periodic_on(std::string_view axes, const std::optional<Domain>& cell);
 
 /// A domain's cell, as other programs need it: its open axes have edges too, which span the balls.
-struct EnclosingCell : Cell {
+struct EnclosingCell : StatedCell {
   EnclosingCell(const BallView& balls, const Domain& domain);
 
   bool is_turned = false;

@@ -1,5 +1,5 @@
 // A checkpoint as a file of balls.
-#include "dynamics/clock.hpp"
+#include "dynamics/state/clock.hpp"
 #include "io/checkpoint/checkpoint_reader.hpp"
 #include "io/formats/formats.hpp"
 

@@ -105,8 +105,8 @@ class LammpsDataReader {
   }
 
   /// LAMMPS takes these bounds for an axis that the file leaves out.
-  Cell& cell() {
-    if (!cell_) cell_ = Cell{{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {-0.5, -0.5, -0.5}};
+  StatedCell& cell() {
+    if (!cell_) cell_ = StatedCell{{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {-0.5, -0.5, -0.5}};
     return *cell_;
   }
 
@@ -283,7 +283,7 @@ class LammpsDataReader {
   std::size_t atoms_ = 0;
   std::vector<std::pair<Id, std::size_t>> rows_by_id_;
   std::vector<bool> has_velocity_;
-  std::optional<Cell> cell_;
+  std::optional<StatedCell> cell_;
   std::map<std::string, std::uint64_t, std::less<>> type_labels_;
   std::vector<std::string> passed_over_;
   bool may_be_cut_ = false;

@@ -90,8 +90,8 @@ class DumpFrameReader {
       cell_->periodic[axis] = words[words.size() - 3 + axis] == "pp";
   }
 
-  static Cell general_cell(const std::array<std::vector<double>, 3>& rows) {
-    Cell cell;
+  static StatedCell general_cell(const std::array<std::vector<double>, 3>& rows) {
+    StatedCell cell;
     for (std::size_t k = 0; k < 3; ++k) {
       cell.edges[k] = {rows[k][0], rows[k][1], rows[k][2]};
       cell.origin[k] = rows[k][3];
@@ -100,7 +100,7 @@ class DumpFrameReader {
   }
 
   /// The bounds are those of the box around a tilted cell.
-  static Cell bounded_cell(std::array<std::vector<double>, 3> rows) {
+  static StatedCell bounded_cell(std::array<std::vector<double>, 3> rows) {
     for (std::vector<double>& row : rows) row.resize(3);
     const auto [xy, xz, yz] = std::tuple(rows[0][2], rows[1][2], rows[2][2]);
     const Box overhang = tilt_overhang(xy, xz, yz);
@@ -189,7 +189,7 @@ class DumpFrameReader {
   const Reading& reading_;
   std::string_view line_;
   std::optional<std::uint64_t> count_;
-  std::optional<Cell> cell_;
+  std::optional<StatedCell> cell_;
   bool has_boundaries_ = false;
   std::array<bool, 3> scaled_{};
   BallFile frame_;

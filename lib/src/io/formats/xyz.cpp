@@ -112,7 +112,7 @@ std::vector<double> numbers_of(const Keys& keys, std::string_view key, std::size
   return *numbers;
 }
 
-std::optional<Cell> cell_in(const Keys& keys, const InputFile& file) {
+std::optional<StatedCell> cell_in(const Keys& keys, const InputFile& file) {
   if (!keys.contains("lattice")) return std::nullopt;
   const std::vector<double> edges = numbers_of(keys, "lattice", 9, file);
   const std::vector<double> origin = numbers_of(keys, "origin", 3, file);
@@ -121,7 +121,7 @@ std::optional<Cell> cell_in(const Keys& keys, const InputFile& file) {
   const auto is_flag = [](std::string_view flag) { return flag.find_first_of("tf10") == 0; };
   if ((flags.size() != 3 && flags.size() != 1) || !std::ranges::all_of(flags, is_flag))
     file.fail_here("pbc must be three of T and F");
-  Cell cell;
+  StatedCell cell;
   for (std::size_t k = 0; k < 3; ++k) {
     cell.edges[k] = {edges[3 * k], edges[3 * k + 1], edges[3 * k + 2]};
     cell.origin[k] = origin[k];
@@ -153,7 +153,7 @@ Shapes read_xyz(InputFile& file, const Reading& reading) {
   const std::optional<std::string> comment(file.next_line());
   if (!comment) file.fail_here("the file is cut short: it ends before the frame's comment line");
   const Keys keys = keys_in(*comment);
-  const std::optional<Cell> cell = cell_in(keys, file);
+  const std::optional<StatedCell> cell = cell_in(keys, file);
 
   BallFile frame;
   if (*count > 0) {

@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "carom/error.hpp"
-#include "dynamics/clock.hpp"
-#include "dynamics/inflow.hpp"
-#include "dynamics/load_totals.hpp"
-#include "equipment/moved_wall.hpp"
-#include "geometry/mix.hpp"
+#include "dynamics/state/clock.hpp"
+#include "dynamics/step/inflow.hpp"
+#include "dynamics/step/load_totals.hpp"
+#include "numeric/mix.hpp"
 #include "options/declared.hpp"
+#include "walls/moved_wall.hpp"
 
 namespace carom::io {
 namespace {
@@ -123,8 +123,8 @@ void Continuation::take_walls(const Checkpoint& saved, const SceneRecord& saved_
       record.wall_moves[k] = saved_record.wall_moves[old];
       continue;
     }
-    record.wall_moves[k] = equipment::move_by(now_, saved.options.walls[old], saved_record.wall_moves[old]);
-    wall = equipment::moved(stated[k], record.wall_moves[k]);
+    record.wall_moves[k] = walls::move_by(now_, saved.options.walls[old], saved_record.wall_moves[old]);
+    wall = walls::moved(stated[k], record.wall_moves[k]);
     wall.start = std::max(wall.start, now_);
     wall.stop = std::max(wall.stop, wall.start);
     notes.push_back(name + " has another motion, and goes on from where it is");

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "carom/error.hpp"
-#include "equipment/size_distribution.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/mass.hpp"
+#include "insertion/size_distribution.hpp"
 #include "io/checkpoint/checkpoint_reader.hpp"
 #include "io/formats/cell.hpp"
 #include "io/formats/shares.hpp"
@@ -101,7 +101,7 @@ void check_skin(const SceneTable& world, const Scene& scene) {
   if (!scene.options.skin) return;
   double radius = scene.balls.size() > 0 ? std::ranges::max(scene.balls.radius) : 0;
   const auto include = [&](const auto& supply) {
-    radius = std::max(radius, equipment::SizeDistribution(supply.grains.sizes, "").greatest_radius());
+    radius = std::max(radius, insertion::SizeDistribution(supply.grains.sizes, "").greatest_radius());
   };
   std::ranges::for_each(scene.fills, include);
   std::ranges::for_each(scene.options.pours, include);

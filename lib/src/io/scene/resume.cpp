@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "carom/error.hpp"
-#include "dynamics/engine.hpp"
-#include "dynamics/time_step.hpp"
+#include "dynamics/observe/time_step.hpp"
+#include "dynamics/step/engine.hpp"
 #include "io/scene/continuation.hpp"
 #include "io/scene/schedule.hpp"
 #include "io/stream/naming_file.hpp"
@@ -51,7 +51,7 @@ Resumption resume_under(StatedScene scene, const CheckpointReader& checkpoint, W
                  scene.last_step ? scene.last_step : saved.last_step, saved.notes, !next.changes.empty(),
                  next.is_renumbered};
   if (scene.has_ball_file && checkpoint.record().fills &&
-      dynamics::Engine::of(run.world).partners->total(balls_digest) != next.record.balls_digest)
+      dynamics::Engine::of(run.world).ranks->total(balls_digest) != next.record.balls_digest)
     throw Error(name +
                 ": [balls] gives other balls than the run started with, and a resumed run has those of its "
                 "checkpoint; leave "

@@ -1,11 +1,11 @@
 #include "io/scene/scene_parts.hpp"
 
 #include "carom/io/read.hpp"
-#include "equipment/grain_supply.hpp"
-#include "equipment/moving_wall.hpp"
-#include "equipment/region_shape.hpp"
+#include "insertion/grain_supply.hpp"
+#include "insertion/region_shape.hpp"
 #include "io/scene/scene_fields.hpp"
 #include "io/stream/text.hpp"
+#include "walls/moving_wall.hpp"
 
 namespace carom::io {
 namespace {
@@ -42,7 +42,7 @@ template <class Supply>
 Supply read_supply(const SceneTable& table, const BallDefaults& defaults) {
   Supply supply = read_struct(table, Supply{.grains = {.density = defaults.density.value_or(1)}});
   if (!table.has("frozen")) supply.grains.frozen = defaults.freezes(supply.grains.type);
-  const equipment::GrainSupply checked(supply.grains, table.name_of(table.one_of(keys_of_form(Sizes{}))));
+  const insertion::GrainSupply checked(supply.grains, table.name_of(table.one_of(keys_of_form(Sizes{}))));
   return supply;
 }
 
@@ -65,7 +65,7 @@ void read_form(const SceneTable& table, Region& member) {
   const SceneTable shape = table.table(key);
   member = read_kind<Region>(key, [&](const auto& kind) { return read_struct(shape, kind); });
   if (shape.has("closed")) shape.refuse("closed", "belongs to a wall, and not to a region");
-  const equipment::RegionShape checked(member, table.name_of(key));
+  const insertion::RegionShape checked(member, table.name_of(key));
 }
 
 Names keys_of_form(const std::vector<Triangle>& /*member*/) { return {"mesh"}; }
@@ -124,8 +124,8 @@ Law read_contact(const SceneTable& contact) {
 Wall read_wall(const SceneTable& table) {
   Wall wall = read_struct<Wall>(table);
   const std::string_view key = shape_key_in(table);
-  const equipment::MovingWall checked(
-      wall, Lattice(), table.name_of(key) + (key == "mesh" ? " " + excerpt(table.text(key)) : ""));
+  const walls::MovingWall checked(wall, PeriodicCell(),
+                                  table.name_of(key) + (key == "mesh" ? " " + excerpt(table.text(key)) : ""));
   return wall;
 }
 

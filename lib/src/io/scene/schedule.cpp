@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "carom/error.hpp"
-#include "dynamics/clock.hpp"
+#include "dynamics/state/clock.hpp"
 
 namespace carom::io {
 namespace {

@@ -3,15 +3,15 @@
 #include <bit>
 
 #include "carom/error.hpp"
-#include "dynamics/engine.hpp"
-#include "dynamics/fill.hpp"
-#include "dynamics/time_step.hpp"
+#include "dynamics/observe/time_step.hpp"
+#include "dynamics/step/engine.hpp"
+#include "dynamics/step/fill.hpp"
 #include "geometry/columns.hpp"
-#include "geometry/mix.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/scene/read_scene.hpp"
 #include "io/scene/schedule.hpp"
 #include "io/stream/naming_file.hpp"
+#include "numeric/mix.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom::io {
@@ -40,7 +40,7 @@ World WorldMaker::make_world(const Scene& scene) {
   for (std::size_t number = 0; number < scene.fills.size(); ++number) apply_fill(scene, number, world);
   SceneRecord record = SceneRecord::of(scene.options);
   record.fills = scene.fills;
-  record.balls_digest = dynamics::Engine::of(world).partners->total(stated_digest(scene.balls));
+  record.balls_digest = dynamics::Engine::of(world).ranks->total(stated_digest(scene.balls));
   record.suggested_dt = scene.suggested_dt;
   dynamics::Engine::of(world).origin = std::move(record);
   return world;

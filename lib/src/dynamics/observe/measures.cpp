@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <array>
+
+#include "dynamics/observe/filled_volume.hpp"
+#include "dynamics/observe/measured_region.hpp"
+#include "dynamics/observe/observation.hpp"
+#include "geometry/mass.hpp"
+#include "numeric/exact_sum.hpp"
+#include "parallel/merge_blocks.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+double kinetic_energy(const Motion& motion) {
+  return 0.5 * motion.mass * dot(motion.velocity, motion.velocity);
+}
+
+/// A solid sphere's moment of inertia is 2/5 m r^2.
+double rotational_energy(const Motion& motion, double radius) {
+  const Vec3 rim_velocity = radius * motion.spin;
+  return 0.2 * motion.mass * dot(rim_velocity, rim_velocity);
+}
+
+using Presence = MeasuredRegion::Presence;
+
+/// A ball counts where its center is. Only its volume and what makes up the stress are shared out.
+struct Totals {
+  enum Scalar : std::uint8_t {
+    kBalls,
+    kFreeBalls,
+    kPartners,
+    kKinetic,
+    kRotational,
+    kGravitational,
+    kElastic,
+    kSharedVolume,
+    kSharedMass,
+    kScalars
+  };
+
+  std::array<ExactSum, kScalars> scalars;
+  std::array<ExactSum, 3> momentum, shared_momentum;
+  /// Of mass times velocity times velocity, and of lever times force.
+  Virial of_motion, of_contacts;
+  SolidSpread spread;
+  double deepest_overlap = 0;
+
+  void add_ball(const Sphere& ball, const Motion& motion, Presence presence, Vec3 gravity) {
+    const auto [centers, share] = presence;
+    scalars[kBalls].add(centers);
+    scalars[kSharedVolume].add(share * ball_mass(ball.radius));
+    if (motion.frozen != 0) return;
+    scalars[kFreeBalls].add(centers);
+    scalars[kKinetic].add(centers * kinetic_energy(motion));
+    scalars[kRotational].add(centers * rotational_energy(motion, ball.radius));
+    scalars[kGravitational].add(centers * -motion.mass * dot(gravity, ball.center));
+    scalars[kSharedMass].add(share * motion.mass);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      momentum[axis].add(centers * motion.mass * motion.velocity[axis]);
+      shared_momentum[axis].add(share * motion.mass * motion.velocity[axis]);
+    }
+    of_motion.add((share * motion.mass) * motion.velocity, motion.velocity);
+  }
+
+  void add(const Totals& other) {
+    for (std::size_t k = 0; k < scalars.size(); ++k) scalars[k].add(other.scalars[k]);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      momentum[axis].add(other.momentum[axis]);
+      shared_momentum[axis].add(other.shared_momentum[axis]);
+    }
+    of_motion.add(other.of_motion);
+    of_contacts.add(other.of_contacts);
+    spread.add(other.spread);
+    deepest_overlap = std::max(deepest_overlap, other.deepest_overlap);
+  }
+
+  double operator[](Scalar scalar) const { return scalars[scalar].value(); }
+};
+
+/// Each ball counts with its own side of each contact, from its center to the contact point.
+Totals total_of_patch(Engine& engine, const ContactSet& touching, std::size_t index,
+                      const std::optional<MeasuredRegion>& region) {
+  const BallStore& balls = touching.balls;
+  const Patch& patch = touching.patches[index];
+  const auto presence_of = [&](Slot slot) {
+    return region ? region->presence_of(balls.sphere[slot]) : Presence{1, 1};
+  };
+  Totals totals;
+  for (Slot slot = patch.begin; slot < patch.end; ++slot) {
+    if (balls.is_vacant(slot)) continue;
+    if (!region) totals.spread.add_ball(balls.sphere[slot], touching.cell);
+    if (const Presence presence = presence_of(slot); presence.share + presence.centers > 0)
+      totals.add_ball(balls.sphere[slot], balls.motion[slot], presence, engine.options.gravity);
+  }
+  patch.for_each_owned([&](std::size_t contact) {
+    const Overlap overlap = touching.overlap_of(patch, contact);
+    const ContactState state = engine.state_of(index, contact);
+    const double energy = engine.law().elastic_energy(touching, patch, contact, state);
+    const auto [a, b] = patch.slots(contact);
+    const double each = a == b ? 1 : 0.5;
+    const auto add_side = [&](Slot slot) {
+      const auto [centers, share] = presence_of(slot);
+      if (share > 0)
+        totals.of_contacts.add((share * (each * overlap.depth - balls.sphere[slot].radius)) * overlap.normal,
+                               state.force);
+      if (centers == 0) return;
+      totals.scalars[Totals::kElastic].add(centers * each * energy);
+      if (!patch.is_wall(contact) && balls.motion[slot].frozen == 0)
+        totals.scalars[Totals::kPartners].add(centers);
+      totals.deepest_overlap = std::max(totals.deepest_overlap, touching.relative_depth(patch, contact));
+    };
+    add_side(a);
+    if (a != b) add_side(b);
+  });
+  return totals;
+}
+
+double share(double part, double whole) { return whole > 0 && std::isfinite(whole) ? part / whole : 0; }
+
+std::array<Vec3, 3> stress_of(const Totals& totals, const std::array<double, 9>& of_contacts, double volume) {
+  std::array<Vec3, 3> stress;
+  for (std::size_t k = 0; k < of_contacts.size(); ++k) {
+    const double of_mean_flow = totals.shared_momentum[k / 3].value() *
+                                share(totals.shared_momentum[k % 3].value(), totals[Totals::kSharedMass]);
+    stress[k / 3][k % 3] = share((totals.of_motion.sums[k].value() - of_mean_flow) + of_contacts[k], volume);
+  }
+  return stress;
+}
+
+}  // namespace
+
+Measures measure(Engine& engine, const std::optional<Box>& box) {
+  std::optional<MeasuredRegion> region;
+  if (box) region.emplace(*box, engine.options.domain, engine.cell);
+  const ContactSet touching = engine.touching();
+  const Totals totals = engine.ranks->merged(parallel::merge_blocks(
+      touching.patches.size(), 1, engine.team,
+      [&](std::size_t index, std::size_t) { return total_of_patch(engine, touching, index, region); }));
+
+  const double volume =
+      region ? region->volume() : filled_volume(totals.spread, engine.walls.all(), engine.cell);
+  const bool has_mean =
+      !region && !engine.law().gives_loads() && engine.averages && engine.averages->steps() > 0;
+  const std::array<double, 9> of_contacts =
+      has_mean ? engine.averages->mean_virial(*engine.ranks) : totals.of_contacts.values();
+  return {.balls = static_cast<std::uint64_t>(totals[Totals::kBalls]),
+          .kinetic_energy = totals[Totals::kKinetic],
+          .rotational_energy = totals[Totals::kRotational],
+          .gravitational_energy = totals[Totals::kGravitational],
+          .elastic_energy = totals[Totals::kElastic],
+          .momentum = {totals.momentum[0].value(), totals.momentum[1].value(), totals.momentum[2].value()},
+          .coordination_number = share(totals[Totals::kPartners], totals[Totals::kFreeBalls]),
+          .volume = volume,
+          .packing_fraction = share(totals[Totals::kSharedVolume], volume),
+          .stress = stress_of(totals, of_contacts, volume),
+          .deepest_overlap = totals.deepest_overlap};
+}
+
+}  // namespace carom::dynamics

@@ -1,0 +1,230 @@
+#include "dynamics/observe/time_step.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "carom/error.hpp"
+#include "geometry/limits.hpp"
+#include "geometry/plane.hpp"
+#include "parallel/merge_blocks.hpp"
+#include "search/travel.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+/// Keeps the error of a rebound under 1%.
+constexpr double kSuggestedStepsPerContact = 40;
+/// With fewer, a ball among several neighbors is near the limit of Verlet's stability.
+constexpr double kFewestStepsPerContact = 6;
+/// How far a hard ball should move in one step, in radii.
+constexpr double kSuggestedTravel = 0.1;
+
+/// What is made of one material.
+struct Stock {
+  laws::GrainExtremes grains;
+  std::uint64_t free_balls = 0;
+  /// Frozen balls and walls.
+  std::uint64_t obstacles = 0;
+
+  void add(const Stock& other) {
+    grains.add(other.grains);
+    free_balls += other.free_balls;
+    obstacles += other.obstacles;
+  }
+};
+
+/// The worst that the balls offer, whatever they are made of.
+struct Reach {
+  double least_radius = HUGE_VAL;
+  Travel velocities;
+  /// Against gravity, times its strength.
+  double lowest = HUGE_VAL;
+  double highest = -HUGE_VAL;
+  double wall_speed = 0;
+
+  void add(const Reach& other) {
+    least_radius = std::min(least_radius, other.least_radius);
+    velocities.add(other.velocities);
+    lowest = std::min(lowest, other.lowest);
+    highest = std::max(highest, other.highest);
+  }
+
+  /// Of the fastest ball, once it has fallen as far as it can, and from the fastest wall.
+  double top_speed() const {
+    const double speed = velocities.farthest();
+    return std::sqrt(speed * speed + 2 * std::max(highest - lowest, 0.0)) + wall_speed;
+  }
+};
+
+/// What a ball can fall onto.
+struct Floors {
+  std::vector<Plane> planes;
+  /// Of the other walls, as Reach::lowest.
+  double lowest = HUGE_VAL;
+};
+
+Floors floors_of(const Engine& engine) {
+  const Vec3 gravity = engine.options.gravity;
+  Floors floors;
+  for (const walls::MovingWall& wall : engine.walls.all()) {
+    if (const Plane* plane = wall.parts().plane()) {
+      const Plane now{wall.point_out(plane->point), wall.direction_out(plane->normal)};
+      if (dot(now.normal, gravity) < 0) floors.planes.push_back(now);
+      continue;
+    }
+    for (const Vec3 corner : corners_of(wall.parts().bounds()))
+      floors.lowest = std::min(floors.lowest, -dot(wall.point_out(corner), gravity));
+  }
+  return floors;
+}
+
+struct Survey {
+  Reach reach;
+  /// By the number of the material, as far as any is in use.
+  std::vector<Stock> stocks;
+
+  Stock& stock_of(std::size_t material) {
+    if (material >= stocks.size()) stocks.resize(material + 1);
+    return stocks[material];
+  }
+
+  void add(const Survey& other) {
+    reach.add(other.reach);
+    for (std::size_t k = 0; k < other.stocks.size(); ++k) stock_of(k).add(other.stocks[k]);
+  }
+
+  void add_ball(const Sphere& sphere, const Motion& motion, Vec3 gravity, const Floors& floors) {
+    const auto [center, radius] = sphere;
+    Stock& stock = stock_of(motion.material);
+    ++(motion.frozen != 0 ? stock.obstacles : stock.free_balls);
+    if (motion.frozen == 0 && radius > 0)
+      stock.grains.add({motion.mass, radius / motion.mass, motion.mass / (radius * radius * radius)});
+    if (radius > 0) reach.least_radius = std::min(reach.least_radius, radius);
+    reach.velocities.add(motion.velocity);
+    const double height_now = -dot(center, gravity);
+    reach.highest = std::max(reach.highest, height_now);
+    reach.lowest = std::min({reach.lowest, height_now, floors.lowest});
+    for (const Plane& floor : floors.planes)
+      reach.lowest = std::min(reach.lowest, height_now + height(center, floor) * dot(floor.normal, gravity));
+  }
+
+  /// Its smallest ball, anywhere in its region, and as fast as one in a thousand.
+  void add_inlet(const Inlet& inlet, const Engine& engine, const Floors& floors) {
+    const double radius = inlet.supply.sizes().least_radius();
+    const Grains& grains = inlet.supply.grains();
+    Motion motion{.velocity = {},
+                  .material = engine.materials.number_of(grains.type, "ball", 0),
+                  .frozen = grains.frozen ? 1U : 0U,
+                  .spin = {},
+                  .mass = inlet.supply.mass_of(radius)};
+    for (const Vec3 corner : corners_of(inlet.region.bounds())) {
+      for (const double deviations : {-4.0, 4.0}) {
+        if (!grains.frozen)
+          motion.velocity = grains.velocity + Vec3{deviations * grains.velocity_spread, 0, 0};
+        add_ball({corner, radius}, motion, engine.options.gravity, floors);
+      }
+    }
+  }
+};
+
+Survey of_all_processes(Survey own, const Engine& engine) {
+  own.stocks.resize(std::max<std::size_t>(engine.materials.size(), 1));
+  Survey whole{engine.ranks->merged(own.reach), {}};
+  const std::vector<Stock> stocks = engine.ranks->gathered(own.stocks);
+  for (std::size_t k = 0; k < stocks.size(); ++k) whole.stock_of(k % own.stocks.size()).add(stocks[k]);
+  return whole;
+}
+
+Survey survey(const Engine& engine, std::span<const Fill> fills = {}) {
+  const Floors floors = floors_of(engine);
+  const BallStore& balls = engine.balls;
+  Survey whole = of_all_processes(
+      parallel::merge_blocks(balls.size(), kBallGrain, engine.team,
+                             [&](std::size_t begin, std::size_t end) {
+                               Survey block;
+                               for (std::size_t slot = begin; slot < end; ++slot) {
+                                 if (balls.is_vacant(slot)) continue;
+                                 const Sphere ball{engine.cell.inside_cell(balls.sphere[slot].center),
+                                                   balls.sphere[slot].radius};
+                                 block.add_ball(ball, balls.motion[slot], engine.options.gravity, floors);
+                               }
+                               return block;
+                             }),
+      engine);
+  for (const PourSource& source : engine.sources()) whole.add_inlet(source.inlet(), engine, floors);
+  for (const Fill& fill : fills)
+    whole.add_inlet(Inlet(fill.region, fill.grains, 0, engine, "fill"), engine, floors);
+  for (std::size_t k = 0; k < engine.walls.all().size(); ++k) {
+    const walls::MovingWall& wall = engine.walls.all()[k];
+    if (!wall.is_present()) continue;
+    ++whole.stock_of(engine.materials.of_wall(k)).obstacles;
+    whole.reach.wall_speed = std::max(whole.reach.wall_speed, wall.top_speed());
+  }
+  return whole;
+}
+
+/// Among the pairs of materials that can meet. A ball that has nothing to meet is judged against its like.
+double shortest_contact(const Engine& engine, const Survey& found) {
+  std::uint64_t things = 0;
+  for (const Stock& stock : found.stocks) things += stock.free_balls + stock.obstacles;
+  double shortest = HUGE_VAL;
+  for (std::size_t a = 0; a < found.stocks.size(); ++a) {
+    for (std::size_t b = 0; b < found.stocks.size() && found.stocks[a].free_balls > 0; ++b) {
+      const Stock& other = found.stocks[b];
+      const std::uint64_t itself = a == b && things > 1 ? 1 : 0;
+      if (other.free_balls + other.obstacles == itself) continue;
+      laws::GrainExtremes grains = found.stocks[a].grains;
+      grains.add(other.grains);
+      shortest = std::min(shortest, engine.law().contact_time(a, b, grains, 2 * found.reach.top_speed()));
+    }
+  }
+  return shortest;
+}
+
+double suggestion(const Engine& engine, const Survey& found) {
+  return rounded(engine.law().gives_loads()
+                     ? shortest_contact(engine, found) / kSuggestedStepsPerContact
+                     : kSuggestedTravel * found.reach.least_radius / found.reach.top_speed(),
+                 2);
+}
+
+}  // namespace
+
+double suggested_step(const Engine& engine, std::span<const Fill> fills) {
+  Survey found = survey(engine, fills);
+  // Balls that only fall together have nothing to hit, so any scale will do: that of a fall by a radius.
+  if (found.reach.top_speed() == 0)
+    found.reach.highest += length(engine.options.gravity) * found.reach.least_radius;
+  const double step = suggestion(engine, found);
+  if (step > 0 && is_length(step)) return step;
+  throw Error("no time step can be suggested, since no ball moves or falls; give dt");
+}
+
+std::vector<Warning> step_warnings(const Engine& engine) {
+  using enum Warning::Kind;
+  const Survey found = survey(engine);
+  const Reach& reach = found.reach;
+  const double dt = engine.options.dt;
+  const std::string advice =
+      "; dt is " + to_text(dt) + ", and " + to_text(suggestion(engine, found)) + " would be safe";
+  std::vector<Warning> warnings;
+  if (const double contact = shortest_contact(engine, found);
+      engine.law().gives_loads() && contact < kFewestStepsPerContact * dt) {
+    warnings.push_back({short_contact, "the stiffest contact lasts only " +
+                                           to_text(rounded(contact / dt, 2)) +
+                                           " steps, so the run may blow up" + advice});
+  }
+  if (engine.size() > 1 && reach.velocities.approach() * dt > 2 * reach.least_radius) {
+    warnings.push_back(
+        {passing_through_balls, "balls move far enough in one step to pass through each other" + advice});
+  }
+  if (engine.walls.has_surfaces() && reach.top_speed() * dt > reach.least_radius) {
+    warnings.push_back({passing_through_walls,
+                        "a ball may move farther than its radius in one step, and so pass through a mesh or "
+                        "other thin wall" +
+                            advice});
+  }
+  return warnings;
+}
+
+}  // namespace carom::dynamics

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/observe/warnings.hpp"
+
+namespace carom::dynamics {
+
+/// The `dt` of an engine that is only asked for a step: so short that no limit on what happens in one
+/// applies.
+inline constexpr double kProbingStep = 1e-100;
+
+/// For the engine's balls as they are now, and those to come. Throws Error if nothing sets a scale of time.
+double suggested_step(const Engine& engine, std::span<const Fill> fills);
+
+/// Why the engine's step is too long for its balls as they are now, if it is.
+std::vector<Warning> step_warnings(const Engine& engine);
+
+}  // namespace carom::dynamics

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "dynamics/step/engine.hpp"
+
+namespace carom::dynamics {
+
+struct Warning {
+  enum class Kind : std::uint8_t {
+    short_contact,
+    passing_through_balls,
+    passing_through_walls,
+    deep_overlap,
+    pour_behind,
+    pour_stopped_short,
+  };
+
+  Kind kind;
+  std::string text;
+  /// Which one, for the last two kinds.
+  std::size_t pour = 0;
+};
+
+/// As World::warnings.
+std::vector<Warning> warnings(Engine& engine);
+
+}  // namespace carom::dynamics

@@ -1,0 +1,219 @@
+#include "dynamics/step/inflow.hpp"
+
+#include <algorithm>
+
+#include "carom/error.hpp"
+#include "dynamics/state/clock.hpp"
+#include "dynamics/step/admission.hpp"
+#include "dynamics/step/engine.hpp"
+#include "geometry/limits.hpp"
+#include "insertion/placer.hpp"
+#include "options/declared.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+using insertion::Grain;
+
+/// Cheap, and true if in doubt.
+bool could_touch(const Box& box, const Sphere& ball, const PeriodicCell& cell) {
+  if (cell.is_turned()) return true;
+  const Vec3 offset = ball.center - middle(box);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto leans_along_it = [&](std::size_t other) {
+      return other != axis && cell.edge(other)[axis] != 0;
+    };
+    if (leans_along_it(1) || leans_along_it(2)) continue;
+    const double period = cell.period(axis);
+    const double distance = std::abs(period > 0 ? std::remainder(offset[axis], period) : offset[axis]);
+    if (distance > 0.5 * (box.max[axis] - box.min[axis]) + 2 * ball.radius) return false;
+  }
+  return true;
+}
+
+/// The time that a new ball needs to move by its diameter. It is long enough for a rebuild to be worth it,
+/// and short enough that a pour is never far ahead of its rate.
+double usual_interval(const Pour& pour, double diameter, const WorldOptions& options) {
+  constexpr double kShortestSteps = 20;
+  constexpr double kLongestSteps = 100;
+  const double speed = length(pour.grains.velocity) + pour.grains.velocity_spread;
+  const double final_speed = std::sqrt(speed * speed + 2 * length(options.gravity) * diameter);
+  if (final_speed == 0) return kLongestSteps * options.dt;
+  return std::clamp(2 * diameter / (speed + final_speed), kShortestSteps * options.dt,
+                    kLongestSteps * options.dt);
+}
+
+Grains seeded(Grains grains, std::uint64_t turn) {
+  if (grains.seed == kOwnSeed) grains.seed = own_seed(turn);
+  return grains;
+}
+
+double volume_of(std::span<const Grain> grains) {
+  double volume = 0;
+  for (const Grain& grain : grains) volume += ball_mass(grain.sphere.radius);
+  return volume;
+}
+
+std::uint64_t as_count(double number) { return static_cast<std::uint64_t>(std::clamp(number, 0.0, 0x1p62)); }
+
+std::uint64_t steps_between_batches(const Pour& pour, const insertion::GrainSupply& supply,
+                                    const WorldOptions& options) {
+  const double interval =
+      pour.interval.value_or(usual_interval(pour, 2 * supply.sizes().greatest_radius(), options));
+  return as_count(std::max(interval / options.dt + 0.5, 1.0));
+}
+
+}  // namespace
+
+// Turn 0 has seed 1, and the others are far from any seed that a person would choose.
+std::uint64_t own_seed(std::uint64_t turn) { return 1 + (mix(turn) - mix(0)); }
+
+bool is_past_batch_limit(const Pour& pour, const WorldOptions& options) {
+  const insertion::GrainSupply supply(pour.grains, "pour");
+  const double time = std::min(static_cast<double>(steps_between_batches(pour, supply, options)) * options.dt,
+                               pour.stop - pour.start);
+  const double mass =
+      std::min(pour.mass_rate ? *pour.mass_rate * time : HUGE_VAL, pour.mass.value_or(HUGE_VAL));
+  return pour.count.value_or(kMostRows + 1) > kMostRows && (!pour.rate || *pour.rate * time > kMostRows) &&
+         (mass == HUGE_VAL || mass / pour.grains.density / supply.mean_volume() > kMostRows);
+}
+
+Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t turn, const Engine& engine,
+             const std::string& name)
+    : region(given_region, name), supply(seeded(grains, turn), name) {
+  try {
+    for (const double radius : {supply.sizes().least_radius(), supply.sizes().greatest_radius()}) {
+      const std::array<Grain, 2> sample{
+          {{0, {region.bounds().min, radius}}, {1, {region.bounds().max, radius}}}};
+      check_admissible(supply.as_balls(sample), engine);
+    }
+  } catch (const Error& error) {
+    throw Error(name + ": its balls would be refused: " + error.what());
+  }
+}
+
+std::vector<Grain> Inlet::place(std::vector<Grain>& waiting, const insertion::RegionShape& slab,
+                                std::uint64_t slab_number, std::span<const Grain> earlier,
+                                const Engine& engine) const {
+  // So that no batch is offered the places of an earlier one.
+  const std::uint64_t seed =
+      mix(mix(supply.grains().seed) + engine.steps) + engine.next_id + (slab_number << 40);
+  // Every process places the same balls, and so needs all that they could touch, even after they slide.
+  const Box reach = grown(slab.bounds(), 4 * supply.sizes().greatest_radius());
+  std::vector<Sphere> near;
+  const auto consider = [&](const Sphere& ball) {
+    if (is_present(ball) && could_touch(reach, ball, engine.cell)) near.push_back(ball);
+  };
+  for (const Sphere& ball : engine.balls.own_spheres()) consider(ball);
+  for (const Grain& grain : earlier) consider(grain.sphere);
+  return insertion::Placer({slab, engine.walls.all(), engine.options.domain, seed},
+                           engine.ranks->gathered(std::move(near)), engine.options.threads, engine.team)
+      .place(waiting);
+}
+
+PourSource::PourSource(const Pour& pour, std::size_t number, const Engine& engine)
+    : pour_(pour),
+      name_("pour " + std::to_string(number)),
+      inlet_(pour.region, pour.grains, turn_of_pour(number), engine, name_) {
+  if (pour.rate.has_value() == pour.mass_rate.has_value())
+    throw Error(name_ + ": give one of rate and mass_rate");
+  options::check_numbers(pour, name_ + ": ");
+  check_times(pour.start, pour.stop, name_);
+  steps_between_ = steps_between_batches(pour, inlet_.supply, engine.options);
+  if (is_past_batch_limit(pour, engine.options))
+    throw Error(name_ + ": at this " + (pour.rate ? "rate" : "mass_rate") +
+                ", more balls are due in one batch than the limit of 2^32 - 1; to pour as fast as there is "
+                "room, give a count");
+}
+
+std::uint64_t PourSource::first_step(const Clock& clock) const {
+  return clock.since_step + as_count(steps_to_reach(pour_.start - clock.since_time, clock.dt));
+}
+
+bool PourSource::is_due(const Engine& engine) const {
+  const std::uint64_t first = first_step(engine.clock);
+  return engine.steps >= first && (engine.steps - first) % steps_between_ == 0 && !is_over(engine);
+}
+
+// The last batch is the first at or after the stop, and has only the balls that were still waiting.
+bool PourSource::is_over(const Engine& engine) const {
+  const std::uint64_t first = first_step(engine.clock);
+  if (engine.steps <= first) return engine.clock.since_time > pour_.stop;
+  const std::uint64_t latest_batch = engine.steps - 1 - (engine.steps - 1 - first) % steps_between_;
+  return time_at(engine.clock, latest_batch) >= pour_.stop;
+}
+
+Balls PourSource::next_batch(PourState& progress, const Engine& engine) const {
+  std::vector<Grain> waiting;
+  waiting.reserve(progress.waiting.size());
+  for (const std::uint64_t number : progress.waiting) waiting.push_back(inlet_.supply[number]);
+  draw(due_by(time_at(engine.clock, engine.steps + steps_between_)), progress, waiting);
+  if (waiting.empty()) return {};
+  Balls batch = inlet_.supply.as_balls(place_in_order(waiting, engine));
+  progress.waiting.clear();
+  for (const Grain& grain : waiting) progress.waiting.push_back(grain.number);
+  progress.poured.balls += batch.size();
+  for (const double mass : batch.mass) progress.poured.mass += mass;
+  return batch;
+}
+
+std::optional<std::string> PourSource::shortfall(const PourState& progress, const Engine& engine) const {
+  if (progress.waiting.empty()) return std::nullopt;
+  const double now = engine.time();
+  // A few balls of the latest batch may well wait, in a pour that keeps up.
+  const double grace = now >= pour_.stop ? 0
+                                         : std::min(static_cast<double>(steps_between_) * engine.options.dt,
+                                                    0.05 * (now - pour_.start));
+  const double next_mass = inlet_.supply.mass_of(inlet_.supply[progress.waiting.front()].sphere.radius);
+  if (!due_by(now - grace).exceeds(progress.poured, next_mass)) return std::nullopt;
+  const Due due = due_by(now);
+  const bool by_count =
+      due.balls * progress.drawn.mass <= due.mass * static_cast<double>(progress.drawn.balls);
+  return name_ + " has had room for only " +
+         (by_count ? std::to_string(progress.poured.balls) + " of the " +
+                         std::to_string(as_count(due.balls + 0.5)) + " balls that are due"
+                   : "a mass of " + to_text(rounded(progress.poured.mass, 4)) + " of the " +
+                         to_text(rounded(due.mass, 4)) + " that is due");
+}
+
+PourSource::Due PourSource::due_by(double time) const {
+  const double elapsed = std::min(time, pour_.stop) - pour_.start;
+  return {std::min(pour_.rate ? *pour_.rate * elapsed : HUGE_VAL,
+                   pour_.count ? static_cast<double>(*pour_.count) : HUGE_VAL),
+          std::min(pour_.mass_rate ? *pour_.mass_rate * elapsed : HUGE_VAL, pour_.mass.value_or(HUGE_VAL))};
+}
+
+void PourSource::draw(const Due& due, PourState& progress, std::vector<Grain>& waiting) const {
+  for (double volume = volume_of(waiting); volume <= options::kMostPacking * inlet_.region.volume();) {
+    const Grain grain = inlet_.supply[progress.drawn.balls];
+    const double mass = inlet_.supply.mass_of(grain.sphere.radius);
+    if (!due.exceeds(progress.drawn, mass)) return;
+    waiting.push_back(grain);
+    volume += ball_mass(grain.sphere.radius);
+    ++progress.drawn.balls;
+    progress.drawn.mass += mass;
+  }
+}
+
+/// A crowded region has more room for some sizes than for others. So no ball may pass one that waits: fewer
+/// and fewer are offered, until those that find room are the first in line.
+std::vector<Grain> PourSource::place_in_order(std::vector<Grain>& waiting, const Engine& engine) const {
+  constexpr double kShareToRetry = 0.9;
+  const insertion::SizeDistribution& sizes = inlet_.supply.sizes();
+  if (sizes.least_radius() == sizes.greatest_radius())
+    return inlet_.place(waiting, inlet_.region, 0, {}, engine);
+  std::vector<Grain> offered = waiting;
+  while (true) {
+    std::vector<Grain> placed = inlet_.place(offered, inlet_.region, 0, {}, engine);
+    if (placed.empty() || offered.empty() || placed.back().number < offered.front().number) {
+      waiting.erase(waiting.begin(), waiting.begin() + std::ssize(placed));
+      return placed;
+    }
+    offered.assign(1, waiting.front());
+    double room = kShareToRetry * volume_of(placed) - volume_of(offered);
+    for (std::size_t k = 1; (room -= ball_mass(waiting[k].sphere.radius)) > 0; ++k)
+      offered.push_back(waiting[k]);
+  }
+}
+
+}  // namespace carom::dynamics

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "carom/state.hpp"
+#include "carom/world_options.hpp"
+#include "insertion/grain_supply.hpp"
+#include "insertion/region_shape.hpp"
+
+namespace carom::dynamics {
+
+class Engine;
+
+/// What kOwnSeed stands for. Fills take their turns from the ids of their first balls, and pours from the
+/// other end of the range.
+std::uint64_t own_seed(std::uint64_t turn);
+inline std::uint64_t turn_of_pour(std::uint64_t number) { return ~number; }
+
+/// Whether more balls are due in one batch than a world holds.
+bool is_past_batch_limit(const Pour& pour, const WorldOptions& options);
+
+/// A supply of balls, and the region where they appear.
+class Inlet {
+ public:
+  /// Throws Error as "<name>: ...", also if the engine could not move such balls. Grains without a seed get
+  /// one from `turn`, which no other fill or pour of the world may have.
+  Inlet(const Region& region, const Grains& grains, std::uint64_t turn, const Engine& engine,
+        const std::string& name);
+
+  /// Returns those of `waiting` that find room now in a slab of the region, and leaves the others. They also
+  /// keep clear of the `earlier` grains of all processes.
+  std::vector<insertion::Grain> place(std::vector<insertion::Grain>& waiting,
+                                      const insertion::RegionShape& slab, std::uint64_t slab_number,
+                                      std::span<const insertion::Grain> earlier, const Engine& engine) const;
+
+  insertion::RegionShape region;
+  insertion::GrainSupply supply;
+};
+
+/// A pour at work.
+class PourSource {
+ public:
+  /// Throws Error as "pour <number>: ...".
+  PourSource(const Pour& pour, std::size_t number, const Engine& engine);
+
+  /// Whether a batch comes before the engine's next step.
+  bool is_due(const Engine& engine) const;
+  /// Its balls, which are counted in `progress`.
+  Balls next_batch(PourState& progress, const Engine& engine) const;
+
+  /// How much it has delivered of how much, if it has fallen behind, or has stopped short.
+  std::optional<std::string> shortfall(const PourState& progress, const Engine& engine) const;
+  /// Whether no batch is still to come.
+  bool is_over(const Engine& engine) const;
+
+  const Inlet& inlet() const { return inlet_; }
+
+ private:
+  /// All that is due by some time. A limit that does not apply is infinite.
+  struct Due {
+    double balls, mass;
+
+    /// Whether a ball of `its_mass` is due after those of `so_far`.
+    bool exceeds(const Tally& so_far, double its_mass) const {
+      return static_cast<double>(so_far.balls) + 0.5 <= balls && so_far.mass + 0.5 * its_mass <= mass;
+    }
+  };
+
+  std::uint64_t first_step(const Clock& clock) const;
+  Due due_by(double time) const;
+  void draw(const Due& due, PourState& progress, std::vector<insertion::Grain>& waiting) const;
+  std::vector<insertion::Grain> place_in_order(std::vector<insertion::Grain>& waiting,
+                                               const Engine& engine) const;
+
+  Pour pour_;
+  std::string name_;
+  Inlet inlet_;
+  std::uint64_t steps_between_;
+};
+
+}  // namespace carom::dynamics

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <span>
+
+#include "carom/domain.hpp"
+#include "geometry/frame.hpp"
+#include "geometry/vec3_math.hpp"
+
+namespace carom {
+
+/// The arithmetic of a Domain. In the cell's own, *upright* frame edge k has no component past axis k, so
+/// coordinates are solved from z down. Every other vector here is in the frame of the balls.
+class PeriodicCell {
+ public:
+  /// Centers may lie this many periods from the origin.
+  static constexpr double kFarthestPeriods = 0x1p32;
+
+  /// Throws Error for a number out of range.
+  explicit PeriodicCell(const Domain& domain = {});
+
+  bool is_open() const { return is_open_; }
+  bool repeats(std::size_t axis) const { return period(axis) > 0; }
+  /// Like the two edges below, zero for an open axis.
+  double period(std::size_t axis) const { return upright_edges_[axis][axis]; }
+  Vec3 edge(std::size_t axis) const { return edges_[axis]; }
+  Vec3 upright_edge(std::size_t axis) const { return upright_edges_[axis]; }
+  /// How far space repeats straight along one axis of the balls' frame, tilts aside. 0 if it does not.
+  double period_along(std::size_t axis) const;
+
+  bool is_turned() const { return is_turned_; }
+  /// The upright frame.
+  const Frame& frame() const { return frame_; }
+  Vec3 upright(Vec3 vector) const { return is_turned_ ? frame_.direction_in(vector) : vector; }
+
+  /// The distance between the two faces of the cell that an edge joins. Infinite for an open axis.
+  double width(std::size_t axis) const { return widths_[axis]; }
+  double least_width() const;
+
+  struct Shortest {
+    Vec3 offset;
+    /// How many of each edge were taken from it. Whole numbers.
+    Vec3 edges;
+  };
+
+  /// The one definition of the minimum image.
+  Shortest shortest(Vec3 offset) const {
+    if (is_open_) return {offset, {}};
+    if (!is_turned_) return shortest_upright(offset);
+    const Vec3 edges = shortest_upright(frame_.direction_in(offset)).edges;
+    return {((offset - edges.z * edges_[2]) - edges.y * edges_[1]) - edges.x * edges_[0], edges};
+  }
+
+  /// How many of each edge make up `offset`; 0 on an open axis.
+  Vec3 in_edges(Vec3 offset) const;
+
+  /// The image of `center` in the cell at the domain's origin, to within rounding.
+  Vec3 inside_cell(Vec3 center) const;
+
+  struct Images {
+    std::array<Vec3, 27> points;
+    std::size_t count;
+
+    const Vec3* begin() const { return points.data(); }
+    const Vec3* end() const { return points.data() + count; }
+  };
+
+  /// The image in the cell once that has been moved by `shift`, and then those that are within `reach` of it.
+  Images images_near_cell(Vec3 center, double reach, Vec3 shift) const;
+
+  /// The least move that has the cell hold these points, or lie among them where they span more than a
+  /// period.
+  Vec3 shift_toward(std::span<const Vec3> points) const;
+
+  /// No point of the cell is farther than this from zero.
+  double extent() const { return extent_; }
+
+  /// The greatest size of a coordinate: kFarthestPeriods, or infinite where no period depends on it.
+  double farthest(std::size_t axis) const;
+  /// Throws Error, naming `row`, if `center` is past that.
+  void check_center(std::size_t row, Vec3 center) const;
+
+  /// std::nearbyint for numbers below 2^51, without the library call.
+  static double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
+
+ private:
+  Shortest shortest_upright(Vec3 offset) const {
+    Vec3 edges;
+    for (std::size_t axis = 3; axis-- > 0;) {
+      if (!repeats(axis)) continue;
+      edges[axis] = nearest_whole(offset[axis] / period(axis));
+      for (std::size_t k = 0; k <= axis; ++k) offset[k] -= upright_edges_[axis][k] * edges[axis];
+    }
+    return {offset, edges};
+  }
+
+  Vec3 in_upright_edges(Vec3 offset) const;
+
+  std::array<Vec3, 3> upright_edges_, edges_;
+  Frame frame_{{}, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
+  bool is_turned_ = false;
+  Vec3 widths_{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Vec3 origin_;
+  bool is_open_;
+  double extent_ = 0;
+};
+
+}  // namespace carom

@@ -1,0 +1,176 @@
+#include "insertion/placer.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "geometry/shape_math.hpp"
+
+namespace carom::insertion {
+namespace {
+
+/// Balls whose radii are within this ratio are placed together.
+constexpr double kAlikeRatio = 1.3;
+/// A round offers at most this share of the region's volume, since more would only get in each other's way.
+constexpr double kRoundVolume = 0.3;
+/// A region is full when fewer than one place in this many is free. Equal balls then fill 40% of it.
+constexpr std::size_t kPatience = 60;
+/// Enough places to judge that by.
+constexpr std::size_t kLeastEvidence = 32 * kPatience;
+
+}  // namespace
+
+Placer::Placer(const Site& site, std::vector<Sphere> standing, int threads, const parallel::Team& team)
+    : site_(site),
+      rule_({.strict = true, .domain = site.domain}),
+      cell_(rule_.cell()),
+      team_(team),
+      detector_({.strict = true, .domain = site.domain, .threads = threads}),
+      wall_finder_(cell_, threads),
+      standing_(std::move(standing)) {
+  for (const Sphere& ball : standing_) largest_radius_ = std::max(largest_radius_, ball.radius);
+}
+
+std::vector<Grain> Placer::place(std::vector<Grain>& waiting) {
+  std::ranges::sort(waiting, {},
+                    [](const Grain& grain) { return std::pair(-grain.sphere.radius, grain.number); });
+  if (!waiting.empty()) largest_radius_ = std::max(largest_radius_, waiting.front().sphere.radius);
+  std::vector<Grain> left;
+  for (auto first = waiting.begin(); first != waiting.end();) {
+    const double least = first->sphere.radius / kAlikeRatio;
+    const auto last =
+        std::find_if(first, waiting.end(), [=](const Grain& g) { return g.sphere.radius < least; });
+    std::vector<Grain> alike(first, last);
+    place_alike(alike);
+    left.insert(left.end(), alike.begin(), alike.end());
+    first = last;
+  }
+  waiting = std::move(left);
+  std::ranges::sort(waiting, {}, &Grain::number);
+  std::ranges::sort(placed_, {}, &Grain::number);
+  return std::exchange(placed_, {});
+}
+
+// As the balls that wait grow fewer each gets more tries, so that a round is worth its search.
+void Placer::place_alike(std::vector<Grain>& waiting) {
+  std::size_t tries = 1;
+  while (!waiting.empty()) {
+    const std::span<const Grain> grains(waiting.data(), round_size(waiting));
+    tries = std::min(tries, std::max(placed_.size(), 2 * kLeastEvidence) / grains.size() + 1);
+    propose(grains, tries);
+    avoid_balls();
+    avoid_walls();
+    const std::vector<std::uint8_t> settled = settle(grains, tries);
+    const auto free = static_cast<std::size_t>(std::ranges::count(blocked_, 0));
+    std::size_t kept = 0;
+    for (std::size_t k = 0; k < waiting.size(); ++k) {
+      if (k >= settled.size() || settled[k] == 0) waiting[kept++] = waiting[k];
+    }
+    waiting.resize(kept);
+    if (blocked_.size() >= kLeastEvidence && free * kPatience < blocked_.size()) return;
+    if (2 * free < blocked_.size()) tries *= 4;
+  }
+}
+
+std::size_t Placer::round_size(std::span<const Grain> waiting) const {
+  const double fitting = kRoundVolume * site_.region.volume() / ball_mass(waiting.front().sphere.radius);
+  return fitting < static_cast<double>(waiting.size()) ? static_cast<std::size_t>(fitting) + 1
+                                                       : waiting.size();
+}
+
+void Placer::propose(std::span<const Grain> grains, std::size_t tries) {
+  proposals_.resize(grains.size() * tries);
+  blocked_.resize(proposals_.size());
+  const std::uint64_t seed = mix(site_.seed) + round_++;
+  const Vec3 nowhere = site_.region.bounds().min;
+  team_.for_each_block(proposals_.size(), walls::WallFinder::kBlock,
+                       [&](std::size_t begin, std::size_t end, std::size_t) {
+                         for (std::size_t k = begin; k < end; ++k) {
+                           Random random(seed, k);
+                           const double radius = grains[k / tries].sphere.radius;
+                           const std::optional<Vec3> center = site_.region.draw_center(radius, cell_, random);
+                           proposals_[k] = center ? Sphere{*center, radius} : Sphere{nowhere, 0};
+                           blocked_[k] = center ? 0 : 1;
+                         }
+                       });
+}
+
+void Placer::avoid_balls() {
+  // A periodic cell limits how far around a ball can be searched.
+  const double room = std::max(0.24 * cell_.least_width() - largest_radius_, 0.0);
+  const auto farthest = [=](const Sphere& ball) { return std::min(ball.radius, room); };
+  std::vector<Sphere> ranges = proposals_;
+  for (Sphere& range : ranges) range.radius += farthest(range);
+  const std::span<const Pair> pairs = detector_.pairs_between(view_of(ranges), view_of(standing_));
+  team_.for_each_block(
+      proposals_.size(), walls::WallFinder::kBlock, [&](std::size_t begin, std::size_t end, std::size_t) {
+        auto last = std::ranges::lower_bound(pairs, begin, {}, &Pair::i);
+        for (std::size_t k = begin; k < end; ++k) {
+          const auto first =
+              std::exchange(last, std::find_if(last, pairs.end(), [=](Pair pair) { return pair.i != k; }));
+          if (!slide_clear(proposals_[k], 0.99 * farthest(proposals_[k]), {first, last})) blocked_[k] = 1;
+        }
+      });
+}
+
+/// Moves a ball out of its deepest overlap, again and again, and so finds gaps that chance would seldom hit.
+bool Placer::slide_clear(Sphere& ball, double farthest, std::span<const Pair> near) const {
+  constexpr int kMostSlides = 12;
+  constexpr double kOvershoot = 1.5;
+  const Vec3 start = ball.center;
+  for (int slide = 0; slide < kMostSlides && length(ball.center - start) <= farthest; ++slide) {
+    // The offset breaks ties, since the order of the balls must not.
+    std::optional<std::tuple<double, double, double, double>> deepest;
+    for (const Pair pair : near) {
+      const Sphere& other = standing_[pair.j];
+      const Vec3 offset = cell_.shortest(ball.center - other.center).offset;
+      if (!rule_.touch(offset, ball.radius, other.radius)) continue;
+      deepest = std::max(deepest, std::optional(std::tuple(ball.radius + other.radius - length(offset),
+                                                           offset.x, offset.y, offset.z)));
+    }
+    if (!deepest) return slide == 0 || site_.region.holds(ball, cell_);
+    const auto [depth, x, y, z] = *deepest;
+    ball.center += (kOvershoot * depth) * separation({x, y, z}, true).normal;
+  }
+  ball.center = start;
+  return false;
+}
+
+void Placer::avoid_walls() {
+  wall_finder_.find(site_.walls, proposals_, 0, team_);
+  team_.for_each_block(
+      proposals_.size(), walls::WallFinder::kBlock, [&](std::size_t begin, std::size_t, std::size_t) {
+        for (const walls::NearPart& near : wall_finder_.near(begin / walls::WallFinder::kBlock)) {
+          const walls::MovingWall& wall = site_.walls[near.wall];
+          const Sphere& ball = proposals_[near.ball];
+          walls::for_each_image(wall, cell_, ball.center, ball.radius, [&](Vec3 image) {
+            if (wall.parts().closest_point(near.part, wall.point_home(image)).distance < ball.radius)
+              blocked_[near.ball] = 1;
+          });
+        }
+      });
+}
+
+/// Each ball takes its first free place, unless an earlier ball has taken one in the way.
+std::vector<std::uint8_t> Placer::settle(std::span<const Grain> grains, std::size_t tries) {
+  std::vector<Sphere> chosen;
+  std::vector<std::size_t> owners;
+  for (std::size_t k = 0; k < proposals_.size(); ++k) {
+    if (blocked_[k] != 0 || (!owners.empty() && owners.back() == k / tries)) continue;
+    chosen.push_back(proposals_[k]);
+    owners.push_back(k / tries);
+  }
+  std::vector<std::uint8_t> settled(grains.size());
+  for (const std::size_t owner : owners) settled[owner] = 1;
+  for (const auto [i, j] : detector_.pairs(view_of(chosen))) {
+    if (settled[owners[i]] != 0) settled[owners[j]] = 0;
+  }
+  for (std::size_t k = 0; k < chosen.size(); ++k) {
+    if (settled[owners[k]] == 0) continue;
+    standing_.push_back(chosen[k]);
+    placed_.push_back({grains[owners[k]].number, chosen[k]});
+  }
+  return settled;
+}
+
+}  // namespace carom::insertion

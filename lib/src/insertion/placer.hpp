@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/contact_rule.hpp"
+#include "insertion/grain_supply.hpp"
+#include "insertion/region_shape.hpp"
+#include "walls/wall_finder.hpp"
+
+namespace carom::insertion {
+
+/// Finds random places in a region where new balls touch nothing. They depend on the seed and on what stands
+/// there, and not on its order or on the threads.
+///
+/// Sizes are drawn first and kept, and larger balls go first, so crowding does not favor the small.
+class Placer {
+ public:
+  struct Site {
+    const RegionShape& region;
+    std::span<const walls::MovingWall> walls;
+
+    const Domain& domain;
+    std::uint64_t seed;
+  };
+
+  /// `standing` has at least the balls that reach into the region.
+  Placer(const Site& site, std::vector<Sphere> standing, int threads, const parallel::Team& team);
+
+  /// Returns those of `waiting` that found room, and leaves the others. Both then ascend by number.
+  std::vector<Grain> place(std::vector<Grain>& waiting);
+
+ private:
+  void place_alike(std::vector<Grain>& waiting);
+  std::size_t round_size(std::span<const Grain> waiting) const;
+  void propose(std::span<const Grain> grains, std::size_t tries);
+  void avoid_balls();
+  bool slide_clear(Sphere& ball, double farthest, std::span<const Pair> near) const;
+  void avoid_walls();
+  std::vector<std::uint8_t> settle(std::span<const Grain> grains, std::size_t tries);
+
+  Site site_;
+  ContactRule rule_;
+  const PeriodicCell& cell_;
+  const parallel::Team& team_;
+  Detector detector_;
+  walls::WallFinder wall_finder_;
+  /// The balls that new ones could touch.
+  std::vector<Sphere> standing_;
+  double largest_radius_ = 0;
+  std::vector<Grain> placed_;
+  std::uint64_t round_ = 0;
+  /// The same number of places for each ball of a round.
+  std::vector<Sphere> proposals_;
+  std::vector<std::uint8_t> blocked_;
+};
+
+}  // namespace carom::insertion

@@ -1,0 +1,4 @@
+target_sources(
+  carom_objects
+  PRIVATE exact_sum.cpp
+          portable_math.cpp)

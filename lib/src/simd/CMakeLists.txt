@@ -1,0 +1,3 @@
+target_sources(
+  carom_objects
+  PRIVATE target.cpp)

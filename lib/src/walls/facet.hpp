@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "carom/wall.hpp"
+#include "walls/closest_point.hpp"
+
+namespace carom::walls {
+
+/// A triangle that has an area.
+struct Facet {
+  Triangle corners;
+  Vec3 normal;
+
+  /// Nothing for a triangle too thin to have a reliable normal.
+  static std::optional<Facet> of(const Triangle& corners);
+
+  ClosestPoint closest_point(Vec3 center) const;
+  Box bounds() const;
+};
+
+/// The point nearest to `point` on the segment between two that differ.
+Vec3 nearest_on_segment(Vec3 from, Vec3 to, Vec3 point);
+
+}  // namespace carom::walls

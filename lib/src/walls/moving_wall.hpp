@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string>
+
+#include "geometry/frame.hpp"
+#include "geometry/periodic_cell.hpp"
+#include "walls/wall_parts.hpp"
+
+namespace carom::walls {
+
+/// A wall at one time. Its pose comes from the time alone, so no error builds up over a run.
+class MovingWall {
+ public:
+  /// Starts at time 0. Throws Error as "<name>: ...".
+  MovingWall(const Wall& wall, const PeriodicCell& cell, const std::string& name);
+
+  void set_time(double time);
+
+  const WallParts& parts() const { return parts_; }
+  bool is_present() const { return time_ < remove_at_; }
+
+  /// Between the world and the coordinates of parts(). Exact for a wall that has not moved.
+  Vec3 point_home(Vec3 point) const { return moved_for_ == 0 ? point : pivot_ + frame_.point_in(point); }
+  Vec3 point_out(Vec3 home) const { return moved_for_ == 0 ? home : frame_.point_out(home - pivot_); }
+  Vec3 direction_out(Vec3 home) const { return moved_for_ == 0 ? home : frame_.direction_out(home); }
+
+  /// A periodic cell follows the wall by this much, so that the wall repeats wherever it is.
+  Vec3 cell_shift() const { return cell_shift_; }
+
+  Vec3 pivot() const { return frame_.origin; }
+  Vec3 spin() const { return is_moving_ ? spin_ : Vec3{}; }
+  Vec3 velocity_at(Vec3 point) const {
+    return is_moving_ ? velocity_ + cross(spin_, point - pivot()) : Vec3{};
+  }
+
+  /// No part comes toward a point faster than this, unless the wall tilts().
+  double top_speed() const { return top_speed_; }
+  /// Whether it is a plane that turns, and so has no top speed.
+  bool tilts() const { return tilts_; }
+  /// How far a part may have come since an earlier time.
+  double travel_since(double time) const { return top_speed_ * (moved_for_ - moved_by(time)); }
+
+ private:
+  double moved_by(double time) const;
+  void check_fits(const std::string& name) const;
+
+  WallParts parts_;
+  PeriodicCell cell_;
+  Vec3 velocity_, spin_, pivot_;
+  double start_, stop_, remove_at_;
+  double top_speed_ = 0;
+  bool tilts_ = false;
+
+  double time_ = 0;
+  double moved_for_ = 0;
+  bool is_moving_ = false;
+  Frame frame_{};
+  Vec3 cell_shift_;
+};
+
+/// Whether a wall ever moves, and is not just a plane that slides along itself.
+bool pushes_balls(const Wall& wall);
+
+}  // namespace carom::walls

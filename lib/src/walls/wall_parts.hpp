@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "carom/wall.hpp"
+#include "walls/facet.hpp"
+#include "walls/frustum.hpp"
+
+namespace carom::walls {
+
+/// A wall's shape before it moves, as parts that each have one nearest point: faces, lids or triangles.
+class WallParts {
+ public:
+  using Shape = std::variant<Plane, Box, Frustum, std::vector<Facet>>;
+
+  /// Throws Error as "<name>: ...".
+  WallParts(const WallShape& shape, const std::string& name);
+
+  std::uint32_t size() const { return size_; }
+  /// A plane is solid all the way down, so behind it the distance is negative.
+  ClosestPoint closest_point(std::uint32_t part, Vec3 center) const;
+
+  const Shape& shape() const { return shape_; }
+  /// With a normal of unit length. Null for any other shape.
+  const Plane* plane() const { return std::get_if<Plane>(&shape_); }
+  /// Of a plane, just its point.
+  const Box& bounds() const { return bounds_; }
+  /// One for each part of a mesh, and none for any other shape.
+  std::span<const Box> facet_bounds() const { return facet_bounds_; }
+
+ private:
+  void take(const Plane& plane, const std::string& name);
+  void take(const Box& box, const std::string& name);
+  void take(const Frustum& frustum);
+  void take(const Mesh& mesh, const std::string& name);
+
+  Shape shape_;
+  std::uint32_t size_ = 1;
+  Box bounds_;
+  std::vector<Box> facet_bounds_;
+};
+
+}  // namespace carom::walls

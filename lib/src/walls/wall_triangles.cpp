@@ -1,0 +1,109 @@
+#include "walls/wall_triangles.hpp"
+
+#include <algorithm>
+
+#include "carom/error.hpp"
+#include "geometry/plane.hpp"
+#include "geometry/shape_limits.hpp"
+#include "geometry/shape_math.hpp"
+#include "numeric/portable_math.hpp"
+#include "parallel/float_mode.hpp"
+#include "walls/moving_wall.hpp"
+
+namespace carom {
+namespace walls {
+namespace {
+
+using Polygon = std::vector<Vec3>;
+
+void add_fan(const Polygon& convex, std::vector<Triangle>& triangles) {
+  for (std::size_t k = 2; k < convex.size(); ++k) triangles.push_back({convex[0], convex[k - 1], convex[k]});
+}
+
+/// The part of a convex polygon that is above a plane.
+Polygon clipped(const Polygon& convex, const Plane& plane) {
+  Polygon above;
+  for (std::size_t k = 0; k < convex.size(); ++k) {
+    const Vec3 from = convex[k];
+    const Vec3 to = convex[(k + 1) % convex.size()];
+    const double start = height(from, plane);
+    const double end = height(to, plane);
+    if (start >= 0) above.push_back(from);
+    if ((start >= 0) != (end >= 0)) above.push_back(from + (start / (start - end)) * (to - from));
+  }
+  return above;
+}
+
+/// Where a plane cuts the view, once that has been stretched to reach it.
+Polygon piece_near(const Plane& plane, Box view) {
+  Vec3 nearest = std::ranges::min(corners_of(view), {}, [&](Vec3 corner) { return height(corner, plane); });
+  nearest -= height(nearest, plane) * plane.normal;
+  if (std::ranges::all_of(corners_of(view), [&](Vec3 corner) { return height(corner, plane) > 0; }))
+    view = joined(view, {nearest, nearest});
+  const double size = length(view.max - view.min);
+  if (size == 0) return {};
+  view = grown(view, 1e-3 * size);
+  const Vec3 u = (2 * size) * perpendicular_to(plane.normal);
+  const Vec3 v = cross(plane.normal, u);
+  Polygon piece{nearest - u - v, nearest + u - v, nearest + u + v, nearest - u + v};
+  for (const Wall& side : box_walls(view)) piece = clipped(piece, std::get<Plane>(side.shape));
+  return piece;
+}
+
+void add_box(const Box& box, std::vector<Triangle>& triangles) {
+  const std::array<Vec3, 8> corners = corners_of(box);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::size_t u = 1U << (axis + 1) % 3;
+    const std::size_t v = 1U << (axis + 2) % 3;
+    for (const std::size_t first : {0U, 1U << axis})
+      add_fan({corners[first], corners[first + u], corners[first + u + v], corners[first + v]}, triangles);
+  }
+}
+
+void add_frustum(const Frustum& frustum, std::vector<Triangle>& triangles) {
+  constexpr std::size_t kSides = 64;
+  const Cone& cone = frustum.cone();
+  const double widest = std::max(cone.from_radius, cone.to_radius);
+  Polygon from, to;
+  for (std::size_t k = 0; k < kSides; ++k) {
+    const auto [sine, cosine] = portable::sin_cos(static_cast<double>(k) / kSides);
+    from.push_back(frustum.point_at((cone.from_radius / widest) * Vec3{cosine, sine, 0}));
+    to.push_back(frustum.point_at((cone.to_radius / widest) * Vec3{cosine, sine, 0} + Vec3{0, 0, 1}));
+  }
+  for (std::size_t k = 0; k < kSides; ++k)
+    add_fan({from[k], from[(k + 1) % kSides], to[(k + 1) % kSides], to[k]}, triangles);
+  if (!cone.closed) return;
+  add_fan(from, triangles);
+  add_fan(to, triangles);
+}
+
+}  // namespace
+}  // namespace walls
+
+std::vector<Triangle> triangles_of(const Wall& wall, double time, const Box& view) {
+  using namespace walls;
+  const parallel::StandardFloatMode mode;
+  check_length("time", time);
+  check_shape("the view", view);
+  MovingWall moving(wall, PeriodicCell(), "the wall");
+  moving.set_time(time);
+  std::vector<Triangle> triangles;
+  if (!moving.is_present()) return triangles;
+  const WallParts::Shape& shape = moving.parts().shape();
+  if (const auto* plane = std::get_if<Plane>(&shape)) {
+    add_fan(piece_near({moving.point_out(plane->point), moving.direction_out(plane->normal)}, view),
+            triangles);
+    return triangles;
+  }
+  if (const auto* box = std::get_if<Box>(&shape)) add_box(*box, triangles);
+  if (const auto* frustum = std::get_if<Frustum>(&shape)) add_frustum(*frustum, triangles);
+  if (const auto* facets = std::get_if<std::vector<Facet>>(&shape)) {
+    for (const Facet& facet : *facets) triangles.push_back(facet.corners);
+  }
+  for (Triangle& triangle : triangles) {
+    for (Vec3& corner : triangle) corner = moving.point_out(corner);
+  }
+  return triangles;
+}
+
+}  // namespace carom
