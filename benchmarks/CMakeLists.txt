@@ -6,9 +6,9 @@ carom_compile_options(carom_benchmarks)
 target_link_libraries(carom_benchmarks PRIVATE carom_internal benchmark::benchmark)
 
 if(CAROM_BUILD_IO)
-  target_sources(carom_benchmarks PRIVATE reading.cpp)
+  target_sources(carom_benchmarks PRIVATE reading.cpp steps.cpp)
   target_link_libraries(carom_benchmarks PRIVATE carom_io_internal)
-  target_compile_definitions(carom_benchmarks PRIVATE CAROM_HAS_IO)
+  target_compile_definitions(carom_benchmarks PRIVATE CAROM_HAS_IO CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
 
 if(nanoflann_FOUND)
@@ -25,7 +25,7 @@ endif()
 
 # LAMMPS is looked for when the benchmarks start, so that it can be installed without building again.
 find_package(fmt 9 REQUIRED)
-target_sources(carom_benchmarks PRIVATE flow.cpp lammps.cpp versus_lammps.cpp)
+target_sources(carom_benchmarks PRIVATE beds.cpp flow.cpp lammps.cpp versus_lammps.cpp)
 target_link_libraries(carom_benchmarks PRIVATE fmt::fmt)
 
 if(TARGET carom_mpi_command)

@@ -1,8 +1,10 @@
 #include "lammps.hpp"
 
 #include <fmt/os.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -53,19 +55,55 @@ std::optional<std::string> Lammps::run(const std::string& commands, int seconds)
   return (std::ostringstream() << std::ifstream(folder_.path("log")).rdbuf()).str();
 }
 
-std::string flow_commands(const WorldOptions& options, std::int64_t steps) {
-  const auto& law = std::get<Hooke>(options.law);
+namespace {
+
+/// For radii of many sizes, `multi` with a class for each octave; `bin` would size every search for the
+/// largest.
+std::string list_style(const Balls& balls, double skin) {
+  const auto [least, most] = std::ranges::minmax(balls.radius);
+  if (most <= 2 * least) return fmt::format("neighbor {} bin\n", skin);
+  std::vector<double> diameters;
+  for (int octave = 1; std::ldexp(least, octave) < most; ++octave)
+    diameters.push_back(2 * std::ldexp(least, octave));
+  diameters.push_back(2.0001 * most);
   return fmt::format(
-      "newton off\ncomm_modify vel yes\nprocessors * * 1\nread_data balls.data\npair_style "
-      "gran/hooke/history {} {} {} 0 {} 0\npair_coeff * *\n"
-      "neighbor 0.1 bin\nneigh_modify every 1 delay 0\ntimestep {}\ngroup floor type 2\ngroup free subtract "
-      "all floor\n"
-      "neigh_modify exclude group floor floor\nfix 1 all gravity 1 vector {} {} {}\nfix 2 floor freeze\nfix "
-      "3 free nve/sphere\n"
-      "compute energy all ke\nthermo_style custom step c_energy\nthermo_modify norm no\nrun {}\nprint "
-      "\"energy: $(c_energy:%.17g)\"\n",
-      law.kn, law.kt, law.gamma_n, law.friction, options.dt, options.gravity.x, options.gravity.y,
-      options.gravity.z, steps);
+      "neighbor {} multi\ncomm_modify mode multi reduce/multi\nneigh_modify collection/interval {} {}\n",
+      skin, diameters.size(), fmt::join(diameters, " "));
+}
+
+std::string pair_style(const Law& law) {
+  const auto style = [](const char* name, const auto& constants) {
+    return fmt::format("pair_style gran/{}/history {} {} {} {} {} {}\npair_coeff * *\n", name, constants.kn,
+                       constants.kt, constants.gamma_n, constants.gamma_t, constants.friction,
+                       constants.gamma_t > 0 ? 1 : 0);
+  };
+  return std::holds_alternative<Hooke>(law) ? style("hooke", std::get<Hooke>(law))
+                                            : style("hertz", std::get<Hertz>(law));
+}
+
+/// As LAMMPS's own chute benchmark has them. A flow without a floor is spared them.
+std::string fixes(const Flow& flow) {
+  const Vec3 gravity = flow.options.gravity;
+  if (flow.balls.frozen.empty()) return "fix 1 all nve/sphere\n";
+  return fmt::format(
+      "group floor type 2\ngroup free subtract all floor\nneigh_modify exclude group floor floor\n"
+      "fix 1 all gravity {} vector {} {} {}\nfix 2 floor freeze\nfix 3 free nve/sphere\n",
+      length(gravity), gravity.x, gravity.y, gravity.z);
+}
+
+}  // namespace
+
+// `reduce/multi` halves the ghosts of unequal grains, and needs Newton's third law across ranks.
+std::string flow_commands(const Flow& flow, std::int64_t steps, double skin) {
+  const std::string list = list_style(flow.balls, skin);
+  return fmt::format(
+      "newton {}\ncomm_modify vel yes\nprocessors * * 1\nread_data balls.data\n{}{}neigh_modify every 1 "
+      "delay 0\n"
+      "timestep {}\n{}compute energy all ke\nthermo_style custom step c_energy\nthermo_modify norm no\nrun "
+      "{}\n"
+      "print \"energy: $(c_energy:%.17g)\"\n",
+      list.find("multi") == std::string::npos ? "off" : "on", pair_style(flow.options.law), list,
+      flow.options.dt, fixes(flow), steps);
 }
 
 double number_after(const std::string& log, const std::string& label) {

@@ -3,8 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "carom/balls.hpp"
-#include "carom/world_options.hpp"
+#include "flow.hpp"
 #include "scratch.hpp"
 
 namespace carom::benchmarks {
@@ -28,8 +27,8 @@ class Lammps {
   Vec3 extent_;
 };
 
-/// A granular flow with the settings of LAMMPS's own chute benchmark.
-std::string flow_commands(const WorldOptions& options, std::int64_t steps);
+/// Runs a flow of Hooke or Hertz grains, and prints its kinetic energy after "energy:".
+std::string flow_commands(const Flow& flow, std::int64_t steps, double skin);
 
 /// The number that follows the last `label` in a log. Throws if there is none.
 double number_after(const std::string& log, const std::string& label);

@@ -24,6 +24,7 @@ int main(int argc, char** argv) try {
   carom::benchmarks::register_versus_lammps();
 #ifdef CAROM_HAS_IO
   carom::benchmarks::register_reading();
+  carom::benchmarks::register_steps();
 #endif
 #ifdef CAROM_MPI_COMMAND
   carom::benchmarks::register_ranks();

@@ -61,7 +61,7 @@ void ranks_beside_threads(benchmark::State& state) {
       throw std::runtime_error("two ranks end in other bits than one");
     keep_best("threads_ms", threads["milliseconds"]);
     keep_best("ranks_ms", ranks["milliseconds"]);
-    if (const auto log = lammps.run(flow_commands(large_flow().options, kRankSteps), 600))
+    if (const auto log = lammps.run(flow_commands(large_flow(), kRankSteps, 0.1), 600))
       keep_best("lammps_ms", 1e3 * number_after(*log, "Loop time of"));
   }
 }

@@ -14,9 +14,12 @@ void register_detection();
 /// memory. projection/SCENE: project_speedup() for ten million balls.
 void register_costs();
 
-/// versus_lammps/SCENE: its neighbor build. flow/SIZE: whole granular runs. A run throws if the results
-/// differ.
+/// versus_lammps/SCENE: its neighbor build. A run throws if the counts of pairs differ.
 void register_versus_lammps();
+
+/// steps/REGIME: whole granular runs, in turns with LAMMPS. A run throws if the results differ. steps/hopper:
+/// the example.
+void register_steps();
 
 /// boxes/SHAPE: a million boxes, in turns with the balls of `uniform`.
 void register_boxes();

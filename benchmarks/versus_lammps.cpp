@@ -9,8 +9,6 @@
 
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
-#include "carom/world.hpp"
-#include "flow.hpp"
 #include "generate/sets.hpp"
 #include "lammps.hpp"
 #include "parallel/stopwatch.hpp"
@@ -69,34 +67,6 @@ void search_beside_lammps(benchmark::State& state, std::string_view scene) {
   state.counters["ratio"] = state.counters["lammps_ms"] / state.counters["carom_ms"];
 }
 
-/// carom's time includes its first list; LAMMPS's loop time does not.
-void flow_beside_lammps(benchmark::State& state, int along, int across) {
-  const Flow flow = granular_flow(along, across);
-  const Lammps lammps(flow.balls, flow.options.domain);
-  double ours = std::numeric_limits<double>::infinity();
-  double theirs = ours;
-  for ([[maybe_unused]] const auto iteration : state) {
-    const std::optional<std::string> log = lammps.run(flow_commands(flow.options, state.range(0)), 600);
-    if (!log) throw std::runtime_error("LAMMPS failed on the flow");
-    theirs = std::min(theirs, number_after(*log, "Loop time of"));
-
-    World world(flow.options);
-    world.add(flow.balls);
-    parallel::Stopwatch stopwatch;
-    world.step(state.range(0));
-    const double seconds = stopwatch.lap();
-    state.SetIterationTime(seconds);
-    ours = std::min(ours, seconds);
-    if (std::abs(number_after(*log, "\nenergy:") / world.measure().kinetic_energy - 1) > 1e-8)
-      throw std::runtime_error("LAMMPS ends the flow with another kinetic energy");
-    state.counters["contacts"] = static_cast<double>(world.contact_count());
-  }
-  state.counters["balls"] = static_cast<double>(flow.balls.size());
-  state.counters["carom_ms"] = 1e3 * ours;
-  state.counters["lammps_ms"] = 1e3 * theirs;
-  state.counters["ratio"] = theirs / ours;
-}
-
 }  // namespace
 
 void register_versus_lammps() {
@@ -110,16 +80,6 @@ void register_versus_lammps() {
         ->Iterations(6)
         ->UseRealTime();
   }
-  benchmark::RegisterBenchmark("flow/small", flow_beside_lammps, 1, 1)
-      ->ArgName("steps")
-      ->Arg(1000)
-      ->Iterations(3)
-      ->UseManualTime();
-  benchmark::RegisterBenchmark("flow/large", flow_beside_lammps, 4, 8)
-      ->ArgName("steps")
-      ->Arg(150)
-      ->Iterations(1)
-      ->UseManualTime();
 }
 
 }  // namespace carom::benchmarks

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "io/stream/text.hpp"
 #include "io/table/ball_collector.hpp"
@@ -26,7 +27,7 @@ Fields headings_in(std::string_view text, char separator) {
                             headings.back().find_first_of("([") != std::string_view::npos &&
                             headings.back().find_first_of(")]") == std::string_view::npos;
     if (is_unit || is_in_unit) {
-      headings.back() = {headings.back().data(), word.data() + word.size()};
+      headings.back() = {std::to_address(headings.back().begin()), std::to_address(word.end())};
     } else if (separator != kBlanks || !headings.empty() || !word.ends_with(':')) {
       headings.push_back(word);
     }

@@ -1,0 +1,115 @@
+// Whole runs of grains, from the dense bed to the gas.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <stdexcept>
+
+#include "beds.hpp"
+#include "carom/io/scene.hpp"
+#include "lammps.hpp"
+#include "parallel/stopwatch.hpp"
+#include "suites.hpp"
+
+namespace carom::benchmarks {
+namespace {
+
+constexpr const char* kChute = CAROM_SOURCE_DIR "/../shared/data/chute/scene.toml";
+
+struct Regime {
+  const char* name;
+  std::function<Flow()> make;
+  std::int64_t steps;
+  /// LAMMPS runs with each, and the better counts.
+  std::array<double, 2> skins;
+  /// How closely the kinetic energies agree at the end. Rounding grows in a long run.
+  double tolerance = 1e-8;
+};
+
+Flow chute() {
+  io::Scene scene = io::read_scene(kChute);
+  return {std::move(scene.options), std::move(scene.balls)};
+}
+
+/// carom's time includes its first list; LAMMPS's loop time does not.
+void steps_beside_lammps(benchmark::State& state, const Regime& regime) {
+  constexpr int kMostSeconds = 600;
+  const Flow flow = regime.make();
+  const Lammps lammps(flow.balls, flow.options.domain);
+  double ours = HUGE_VAL;
+  double theirs = HUGE_VAL;
+  for ([[maybe_unused]] const auto iteration : state) {
+    double own_seconds = 0;
+    for (const double skin : regime.skins) {
+      const std::optional<std::string> log =
+          lammps.run(flow_commands(flow, regime.steps, skin), kMostSeconds);
+      if (!log) throw std::runtime_error(std::string("LAMMPS failed on ") + regime.name);
+      if (const double seconds = number_after(*log, "Loop time of"); seconds < theirs) {
+        theirs = seconds;
+        state.counters["lammps_skin"] = skin;
+      }
+      World world(flow.options);
+      world.add(flow.balls);
+      parallel::Stopwatch stopwatch;
+      world.step(regime.steps);
+      own_seconds = stopwatch.lap();
+      ours = std::min(ours, own_seconds);
+      if (std::abs(number_after(*log, "\nenergy:") / world.measure().kinetic_energy - 1) > regime.tolerance)
+        throw std::runtime_error(std::string("LAMMPS ends with another kinetic energy in ") + regime.name);
+      state.counters["contacts_a_ball"] =
+          static_cast<double>(world.contact_count()) / static_cast<double>(world.size());
+    }
+    state.SetIterationTime(own_seconds);
+  }
+  state.counters["balls"] = static_cast<double>(flow.balls.size());
+  state.counters["steps"] = static_cast<double>(regime.steps);
+  state.counters["carom_ms"] = 1e3 * ours;
+  state.counters["lammps_ms"] = 1e3 * theirs;
+  state.counters["ratio"] = theirs / ours;
+}
+
+/// Materials and curved walls, from the fall of the grains to their discharge.
+void hopper(benchmark::State& state) {
+  const io::Scene scene = io::read_scene(CAROM_SOURCE_DIR "/apps/examples/hopper.toml");
+  double best = HUGE_VAL;
+  for ([[maybe_unused]] const auto iteration : state) {
+    World world = io::make_world(scene);
+    state.counters["balls"] = static_cast<double>(world.size());
+    parallel::Stopwatch stopwatch;
+    world.step(scene.last_step.value_or(0));
+    const double seconds = stopwatch.lap();
+    state.SetIterationTime(seconds);
+    best = std::min(best, seconds);
+    state.counters["steps"] = static_cast<double>(world.steps());
+    state.counters["contacts_a_ball"] =
+        static_cast<double>(world.contact_count()) / static_cast<double>(world.size());
+  }
+  state.counters["carom_ms"] = 1e3 * best;
+}
+
+}  // namespace
+
+void register_steps() {
+  constexpr int kTurns = 2;
+  std::vector<Regime> regimes{
+      {"dense", [] { return relaxed({100'000, 0.655, 0.05}); }, 500, {0.02, 0.1}},
+      {"small", [] { return relaxed({2'000, 0.655, 0.05}); }, 10'000, {0.03, 0.1}, 1e-3},
+      {"graded", [] { return relaxed({100'000, 0.78, 0.5, true}); }, 500, {0.1, 0.2}},
+      {"gas", [] { return relaxed({200'000, 0.1, 20}); }, 500, {0.6, 1}}};
+  if (std::filesystem::exists(kChute)) {
+    regimes.push_back({"chute", chute, 1000, {0.1, 0.05}});
+  } else {
+    benchmark::AddCustomContext("chute", "its data is absent, so it is not run");
+  }
+  if (!Lammps::is_installed()) regimes.clear();
+  for (const Regime& regime : regimes) {
+    benchmark::RegisterBenchmark((std::string("steps/") + regime.name).c_str(), steps_beside_lammps, regime)
+        ->Iterations(kTurns)
+        ->UseManualTime();
+  }
+  benchmark::RegisterBenchmark("steps/hopper", hopper)->Iterations(kTurns)->UseManualTime();
+}
+
+}  // namespace carom::benchmarks
