@@ -24,6 +24,7 @@ STANDS_ON: dict[str, list[str]] = {
     "dynamics/state": ["geometry"],
     "dynamics/neighbors": ["dynamics/state", "walls"],
     "laws": ["dynamics/neighbors"],
+    "laws/terms": ["laws"],
     "dynamics/step": ["laws", "insertion"],
     "dynamics/observe": ["dynamics/step"],
     "dynamics": ["dynamics/observe"],
@@ -52,7 +53,9 @@ LIBRARIES = {
 
 
 def reach_of(layer: str) -> set[str]:
-    return {layer}.union(*map(reach_of, STANDS_ON[layer]))
+    # A law is composed of its terms.
+    own = {layer, "laws/terms"} if layer == "laws" else {layer}
+    return own.union(*map(reach_of, STANDS_ON[layer]))
 
 
 def fault_in(file: str, included: str, is_quoted: bool) -> str | None:

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include "carom/error.hpp"
+#include "dynamics/step/engine.hpp"
 
 namespace carom::command {
 
 void Warner::look(const World& world) {
-  latest_ = dynamics::warnings(dynamics::Engine::of(world));
+  latest_ = dynamics::warnings(dynamics::Engine::of(world).snapshot());
   for (const auto& [kind, text, pour] : latest_) {
     if (!seen_.emplace(kind, pour).second) continue;
     sentences_.push_back(fmt::format("at step {}, {}", world.steps(), text));

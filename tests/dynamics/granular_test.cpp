@@ -152,6 +152,7 @@ TEST(Granular, ARestoredWorldReportsNoBlowUpThatItsStepsDidNotHave) {
   state.balls.vx[1] = 1e5;
   State crushed = state;
   crushed.contacts.clear();
+  crushed.half_steps.clear();
   world.restore(crushed);
   EXPECT_EQ(world.contacts().at(0).force, Vec3{});
   world.restore(state);

@@ -33,6 +33,8 @@
 #include "carom/state.hpp"
 #include "carom/unstated.hpp"
 #include "carom/vec3.hpp"
+#include "carom/vec3_rows.hpp"
 #include "carom/wall.hpp"
 #include "carom/world.hpp"
 #include "carom/world_options.hpp"
+#include "carom/world_view.hpp"

@@ -9,6 +9,7 @@
 #include "carom/flow.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/vec3.hpp"
+#include "carom/world_view.hpp"
 
 namespace carom {
 
@@ -24,6 +25,18 @@ struct ContactState {
   double support = 0;
   /// For a wall: toward the ball. The next step knows the contact's spot by it.
   Vec3 wall_normal{};
+};
+
+/// A ball in the latest step. The first kick of the next one comes from this.
+struct HalfStep {
+  Id id = 0;
+  /// The sum of what its contacts and the host's coupling gave it.
+  Load load{};
+  /// How many terms that sum has. If the ball no longer has so many, it is worked out again.
+  std::uint32_t terms = 0;
+  /// Those of the middle of the step, which its contacts saw.
+  Vec3 velocity{};
+  Vec3 spin{};
 };
 
 /// How far a pour has come.
@@ -72,6 +85,10 @@ struct State {
   double deepest_overlap = 0;  ///< At the end of any step so far.
   /// With a `dt` of 0, all steps have been as long as those of the world that takes this state.
   Clock clock{};
+  /// As `external_forces`.
+  std::vector<Vec3> external_torques{};
+  /// Ascending by id. For a ball that is missing here, the forces are worked out anew from the springs.
+  std::vector<HalfStep> half_steps{};
 };
 
 }  // namespace carom

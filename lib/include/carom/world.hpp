@@ -16,7 +16,9 @@
 #include "carom/live_contact.hpp"
 #include "carom/measures.hpp"
 #include "carom/state.hpp"
+#include "carom/vec3_rows.hpp"
 #include "carom/world_options.hpp"
+#include "carom/world_view.hpp"
 
 namespace carom {
 
@@ -51,22 +53,44 @@ class CAROM_API World {
   /// none, for a number out of range or an id in use.
   std::vector<Id> add(const Balls& balls);
   Id add(const Ball& ball);
+  /// The same from vectors or Eigen matrices, with one radius for all or one for each.
+  std::vector<Id> add(const Vec3Rows& centers, const Column& radii, const Vec3Rows& velocities = {});
   /// Adds balls at random places in a region, where they touch no ball or wall, and returns their ids. If not
   /// all fit, adds none and throws an Error that says how many did.
   std::vector<Id> fill(const Fill& fill);
 
-  /// Each call visits every ball, so remove many at once. Throws Error, and removes none, for an unknown id.
+  /// Throws Error, and removes none, for an unknown id.
   void remove(std::span<const Id> ids);
   void remove(std::initializer_list<Id> ids) { remove(std::span(ids)); }
   void remove(Id id);
 
+  // Each setter throws Error, and sets none, for an unknown id or a number out of range. Of an id that is
+  // repeated, the last row counts. Many balls are set much faster in one call than one by one.
+
   /// Sets the external force on each ball, which acts on its center in every step until it is set again.
-  /// Throws Error, and sets none, for an unknown id or a force out of range.
-  void set_force(std::span<const Id> ids, std::span<const Vec3> forces);
+  void set_force(std::span<const Id> ids, const Vec3Rows& forces);
   void set_force(std::initializer_list<Id> ids, std::initializer_list<Vec3> forces) {
     set_force(std::span(ids), std::span(forces));
   }
-  void set_force(Id id, Vec3 force);
+  void set_force(Id id, Vec3 force) { set_force(std::span(&id, 1), {&force, 1}); }
+  /// The same for a torque.
+  void set_torque(std::span<const Id> ids, const Vec3Rows& torques);
+  void set_torque(Id id, Vec3 torque) { set_torque(std::span(&id, 1), {&torque, 1}); }
+  /// Moves balls, frozen ones too. A contact that still touches after the call keeps its springs.
+  void set_center(std::span<const Id> ids, const Vec3Rows& centers);
+  void set_center(Id id, Vec3 center) { set_center(std::span(&id, 1), {&center, 1}); }
+  /// A frozen ball's velocity and spin stay 0.
+  void set_velocity(std::span<const Id> ids, const Vec3Rows& velocities);
+  void set_velocity(Id id, Vec3 velocity) { set_velocity(std::span(&id, 1), {&velocity, 1}); }
+  void set_spin(std::span<const Id> ids, const Vec3Rows& spins);
+  void set_spin(Id id, Vec3 spin) { set_spin(std::span(&id, 1), {&spin, 1}); }
+
+  /// Adds a host's forces and torques to every step; an empty function ends that. `coupling` is called
+  /// between the drift and the closing kick, with the new centers and the velocities of the middle of the
+  /// step, from many threads at once, and once for each ball. Before the first step, and after any change to
+  /// the balls, it may be asked again about their present centers. It must not call this world. If it throws,
+  /// or gives a number out of range, the step is completed without those loads, and then step() throws.
+  void set_coupling(Coupling coupling);
 
   /// Takes `count` steps of `dt`. A ball that would fly past 1e150 is stopped, and a force that has blown up
   /// is dropped; that step is completed, and then an Error names the step and the ball.
@@ -85,6 +109,8 @@ class CAROM_API World {
 
   /// A copy of the balls by ascending id, with every column filled.
   Balls balls() const;
+  /// The balls with no copy. Valid until the next call on this world, other than size(), steps() or time().
+  WorldView view() const;
   /// A hash of everything in balls().
   std::uint64_t digest() const;
   /// How many pairs of balls overlap now. Frozen balls ignore each other.

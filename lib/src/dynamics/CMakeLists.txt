@@ -1,12 +1,17 @@
 target_sources(
   carom_objects
   PRIVATE neighbors/candidate_dealer.cpp
+          neighbors/candidate_filter.cpp
+          neighbors/history_carry.cpp
           neighbors/kept_tree.cpp
-          neighbors/live_contacts.cpp
-          neighbors/verlet_list.cpp
+          neighbors/newcomers.cpp
+          neighbors/patch.cpp
+          neighbors/patch_set.cpp
           neighbors/skin.cpp
           neighbors/spots.cpp
+          neighbors/verlet_list.cpp
           neighbors/walls.cpp
+          observe/contact_forces.cpp
           observe/digest.cpp
           observe/filled_volume.cpp
           observe/measured_region.cpp
@@ -14,17 +19,30 @@ target_sources(
           observe/observation.cpp
           observe/time_step.cpp
           observe/warnings.cpp
-          saved_state.cpp
+          restoring.cpp
+          saving.cpp
           state/ball_store.cpp
           state/clock.cpp
           state/contact_archive.cpp
+          state/contact_table.cpp
           state/event_log.cpp
+          state/load_totals.cpp
+          state/slot_index.cpp
           step/admission.cpp
+          step/batch_loader.cpp
+          step/batch_runner.cpp
+          step/contact_pass.cpp
           step/engine.cpp
-          step/engine_changes.cpp
           step/fill.cpp
+          step/host_changes.cpp
+          step/host_loads.cpp
+          step/host_rows.cpp
           step/inflow.cpp
           step/integrator.cpp
-          step/load_totals.cpp
+          step/load_sums.cpp
           step/outlets.cpp
+          step/patch_forces.cpp
+          step/setup.cpp
+          step/stages.cpp
+          step/trouble.cpp
           world.cpp)

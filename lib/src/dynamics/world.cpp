@@ -8,19 +8,20 @@
 #include "dynamics/observe/digest.hpp"
 #include "dynamics/observe/observation.hpp"
 #include "dynamics/observe/time_step.hpp"
-#include "dynamics/saved_state.hpp"
-#include "dynamics/state/clock.hpp"
+#include "dynamics/observe/warnings.hpp"
+#include "dynamics/restoring.hpp"
+#include "dynamics/saving.hpp"
 #include "dynamics/step/admission.hpp"
 #include "dynamics/step/engine.hpp"
 #include "dynamics/step/fill.hpp"
-#include "geometry/limits.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom {
 
+using parallel::StandardFloatMode;
+
 World::World(const WorldOptions& options) {
-  const parallel::StandardFloatMode mode;
-  check_threads(options.threads);
+  const StandardFloatMode mode;
   engine_ = std::make_unique<dynamics::Engine>(options);
 }
 World::World(World&&) noexcept = default;
@@ -28,137 +29,163 @@ World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
 std::vector<Id> World::add(const Balls& balls) {
-  const parallel::StandardFloatMode mode;
+  const StandardFloatMode mode;
   return engine_->add(balls);
 }
 
 Id World::add(const Ball& ball) { return add(dynamics::as_balls(ball)).front(); }
 
+std::vector<Id> World::add(const Vec3Rows& centers, const Column& radii, const Vec3Rows& velocities) {
+  const StandardFloatMode mode;
+  return engine_->add(dynamics::as_balls(centers, radii, velocities));
+}
+
 std::vector<Id> World::fill(const Fill& fill) {
-  const parallel::StandardFloatMode mode;
+  const StandardFloatMode mode;
   return dynamics::fill(fill, *engine_);
 }
 
 void World::remove(std::span<const Id> ids) {
-  const parallel::StandardFloatMode mode;
+  const StandardFloatMode mode;
   engine_->remove(ids);
 }
 
 void World::remove(Id id) { remove(std::span(&id, 1)); }
 
-void World::set_force(std::span<const Id> ids, std::span<const Vec3> forces) {
-  const parallel::StandardFloatMode mode;
-  engine_->set_force(ids, forces);
+void World::set_force(std::span<const Id> ids, const Vec3Rows& forces) {
+  const StandardFloatMode mode;
+  engine_->set_external(&Load::force, ids, forces);
 }
 
-void World::set_force(Id id, Vec3 force) { set_force(std::span(&id, 1), std::span(&force, 1)); }
+void World::set_torque(std::span<const Id> ids, const Vec3Rows& torques) {
+  const StandardFloatMode mode;
+  engine_->set_external(&Load::torque, ids, torques);
+}
+
+void World::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
+  const StandardFloatMode mode;
+  engine_->set_center(ids, centers);
+}
+
+void World::set_velocity(std::span<const Id> ids, const Vec3Rows& velocities) {
+  const StandardFloatMode mode;
+  engine_->set_rate(&dynamics::Motion::velocity, ids, velocities);
+}
+
+void World::set_spin(std::span<const Id> ids, const Vec3Rows& spins) {
+  const StandardFloatMode mode;
+  engine_->set_rate(&dynamics::Motion::spin, ids, spins);
+}
+
+void World::set_coupling(Coupling coupling) { engine_->set_coupling(std::move(coupling)); }
 
 void World::step(std::uint64_t count) {
-  const parallel::StandardFloatMode mode;
+  const StandardFloatMode mode;
   engine_->step(count);
 }
 
 std::uint64_t World::advance(double elapsed) {
-  const parallel::StandardFloatMode mode;
-  const auto [count, remainder] = dynamics::whole_steps(elapsed, engine_->remainder, engine_->options.dt);
-  engine_->remainder = remainder;
-  step(count);
-  return count;
+  const StandardFloatMode mode;
+  return engine_->advance(elapsed);
 }
 
-std::size_t World::size() const { return engine_->size(); }
-std::uint64_t World::steps() const { return engine_->steps; }
+std::size_t World::size() const { return engine_->snapshot().size(); }
+std::uint64_t World::steps() const { return engine_->state().steps; }
 
 double World::time() const {
-  const parallel::StandardFloatMode mode;
-  return engine_->time();
+  const StandardFloatMode mode;
+  return engine_->state().time();
 }
 
 Balls World::balls() const {
-  return engine_->balls.copy(engine_->balls.slots_by_id(engine_->team), engine_->team);
+  const dynamics::BallStore& balls = engine_->state().balls;
+  return balls.copy(balls.slots_by_id(engine_->setup().team), engine_->setup().team);
+}
+
+WorldView World::view() const {
+  const StandardFloatMode mode;
+  return engine_->view();
 }
 
 std::uint64_t World::digest() const {
-  return engine_->ranks->total(dynamics::digest(engine_->balls, engine_->team));
+  return engine_->setup().ranks->total(dynamics::digest(engine_->state().balls, engine_->setup().team));
 }
 
 std::uint64_t World::contact_count() const {
-  const parallel::StandardFloatMode mode;
-  std::uint64_t count = 0;
-  for (const dynamics::Patch& patch : engine_->touching().patches)
-    count += patch.owned_contact_count() - patch.wall_contacts.size();
-  return engine_->ranks->total(count);
+  const StandardFloatMode mode;
+  return dynamics::contact_count(engine_->snapshot(), engine_->contacts());
 }
 
 std::vector<LiveContact> World::contacts() const {
-  const parallel::StandardFloatMode mode;
-  return dynamics::live_contacts(*engine_);
+  const StandardFloatMode mode;
+  return dynamics::live_contacts(engine_->snapshot(), engine_->contacts());
 }
 
 Measures World::measure(const std::optional<Box>& region) const {
-  const parallel::StandardFloatMode mode;
-  return dynamics::measure(*engine_, region);
+  const StandardFloatMode mode;
+  return dynamics::measure(engine_->snapshot(), engine_->contacts(), region);
 }
 
 std::vector<WallLoad> World::wall_loads() const {
-  const parallel::StandardFloatMode mode;
-  return dynamics::wall_loads(*engine_);
+  const StandardFloatMode mode;
+  return dynamics::wall_loads(engine_->snapshot(), engine_->contacts());
 }
 
 double World::deepest_overlap() const {
-  const parallel::StandardFloatMode mode;
-  return std::max(dynamics::deepest_overlap_in_steps(*engine_), measure().deepest_overlap);
+  const StandardFloatMode mode;
+  const double in_steps = dynamics::deepest_overlap_in_steps(engine_->snapshot());
+  return std::max(in_steps, measure().deepest_overlap);
 }
 
-void World::restart_averages() { engine_->averages.emplace(); }
+void World::restart_averages() { engine_->restart_averages(); }
 
 std::vector<WallLoad> World::mean_wall_loads() const {
-  const parallel::StandardFloatMode mode;
-  return dynamics::mean_wall_loads(*engine_);
+  const StandardFloatMode mode;
+  const std::optional<dynamics::LoadTotals>& averages = engine_->state().averages;
+  if (!averages || averages->steps() == 0) return wall_loads();
+  return averages->mean_wall_loads(options().walls.size(), *engine_->setup().ranks);
 }
 
 std::vector<Tally> World::pour_tallies() const {
-  std::vector<Tally> tallies(engine_->pours.size());
-  std::ranges::transform(engine_->pours, tallies.begin(), &PourState::poured);
+  std::vector<Tally> tallies(engine_->state().pours.size());
+  std::ranges::transform(engine_->state().pours, tallies.begin(), &PourState::poured);
   return tallies;
 }
 
-std::vector<Tally> World::outlet_tallies() const { return engine_->outlets.tallies; }
+std::vector<Tally> World::outlet_tallies() const { return engine_->state().outlets; }
 
 std::vector<ContactEvent> World::take_events() {
-  if (!engine_->options.record_events)
-    throw Error("this world keeps no events; set record_events in its options");
-  return std::exchange(engine_->events.waiting, {});
+  if (!options().record_events) throw Error("this world keeps no events; set record_events in its options");
+  return engine_->take_events();
 }
 
 std::vector<std::string> World::warnings() const {
-  const parallel::StandardFloatMode mode;
+  const StandardFloatMode mode;
   std::vector<std::string> sentences;
-  for (dynamics::Warning& warning : dynamics::warnings(*engine_))
+  for (dynamics::Warning& warning : dynamics::warnings(engine_->snapshot()))
     sentences.push_back(std::move(warning.text));
   return sentences;
 }
 
 State World::state() const {
-  const parallel::StandardFloatMode mode;
+  const StandardFloatMode mode;
   return dynamics::save(*engine_);
 }
 
 void World::restore(const State& state) {
-  const parallel::StandardFloatMode mode;
+  const StandardFloatMode mode;
   dynamics::restore(state, *engine_);
 }
 
-const WorldOptions& World::options() const { return engine_->options; }
-const WorldStats& World::stats() const { return engine_->stats; }
+const WorldOptions& World::options() const { return engine_->setup().options; }
+const WorldStats& World::stats() const { return engine_->stats(); }
 
 double suggest_dt(const Balls& balls, WorldOptions options, std::span<const Fill> fills) {
-  const parallel::StandardFloatMode mode;
-  check_threads(options.threads);
+  const StandardFloatMode mode;
   options.dt = dynamics::kProbingStep;
   dynamics::Engine engine(options);
   engine.add(balls);
-  return dynamics::suggested_step(engine, fills);
+  return dynamics::suggested_step(engine.snapshot(), fills);
 }
 
 }  // namespace carom

@@ -20,9 +20,35 @@ class Images {
         a_(cell.upright_edge(0)),
         b_(cell.upright_edge(1)),
         c_(cell.upright_edge(2)),
-        per_period_{1 / a_.x, 1 / b_.y, 1 / c_.z} {}
+        per_period_{reciprocal(a_.x), reciprocal(b_.y), reciprocal(c_.z)},
+        is_open_(cell.is_open()),
+        surely_nearest_(cell.is_turned() || b_.x != 0 || c_.x != 0 || c_.y != 0
+                            ? 0
+                            : 0.24 * cell.least_width() * cell.least_width()) {}
 
-  HWY_INLINE Vectors shortest(const Vectors& offset) const {
+  struct Shortest {
+    Vectors offset;
+    Doubles square;
+  };
+
+  /// Most cells are upright boxes, and most offsets far from half a period. Those need no division and no
+  /// branch for each axis.
+  HWY_INLINE Shortest shortest(const Vectors& offset) const {
+    if (is_open_) return {offset, dot(offset, offset)};
+    Vectors near{offset.x - round(offset.x * all(per_period_.x)) * all(a_.x),
+                 offset.y - round(offset.y * all(per_period_.y)) * all(b_.y),
+                 offset.z - round(offset.z * all(per_period_.z)) * all(c_.z)};
+    const Doubles square = dot(near, near);
+    if (HWY_LIKELY(hn::AllTrue(dd, square < all(surely_nearest_)))) return {near, square};
+    near = shortest_in_any_cell(offset);
+    return {near, dot(near, near)};
+  }
+
+ private:
+  static double reciprocal(double period) { return period > 0 ? 1 / period : 0; }
+  static HWY_INLINE Doubles round(Doubles value) { return (value + all(0x1.8p52)) - all(0x1.8p52); }
+
+  HWY_INLINE Vectors shortest_in_any_cell(const Vectors& offset) const {
     Vectors edges = all(Vec3{});
     if (HWY_LIKELY(!cell_.is_turned())) return shortest_upright(offset, edges);
     const auto& [x, y, z] = cell_.frame().axes;
@@ -31,7 +57,6 @@ class Images {
            edges.x * all(cell_.edge(0));
   }
 
- private:
   HWY_INLINE Vectors shortest_upright(Vectors offset, Vectors& edges) const {
     if (c_.z > 0) {
       edges.z = nearest_whole(offset.z, c_.z, per_period_.z);
@@ -52,7 +77,6 @@ class Images {
   /// The whole number nearest to `length` / `period`. Dividing is slow, and needed only where a product with
   /// the reciprocal lands too near a half to tell.
   static HWY_INLINE Doubles nearest_whole(Doubles length, double period, double per_period) {
-    const auto round = [](Doubles value) HWY_ATTR { return (value + all(0x1.8p52)) - all(0x1.8p52); };
     const Doubles quotient = length * all(per_period);
     const Doubles whole = round(quotient);
     if (HWY_LIKELY(hn::AllTrue(dd, hn::Abs(quotient - whole) < all(0.499)))) return whole;
@@ -62,6 +86,9 @@ class Images {
   const PeriodicCell& cell_;
   Vec3 a_, b_, c_;
   Vec3 per_period_;
+  bool is_open_;
+  /// The square of a length that is well under half of every period, or 0 unless the cell is an upright box.
+  double surely_nearest_;
 };
 
 }  // namespace carom::simd::HWY_NAMESPACE

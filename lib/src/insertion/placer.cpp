@@ -9,6 +9,7 @@
 namespace carom::insertion {
 namespace {
 
+constexpr std::size_t kProposalsPerTask = 1024;
 /// Balls whose radii are within this ratio are placed together.
 constexpr double kAlikeRatio = 1.3;
 /// A round offers at most this share of the region's volume, since more would only get in each other's way.
@@ -83,7 +84,7 @@ void Placer::propose(std::span<const Grain> grains, std::size_t tries) {
   blocked_.resize(proposals_.size());
   const std::uint64_t seed = mix(site_.seed) + round_++;
   const Vec3 nowhere = site_.region.bounds().min;
-  team_.for_each_block(proposals_.size(), walls::WallFinder::kBlock,
+  team_.for_each_block(proposals_.size(), kProposalsPerTask,
                        [&](std::size_t begin, std::size_t end, std::size_t) {
                          for (std::size_t k = begin; k < end; ++k) {
                            Random random(seed, k);
@@ -103,7 +104,7 @@ void Placer::avoid_balls() {
   for (Sphere& range : ranges) range.radius += farthest(range);
   const std::span<const Pair> pairs = detector_.pairs_between(view_of(ranges), view_of(standing_));
   team_.for_each_block(
-      proposals_.size(), walls::WallFinder::kBlock, [&](std::size_t begin, std::size_t end, std::size_t) {
+      proposals_.size(), kProposalsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
         auto last = std::ranges::lower_bound(pairs, begin, {}, &Pair::i);
         for (std::size_t k = begin; k < end; ++k) {
           const auto first =
@@ -137,10 +138,14 @@ bool Placer::slide_clear(Sphere& ball, double farthest, std::span<const Pair> ne
 }
 
 void Placer::avoid_walls() {
-  wall_finder_.find(site_.walls, proposals_, 0, team_);
+  std::vector<RowRange> blocks;
+  for (std::size_t begin = 0; begin < proposals_.size(); begin += kProposalsPerTask)
+    blocks.push_back(
+        {static_cast<Row>(begin), static_cast<Row>(std::min(begin + kProposalsPerTask, proposals_.size()))});
+  wall_finder_.find(site_.walls, proposals_, blocks, 0, 0, team_);
   team_.for_each_block(
-      proposals_.size(), walls::WallFinder::kBlock, [&](std::size_t begin, std::size_t, std::size_t) {
-        for (const walls::NearPart& near : wall_finder_.near(begin / walls::WallFinder::kBlock)) {
+      proposals_.size(), kProposalsPerTask, [&](std::size_t begin, std::size_t, std::size_t) {
+        for (const walls::NearPart& near : wall_finder_.near(begin / kProposalsPerTask)) {
           const walls::MovingWall& wall = site_.walls[near.wall];
           const Sphere& ball = proposals_[near.ball];
           walls::for_each_image(wall, cell_, ball.center, ball.radius, [&](Vec3 image) {

@@ -1,8 +1,6 @@
 target_sources(
   carom_objects
   PRIVATE granular.cpp
-          granular_forces.cpp
-          granular_loads.cpp
           granular_model.cpp
           impulse.cpp
           impulse_schedule.cpp

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <optional>
 
+#include "dynamics/state/ball_store.hpp"
 #include "geometry/vec3_math.hpp"
-#include "laws/state_names.hpp"
 
 namespace carom::laws {
+
+using dynamics::Motion;
 
 struct Surface {
   double restitution;

@@ -15,7 +15,7 @@ namespace carom::laws {
 namespace {
 
 template <class GranularLaw>
-GranularConstants constants_of(const GranularLaw& law) {
+GranularConstants stated_constants(const GranularLaw& law) {
   options::check_numbers(law, "");
   return {law.kn, law.kt, law.gamma_n, law.gamma_t, law.friction, law.rolling_friction};
 }
@@ -53,20 +53,12 @@ double damping_for(double restitution, bool hertz) {
          std::sqrt(log * log + std::numbers::pi * std::numbers::pi);
 }
 
-/// On a slip, LAMMPS stretches the spring by whatever cancels the dashpot. That took no work, so only as much
-/// of the stretch holds energy as the friction bears out.
-double borne_stretch(const ContactState& state, Vec3 normal, double stiffness) {
-  const Vec3 friction = state.force - dot(state.force, normal) * normal;
-  const double size = length(friction);
-  return size > 0 ? std::clamp(-dot(state.sliding_spring, friction) / size, 0.0, size / stiffness) : 0;
-}
-
 }  // namespace
 
 GranularModel::GranularModel(const Hooke& law, const Materials& materials)
-    : GranularModel(false, constants_of(law), law.corrected_friction, materials) {}
+    : GranularModel(false, stated_constants(law), law.corrected_friction, materials) {}
 GranularModel::GranularModel(const Hertz& law, const Materials& materials)
-    : GranularModel(true, constants_of(law), law.corrected_friction, materials) {}
+    : GranularModel(true, stated_constants(law), law.corrected_friction, materials) {}
 
 GranularModel::GranularModel(bool is_hertz, const GranularConstants& given, bool corrected,
                              const Materials& materials)
@@ -89,8 +81,6 @@ GranularModel::GranularModel(bool is_hertz, const GranularConstants& given, bool
                        .rolling_friction = mixture.rolling_friction});
     }
   }
-  rolling = std::ranges::any_of(
-      table, [](const GranularConstants& constants) { return constants.rolling_friction > 0; });
 }
 
 // The worst case is two of the lightest balls, whose reduced mass and radius are half their own.
@@ -115,18 +105,14 @@ double GranularModel::contact_time(const GranularConstants& constants, const Gra
   return rate > 0 ? std::numbers::pi / rate : HUGE_VAL;
 }
 
-double GranularModel::elastic_energy(const GranularConstants& constants, double reduced_radius,
-                                     const Overlap& overlap, const ContactState& state) const {
-  const double depth = overlap.depth;
-  const double c = hertz            ? std::sqrt(reduced_radius * std::max(depth, 0.0))
-                   : from_materials ? reduced_radius * kHookeContactRadius
-                                    : 1;
-  const double stiffness = constants.kt * c;
-  const double sliding = corrected_friction || stiffness == 0
-                             ? length(state.sliding_spring)
-                             : borne_stretch(state, overlap.normal, stiffness);
-  return (hertz ? 0.4 : 0.5) * constants.kn * c * depth * depth +
-         0.5 * stiffness * (sliding * sliding + dot(state.rolling_spring, state.rolling_spring));
+double GranularModel::scale_of(const SettledContact& contact) const {
+  if (hertz) return std::sqrt(contact.reduced_radius * std::max(contact.overlap.depth, 0.0));
+  return from_materials ? contact.reduced_radius * kHookeContactRadius : 1;
+}
+
+bool GranularModel::has_any(double GranularConstants::* constant) const {
+  return std::ranges::any_of(table,
+                             [&](const GranularConstants& constants) { return constants.*constant > 0; });
 }
 
 }  // namespace carom::laws

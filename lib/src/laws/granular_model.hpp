@@ -18,6 +18,18 @@ struct GranularConstants {
   double rolling_friction;
 };
 
+/// What a kernel branches on.
+struct GranularSwitches {
+  bool hertz = false;
+  bool from_materials = false;
+  /// Otherwise sliding friction is LAMMPS's.
+  bool corrected_friction = false;
+  /// A bit for each term that is used, by its place among them.
+  unsigned terms = 0;
+
+  friend constexpr bool operator==(const GranularSwitches&, const GranularSwitches&) = default;
+};
+
 /// A Hooke or Hertz law with its constants worked out.
 struct GranularModel {
   /// Throws Error for a constant out of range, or for constants that are given beside materials.
@@ -35,13 +47,16 @@ struct GranularModel {
   /// Half a period of the stiffest spring, normal or tangential, or the time of the strongest dashpot.
   double contact_time(const GranularConstants& constants, const GrainExtremes& grains, double speed) const;
 
-  /// In the three springs of one contact.
-  double elastic_energy(const GranularConstants& constants, double reduced_radius, const Overlap& overlap,
-                        const ContactState& state) const;
+  const GranularConstants& constants_of(const SettledContact& contact) const {
+    return between(contact.material_a, contact.material_b);
+  }
+  /// What the contact's constants are multiplied by: c.
+  double scale_of(const SettledContact& contact) const;
+  /// Whether a constant is positive between any two materials.
+  bool has_any(double GranularConstants::* constant) const;
 
   bool hertz = false;
   bool from_materials = false;
-  bool rolling = false;
   /// Otherwise sliding friction is LAMMPS's.
   bool corrected_friction = false;
   std::size_t material_count = 1;

@@ -12,6 +12,9 @@
 namespace carom::laws {
 namespace {
 
+using dynamics::History;
+using dynamics::WallContact;
+
 /// An impulse travels a few balls in each sweep.
 constexpr int kSweeps = 8;
 /// Even so, sweeps alone cannot carry a pile's weight down to the floor. An inelastic contact therefore
@@ -25,7 +28,7 @@ constexpr double kOverlapLeft = 0.005;
 
 double per_mass_of(const Motion& motion) { return motion.frozen != 0 ? 0 : 1 / motion.mass; }
 
-class ImpulseLaw final : public ContactLaw {
+class ImpulseLaw final : public CollisionLaw {
  public:
   ImpulseLaw(const Impulse& law, const WorldOptions& options, const Materials& materials)
       : given_{law.restitution, law.friction},
@@ -33,7 +36,8 @@ class ImpulseLaw final : public ContactLaw {
         dt_(options.dt),
         support_speed_(kSupportGrowth * options.dt * length(options.gravity)) {}
 
-  bool keeps_history() const override { return support_speed_ > 0 && !is_elastic(); }
+  std::vector<HistoryField> history_fields() const override { return {kForce, {"support", 1}}; }
+  bool remembers() const override { return support_speed_ > 0 && !is_elastic(); }
 
   void check_ball(std::size_t row, double radius, double mass) const override {
     // Without friction nothing spins, so a point with a mass will do.
@@ -41,64 +45,42 @@ class ImpulseLaw final : public ContactLaw {
     if (!never_spins || !std::isnormal(mass * mass)) check_inertia(row, radius, mass);
   }
 
-  void prepare(const ContactSet& touching) override {
-    outcomes_.resize(touching.patches.size());
-    is_planned_ = false;
-  }
+  void forget_plans() override { is_planned_ = false; }
 
-  void meet(const ContactSet& touching, std::size_t index, Occasion occasion) override {
-    const Patch& patch = touching.patches[index];
-    outcomes_[index].assign(patch.contact_count(), {});
-    const ContactArchive& earlier = occasion.archive != nullptr ? *occasion.archive : supports_;
-    for (std::size_t contact = 0; occasion.stepped && contact < patch.contact_count(); ++contact) {
-      occasion.deepest_overlap.offer(touching.relative_depth(patch, contact));
-      if (!keeps_history()) continue;
-      if (const ContactState* known = earlier.find(patch.key(contact, touching.balls)))
-        outcomes_[index][contact] = {known->force, known->support};
-    }
-  }
-
-  void set_state(const ContactSet& /*touching*/, std::size_t index, std::size_t contact,
-                 const ContactState& state) override {
-    outcomes_[index][contact] = {state.force, state.support};
-  }
-
-  void change_velocities(const ContactSet& touching, Decomposition& ranks,
-                         const parallel::Team& team) override {
-    plan(touching, ranks, team);
+  void collide(const Collisions& step) override {
+    plan(step);
     const auto entries = schedule_.entries();
-    parallel::Buffer<Motion>& motion = touching.balls.motion;
-    if (keeps_history()) {
-      schedule_.sweep(touching.balls, ranks, team, [&](std::size_t k) {
+    parallel::Buffer<Motion>& motion = step.balls.motion;
+    if (remembers()) {
+      schedule_.sweep(step, [&](std::size_t k) {
         const auto [a, b, patch, contact] = entries[k];
-        collisions_[k].begin_with(outcomes_[patch][contact].support, motion[a], motion[b]);
+        collisions_[k].begin_with(step.patches[patch].history(contact)[kSupport], motion[a], motion[b]);
       });
     }
     std::atomic<bool> changed = true;
-    for (int sweep = 0; sweep < kSweeps && ranks.total(changed.exchange(false) ? 1 : 0) > 0; ++sweep) {
-      schedule_.sweep(touching.balls, ranks, team, [&](std::size_t k) {
+    for (int sweep = 0; sweep < kSweeps && step.ranks.total(changed.exchange(false) ? 1 : 0) > 0; ++sweep) {
+      schedule_.sweep(step, [&](std::size_t k) {
         const bool resolved = collisions_[k].resolve(motion[entries[k].a], motion[entries[k].b]);
         if (resolved && !changed.load(std::memory_order_relaxed))
           changed.store(true, std::memory_order_relaxed);
       });
     }
-    for_each_entry(team, [&](std::size_t k) {
-      outcomes_[entries[k].patch][entries[k].contact] = outcome_of(collisions_[k]);
+    for_each_entry(step.team, [&](std::size_t k) {
+      record(collisions_[k], step.patches[entries[k].patch], entries[k].contact);
     });
   }
 
   /// Each contact sees how far earlier ones have already moved its balls along its normal.
-  void push_apart(const ContactSet& touching, Decomposition& ranks, const parallel::Team& team) override {
+  void push_apart(const Collisions& step) override {
     if (is_elastic()) return;
-    if (!is_planned_) plan(touching, ranks, team);
-    if (keeps_history()) remember_supports(touching, team);
+    if (!is_planned_) plan(step);
     const auto entries = schedule_.entries();
-    parallel::Buffer<Sphere>& sphere = touching.balls.sphere;
-    schedule_.sweep(touching.balls, ranks, team, [&](std::size_t k) {
+    parallel::Buffer<Sphere>& sphere = step.balls.sphere;
+    schedule_.sweep(step, [&](std::size_t k) {
       const Collision& collision = collisions_[k];
       const Slot a = entries[k].a;
       const Slot b = entries[k].b;
-      const double depth = depths_[k] - (height(touching, k) - heights_[k]);
+      const double depth = depths_[k] - (height(step.balls, k) - heights_[k]);
       const double excess = depth - kOverlapLeft * (collision.radius_a + collision.radius_b);
       if (collision.surface.restitution == 1 || excess <= 0) return;
       const Vec3 push = (kShareOfOverlap * excess / collision.mobility()) * collision.normal;
@@ -107,31 +89,22 @@ class ImpulseLaw final : public ContactLaw {
     });
   }
 
-  ContactState state_of(const ContactSet& touching, std::size_t index, std::size_t contact) const override {
-    ContactState state{.force = outcomes_[index][contact].force,
-                       .support = outcomes_[index][contact].support};
-    if (!touching.patches[index].is_wall(contact)) return state;
-    const WallContact& wall = touching.patches[index].wall_contact(contact);
-    state.torque_a = touching.balls.sphere[wall.slot].radius * cross(state.force, wall.normal);
-    return state;
-  }
-
  private:
-  struct Outcome {
-    Vec3 force;
-    double support;
-  };
+  /// Its place in the history.
+  static constexpr std::size_t kSupport = kForce.width;
 
   bool is_elastic() const { return materials_.empty() && given_.restitution == 1; }
 
-  Outcome outcome_of(const Collision& collision) const {
+  void record(const Collision& collision, Patch& patch, std::size_t contact) const {
     const double most =
         collision.surface.restitution < 1 ? collision.support + support_speed_ / collision.mobility() : 0;
-    return {collision.impulse / dt_, std::clamp(dot(collision.impulse, collision.normal), 0.0, most)};
-  }
-
-  ContactKey key_at(const ContactSet& touching, std::size_t k) const {
-    return touching.patches[schedule_.entries()[k].patch].key(schedule_.entries()[k].contact, touching.balls);
+    const Vec3 force = collision.impulse / dt_;
+    const History history = patch.history(contact);
+    history.set_vector(0, force);
+    history[kSupport] = std::clamp(dot(collision.impulse, collision.normal), 0.0, most);
+    if (!patch.is_wall(contact)) return;
+    WallContact& wall = patch.wall_contact(contact);
+    wall.load = {force, collision.radius_a * cross(force, wall.normal)};
   }
 
   template <class Visit>
@@ -142,16 +115,6 @@ class ImpulseLaw final : public ContactLaw {
                         });
   }
 
-  void remember_supports(const ContactSet& touching, const parallel::Team& team) {
-    const auto entries = schedule_.entries();
-    const std::span<ContactState> states = supports_.reset(entries.size());
-    for_each_entry(team, [&](std::size_t k) {
-      states[k] = {.key = key_at(touching, k),
-                   .support = outcomes_[entries[k].patch][entries[k].contact].support};
-    });
-    supports_.index(team);
-  }
-
   Surface surface(std::size_t material_a, std::size_t material_b) const {
     if (materials_.empty()) return given_;
     const Mixture mixture = materials_.mix(material_a, material_b);
@@ -159,25 +122,24 @@ class ImpulseLaw final : public ContactLaw {
   }
 
   /// How far ball a is from ball b, or from the origin, along their normal.
-  double height(const ContactSet& touching, std::size_t k) const {
+  double height(const BallStore& balls, std::size_t k) const {
     const ImpulseSchedule::Entry& entry = schedule_.entries()[k];
-    const Vec3 center = touching.balls.sphere[entry.a].center;
-    return dot(entry.a == entry.b ? center : center - touching.balls.sphere[entry.b].center,
-               collisions_[k].normal);
+    const Vec3 center = balls.sphere[entry.a].center;
+    return dot(entry.a == entry.b ? center : center - balls.sphere[entry.b].center, collisions_[k].normal);
   }
 
-  void plan(const ContactSet& touching, Decomposition& ranks, const parallel::Team& team) {
+  void plan(const Collisions& step) {
     is_planned_ = false;
-    schedule_.plan(touching, ranks, team);
-    const BallStore& balls = touching.balls;
+    schedule_.plan(step);
+    const BallStore& balls = step.balls;
     const std::size_t count = schedule_.entries().size();
     collisions_.reset(count);
     depths_.reset(count);
     heights_.reset(count);
-    for_each_entry(team, [&](std::size_t k) {
+    for_each_entry(step.team, [&](std::size_t k) {
       const auto [a, b, patch, contact] = schedule_.entries()[k];
-      const Overlap overlap = touching.overlap_of(touching.patches[patch], contact);
-      const WallContact* wall = a == b ? &touching.patches[patch].wall_contact(contact) : nullptr;
+      const dynamics::Overlap overlap = step.contacts().overlap_of(step.patches[patch], contact);
+      const WallContact* wall = a == b ? &step.patches[patch].wall_contact(contact) : nullptr;
       const std::size_t other = a == b ? materials_.of_wall(wall->wall) : balls.motion[b].material;
       collisions_[k] = {-overlap.normal,
                         surface(balls.motion[a].material, other),
@@ -188,7 +150,7 @@ class ImpulseLaw final : public ContactLaw {
                         a == b ? 1 : 1 - overlap.depth / (balls.sphere[a].radius + balls.sphere[b].radius),
                         a == b ? std::optional(wall->velocity) : std::nullopt};
       depths_[k] = overlap.depth;
-      heights_[k] = height(touching, k);
+      heights_[k] = height(balls, k);
     });
     is_planned_ = true;
   }
@@ -197,15 +159,11 @@ class ImpulseLaw final : public ContactLaw {
   const Materials& materials_;
   double dt_;
   double support_speed_;
-  /// Those of the step before, while the patches last.
-  ContactArchive supports_;
   bool is_planned_ = false;
   ImpulseSchedule schedule_;
   /// By place in the schedule. Depths and heights are those at which the contacts were found.
   parallel::Buffer<Collision> collisions_;
   parallel::Buffer<double> depths_, heights_;
-  /// By patch and contact.
-  std::vector<parallel::Buffer<Outcome>> outcomes_;
 };
 
 }  // namespace

@@ -8,31 +8,32 @@
 
 namespace carom::laws {
 
-void ImpulseSchedule::plan(const ContactSet& touching, Decomposition& ranks, const parallel::Team& team) {
-  collect(touching, team);
-  sort_by_hash(touching, team);
+void ImpulseSchedule::plan(const Collisions& step) {
+  collect(step.contacts(), step.team);
+  sort_by_hash(step.contacts(), step.team);
   rounds_.reset(entries_.size());
   sort_into_rounds(
-      ranks.is_alone() ? find_rounds(touching.balls) : find_rounds_together(touching.balls, ranks), team);
+      step.ranks.is_alone() ? find_rounds(step.balls) : find_rounds_together(step.balls, step.ranks),
+      step.team);
 }
 
-void ImpulseSchedule::collect(const ContactSet& touching, const parallel::Team& team) {
-  const auto is_ours = [own = touching.balls.size()](const Patch& patch, std::size_t contact) {
-    return patch.owns(contact) || patch.pair(contact).i >= own;
+void ImpulseSchedule::collect(const ContactSet& contacts, const parallel::Team& team) {
+  const auto is_ours = [own = contacts.balls.size()](const Patch& patch, std::size_t contact) {
+    return patch.owns(contact) || patch.candidates[contact].i >= own;
   };
-  touching.list(
+  contacts.list(
       team, is_ours, [&](std::size_t count) { entries_.reset(count); },
       [&](std::size_t k, std::size_t index, std::size_t contact) {
-        const Pair pair = touching.patches[index].slots(contact);
+        const Pair pair = contacts.patches[index].slots(contact);
         entries_[k] = {pair.i, pair.j, static_cast<std::uint32_t>(index),
                        static_cast<std::uint32_t>(contact)};
       });
 }
 
 /// Thirty bits of hash take three passes to sort. The few ties go by key.
-void ImpulseSchedule::sort_by_hash(const ContactSet& touching, const parallel::Team& team) {
+void ImpulseSchedule::sort_by_hash(const ContactSet& contacts, const parallel::Team& team) {
   const auto key = [&](const Entry& entry) {
-    return touching.patches[entry.patch].key(entry.contact, touching.balls);
+    return contacts.patches[entry.patch].key(entry.contact, contacts.balls);
   };
   hashes_.reset(entries_.size());
   const auto hash = [&](std::size_t k) {

@@ -3,10 +3,17 @@
 #include <span>
 #include <vector>
 
-#include "laws/state_names.hpp"
+#include "laws/contact_law.hpp"
 #include "parallel/key_sort.hpp"
 
 namespace carom::laws {
+
+using dynamics::BallStore;
+using dynamics::ContactSet;
+using dynamics::Decomposition;
+using dynamics::kBallGrain;
+using dynamics::Patch;
+using dynamics::Slot;
 
 /// Puts all contacts in one order, given by a hash of their ids, and runs through it in parallel.
 ///
@@ -23,28 +30,28 @@ class ImpulseSchedule {
     std::uint32_t contact;
   };
 
-  void plan(const ContactSet& touching, Decomposition& ranks, const parallel::Team& team);
+  void plan(const Collisions& step);
 
   /// Round by round.
   std::span<const Entry> entries() const { return entries_; }
 
   /// Calls `visit(k)` for each place in entries(), with the effect of calling it in order.
   template <class Visit>
-  void sweep(BallStore& balls, Decomposition& ranks, const parallel::Team& team, const Visit& visit) const {
+  void sweep(const Collisions& step, const Visit& visit) const {
     constexpr std::size_t kEntriesPerTask = 512;
     for (std::size_t round = 0; round + 1 < round_starts_.size(); ++round) {
       const std::size_t first = round_starts_[round];
-      team.for_each_block(round_starts_[round + 1] - first, kEntriesPerTask,
-                          [&](std::size_t begin, std::size_t end, std::size_t) {
-                            for (std::size_t k = first + begin; k < first + end; ++k) visit(k);
-                          });
-      ranks.refresh_ghosts(balls);
+      step.team.for_each_block(round_starts_[round + 1] - first, kEntriesPerTask,
+                               [&](std::size_t begin, std::size_t end, std::size_t) {
+                                 for (std::size_t k = first + begin; k < first + end; ++k) visit(k);
+                               });
+      step.ranks.refresh_ghosts(step.balls);
     }
   }
 
  private:
-  void collect(const ContactSet& touching, const parallel::Team& team);
-  void sort_by_hash(const ContactSet& touching, const parallel::Team& team);
+  void collect(const ContactSet& contacts, const parallel::Team& team);
+  void sort_by_hash(const ContactSet& contacts, const parallel::Team& team);
   /// Each gives every entry its round, and returns how many there are.
   std::size_t find_rounds(const BallStore& balls);
   std::size_t find_rounds_together(const BallStore& balls, Decomposition& ranks);

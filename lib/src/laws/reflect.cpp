@@ -9,6 +9,12 @@
 namespace carom::laws {
 namespace {
 
+using dynamics::BallStore;
+using dynamics::Motion;
+using dynamics::Patch;
+using dynamics::Slot;
+using dynamics::WallContact;
+
 /// A ball in a wedge of angle a needs up to 180 degrees / a reflections to turn back, two in each sweep, so
 /// this serves down to half a degree. A ball too wide for the gap between two walls would never finish.
 constexpr int kMostWallSweeps = 180;
@@ -16,7 +22,8 @@ constexpr int kMostWallSweeps = 180;
 Vec3 mirrored(Vec3 velocity, Vec3 normal) { return velocity - (2 * dot(velocity, normal)) * normal; }
 
 /// Turns a ball's velocity until it leads into none of the walls that it touches, and adds up what each gave.
-void turn_off_walls(Motion& motion, std::span<const WallContact> contacts, double dt, Vec3* forces) {
+void turn_off_walls(Motion& motion, std::span<WallContact> contacts, double dt) {
+  for (WallContact& contact : contacts) contact.load = {};
   bool turned = true;
   for (int sweep = 0; turned && sweep < kMostWallSweeps; ++sweep) {
     turned = false;
@@ -25,7 +32,7 @@ void turn_off_walls(Motion& motion, std::span<const WallContact> contacts, doubl
       if (parting >= 0) continue;
       const Vec3 lost = (2 * parting) * contacts[k].normal;
       motion.velocity -= lost;
-      forces[k] -= (motion.mass / dt) * lost;
+      contacts[k].load.force -= (motion.mass / dt) * lost;
       turned = true;
     }
   }
@@ -45,59 +52,22 @@ Vec3 mean_force(const BallStore& balls, Pair pair, Vec3 normal, double dt) {
   return levers > 0 ? (-moment / (levers * dt)) * normal : Vec3{};
 }
 
-class ReflectLaw final : public ContactLaw {
+class ReflectLaw final : public CollisionLaw {
  public:
   explicit ReflectLaw(double dt) : dt_(dt) {}
 
-  void prepare(const ContactSet& touching) override {
-    mirrors_.resize(touching.patches.size());
-    forces_.resize(touching.patches.size());
-  }
+  std::vector<HistoryField> history_fields() const override { return {kForce}; }
+  bool remembers() const override { return false; }
 
-  /// Judges approach, before any velocity has changed.
-  void meet(const ContactSet& touching, std::size_t index, Occasion occasion) override {
-    const Patch& patch = touching.patches[index];
-    const parallel::Buffer<Motion>& motion = touching.balls.motion;
-    forces_[index].assign(patch.contact_count(), {});
-    if (!occasion.stepped) return;
-    for (std::size_t contact = 0; contact < patch.contact_count(); ++contact)
-      occasion.deepest_overlap.offer(touching.relative_depth(patch, contact));
-    mirrors_[index].clear();
-    for (std::size_t contact = 0; contact < patch.live.size(); ++contact) {
-      const Pair pair = patch.pair(contact);
-      const Vec3 normal = touching.separation_of(pair).normal;
-      if (dot(motion[pair.j].velocity - motion[pair.i].velocity, normal) >= 0) continue;
-      forces_[index][contact] = mean_force(touching.balls, pair, normal, dt_);
-      for (const Slot slot : {pair.i, pair.j}) {
-        if (patch.holds(slot) && motion[slot].frozen == 0) mirrors_[index].push_back({slot, normal});
-      }
-    }
-  }
-
-  void set_state(const ContactSet& /*touching*/, std::size_t index, std::size_t contact,
-                 const ContactState& state) override {
-    forces_[index][contact] = state.force;
-  }
-
-  void change_velocities(const ContactSet& touching, Decomposition& /*ranks*/,
-                         const parallel::Team& team) override {
-    parallel::Buffer<Motion>& motion = touching.balls.motion;
-    team.for_each_block(touching.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-      for (const auto& [slot, normal] : mirrors_[index])
-        motion[slot].velocity = mirrored(motion[slot].velocity, normal);
-      const std::span<const WallContact> contacts = touching.patches[index].wall_contacts;
-      for (std::size_t first = 0, last = 0; first < contacts.size(); first = last) {
-        const Slot slot = contacts[first].slot;
-        while (last < contacts.size() && contacts[last].slot == slot) ++last;
-        turn_off_walls(motion[slot], contacts.subspan(first, last - first), dt_,
-                       &forces_[index][touching.patches[index].live.size() + first]);
-      }
-    });
-  }
-
-  ContactState state_of(const ContactSet& /*touching*/, std::size_t index,
-                        std::size_t contact) const override {
-    return {.force = forces_[index][contact]};
+  void collide(const Collisions& step) override {
+    mirrors_.resize(step.patches.size());
+    const auto for_each_patch = [&](auto stage) {
+      step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+        (this->*stage)(step, step.patches[index], mirrors_[index]);
+      });
+    };
+    for_each_patch(&ReflectLaw::judge);
+    for_each_patch(&ReflectLaw::turn);
   }
 
  private:
@@ -106,10 +76,36 @@ class ReflectLaw final : public ContactLaw {
     Vec3 normal;
   };
 
+  /// Finds the pairs that approach, before any velocity has changed.
+  void judge(const Collisions& step, Patch& patch, std::vector<Mirror>& mirrors) const {
+    const parallel::Buffer<Motion>& motion = step.balls.motion;
+    mirrors.clear();
+    patch.for_each_live_pair([&](std::size_t contact) {
+      const Pair pair = patch.candidates[contact];
+      const Vec3 normal = step.contacts().separation_of(pair).normal;
+      const bool approach = dot(motion[pair.j].velocity - motion[pair.i].velocity, normal) < 0;
+      patch.history(contact).set_vector(0, approach ? mean_force(step.balls, pair, normal, dt_) : Vec3{});
+      for (const Slot slot : {pair.i, pair.j}) {
+        if (approach && patch.holds(slot) && motion[slot].frozen == 0) mirrors.push_back({slot, normal});
+      }
+    });
+  }
+
+  void turn(const Collisions& step, Patch& patch, const std::vector<Mirror>& mirrors) const {
+    parallel::Buffer<Motion>& motion = step.balls.motion;
+    for (const auto& [slot, normal] : mirrors)
+      motion[slot].velocity = mirrored(motion[slot].velocity, normal);
+    const std::span<WallContact> contacts = patch.wall_contacts;
+    for (std::size_t first = 0, last = 0; first < contacts.size(); first = last) {
+      const Slot slot = contacts[first].slot;
+      while (last < contacts.size() && contacts[last].slot == slot) ++last;
+      turn_off_walls(motion[slot], contacts.subspan(first, last - first), dt_);
+    }
+  }
+
   double dt_;
   /// For each patch.
   std::vector<std::vector<Mirror>> mirrors_;
-  std::vector<std::vector<Vec3>> forces_;
 };
 
 }  // namespace

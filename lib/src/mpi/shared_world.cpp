@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "dynamics/saved_state.hpp"
+#include "dynamics/saving.hpp"
 #include "dynamics/step/admission.hpp"
 #include "dynamics/step/engine.hpp"
 #include "geometry/columns.hpp"
@@ -21,8 +21,10 @@ using dynamics::Engine;
 void check_ids_differ(Ranks& ranks, std::span<const Id> added, const dynamics::BallStore& present) {
   std::vector<std::vector<Id>> outgoing(ranks.size());
   for (const Id id : added) outgoing[mix(id) % outgoing.size()].push_back(id);
-  for (std::size_t slot = 0; slot < present.size(); ++slot)
-    outgoing[mix(present.id[slot]) % outgoing.size()].push_back(present.id[slot]);
+  for (std::size_t slot = 0; slot < present.size(); ++slot) {
+    if (!present.is_vacant(slot))
+      outgoing[mix(present.id[slot]) % outgoing.size()].push_back(present.id[slot]);
+  }
   std::vector<Id> ids = ranks.deliver(outgoing).items;
   std::ranges::sort(ids);
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end())
@@ -36,25 +38,22 @@ carom::World make_shared_world(Ranks& ranks, const WorldOptions& options) {
   const parallel::StandardFloatMode mode;
   if (options.record_events) throw Error("events cannot be recorded under MPI");
   carom::World world(options);
-  Engine::of(world).ranks = std::make_unique<WorldDecomposition>(ranks, options);
+  Engine::of(world).spread_over(std::make_unique<WorldDecomposition>(ranks, options));
   return world;
 }
 
 std::vector<Id> add_shares(Ranks& ranks, carom::World& world, const Balls& balls) {
   const parallel::StandardFloatMode mode;
   Engine& engine = Engine::of(world);
-  engine.let_go_of_slots();
-  dynamics::check_admissible(balls, engine);
+  const Id before = engine.state().next_id;
+  dynamics::check_admissible(balls, engine.setup());
   const std::vector<std::uint64_t> unnamed = ranks.roll_call(balls.id.empty() ? balls.size() : 0);
-  const Id first = id_after(engine.next_id, std::reduce(unnamed.begin(), unnamed.begin() + ranks.rank()));
-  std::vector<Id> ids = balls.id.empty() ? ids_from(first, balls.size()) : balls.id;
-  check_ids_differ(ranks, ids, engine.balls);
-  const Id next_id = std::ranges::max(ranks.roll_call(ids.empty() ? 0 : std::ranges::max(ids)));
+  const Id first = id_after(before, std::reduce(unnamed.begin(), unnamed.begin() + ranks.rank()));
+  const std::vector<Id> ids = balls.id.empty() ? ids_from(first, balls.size()) : balls.id;
+  check_ids_differ(ranks, ids, engine.state().balls);
+  const Id highest = std::ranges::max(ranks.roll_call(ids.empty() ? 0 : std::ranges::max(ids)));
   const bool any = std::ranges::max(ranks.roll_call(ids.size())) > 0;
-  const Id before = std::exchange(engine.next_id, first);
-  engine.add(balls);
-  engine.next_id = any ? std::max(before, next_id + 1) : before;
-  return ids;
+  return engine.add_share(balls, first, any ? std::max(before, highest + 1) : before);
 }
 
 void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std::filesystem::path& path,
@@ -62,21 +61,25 @@ void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std:
   const parallel::StandardFloatMode mode;
   Engine& engine = Engine::of(world);
   engine.check_in_step();
-  const State summary = dynamics::summary_of(engine);
-  dynamics::StatePieces pieces(engine);
-  const bool has_forces = engine.ranks->any(!engine.balls.external_force.empty());
+  const State summary = dynamics::summary_of(engine.snapshot());
+  dynamics::StatePieces pieces(engine.snapshot(), engine.contacts());
+  const io::BallExtras extras = io::BallExtras::of(engine.snapshot());
   const std::vector<std::uint64_t> counts = ranks.roll_call(pieces.ball_count());
-  const std::size_t piece_size = dynamics::StatePieces::usual_size(std::ranges::max(counts));
+  const std::size_t piece_size = dynamics::StatePiece::usual_size(std::ranges::max(counts));
   std::optional<io::CheckpointWriter> writer;
-  if (ranks.rank() == 0) writer.emplace(path, std::reduce(counts.begin(), counts.end()));
+  if (ranks.rank() == 0)
+    writer.emplace(path, std::reduce(counts.begin(), counts.end()), extras, pieces.next(0));
   for (int sender = 0; sender < ranks.size(); ++sender) {
     for (std::uint64_t sent = 0; sent < counts[sender]; sent += piece_size) {
-      State own = pieces.next(sender == ranks.rank() ? piece_size : 0);
-      if (has_forces) own.external_forces.resize(own.balls.size());
-      const auto fetch = [&]<class T>(const std::vector<T>& column) { return ranks.to_first<T>(column); };
-      State piece{.external_forces = fetch(own.external_forces), .contacts = fetch(own.contacts)};
-      for_each_member([&](const char*, auto member) { piece.balls.*member = fetch(own.balls.*member); });
-      if (writer) writer->append(piece);
+      dynamics::StatePiece piece = pieces.next(sender == ranks.rank() ? piece_size : 0);
+      const auto fetch = [&]<class T>(std::vector<T>& column) { column = ranks.to_first<T>(column); };
+      for_each_member([&](const char*, auto member) { fetch(piece.balls.*member); });
+      fetch(piece.external_forces);
+      fetch(piece.external_torques);
+      fetch(piece.half_steps);
+      fetch(piece.contacts.keys);
+      for (dynamics::ContactTable::Column& column : piece.contacts.columns) fetch(column.numbers);
+      if (writer) writer->append(std::move(piece));
     }
   }
   if (writer) writer->commit(world, summary, last_step);
@@ -84,8 +87,8 @@ void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std:
 
 RankStats rank_stats_of(const Ranks& ranks, const carom::World& world) {
   const Engine& engine = Engine::of(world);
-  return {engine.own_size(), engine.balls.ghosts,
-          static_cast<const WorldDecomposition&>(*engine.ranks).neighbor_count(), ranks.bytes_sent()};
+  return {engine.state().own_size(), engine.state().balls.ghosts,
+          static_cast<const WorldDecomposition&>(*engine.setup().ranks).neighbor_count(), ranks.bytes_sent()};
 }
 
 }  // namespace carom::mpi

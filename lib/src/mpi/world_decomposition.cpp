@@ -1,9 +1,11 @@
 #include "mpi/world_decomposition.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
-#include <unordered_map>
+#include <ranges>
 
+#include "mpi/ball_message.hpp"
 #include "mpi/halo.hpp"
 #include "parallel/collect.hpp"
 
@@ -13,57 +15,25 @@ namespace {
 using dynamics::BallStore;
 using dynamics::ContactArchive;
 using dynamics::kBallGrain;
-using dynamics::Patch;
 using dynamics::Slot;
 
-/// In units of moving one ball, from the profile of a granular flow.
-constexpr double kWorkPerCandidate = 0.25;
-constexpr double kWorkPerContact = 3;
 /// Space is divided anew when the busiest rank has this many times the mean work.
 constexpr double kMostImbalance = 1.08;
 
-struct Traveler {
-  Sphere sphere;
-  dynamics::Motion motion;
-  Id id;
-  Vec3 external_force;
-  std::uint32_t type;
-};
-
-Traveler traveler_in(const BallStore& balls, std::size_t slot) {
-  return {balls.sphere[slot], balls.motion[slot], balls.id[slot],
-          balls.external_force.empty() ? Vec3{} : balls.external_force[slot], balls.type[slot]};
-}
-
-void put(const Traveler& ball, BallStore& balls, std::size_t slot) {
-  balls.sphere[slot] = ball.sphere;
-  balls.motion[slot] = ball.motion;
-  balls.id[slot] = ball.id;
-  balls.type[slot] = ball.type;
-  if (ball.external_force != Vec3{} && balls.external_force.empty())
-    balls.external_force.assign(balls.id.size(), {});
-  if (!balls.external_force.empty()) balls.external_force[slot] = ball.external_force;
-}
-
 /// Closes up the others, which keeps neighbors close in memory.
-void erase(std::vector<Slot> leaving, BallStore& balls) {
-  std::ranges::sort(leaving);
-  std::size_t kept = leaving.empty() ? balls.size() : leaving.front();
-  for (std::size_t slot = kept, next = 0; slot < balls.size(); ++slot) {
-    if (next < leaving.size() && leaving[next] == slot) {
-      ++next;
-    } else {
-      put(traveler_in(balls, slot), balls, kept++);
-    }
-  }
-  balls.resize(kept);
+void erase(const std::vector<std::vector<Slot>>& leaving, BallStore& balls, const parallel::Team& team) {
+  std::vector<Slot> staying(balls.size());
+  std::iota(staying.begin(), staying.end(), 0);
+  constexpr Slot kGone = std::numeric_limits<Slot>::max();
+  for (const Slot slot : leaving | std::views::join) staying[slot] = kGone;
+  if (std::erase(staying, kGone) > 0) balls.keep(staying, team);
 }
 
 }  // namespace
 
-bool WorldDecomposition::migrate(BallStore& balls, ContactArchive& archive, std::span<const Patch> patches) {
+bool WorldDecomposition::migrate(BallStore& balls, ContactArchive& archive, std::span<const double> work) {
   if (is_alone()) return false;
-  const bool is_new = balance(balls, patches);
+  const bool is_new = balance(balls, work);
   using Move = std::pair<int, Slot>;
   const auto moves = parallel::collect<Move>(
       balls.size(), kBallGrain, team_, [&](std::size_t slot, std::vector<Move>& found) {
@@ -76,16 +46,11 @@ bool WorldDecomposition::migrate(BallStore& balls, ContactArchive& archive, std:
   return is_new || arrivals > balls.size() / 16;
 }
 
-bool WorldDecomposition::balance(const BallStore& balls, std::span<const Patch> patches) {
-  std::vector<double> work_per_ball;
-  for (const Patch& patch : patches) {
-    const double work = kWorkPerCandidate * static_cast<double>(patch.candidates.size()) +
-                        kWorkPerContact * static_cast<double>(patch.contact_count());
-    work_per_ball.push_back(1 + work / (patch.end - patch.begin));
-  }
+bool WorldDecomposition::balance(const BallStore& balls, std::span<const double> work) {
   // The slots may have shifted since, which is near enough.
-  work_per_ball.resize(balls.size() / kBallGrain + 1, work_per_ball.empty() ? 1 : work_per_ball.back());
-  const auto work_of = [&](std::size_t slot) { return work_per_ball[slot / kBallGrain]; };
+  const auto work_of = [&](std::size_t slot) {
+    return work.empty() ? 1 : work[std::min(slot / kBallGrain, work.size() - 1)];
+  };
   double own_work = 0;
   for (std::size_t slot = 0; slot < balls.size(); ++slot) own_work += work_of(slot);
   const std::vector<double> works = ranks_.gather<double>({&own_work, 1});
@@ -112,32 +77,18 @@ void WorldDecomposition::add_ghosts(BallStore& balls, ContactArchive& archive, d
 /// Sends balls with the contacts that they own, and appends those that come. Returns where each rank's start.
 std::vector<std::size_t> WorldDecomposition::send(const Slots& slots, BallStore& balls,
                                                   ContactArchive& archive, bool keep) {
-  std::vector<std::vector<Traveler>> travelers(ranks_.size());
-  std::unordered_multimap<Id, int> destinations;
-  std::vector<Slot> all;
+  std::vector<std::vector<std::byte>> messages;
+  messages.reserve(slots.size());
+  for (const std::vector<Slot>& of_rank : slots) messages.push_back(pack(of_rank, balls, archive));
+  if (!keep) erase(slots, balls, team_);
+  const ByRank<std::byte> arrivals = ranks_.deliver(std::exchange(messages, {}));
+  const std::size_t first = balls.id.size();
+  std::vector<std::size_t> starts{0};
   for (int other = 0; other < ranks_.size(); ++other) {
-    travelers[other].reserve(slots[other].size());
-    for (const Slot slot : slots[other]) {
-      travelers[other].push_back(traveler_in(balls, slot));
-      if (!archive.empty()) destinations.emplace(balls.id[slot], other);
-    }
-    all.insert(all.end(), slots[other].begin(), slots[other].end());
+    unpack(arrivals.of(other), balls, archive);
+    starts.push_back(balls.id.size() - first);
   }
-  std::vector<std::vector<ContactState>> histories(ranks_.size());
-  archive.erase_if([&](const ContactState& state) {
-    const auto [first, last] = destinations.equal_range(state.key.a);
-    for (auto to = first; to != last; ++to) histories[to->second].push_back(state);
-    return !keep && first != last;
-  });
-  if (!keep) erase(std::move(all), balls);
-
-  archive.append(ranks_.deliver(std::exchange(histories, {})).items);
-  if (keep) archive.index(team_);
-  const ByRank<Traveler> arrivals = ranks_.deliver(std::exchange(travelers, {}));
-  std::size_t slot = balls.size();
-  balls.resize(slot + arrivals.items.size());
-  for (const Traveler& ball : arrivals.items) put(ball, balls, slot++);
-  return arrivals.starts;
+  return starts;
 }
 
 void WorldDecomposition::refresh_ghosts(BallStore& balls) {

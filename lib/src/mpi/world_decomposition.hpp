@@ -4,7 +4,7 @@
 
 #include "carom/mpi/rank_stats.hpp"
 #include "carom/world_options.hpp"
-#include "dynamics/neighbors/decomposition.hpp"
+#include "dynamics/state/decomposition.hpp"
 #include "mpi/partition.hpp"
 
 namespace carom::mpi {
@@ -18,7 +18,7 @@ class WorldDecomposition final : public dynamics::Decomposition {
   parallel::Share share() const override { return ranks_.share(); }
   bool any(bool own) override { return std::ranges::max(ranks_.roll_call(own ? 1 : 0)) > 0; }
   bool migrate(dynamics::BallStore& balls, dynamics::ContactArchive& archive,
-               std::span<const dynamics::Patch> patches) override;
+               std::span<const double> work) override;
   void add_ghosts(dynamics::BallStore& balls, dynamics::ContactArchive& archive, double skin) override;
   void refresh_ghosts(dynamics::BallStore& balls) override;
   void refresh_ghost_numbers(std::span<std::uint64_t> by_slot) override;
@@ -52,7 +52,7 @@ class WorldDecomposition final : public dynamics::Decomposition {
   std::vector<std::byte> gather_bytes(std::span<const std::byte> bytes) override {
     return ranks_.gather(bytes);
   }
-  bool balance(const dynamics::BallStore& balls, std::span<const dynamics::Patch> patches);
+  bool balance(const dynamics::BallStore& balls, std::span<const double> work);
   std::vector<std::size_t> send(const Slots& slots, dynamics::BallStore& balls,
                                 dynamics::ContactArchive& archive, bool keep);
 

@@ -5,6 +5,9 @@
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace carom::parallel {
 namespace {
@@ -15,6 +18,12 @@ constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 void ReleaseBytes::operator()(std::byte* bytes) const {
   ::operator delete(bytes, std::align_val_t{alignment});
+}
+
+void return_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 Bytes allocate_bytes(std::size_t size, std::size_t least_alignment) {

@@ -22,6 +22,10 @@ inline constexpr std::size_t kPageBytes = 4096;
 /// can cost more than a whole search.
 Bytes allocate_bytes(std::size_t size, std::size_t least_alignment = 64);
 
+/// Hands what has been freed back to the system. The C library would keep blocks of up to 32 MiB, and use
+/// them only for others that are no larger.
+void return_free_memory();
+
 /// An array that is never initialized and never shrinks, so that a warm object neither allocates nor clears.
 /// A whole vector may be read or written from any element, even the one past the last.
 template <class T>
@@ -51,6 +55,16 @@ class Buffer {
     if (size > capacity_ || !bytes_) reallocate(std::max(size + size / 8, size_ + size_ / 2));
     size_ = size;
   }
+
+  /// After this, growing up to `capacity` cannot fail.
+  void reserve(std::size_t capacity) {
+    const std::size_t size = size_;
+    resize(std::max(size, capacity));
+    size_ = size;
+  }
+
+  /// Gives the memory back.
+  void release() { *this = Buffer(); }
 
   void assign(std::size_t size, const T& value) {
     reset(size);

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <new>
 #include <vector>
 
 #include "parallel/float_mode.hpp"
@@ -93,6 +94,14 @@ void Team::for_each_block(std::size_t count, std::size_t grain, BlockBody body) 
     }
   });
   failure.rethrow();
+}
+
+void Team::for_each_block_without_fail(std::size_t count, std::size_t grain, BlockBody body) const {
+  try {
+    for_each_block(count, grain, body);
+  } catch (const std::bad_alloc&) {
+    for (std::size_t begin = 0; begin < count; begin += grain) body(begin, std::min(count, begin + grain), 0);
+  }
 }
 
 void Team::run_workers(std::size_t workers, FunctionRef<void(std::size_t)> work) const {

@@ -32,6 +32,10 @@ class Team {
   /// same from loop to loop so that it stays in that core's cache, and then helps the others.
   void for_each_block(std::size_t count, std::size_t grain, BlockBody body) const;
 
+  /// The same, for a body that cannot fail and may be repeated. A loop on several threads needs memory, so if
+  /// there is none this thread does it all.
+  void for_each_block_without_fail(std::size_t count, std::size_t grain, BlockBody body) const;
+
   /// The same threads, for loops that are started inside this team's loops. Threads that run out of outer
   /// tasks help with them, and a thread that waits for one may take an outer task meanwhile.
   Team nested() const;

@@ -37,6 +37,17 @@ class Quad {
     return hn::BitCast(Tag(), hn::LoadU(hn::RebindToSigned<Tag>(), &kBits[part * kWidth]));
   }
 
+#if HWY_TARGET != HWY_SCALAR
+  template <class AnyTag, class Half>
+  static HWY_INLINE hn::Vec<AnyTag> joined(AnyTag d, Half low, Half high, std::size_t part) {
+    if constexpr (hn::MaxLanes(AnyTag()) == 4) {
+      return hn::Combine(d, high, low);
+    } else {
+      return part == 0 ? low : high;
+    }
+  }
+#endif
+
  public:
   static HWY_INLINE Quad load_four(const double* from) {
     return of_parts([=](std::size_t k) HWY_ATTR { return hn::LoadU(Tag(), from + k * kWidth); });
@@ -48,21 +59,35 @@ class Quad {
 
   /// With 0 in the fourth lane.
   static HWY_INLINE Quad load(const Vec3& v) {
-    const Quad four = load_four(&v.x);
+    Quad four = load_four(&v.x);
     return of_parts([&](std::size_t k) HWY_ATTR { return hn::And(four.parts_[k], xyz_bits(k)); });
+  }
+
+  /// The same, for where what follows `v` may be another thread's.
+  static HWY_INLINE Quad load_three(const Vec3& v) {
+#if HWY_TARGET == HWY_SCALAR
+    return of(v);
+#else
+    const hn::FixedTag<double, 2> two;
+    const auto xy = hn::LoadU(two, &v.x);
+    const auto z = hn::ZeroExtendVector(two, hn::LoadU(hn::FixedTag<double, 1>(), &v.z));
+    return of_parts([&](std::size_t k) HWY_ATTR { return joined(Tag(), xy, z, k); });
+#endif
   }
 
   HWY_INLINE void store_four(double* to) const {
     for (std::size_t k = 0; k < kParts; ++k) hn::StoreU(parts_[k], Tag(), to + k * kWidth);
   }
 
-  /// Writes back what follows `v` as it was, so no other thread may be using that.
-  HWY_INLINE void store(Vec3& v) const {
-    const Quad old = load_four(&v.x);
-    of_parts([&](std::size_t k) HWY_ATTR {
-      return hn::IfVecThenElse(xyz_bits(k), parts_[k], old.parts_[k]);
-    }).store_four(&v.x);
+  /// With the eight bytes that follow `v` in the fourth lane.
+  HWY_INLINE Quad with_fourth_of(const Vec3& v) const {
+    Quad other = load_four(&v.x);
+    return of_parts([&](std::size_t k)
+                        HWY_ATTR { return hn::IfVecThenElse(xyz_bits(k), parts_[k], other.parts_[k]); });
   }
+
+  /// Writes back what follows `v` as it was, so no other thread may be using that.
+  HWY_INLINE void store(Vec3& v) const { with_fourth_of(v).store_four(&v.x); }
 
   HWY_INLINE Vec3 xyz() const {
     std::array<double, 4> four;

@@ -22,6 +22,19 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(dd);
 
 HWY_INLINE Doubles all(double value) { return hn::Set(dd, value); }
 
+/// A bit for each lane.
+HWY_INLINE std::uint64_t bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bits;
+  hn::StoreMaskBits(dd, mask, bits.data());
+  return bits[0];
+}
+
+/// From the low bits.
+HWY_INLINE Mask mask_of(std::uint64_t bits) {
+  const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits)};
+  return hn::LoadMaskBits(dd, bytes.data());
+}
+
 struct Vectors {
   Doubles x, y, z;
 };
@@ -50,7 +63,7 @@ struct Quads {
 /// From `vector_at(lane)` for each lane.
 template <class VectorAt>
 HWY_INLINE Quads load_quads(const VectorAt& vector_at) {
-  const auto [x, y, z, fourth] = load_transposed(dd, [&](std::size_t lane) { return &vector_at(lane)->x; });
+  auto [x, y, z, fourth] = load_transposed(dd, [&](std::size_t lane) { return &vector_at(lane)->x; });
   return {{x, y, z}, fourth};
 }
 

@@ -12,14 +12,11 @@ constexpr double kPlaceRounding = 0x1p-40;
 /// And to a wall's size, since a sliver's normal and a large angle are less exact than that.
 constexpr double kSizeRounding = 0x1p-24;
 
-std::span<const Sphere> block_of(std::span<const Sphere> balls, std::size_t block) {
-  balls = balls.subspan(block * WallFinder::kBlock);
-  return balls.first(std::min(balls.size(), WallFinder::kBlock));
-}
-
 Box hull_of(std::span<const Sphere> balls) {
   Box hull{balls[0].center, balls[0].center};
-  for (const auto& [center, radius] : balls) hull = joined(hull, grown({center, center}, radius));
+  for (const Sphere& ball : balls) {
+    if (is_present(ball)) hull = joined(hull, grown({ball.center, ball.center}, ball.radius));
+  }
   return hull;
 }
 
@@ -34,50 +31,56 @@ bool is_clear_of_plane(const MovingWall& wall, const Box& hull, double reach) {
 
 }  // namespace
 
-void WallFinder::find(std::span<const MovingWall> walls, std::span<const Sphere> balls, double skin,
+void WallFinder::find(std::span<const MovingWall> walls, std::span<const Sphere> balls,
+                      std::span<const RowRange> blocks, std::size_t first, double skin,
                       const parallel::Team& team) {
-  blocks_.resize((balls.size() + kBlock - 1) / kBlock);
-  for (Block& block : blocks_) block.near.clear();
-  if (cell_.is_open() &&
-      std::ranges::any_of(walls, [](const MovingWall& wall) { return wall.parts().plane() != nullptr; })) {
-    team.for_each_block(blocks_.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-      blocks_[index].hull = hull_of(block_of(balls, index));
-    });
+  blocks_.resize(first + blocks.size());
+  const std::span<Block> renewed = std::span(blocks_).subspan(first);
+  const auto for_each_block = [&](const auto& visit) {
+    team.for_each_block(renewed.size(), 1,
+                        [&](std::size_t index, std::size_t, std::size_t) { visit(renewed[index]); });
+  };
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    renewed[index].rows = blocks[index];
+    renewed[index].near.clear();
   }
+  if (cell_.is_open() &&
+      std::ranges::any_of(walls, [](const MovingWall& wall) { return wall.parts().plane() != nullptr; }))
+    for_each_block(
+        [&](Block& block) { block.hull = hull_of(balls.subspan(block.rows.begin, block.rows.size())); });
   for (std::uint32_t number = 0; number < walls.size(); ++number) {
     const MovingWall& wall = walls[number];
     if (!wall.is_present()) continue;
     const bool is_mesh = !wall.parts().facet_bounds().empty();
-    team.for_each_block(blocks_.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-      probe(wall, balls, index, skin);
+    for_each_block([&](Block& block) {
+      probe(wall, balls, block, skin);
       if (is_mesh) return;
-      for (const Probe& probe : blocks_[index].probes) {
+      for (const Probe& probe : block.probes) {
         for (std::uint32_t part = 0; part < wall.parts().size(); ++part)
-          offer(wall, {probe.ball, number, part, 0}, probe, skin, blocks_[index]);
+          offer(wall, {probe.ball, number, part, 0}, probe, skin, block);
       }
     });
-    if (is_mesh) search_mesh(wall, number, skin, team);
+    if (is_mesh) search_mesh(wall, number, renewed, skin, team);
   }
   if (walls.size() < 2) return;
-  team.for_each_block(blocks_.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    std::ranges::sort(blocks_[index].near, {},
-                      [](const NearPart& near) { return std::pair(near.ball, near.wall); });
+  for_each_block([](Block& block) {
+    std::ranges::sort(block.near, {}, [](const NearPart& near) { return std::pair(near.ball, near.wall); });
   });
 }
 
-void WallFinder::probe(const MovingWall& wall, std::span<const Sphere> balls, std::size_t block,
-                       double skin) {
+void WallFinder::probe(const MovingWall& wall, std::span<const Sphere> balls, Block& block,
+                       double skin) const {
   const Box& bounds = wall.parts().bounds();
   const Plane* plane = wall.parts().plane();
   const double farthest = sum_of_sizes(bounds.min) + sum_of_sizes(wall.pivot()) +
                           sum_of_sizes(wall.point_home({})) + sum_of_sizes(wall.cell_shift()) +
                           cell_.extent();
   const double rounding = kSizeRounding * sum_of_sizes(bounds.max - bounds.min) + kPlaceRounding * farthest;
-  parallel::Buffer<Probe>& probes = blocks_[block].probes;
+  parallel::Buffer<Probe>& probes = block.probes;
   probes.clear();
-  if (plane != nullptr && cell_.is_open() && is_clear_of_plane(wall, blocks_[block].hull, skin + rounding))
-    return;
-  for (std::size_t row = block * kBlock; row < std::min(balls.size(), (block + 1) * kBlock); ++row) {
+  if (plane != nullptr && cell_.is_open() && is_clear_of_plane(wall, block.hull, skin + rounding)) return;
+  for (std::size_t row = block.rows.begin; row < block.rows.end; ++row) {
+    if (!is_present(balls[row])) continue;
     const double radius = balls[row].radius + rounding + kPlaceRounding * sum_of_sizes(balls[row].center);
     for_each_image(wall, cell_, balls[row].center, radius + skin, [&](Vec3 image) {
       const Vec3 home = wall.point_home(image);
@@ -88,24 +91,24 @@ void WallFinder::probe(const MovingWall& wall, std::span<const Sphere> balls, st
   }
 }
 
-void WallFinder::search_mesh(const MovingWall& wall, std::uint32_t number, double skin,
-                             const parallel::Team& team) {
+void WallFinder::search_mesh(const MovingWall& wall, std::uint32_t number, std::span<Block> blocks,
+                             double skin, const parallel::Team& team) {
   std::size_t count = 0;
-  for (Block& block : blocks_) {
+  for (Block& block : blocks) {
     block.first_probe = count;
     count += block.probes.size();
   }
   if (count == 0) return;
   boxes_.reset(count);
-  team.for_each_block(blocks_.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    std::ranges::transform(
-        blocks_[index].probes, &boxes_[blocks_[index].first_probe],
-        [=](const Probe& probe) { return grown({probe.center, probe.center}, probe.radius + skin); });
+  team.for_each_block(blocks.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    std::ranges::transform(blocks[index].probes, &boxes_[blocks[index].first_probe], [=](const Probe& probe) {
+      return grown({probe.center, probe.center}, probe.radius + skin);
+    });
   });
   const std::span<const Pair> pairs =
       detector_.pairs_between(std::span<const Box>(boxes_), wall.parts().facet_bounds());
-  team.for_each_block(blocks_.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    Block& block = blocks_[index];
+  team.for_each_block(blocks.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    Block& block = blocks[index];
     auto pair = std::ranges::lower_bound(pairs, block.first_probe, {}, &Pair::i);
     for (; pair != pairs.end() && pair->i < block.first_probe + block.probes.size(); ++pair) {
       const Probe& probe = block.probes[pair->i - block.first_probe];

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "carom/detector.hpp"
+#include "geometry/problem.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
 #include "walls/moving_wall.hpp"
@@ -22,14 +23,12 @@ struct NearPart {
 /// The broad phase for walls. A mesh's triangles go through a Detector; other shapes have too few parts.
 class WallFinder {
  public:
-  /// Lists come in blocks of this many balls.
-  static constexpr std::size_t kBlock = 1024;
-
   WallFinder(const PeriodicCell& cell, int threads) : cell_(cell), detector_({.threads = threads}) {}
 
-  /// Lists every part, of the walls that are present, that a ball is within `skin` of.
-  void find(std::span<const MovingWall> walls, std::span<const Sphere> balls, double skin,
-            const parallel::Team& team);
+  /// Lists every part, of the walls that are present, that a ball is within `skin` of. Lists come in `blocks`
+  /// of balls, which are numbered from `first` on. The blocks before that keep their lists.
+  void find(std::span<const MovingWall> walls, std::span<const Sphere> balls,
+            std::span<const RowRange> blocks, std::size_t first, double skin, const parallel::Team& team);
 
   /// By ball, and then by wall. A part may be repeated.
   std::span<const NearPart> near(std::size_t block) const { return blocks_[block].near; }
@@ -43,6 +42,7 @@ class WallFinder {
     Row ball;
   };
   struct Block {
+    RowRange rows;
     /// Around its balls. Measured only for planes in open space.
     Box hull;
     parallel::Buffer<Probe> probes;
@@ -50,8 +50,9 @@ class WallFinder {
     parallel::Buffer<NearPart> near;
   };
 
-  void probe(const MovingWall& wall, std::span<const Sphere> balls, std::size_t block, double skin);
-  void search_mesh(const MovingWall& wall, std::uint32_t number, double skin, const parallel::Team& team);
+  void probe(const MovingWall& wall, std::span<const Sphere> balls, Block& block, double skin) const;
+  void search_mesh(const MovingWall& wall, std::uint32_t number, std::span<Block> blocks, double skin,
+                   const parallel::Team& team);
   static void offer(const MovingWall& wall, NearPart part, const Probe& probe, double skin, Block& block);
 
   const PeriodicCell& cell_;

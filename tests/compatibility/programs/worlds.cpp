@@ -9,9 +9,11 @@
 #include <carom/region.hpp>
 #include <carom/state.hpp>
 #include <carom/unstated.hpp>
+#include <carom/vec3_rows.hpp>
 #include <carom/wall.hpp>
 #include <carom/world.hpp>
 #include <carom/world_options.hpp>
+#include <carom/world_view.hpp>
 
 #include "check.hpp"
 
@@ -184,9 +186,35 @@ void use_averages_and_own_defaults() {
   check(carom::Material{}.friction == carom::kUnstated);
 }
 
+void use_a_host() {
+  carom::World world({.dt = 0.5, .law = carom::Hooke{.kn = 1}});
+  const std::vector<carom::Vec3> centers{{0, 0, 0}, {9, 0, 0}};
+  const std::vector<carom::Id> ids = world.add(centers, 1.0);
+  world.set_center(ids, carom::Vec3Rows(centers.data(), 2));
+  world.set_velocity(ids[0], {2, 0, 0});
+  world.set_spin(ids[1], {0, 0, 3});
+  world.set_torque(ids[0], {});
+  const carom::Coupling weight = [](const carom::WorldView& block, std::span<carom::Load> loads) {
+    for (std::size_t row = 0; row < block.size(); ++row)
+      loads[row] = {.force = {0, -block.mass(row), 0}, .torque = {}};
+  };
+  world.set_coupling(weight);
+  world.step(2);
+  const carom::WorldView view = world.view();
+  const std::size_t row = view.id(0) == ids[0] ? 0 : 1;
+  check(view.time() == 1 && view.center(row).x == 2 && near(view.velocity(row).y, -1) &&
+        view.spin(1 - row).z == 3);
+  check(view.radius(row) == 1 && view.type(row) == 1 && !view.is_frozen(row));
+  const carom::State state = world.state();
+  const carom::HalfStep first = state.half_steps.at(0);
+  check(first.terms == 1 && first.load.force.y < 0 && near(first.velocity.y, -0.75) &&
+        state.external_torques.size() == 2);
+}
+
 }  // namespace
 
 void use_worlds() {
+  use_a_host();
   use_averages_and_own_defaults();
   use_free_flight(carom::Reflect{});
   use_free_flight(carom::Impulse{.restitution = 0.5, .friction = 0.5});

@@ -1,60 +1,72 @@
 #include "dynamics/neighbors/candidate_dealer.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace carom::dynamics {
+namespace {
 
-void CandidateDealer::deal(std::span<const Pair> pairs, const BallStore& balls, std::vector<Patch>& patches,
+/// Those whose first slot is in the patch.
+std::span<const Pair> pairs_from(const Patch& patch, std::span<const Pair> pairs) {
+  return {std::ranges::lower_bound(pairs, patch.begin, {}, &Pair::i),
+          std::ranges::lower_bound(pairs, patch.end, {}, &Pair::i)};
+}
+
+}  // namespace
+
+void CandidateDealer::deal(std::span<const Pair> pairs, const BallStore& balls, PatchSet& patches,
                            const parallel::Team& team) {
-  patches.resize((balls.size() + kBallGrain - 1) / kBallGrain);
+  const std::span<Patch> all = patches.all();
   workers_.resize(team.size());
   slabs_.take_back_all();
-  for (Worker& worker : workers_) worker.dealt.reset(patches.size(), slabs_);
+  for (Worker& worker : workers_) worker.dealt.reset(all.size(), slabs_);
 
-  const std::size_t own = balls.size();
-  team.for_each_block(pairs.size(), 4 * kBallGrain,
-                      [&](std::size_t begin, std::size_t end, std::size_t worker) {
-                        parallel::Buckets<Pair>& dealt = workers_[worker].dealt;
-                        for (const auto [i, j] : pairs.subspan(begin, end - begin)) {
-                          if (balls.motion[i].frozen != 0 && balls.motion[j].frozen != 0) continue;
-                          const Slot lower = balls.id[i] < balls.id[j] ? i : j;
-                          const Pair pair{lower, i ^ j ^ lower};
+  std::vector<std::size_t> counts(all.size());
+  team.for_each_block(all.size(), 1,
+                      [&, own = balls.size()](std::size_t index, std::size_t, std::size_t worker) {
+                        const std::span<const Pair> listed = pairs_from(all[index], pairs);
+                        counts[index] = listed.size();
+                        for (const Pair pair : listed) {
                           // A ghost has no patch.
-                          if (i < own) dealt.append(i / kBallGrain) = pair;
-                          if (j < own && (i >= own || i / kBallGrain != j / kBallGrain))
-                            dealt.append(j / kBallGrain) = pair;
+                          if (pair.j >= all[index].end && pair.j < own)
+                            workers_[worker].dealt.append(patches.index_of(pair.j)) = pair;
                         }
                       });
-
-  team.for_each_block(balls.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-    Patch& patch = patches[begin / kBallGrain];
-    patch.begin = static_cast<Slot>(begin);
-    patch.end = static_cast<Slot>(end);
-    patch.candidates.clear();
-    for (const Worker& dealer : workers_) {
-      dealer.dealt.for_each_span(begin / kBallGrain, [&](std::span<const Pair> span) {
-        patch.candidates.resize(patch.candidates.size() + span.size());
-        std::ranges::copy(span, patch.candidates.end() - span.size());
-      });
+  team.for_each_block(all.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (const Worker& worker : workers_) {
+      for (std::size_t index = begin; index < end; ++index) counts[index] += worker.dealt.size(index);
     }
-    sort_by_ids(workers_[worker], balls, patch.candidates);
+  });
+  patches.make_room(counts);
+
+  team.for_each_block(all.size(), 1, [&](std::size_t index, std::size_t, std::size_t worker) {
+    parallel::Buffer<Pair>& unsorted = workers_[worker].unsorted;
+    unsorted.reset(counts[index]);
+    Pair* next = unsorted.data();
+    const auto take = [&](std::span<const Pair> span) {
+      for (const auto [i, j] : span) {
+        if (balls.may_have_frozen && balls.motion[i].frozen != 0 && balls.motion[j].frozen != 0) continue;
+        const Slot lower = balls.id[i] < balls.id[j] ? i : j;
+        *next++ = {lower, i ^ j ^ lower};
+      }
+    };
+    take(pairs_from(all[index], pairs));
+    for (const Worker& dealer : workers_) dealer.dealt.for_each_span(index, take);
+    unsorted.resize(next - unsorted.data());
+    sort_by_ids(workers_[worker], balls, all[index]);
   });
 }
 
-/// Two stable sorts: by the second ball's id, and then by the first's.
-void CandidateDealer::sort_by_ids(Worker& worker, const BallStore& balls,
-                                  parallel::Buffer<Pair>& candidates) {
-  const parallel::Team this_thread(1);
-  const auto sort_into = [&](const parallel::Buffer<Pair>& from, Row Pair::* end,
-                             parallel::Buffer<Pair>& to) {
-    const auto order =
-        worker.sorter.order(from.size(), [&](std::size_t k) { return balls.id[from[k].*end]; }, this_thread);
-    to.reset(from.size());
-    std::ranges::transform(order, to.begin(), [&](std::size_t k) { return from[k]; });
-  };
-  sort_into(candidates, &Pair::j, worker.unsorted);
-  sort_into(worker.unsorted, &Pair::i, candidates);
+/// A radix sort by the first ball's id. That leaves short runs to sort by the second's.
+void CandidateDealer::sort_by_ids(Worker& worker, const BallStore& balls, Patch& patch) {
+  const std::span<const Pair> unsorted = worker.unsorted;
+  const auto order = worker.sorter.order(
+      unsorted.size(), [&](std::size_t k) { return balls.id[unsorted[k].i]; }, parallel::Team(1));
+  patch.candidates = patch.candidates.first(unsorted.size());
+  std::ranges::transform(order, patch.candidates.begin(), [&](std::size_t k) { return unsorted[k]; });
+  for (auto first = patch.candidates.begin(), last = first; first != patch.candidates.end(); first = last) {
+    while (last != patch.candidates.end() && last->i == first->i) ++last;
+    if (last - first > 1) std::ranges::sort(first, last, {}, [&](Pair pair) { return balls.id[pair.j]; });
+  }
 }
 
 }  // namespace carom::dynamics

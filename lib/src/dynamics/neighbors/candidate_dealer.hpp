@@ -3,27 +3,29 @@
 #include <span>
 #include <vector>
 
-#include "dynamics/neighbors/patch.hpp"
+#include "dynamics/neighbors/patch_set.hpp"
 #include "parallel/buckets.hpp"
 #include "parallel/key_sort.hpp"
 
 namespace carom::dynamics {
 
-/// Divides the slots into patches, and gives each its candidates in order.
+/// Gives each patch its candidates, in order.
 class CandidateDealer {
  public:
-  /// Takes pairs of slots, in any order. Frozen balls ignore each other, so their pairs are left out.
-  void deal(std::span<const Pair> pairs, const BallStore& balls, std::vector<Patch>& patches,
+  /// Takes pairs of slots as a Detector lists them. Frozen balls ignore each other, so their pairs are left
+  /// out.
+  void deal(std::span<const Pair> pairs, const BallStore& balls, PatchSet& patches,
             const parallel::Team& team);
 
  private:
-  struct Worker {
+  struct alignas(64) Worker {
+    /// For each patch: the pairs that have only their second slot in it.
     parallel::Buckets<Pair> dealt;
     parallel::Buffer<Pair> unsorted;
     parallel::KeySort sorter;
   };
 
-  static void sort_by_ids(Worker& worker, const BallStore& balls, parallel::Buffer<Pair>& candidates);
+  static void sort_by_ids(Worker& worker, const BallStore& balls, Patch& patch);
 
   parallel::Slabs slabs_;
   std::vector<Worker> workers_;

@@ -1,5 +1,6 @@
 #include "dynamics/neighbors/kept_tree.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <numeric>
 
@@ -16,7 +17,9 @@ std::span<const Pair> KeptTree::pairs(const BallStore& balls, const SearchOption
     update(balls, rule);
   }
   pairs_ = tree_.touching(rule, options.max_pairs);
-  for (Pair& pair : pairs_) pair = {slots_[pair.i], slots_[pair.j]};
+  for (Pair& pair : pairs_)
+    pair = {std::min(slots_[pair.i], slots_[pair.j]), std::max(slots_[pair.i], slots_[pair.j])};
+  std::ranges::sort(pairs_, {}, &Pair::i);
   return pairs_;
 } catch (const std::bad_alloc&) {
   *this = {};

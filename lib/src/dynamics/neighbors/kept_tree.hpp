@@ -12,8 +12,8 @@ namespace carom::dynamics {
 /// additions, removals and any change of slots.
 class KeptTree {
  public:
-  /// The pairs of slots that touch, in no order. Valid until the next call. Throws Error if there are too
-  /// many.
+  /// The pairs of slots that touch, with i < j, ascending by i. Valid until the next call. Throws Error if
+  /// there are too many.
   std::span<const Pair> pairs(const BallStore& balls, const SearchOptions& options);
 
  private:

@@ -9,26 +9,44 @@
 namespace carom::dynamics {
 namespace {
 
-// What a rebuild costs, in units of one step's work on one candidate. Fitted to a gas and a granular flow,
-// and only roughly, since the cost is flat around the best skin.
+// Costs, in units of filtering one candidate. They are fitted to the benchmark's regimes, and only roughly,
+// since the sum is flat around the best skin.
 constexpr double kRebuildCostPerBall = 30;
-constexpr double kRebuildCostPerCandidate = 15;
+constexpr double kRebuildCostPerCandidate = 25;
+constexpr double kContactCost = 5;
 
-// The skins on offer, in diameters: from 1/32 to about 4.
-constexpr double kThinnest = 1.0 / 32;
+// The skins on offer, in diameters: from 1/128 to about 4.
+constexpr double kThinnest = 1.0 / 128;
 constexpr double kRatio = 1.25;
-constexpr int kChoices = 23;
+constexpr int kChoices = 29;
+constexpr double kUsualSkin = 0.25;
 
 /// A new skin needs a new detector with cold buffers, so it must promise at most this fraction of the cost.
-constexpr double kWorthChanging = 0.95;
+constexpr double kWorthChanging = 0.97;
 
-/// Candidates grow with the cube of the reach, and a list lasts until two balls may have closed the skin.
+/// Those that are no contacts grow with the volume of the skin.
+double candidates_with(double skin, double diameter, const ListRecord& latest) {
+  const auto volume_of = [&](double gap) {
+    const double growth = 1 + std::max(gap / diameter, kThinnest);
+    return growth * growth * growth - 1;
+  };
+  const auto [balls, candidates, contacts] = latest.counts;
+  return static_cast<double>(contacts) +
+         static_cast<double>(candidates - contacts) * volume_of(skin) / volume_of(latest.skin);
+}
+
+double rebuild_cost(double candidates, const ListRecord& latest) {
+  return kRebuildCostPerBall * static_cast<double>(latest.counts.balls) +
+         kRebuildCostPerCandidate * candidates;
+}
+
+/// A step evaluates all candidates, or filters them first. A list lasts until two balls may have closed the
+/// skin.
 double cost_per_step(double skin, double diameter, const ListRecord& latest) {
-  const double growth = (diameter + skin) / (diameter + latest.skin);
-  const double candidates = static_cast<double>(latest.candidates) * (growth * growth * growth);
-  const double rebuild =
-      kRebuildCostPerBall * static_cast<double>(latest.balls) + kRebuildCostPerCandidate * candidates;
-  return candidates + rebuild / std::max(1.0, skin / latest.travel_per_step + 0.5);
+  const double candidates = candidates_with(skin, diameter, latest);
+  const double step = std::min(kContactCost * candidates,
+                               candidates + (kContactCost + 1) * static_cast<double>(latest.counts.contacts));
+  return step + rebuild_cost(candidates, latest) / std::max(1.0, skin / latest.travel_per_step + 0.5);
 }
 
 }  // namespace
@@ -46,10 +64,17 @@ double small_diameter(const BallStore& balls) {
   return 2 * *lowest_tenth;
 }
 
-double first_skin(double diameter) { return diameter / 4; }
+// As if they were a loose bed. Balls at rest will hardly stay so.
+double first_skin(double diameter, double travel_per_step) {
+  constexpr ListCounts kLooseBed{.balls = 1, .candidates = 5, .contacts = 2};
+  constexpr double kLeastTravel = 1e-5;
+  return next_skin(diameter,
+                   {kLooseBed, kUsualSkin * diameter, std::max(travel_per_step, kLeastTravel * diameter)});
+}
 
 double next_skin(double diameter, const ListRecord& latest) {
-  if (diameter == 0 || latest.travel_per_step == 0) return first_skin(diameter);
+  if (diameter == 0) return 0;
+  if (latest.travel_per_step == 0) return std::max(latest.skin, kThinnest * diameter);
   double best = latest.skin;
   double least_cost = kWorthChanging * cost_per_step(latest.skin, diameter, latest);
   double skin = kThinnest * diameter;
@@ -61,7 +86,15 @@ double next_skin(double diameter, const ListRecord& latest) {
     }
   }
   // The count of candidates says little about gaps much wider than the skin that gave it.
-  return std::min({best, std::max(2 * latest.skin, first_skin(diameter)), kLargestLength});
+  return std::min({best, std::max(2 * latest.skin, kUsualSkin * diameter), kLargestLength});
+}
+
+bool is_worth_a_rebuild(double diameter, const ListRecord& latest, std::uint64_t age) {
+  const double skin = next_skin(diameter, latest);
+  if (diameter == 0 || latest.travel_per_step == 0 || skin >= latest.skin) return false;
+  const double saving = cost_per_step(latest.skin, diameter, latest) - cost_per_step(skin, diameter, latest);
+  return saving * static_cast<double>(age) >
+         rebuild_cost(static_cast<double>(latest.counts.candidates), latest);
 }
 
 }  // namespace carom::dynamics

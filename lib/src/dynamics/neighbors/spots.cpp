@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <vector>
 
 namespace carom::dynamics {
 namespace {
@@ -15,15 +16,6 @@ bool has_spot(std::span<const WallContact> contacts, std::uint32_t spot) {
 }
 
 }  // namespace
-
-void recall_spots(const ContactArchive& archive, Id ball, std::uint32_t wall,
-                  std::vector<WallContact>& before) {
-  archive.for_each_spot({ball, true, wall}, [&](const ContactState& state) {
-    WallContact& contact = before.emplace_back();
-    contact.normal = state.wall_normal;
-    contact.spot = state.key.spot;
-  });
-}
 
 void follow_spots(std::span<const WallContact> before, std::span<WallContact> now) {
   if (now.size() == 1 && before.size() == 1 && dot(now[0].normal, before[0].normal) > kSameSpotCosine) {

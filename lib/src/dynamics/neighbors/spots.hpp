@@ -1,18 +1,12 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "dynamics/neighbors/patch.hpp"
-#include "dynamics/state/contact_archive.hpp"
 
 // A ball can touch one wall in several spots, and a spot moves over the wall's parts as the ball rolls. Each
 // keeps its number, and with it its springs, for as long as its normal turns smoothly.
 namespace carom::dynamics {
-
-/// Appends the spots and normals of a ball's contacts with a wall, as the archive has them.
-void recall_spots(const ContactArchive& archive, Id ball, std::uint32_t wall,
-                  std::vector<WallContact>& before);
 
 /// Numbers one ball's contacts with one wall after those of the step before, gives them their earlier
 /// normals, and sorts them by number.

@@ -1,13 +1,11 @@
 #include "dynamics/neighbors/verlet_list.hpp"
 
 #include <algorithm>
-
 #include <bit>
 #include <utility>
 
 #include "carom/error.hpp"
-
-#include "dynamics/neighbors/skin.hpp"
+#include "dynamics/neighbors/history_carry.hpp"
 #include "geometry/limits.hpp"
 #include "parallel/merge_blocks.hpp"
 #include "search/morton.hpp"
@@ -26,98 +24,225 @@ std::uint64_t most_candidates(std::size_t balls) {
                   SearchOptions().max_pairs);
 }
 
+/// Whether each stage of a rebuild gives its memory back for the next. A rebuild would otherwise set the peak
+/// of a large, dense world, where it is rare. In a gas the page faults would cost too much.
+bool is_thrifty(std::size_t balls, std::size_t candidates) {
+  return balls >= 1 << 18 && candidates >= 2 * balls;
+}
+
+/// The work of a ball in each block of slots, in units of moving one, from the profile of a granular flow.
+std::vector<double> work_by_block(const PatchSet& patches) {
+  constexpr double kWorkPerCandidate = 0.25;
+  constexpr double kWorkPerContact = 2;
+  std::vector<double> work;
+  for (std::size_t slot = 0; slot < patches.end(); slot += kBallGrain) {
+    const Patch& patch = patches.all()[patches.index_of(static_cast<Slot>(slot))];
+    work.push_back(1 +
+                   (kWorkPerCandidate * static_cast<double>(patch.candidates.size()) +
+                    kWorkPerContact * static_cast<double>(patch.live_count + patch.wall_contacts.size())) /
+                       static_cast<double>(patch.size()));
+  }
+  return work;
+}
+
 }  // namespace
 
-VerletList::VerletList(const WorldOptions& options, const PeriodicCell& cell)
+VerletList::VerletList(const WorldOptions& options, const PeriodicCell& cell, double reach,
+                       std::size_t history_width)
     : cell_(cell),
+      dt_(options.dt),
+      reach_(reach),
       given_skin_(options.skin),
       has_equipment_(!options.walls.empty() || !options.outlets.empty()),
-      detector_({.method = options.method, .domain = options.domain, .threads = options.threads}) {
+      detector_({.method = options.method, .domain = options.domain, .threads = options.threads}),
+      patches_(history_width) {
   if (given_skin_) check_length("skin", *given_skin_);
 }
 
-void VerletList::note_step(const Travel& travel, double of_walls) {
-  travel_ = std::max(travel.approach(), has_equipment_ ? travel.farthest() + of_walls : 0);
+void VerletList::note_step(const Travel& of_balls, double of_walls) {
+  moves_ = of_balls;
+  wall_travel_ = of_walls;
+  is_untouched_ = false;
   ++age_;
+}
+
+double VerletList::travel() const {
+  return std::max(moves_.approach(), has_equipment_ ? moves_.farthest() + wall_travel_ : 0);
+}
+
+ListRecord VerletList::record(Decomposition& ranks) const {
+  ListCounts own{.balls = patches_.end()};
+  for (const Patch& patch : patches_.all()) own.add({0, patch.candidates.size(), patch.live_count});
+  return {ranks.merged(own), skin_, travel() / static_cast<double>(age_)};
+}
+
+bool VerletList::has_wrong_skin(Decomposition& ranks) const {
+  constexpr std::uint64_t kFirstReview = 128;
+  if (given_skin_ || age_ < kFirstReview || !std::has_single_bit(age_)) return false;
+  return is_worth_a_rebuild(diameter_, record(ranks), age_);
+}
+
+void VerletList::dissolve(bool keeps_pairs, BallStore& balls, ContactArchive& archive, Decomposition& ranks,
+                          const parallel::Team& team) {
+  if (is_dissolved_) return;
+  if (age_ > 0 && !given_skin_) latest_record_ = record(ranks);
+  if (!ranks.is_alone()) work_ = work_by_block(patches_);
+  const bool thrifty = is_thrifty(balls.size(), candidate_count_);
+  if (thrifty) {
+    if (balls.load.empty()) balls.load.release();
+    if (balls.half_step.empty()) balls.half_step.release();
+    parallel::return_free_memory();
+  }
+  archive_contacts(patches_.all(), keeps_pairs, balls, archive, team);
+  balls.drop_ghosts();
+  travel_since_sort_ += travel();
+  thrifty ? patches_.release() : patches_.clear();
+  is_dissolved_ = true;
+  if (thrifty) parallel::return_free_memory();
+}
+
+void VerletList::discard() {
+  patches_.clear();
+  is_dissolved_ = true;
+  travel_since_sort_ = HUGE_VAL;
+  latest_record_.reset();
 }
 
 // All processes have one skin and one allowed travel, and so find their lists stale in the same step.
 void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decomposition& ranks,
                          const parallel::Team& team) {
-  if (ranks.migrate(balls, archive, patches_)) invalidate();
+  assert(is_dissolved_);
+  patches_.clear();
+  balls.drop_ghosts();
+  sorted_slots_ -= std::min(sorted_slots_, balls.vacancies);
+  if (balls.vacancies > 0) balls.keep(balls.present_slots(team), team);
+  if (ranks.migrate(balls, archive, work_)) travel_since_sort_ = HUGE_VAL;
+  choose_skin(balls, ranks, team);
+  sort_in_space(balls, team);
+  extremes_ = {};
+  anchor(balls, 0, team);
+  extremes_ = ranks.merged(extremes_);
+  skin_ = extremes_.fit(skin_, reach_, cell_);
+  ranks.add_ghosts(balls, archive, reach_ + skin_);
+
+  const std::span<const Pair> pairs = search(balls);
+  candidate_count_ = pairs.size();
+  patches_.extend(balls.size(), team.size());
+  if (!dealer_) dealer_.emplace();
+  dealer_->deal(pairs, balls, patches_, team);
+  const bool thrifty = is_thrifty(balls.size(), candidate_count_);
+  if (thrifty) {
+    detector_ = Detector(detector_.options());
+    dealer_.reset();
+    parallel::return_free_memory();
+  }
+  patches_.make_history();
+  const std::span<Patch> patches = patches_.all();
+  team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    recall_contacts(archive, balls, patches[index]);
+  });
+
+  skin_ = std::ranges::min(ranks.gathered(std::vector{skin_}));
+  allowed_travel_ = extremes_.allowed_travel(skin_, reach_);
+  thrifty ? archive.release(balls) : archive.clear(balls);
+  if (thrifty) parallel::return_free_memory();
+  newcomers_.forget();
+  moves_ = {0, {}, {}};
+  wall_travel_ = 0;
+  age_ = newcomer_patches_ = 0;
+  is_dissolved_ = false;
+  is_untouched_ = true;
+}
+
+bool VerletList::take_newcomers(const BallStore& balls, const parallel::Team& team) {
+  // Each newcomer is tested against every run of slots, and each of their patches is a task in every step.
+  constexpr std::size_t kMostNewcomers = 512;
+  constexpr std::size_t kMostNewcomerPatches = 64;
+  const std::size_t first = patches_.end();
+  if (is_stale() || balls.size() - first > std::min(kMostNewcomers, first / 16) ||
+      newcomer_patches_ >= kMostNewcomerPatches + first / (4 * kBallGrain))
+    return false;
+  // The list counts as stale until it is whole again, in case memory runs out.
+  make_stale();
+  anchor(balls, first, team);
+  moves_.add(Vec3{});
+  if (extremes_.fit(skin_, reach_, cell_) < skin_ || travel() > extremes_.allowed_travel(skin_, reach_))
+    return false;
+  const ContactRule rule({.margin = reach_ + skin_, .domain = detector_.options().domain});
+  const std::vector<Pair> pairs = newcomers_.pairs(balls, anchors_, first, rule, team);
+  if (candidate_count_ + pairs.size() > most_candidates(balls.size())) return false;
+  patches_.extend(balls.size(), 1);
+  patches_.insert(pairs, balls, team);
+  candidate_count_ += pairs.size();
+  ++newcomer_patches_;
+  allowed_travel_ = extremes_.allowed_travel(skin_, reach_);
+  return true;
+}
+
+void VerletList::choose_skin(const BallStore& balls, Decomposition& ranks, const parallel::Team& team) {
   std::vector<double> diameters = ranks.gathered(std::vector{small_diameter(balls)});
   std::erase(diameters, 0);
-  const double diameter = diameters.empty() ? 0 : std::ranges::min(diameters);
-  const double wanted_skin = choose_skin(diameter, ranks);
-  sort_in_space(balls, diameter + wanted_skin, team);
-  const Extremes extremes = ranks.merged(anchor(balls, team));
-  const double fitting_skin = extremes.fit(wanted_skin, 0, cell_);
-  ranks.add_ghosts(balls, archive, fitting_skin);
-  const std::span<const Pair> pairs = search(balls, fitting_skin);
-  dealer_.deal(pairs, balls, patches_, team);
-  candidate_count_ = pairs.size();
-  set_skin(std::ranges::min(ranks.gathered(std::vector{skin()})), detector_.options().max_pairs);
-  allowed_travel_ = extremes.allowed_travel(skin(), 0);
-  travel_ = 0;
-  age_ = 0;
-  valid_ = true;
+  diameter_ = diameters.empty() ? 0 : std::ranges::min(diameters);
+  if (given_skin_ || latest_record_) {
+    skin_ = given_skin_ ? *given_skin_ : next_skin(diameter_, *latest_record_);
+    return;
+  }
+  const Travel first_step =
+      parallel::merge_blocks(balls.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
+        Travel travel;
+        for (std::size_t slot = begin; slot < end; ++slot) travel.add(dt_ * balls.motion[slot].velocity);
+        return travel;
+      });
+  skin_ = first_skin(diameter_, ranks.merged(first_step).approach());
 }
 
-double VerletList::choose_skin(double diameter, Decomposition& ranks) const {
-  if (given_skin_) return *given_skin_;
-  if (age_ == 0) return first_skin(diameter);
-  return next_skin(diameter, {.skin = skin(),
-                              .balls = ranks.total(anchors_.size()),
-                              .candidates = ranks.total(candidate_count_),
-                              .travel_per_step = travel_ / static_cast<double>(age_)});
-}
-
-// The order stays good until the fastest balls have crossed some cells, which takes several lists.
-void VerletList::sort_in_space(BallStore& balls, double reach, const parallel::Team& team) {
-  const double cell_width = kCellReaches * reach;
-  const bool same_balls = std::exchange(valid_, false);
-  travel_since_sort_ += travel_;
-  if (same_balls && travel_since_sort_ < 2 * cell_width) return;
+// The order stays good until the fastest balls have crossed some cells, which takes several lists, or until
+// many have come or gone.
+void VerletList::sort_in_space(BallStore& balls, const parallel::Team& team) {
+  const double cell_width = kCellReaches * (diameter_ + skin_);
+  if (travel_since_sort_ < 2 * cell_width && balls.size() <= sorted_slots_ + sorted_slots_ / 64) return;
   const MortonCurve curve(cell_width, cell_);
   const auto place_on_curve = [&](std::size_t slot) { return curve.key(balls.sphere[slot].center); };
-  spare_.gather(balls, sorter_.order(balls.size(), place_on_curve, team), team);
-  std::swap(balls, spare_);
+  parallel::KeySort sorter;
+  balls.keep(sorter.order(balls.size(), place_on_curve, team), team);
   travel_since_sort_ = 0;
+  sorted_slots_ = balls.size();
 }
 
-std::span<const Pair> VerletList::search(const BallStore& balls, double skin) {
-  const auto pairs_within = [&](double margin) {
-    set_skin(margin, given_skin_ && margin > 0 ? most_candidates(balls.size()) : SearchOptions().max_pairs);
-    const SearchOptions& options = detector_.options();
+std::span<const Pair> VerletList::search(const BallStore& balls) {
+  const auto pairs_within = [&] {
+    SearchOptions options = detector_.options();
+    const std::uint64_t most =
+        given_skin_ && skin_ > 0 ? most_candidates(balls.size()) : SearchOptions().max_pairs;
+    if (options.margin != reach_ + skin_ || options.max_pairs != most) {
+      std::tie(options.margin, options.max_pairs) = std::pair(reach_ + skin_, most);
+      detector_ = Detector(options);
+    }
     const bool keeps_tree = options.method == Method::octree && cell_.is_open();
     return keeps_tree ? tree_.pairs(balls, options) : detector_.pairs(balls.view());
   };
   try {
-    return pairs_within(skin);
+    return pairs_within();
   } catch (const Error&) {
     // The balls are valid, so the list was too long. A skin must not decide whether a run succeeds.
-    if (skin == 0) throw;
-    return pairs_within(0);
+    if (std::exchange(skin_, 0) == 0) throw;
+    return pairs_within();
   }
 }
 
-void VerletList::set_skin(double skin, std::uint64_t max_pairs) {
-  SearchOptions options = detector_.options();
-  if (options.margin == skin && options.max_pairs == max_pairs) return;
-  std::tie(options.margin, options.max_pairs) = std::pair(skin, max_pairs);
-  detector_ = Detector(options);
-}
-
-Extremes VerletList::anchor(const BallStore& balls, const parallel::Team& team) {
-  anchors_.reset(balls.size());
-  return parallel::merge_blocks(balls.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
-    Extremes extremes;
-    for (std::size_t slot = begin; slot < end; ++slot) {
-      anchors_[slot] = balls.sphere[slot].center;
-      extremes.add(balls.sphere[slot].center, balls.sphere[slot].radius, cell_);
-    }
-    return extremes;
-  });
+/// For the slots from `first` on.
+void VerletList::anchor(const BallStore& balls, std::size_t first, const parallel::Team& team) {
+  first == 0 ? anchors_.reset(balls.size()) : anchors_.resize(balls.size());
+  extremes_.add(
+      parallel::merge_blocks(balls.size() - first, kBallGrain, team, [&](std::size_t begin, std::size_t end) {
+        Extremes extremes;
+        for (std::size_t slot = first + begin; slot < first + end; ++slot) {
+          anchors_[slot] = balls.sphere[slot].center;
+          if (!balls.is_vacant(slot))
+            extremes.add(balls.sphere[slot].center, balls.sphere[slot].radius, cell_);
+        }
+        return extremes;
+      }));
 }
 
 }  // namespace carom::dynamics

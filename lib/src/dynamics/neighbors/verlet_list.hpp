@@ -7,60 +7,99 @@
 #include "carom/detector.hpp"
 #include "carom/world_options.hpp"
 #include "dynamics/neighbors/candidate_dealer.hpp"
-#include "dynamics/neighbors/decomposition.hpp"
 #include "dynamics/neighbors/kept_tree.hpp"
-#include "parallel/key_sort.hpp"
+#include "dynamics/neighbors/newcomers.hpp"
+#include "dynamics/neighbors/skin.hpp"
+#include "dynamics/state/decomposition.hpp"
 #include "search/travel.hpp"
 
 namespace carom::dynamics {
 
-/// Keeps patches whose candidates hold every pair that touches, and keeps neighbors close in memory.
+/// Keeps patches whose candidates hold every pair within a law's reach, and keeps neighbors close in memory.
+///
+/// Between a dissolve() and the next rebuild() there are no patches, and the contacts are in the archive.
 class VerletList {
  public:
   /// Throws Error for a skin or thread count out of range.
-  VerletList(const WorldOptions& options, const PeriodicCell& cell);
+  VerletList(const WorldOptions& options, const PeriodicCell& cell, double reach, std::size_t history_width);
 
+  PatchSet& patches() { return patches_; }
+  const PatchSet& patches() const { return patches_; }
   /// By slot: the centers that the list was made from.
   const Vec3* anchors() const { return anchors_.data(); }
-  /// Call after each drift, with the travel of all balls from their anchors, and that of the walls.
-  void note_step(const Travel& travel, double of_walls);
-  /// Call when balls have been added, removed or replaced.
-  void invalidate() { valid_ = false; }
-
-  /// Whether two balls that are not candidates might touch, or a ball may have moved farther than the skin.
-  bool stale() const { return !valid_ || travel_ > allowed_travel_; }
-  /// Lists the candidates anew, and may move balls to other slots and processes. Throws Error if too many
-  /// balls touch.
-  void rebuild(BallStore& balls, ContactArchive& archive, Decomposition& ranks, const parallel::Team& team);
-
-  std::span<Patch> patches() { return patches_; }
   std::size_t candidate_count() const { return candidate_count_; }
-  double skin() const { return detector_.options().margin; }
+  double skin() const { return skin_; }
+
+  /// Call after each drift, with the travel of all balls from their anchors, and that of the walls.
+  void note_step(const Travel& of_balls, double of_walls);
+  /// Call when some balls have been put elsewhere, with their travel from their anchors.
+  void note_moves(const Travel& of_balls) {
+    moves_.add(of_balls);
+    is_untouched_ = false;
+  }
+
+  void make_stale() {
+    allowed_travel_ = -1;
+    is_untouched_ = false;
+  }
+  bool is_dissolved() const { return is_dissolved_; }
+  /// Whether two balls that are not candidates might be in reach, or a ball may have moved farther than the
+  /// skin.
+  bool is_stale() const { return is_dissolved_ || (travel() > allowed_travel_ && !is_untouched_); }
+  /// Whether another skin would soon pay for a rebuild. All processes ask together.
+  bool has_wrong_skin(Decomposition& ranks) const;
+
+  /// Moves the contacts into the archive, and drops the ghosts. Pairs are forgotten unless `keeps_pairs`.
+  void dissolve(bool keeps_pairs, BallStore& balls, ContactArchive& archive, Decomposition& ranks,
+                const parallel::Team& team);
+  /// Drops the patches with all that they hold. Call when the balls have been replaced.
+  void discard();
+  /// Lists the candidates of a dissolved list anew, and may move balls to other slots and processes. Throws
+  /// Error if too many balls touch.
+  void rebuild(BallStore& balls, ContactArchive& archive, Decomposition& ranks, const parallel::Team& team);
+  /// Gives the balls that have been added patches of their own. False if a rebuild is needed, or is cheaper.
+  bool take_newcomers(const BallStore& balls, const parallel::Team& team);
 
  private:
-  double choose_skin(double diameter, Decomposition& ranks) const;
-  void sort_in_space(BallStore& balls, double reach, const parallel::Team& team);
-  Extremes anchor(const BallStore& balls, const parallel::Team& team);
-  std::span<const Pair> search(const BallStore& balls, double skin);
-  void set_skin(double skin, std::uint64_t max_pairs);
+  double travel() const;
+  ListRecord record(Decomposition& ranks) const;
+  void choose_skin(const BallStore& balls, Decomposition& ranks, const parallel::Team& team);
+  void sort_in_space(BallStore& balls, const parallel::Team& team);
+  void anchor(const BallStore& balls, std::size_t first, const parallel::Team& team);
+  std::span<const Pair> search(const BallStore& balls);
 
   const PeriodicCell& cell_;
+  double dt_;
+  double reach_;
   std::optional<double> given_skin_;
   bool has_equipment_;
+
   Detector detector_;
   KeptTree tree_;  ///< Stands in for the detector with Method::octree, in open space.
-  CandidateDealer dealer_;
-  std::vector<Patch> patches_;
-  std::size_t candidate_count_ = 0;
-  parallel::KeySort sorter_;
-  BallStore spare_;
+  NewcomerSearch newcomers_;
+  std::optional<CandidateDealer> dealer_;
+  PatchSet patches_;
 
+  bool is_dissolved_ = true;
+  /// Nothing has moved since the search, so even a list without a skin holds.
+  bool is_untouched_ = false;
   parallel::Buffer<Vec3> anchors_;
-  bool valid_ = false;  ///< Whether the anchors and patches belong to the present slots.
+  Extremes extremes_;
+  double skin_ = 0;
   double allowed_travel_ = 0;
-  double travel_ = 0;  ///< How much of the skin has been used up.
-  double travel_since_sort_ = 0;
+  Travel moves_;
+  double wall_travel_ = 0;
+
+  // What steers the skin, the order in memory and the processes' shares.
+  double diameter_ = 0;
+  std::size_t candidate_count_ = 0;
+  std::size_t newcomer_patches_ = 0;
   std::uint64_t age_ = 0;  ///< In steps.
+  std::optional<ListRecord> latest_record_;
+  std::vector<double> work_;
+  /// Infinite if the balls are in no order.
+  double travel_since_sort_ = HUGE_VAL;
+  std::size_t sorted_slots_ = 0;
 };
 
 }  // namespace carom::dynamics

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "dynamics/observe/contact_forces.hpp"
 #include "dynamics/observe/filled_volume.hpp"
 #include "dynamics/observe/measured_region.hpp"
 #include "dynamics/observe/observation.hpp"
@@ -77,41 +78,60 @@ struct Totals {
   double operator[](Scalar scalar) const { return scalars[scalar].value(); }
 };
 
+double elastic_energy(const Setup& setup, const ContactSet& contacts, ContactPlace place, Vec3 force) {
+  if (setup.force_law == nullptr) return 0;
+  const auto& [patch, contact] = place;
+  const BallStore& balls = contacts.balls;
+  const auto [a, b] = patch->slots(contact);
+  const bool is_wall = patch->is_wall(contact);
+  return setup.force_law->elastic_energy(
+      {.material_a = balls.motion[a].material,
+       .material_b =
+           is_wall ? setup.materials.of_wall(patch->wall_contact(contact).wall) : balls.motion[b].material,
+       .reduced_radius =
+           is_wall ? balls.sphere[a].radius : 1 / (1 / balls.sphere[a].radius + 1 / balls.sphere[b].radius),
+       .overlap = contacts.overlap_of(*patch, contact),
+       .force = force,
+       .history = patch->history(contact)});
+}
+
 /// Each ball counts with its own side of each contact, from its center to the contact point.
-Totals total_of_patch(Engine& engine, const ContactSet& touching, std::size_t index,
+Totals total_of_patch(const Snapshot& world, const ContactSet& contacts, std::size_t index,
                       const std::optional<MeasuredRegion>& region) {
-  const BallStore& balls = touching.balls;
-  const Patch& patch = touching.patches[index];
+  const BallStore& balls = contacts.balls;
+  const Patch& patch = contacts.patches[index];
   const auto presence_of = [&](Slot slot) {
     return region ? region->presence_of(balls.sphere[slot]) : Presence{1, 1};
   };
   Totals totals;
   for (Slot slot = patch.begin; slot < patch.end; ++slot) {
     if (balls.is_vacant(slot)) continue;
-    if (!region) totals.spread.add_ball(balls.sphere[slot], touching.cell);
+    if (!region) totals.spread.add_ball(balls.sphere[slot], contacts.cell);
     if (const Presence presence = presence_of(slot); presence.share + presence.centers > 0)
-      totals.add_ball(balls.sphere[slot], balls.motion[slot], presence, engine.options.gravity);
+      totals.add_ball(balls.sphere[slot], balls.motion[slot], presence, world.setup.options.gravity);
   }
-  patch.for_each_owned([&](std::size_t contact) {
-    const Overlap overlap = touching.overlap_of(patch, contact);
-    const ContactState state = engine.state_of(index, contact);
-    const double energy = engine.law().elastic_energy(touching, patch, contact, state);
+  const std::vector<ContactPlace> owned = owned_contacts(patch);
+  const std::vector<ContactForces> forces = forces_of(owned, world.setup, balls);
+  for (std::size_t k = 0; k < owned.size(); ++k) {
+    const std::size_t contact = owned[k].contact;
+    const Overlap overlap = contacts.overlap_of(patch, contact);
+    const double energy = elastic_energy(world.setup, contacts, owned[k], forces[k].force);
     const auto [a, b] = patch.slots(contact);
     const double each = a == b ? 1 : 0.5;
     const auto add_side = [&](Slot slot) {
       const auto [centers, share] = presence_of(slot);
       if (share > 0)
         totals.of_contacts.add((share * (each * overlap.depth - balls.sphere[slot].radius)) * overlap.normal,
-                               state.force);
+                               forces[k].force);
       if (centers == 0) return;
       totals.scalars[Totals::kElastic].add(centers * each * energy);
       if (!patch.is_wall(contact) && balls.motion[slot].frozen == 0)
         totals.scalars[Totals::kPartners].add(centers);
-      totals.deepest_overlap = std::max(totals.deepest_overlap, touching.relative_depth(patch, contact));
+      totals.deepest_overlap = std::max(totals.deepest_overlap, contacts.relative_depth(patch, contact));
     };
     add_side(a);
     if (a != b) add_side(b);
-  });
+  }
   return totals;
 }
 
@@ -129,20 +149,19 @@ std::array<Vec3, 3> stress_of(const Totals& totals, const std::array<double, 9>&
 
 }  // namespace
 
-Measures measure(Engine& engine, const std::optional<Box>& box) {
+Measures measure(const Snapshot& world, const ContactSet& contacts, const std::optional<Box>& box) {
   std::optional<MeasuredRegion> region;
-  if (box) region.emplace(*box, engine.options.domain, engine.cell);
-  const ContactSet touching = engine.touching();
-  const Totals totals = engine.ranks->merged(parallel::merge_blocks(
-      touching.patches.size(), 1, engine.team,
-      [&](std::size_t index, std::size_t) { return total_of_patch(engine, touching, index, region); }));
+  if (box) region.emplace(*box, world.setup.options.domain, world.setup.cell);
+  const Totals totals = world.setup.ranks->merged(parallel::merge_blocks(
+      contacts.patches.size(), 1, world.setup.team,
+      [&](std::size_t index, std::size_t) { return total_of_patch(world, contacts, index, region); }));
 
   const double volume =
-      region ? region->volume() : filled_volume(totals.spread, engine.walls.all(), engine.cell);
-  const bool has_mean =
-      !region && !engine.law().gives_loads() && engine.averages && engine.averages->steps() > 0;
+      region ? region->volume() : filled_volume(totals.spread, world.walls.all(), world.setup.cell);
+  const bool has_mean = !region && world.setup.collision_law != nullptr && world.state.averages &&
+                        world.state.averages->steps() > 0;
   const std::array<double, 9> of_contacts =
-      has_mean ? engine.averages->mean_virial(*engine.ranks) : totals.of_contacts.values();
+      has_mean ? world.state.averages->mean_virial(*world.setup.ranks) : totals.of_contacts.values();
   return {.balls = static_cast<std::uint64_t>(totals[Totals::kBalls]),
           .kinetic_energy = totals[Totals::kKinetic],
           .rotational_energy = totals[Totals::kRotational],

@@ -1,54 +1,60 @@
 #include "dynamics/observe/observation.hpp"
 
 #include <algorithm>
+#include <atomic>
 
+#include "dynamics/observe/contact_forces.hpp"
+#include "dynamics/step/stages.hpp"
 #include "geometry/contact_point.hpp"
+#include "parallel/collect.hpp"
 
 namespace carom::dynamics {
 namespace {
 
-LiveContact describe(Engine& engine, const ContactSet& touching, std::size_t index, std::size_t contact) {
-  const Patch& patch = touching.patches[index];
-  const ContactState state = engine.state_of(index, contact);
-  const auto [normal, depth] = touching.overlap_of(patch, contact);
-  if (patch.is_wall(contact)) {
-    const Sphere& ball = touching.balls.sphere[patch.wall_contact(contact).slot];
-    return {state.key, normal, depth, ball.center + (ball.radius - 0.5 * depth) * normal, state.force};
-  }
-  const Sphere& a = touching.balls.sphere[patch.pair(contact).i];
-  const Sphere& b = touching.balls.sphere[patch.pair(contact).j];
-  const Vec3 offset = touching.cell.shortest(b.center - a.center).offset;
-  return {state.key, normal, depth, contact_point(a, {a.center + offset, b.radius}, separation(offset, true)),
-          state.force};
+LiveContact describe(const ContactSet& contacts, const Patch& patch, std::size_t contact, Vec3 force) {
+  const ContactKey key = patch.key(contact, contacts.balls);
+  const auto [normal, depth] = contacts.overlap_of(patch, contact);
+  const Sphere& a = contacts.balls.sphere[patch.slots(contact).i];
+  if (patch.is_wall(contact))
+    return {key, normal, depth, a.center + (a.radius - 0.5 * depth) * normal, force};
+  const Sphere& b = contacts.balls.sphere[patch.slots(contact).j];
+  const Vec3 offset = contacts.cell.shortest(b.center - a.center).offset;
+  return {key, normal, depth, contact_point(a, {a.center + offset, b.radius}, separation(offset, true)),
+          force};
 }
 
 }  // namespace
 
-std::vector<LiveContact> live_contacts(Engine& engine) {
-  const ContactSet touching = engine.touching();
-  std::vector<LiveContact> contacts;
-  touching.list_owned(
-      engine.team, [&](std::size_t count) { contacts.resize(count); },
-      [&](std::size_t k, std::size_t index, std::size_t contact) {
-        contacts[k] = describe(engine, touching, index, contact);
+std::uint64_t contact_count(const Snapshot& world, const ContactSet& contacts) {
+  std::atomic<std::uint64_t> count = 0;
+  world.setup.team.for_each_block(contacts.patches.size(), 1,
+                                  [&](std::size_t index, std::size_t, std::size_t) {
+                                    count += contacts.patches[index].owned_pair_count();
+                                  });
+  return world.setup.ranks->total(count);
+}
+
+std::vector<LiveContact> live_contacts(const Snapshot& world, const ContactSet& contacts) {
+  std::vector<LiveContact> described = parallel::collect<LiveContact>(
+      contacts.patches.size(), 1, world.setup.team, [&](std::size_t index, std::vector<LiveContact>& found) {
+        const std::vector<ContactPlace> owned = owned_contacts(contacts.patches[index]);
+        const std::vector<ContactForces> forces = forces_of(owned, world.setup, contacts.balls);
+        found.reserve(owned.size());
+        for (std::size_t k = 0; k < owned.size(); ++k)
+          found.push_back(describe(contacts, *owned[k].patch, owned[k].contact, forces[k].force));
       });
-  std::ranges::sort(contacts, {}, &LiveContact::key);
-  return contacts;
+  std::ranges::sort(described, {}, &LiveContact::key);
+  return described;
 }
 
-std::vector<WallLoad> wall_loads(Engine& engine) {
+std::vector<WallLoad> wall_loads(const Snapshot& world, const ContactSet& contacts) {
   LoadTotals latest;
-  latest.add_step(engine);
-  return latest.mean_wall_loads(engine.walls.all().size(), *engine.ranks);
+  add_to_totals(world.setup, world.walls, contacts, latest);
+  return latest.mean_wall_loads(world.walls.all().size(), *world.setup.ranks);
 }
 
-std::vector<WallLoad> mean_wall_loads(Engine& engine) {
-  if (!engine.averages || engine.averages->steps() == 0) return wall_loads(engine);
-  return engine.averages->mean_wall_loads(engine.walls.all().size(), *engine.ranks);
-}
-
-double deepest_overlap_in_steps(const Engine& engine) {
-  return std::ranges::max(engine.ranks->gathered(std::vector{engine.deepest_overlap.value()}));
+double deepest_overlap_in_steps(const Snapshot& world) {
+  return std::ranges::max(world.setup.ranks->gathered(std::vector{world.state.deepest_overlap}));
 }
 
 }  // namespace carom::dynamics

@@ -6,20 +6,17 @@
 #include "carom/box.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/measures.hpp"
-#include "dynamics/step/engine.hpp"
+#include "dynamics/step/snapshot.hpp"
 
+// As the members of World that have the same names.
 namespace carom::dynamics {
 
-/// Ascending.
-std::vector<LiveContact> live_contacts(Engine& engine);
-
-std::vector<WallLoad> wall_loads(Engine& engine);
-std::vector<WallLoad> mean_wall_loads(Engine& engine);
+std::uint64_t contact_count(const Snapshot& world, const ContactSet& contacts);
+std::vector<LiveContact> live_contacts(const Snapshot& world, const ContactSet& contacts);
+std::vector<WallLoad> wall_loads(const Snapshot& world, const ContactSet& contacts);
+Measures measure(const Snapshot& world, const ContactSet& contacts, const std::optional<Box>& box);
 
 /// Of all processes, at the end of any step so far.
-double deepest_overlap_in_steps(const Engine& engine);
-
-/// As World::measure.
-Measures measure(Engine& engine, const std::optional<Box>& box);
+double deepest_overlap_in_steps(const Snapshot& world);
 
 }  // namespace carom::dynamics

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "carom/error.hpp"
+#include "dynamics/step/inflow.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/plane.hpp"
 #include "parallel/merge_blocks.hpp"
@@ -63,10 +64,10 @@ struct Floors {
   double lowest = HUGE_VAL;
 };
 
-Floors floors_of(const Engine& engine) {
-  const Vec3 gravity = engine.options.gravity;
+Floors floors_of(const Snapshot& world) {
+  const Vec3 gravity = world.setup.options.gravity;
   Floors floors;
-  for (const walls::MovingWall& wall : engine.walls.all()) {
+  for (const walls::MovingWall& wall : world.walls.all()) {
     if (const Plane* plane = wall.parts().plane()) {
       const Plane now{wall.point_out(plane->point), wall.direction_out(plane->normal)};
       if (dot(now.normal, gravity) < 0) floors.planes.push_back(now);
@@ -109,11 +110,11 @@ struct Survey {
   }
 
   /// Its smallest ball, anywhere in its region, and as fast as one in a thousand.
-  void add_inlet(const Inlet& inlet, const Engine& engine, const Floors& floors) {
+  void add_inlet(const Inlet& inlet, const Snapshot& world, const Floors& floors) {
     const double radius = inlet.supply.sizes().least_radius();
     const Grains& grains = inlet.supply.grains();
     Motion motion{.velocity = {},
-                  .material = engine.materials.number_of(grains.type, "ball", 0),
+                  .material = world.setup.materials.number_of(grains.type, "ball", 0),
                   .frozen = grains.frozen ? 1U : 0U,
                   .spin = {},
                   .mass = inlet.supply.mass_of(radius)};
@@ -121,50 +122,51 @@ struct Survey {
       for (const double deviations : {-4.0, 4.0}) {
         if (!grains.frozen)
           motion.velocity = grains.velocity + Vec3{deviations * grains.velocity_spread, 0, 0};
-        add_ball({corner, radius}, motion, engine.options.gravity, floors);
+        add_ball({corner, radius}, motion, world.setup.options.gravity, floors);
       }
     }
   }
 };
 
-Survey of_all_processes(Survey own, const Engine& engine) {
-  own.stocks.resize(std::max<std::size_t>(engine.materials.size(), 1));
-  Survey whole{engine.ranks->merged(own.reach), {}};
-  const std::vector<Stock> stocks = engine.ranks->gathered(own.stocks);
+Survey of_all_processes(Survey own, const Snapshot& world) {
+  own.stocks.resize(std::max<std::size_t>(world.setup.materials.size(), 1));
+  Survey whole{world.setup.ranks->merged(own.reach), {}};
+  const std::vector<Stock> stocks = world.setup.ranks->gathered(own.stocks);
   for (std::size_t k = 0; k < stocks.size(); ++k) whole.stock_of(k % own.stocks.size()).add(stocks[k]);
   return whole;
 }
 
-Survey survey(const Engine& engine, std::span<const Fill> fills = {}) {
-  const Floors floors = floors_of(engine);
-  const BallStore& balls = engine.balls;
+Survey survey(const Snapshot& world, std::span<const Fill> fills = {}) {
+  const Floors floors = floors_of(world);
+  const BallStore& balls = world.state.balls;
   Survey whole = of_all_processes(
-      parallel::merge_blocks(balls.size(), kBallGrain, engine.team,
+      parallel::merge_blocks(balls.size(), kBallGrain, world.setup.team,
                              [&](std::size_t begin, std::size_t end) {
                                Survey block;
                                for (std::size_t slot = begin; slot < end; ++slot) {
                                  if (balls.is_vacant(slot)) continue;
-                                 const Sphere ball{engine.cell.inside_cell(balls.sphere[slot].center),
+                                 const Sphere ball{world.setup.cell.inside_cell(balls.sphere[slot].center),
                                                    balls.sphere[slot].radius};
-                                 block.add_ball(ball, balls.motion[slot], engine.options.gravity, floors);
+                                 block.add_ball(ball, balls.motion[slot], world.setup.options.gravity,
+                                                floors);
                                }
                                return block;
                              }),
-      engine);
-  for (const PourSource& source : engine.sources()) whole.add_inlet(source.inlet(), engine, floors);
+      world);
+  for (const PourSource& source : world.sources) whole.add_inlet(source.inlet(), world, floors);
   for (const Fill& fill : fills)
-    whole.add_inlet(Inlet(fill.region, fill.grains, 0, engine, "fill"), engine, floors);
-  for (std::size_t k = 0; k < engine.walls.all().size(); ++k) {
-    const walls::MovingWall& wall = engine.walls.all()[k];
+    whole.add_inlet(Inlet(fill.region, fill.grains, 0, world.setup, "fill"), world, floors);
+  for (std::size_t k = 0; k < world.walls.all().size(); ++k) {
+    const walls::MovingWall& wall = world.walls.all()[k];
     if (!wall.is_present()) continue;
-    ++whole.stock_of(engine.materials.of_wall(k)).obstacles;
+    ++whole.stock_of(world.setup.materials.of_wall(k)).obstacles;
     whole.reach.wall_speed = std::max(whole.reach.wall_speed, wall.top_speed());
   }
   return whole;
 }
 
 /// Among the pairs of materials that can meet. A ball that has nothing to meet is judged against its like.
-double shortest_contact(const Engine& engine, const Survey& found) {
+double shortest_contact(const Snapshot& world, const Survey& found) {
   std::uint64_t things = 0;
   for (const Stock& stock : found.stocks) things += stock.free_balls + stock.obstacles;
   double shortest = HUGE_VAL;
@@ -175,50 +177,51 @@ double shortest_contact(const Engine& engine, const Survey& found) {
       if (other.free_balls + other.obstacles == itself) continue;
       laws::GrainExtremes grains = found.stocks[a].grains;
       grains.add(other.grains);
-      shortest = std::min(shortest, engine.law().contact_time(a, b, grains, 2 * found.reach.top_speed()));
+      shortest =
+          std::min(shortest, world.setup.force_law->contact_time(a, b, grains, 2 * found.reach.top_speed()));
     }
   }
   return shortest;
 }
 
-double suggestion(const Engine& engine, const Survey& found) {
-  return rounded(engine.law().gives_loads()
-                     ? shortest_contact(engine, found) / kSuggestedStepsPerContact
+double suggestion(const Snapshot& world, const Survey& found) {
+  return rounded(world.setup.force_law != nullptr
+                     ? shortest_contact(world, found) / kSuggestedStepsPerContact
                      : kSuggestedTravel * found.reach.least_radius / found.reach.top_speed(),
                  2);
 }
 
 }  // namespace
 
-double suggested_step(const Engine& engine, std::span<const Fill> fills) {
-  Survey found = survey(engine, fills);
+double suggested_step(const Snapshot& world, std::span<const Fill> fills) {
+  Survey found = survey(world, fills);
   // Balls that only fall together have nothing to hit, so any scale will do: that of a fall by a radius.
   if (found.reach.top_speed() == 0)
-    found.reach.highest += length(engine.options.gravity) * found.reach.least_radius;
-  const double step = suggestion(engine, found);
+    found.reach.highest += length(world.setup.options.gravity) * found.reach.least_radius;
+  const double step = suggestion(world, found);
   if (step > 0 && is_length(step)) return step;
   throw Error("no time step can be suggested, since no ball moves or falls; give dt");
 }
 
-std::vector<Warning> step_warnings(const Engine& engine) {
+std::vector<Warning> step_warnings(const Snapshot& world) {
   using enum Warning::Kind;
-  const Survey found = survey(engine);
+  const Survey found = survey(world);
   const Reach& reach = found.reach;
-  const double dt = engine.options.dt;
+  const double dt = world.setup.options.dt;
   const std::string advice =
-      "; dt is " + to_text(dt) + ", and " + to_text(suggestion(engine, found)) + " would be safe";
+      "; dt is " + to_text(dt) + ", and " + to_text(suggestion(world, found)) + " would be safe";
   std::vector<Warning> warnings;
-  if (const double contact = shortest_contact(engine, found);
-      engine.law().gives_loads() && contact < kFewestStepsPerContact * dt) {
+  if (const double contact = world.setup.force_law != nullptr ? shortest_contact(world, found) : HUGE_VAL;
+      contact < kFewestStepsPerContact * dt) {
     warnings.push_back({short_contact, "the stiffest contact lasts only " +
                                            to_text(rounded(contact / dt, 2)) +
                                            " steps, so the run may blow up" + advice});
   }
-  if (engine.size() > 1 && reach.velocities.approach() * dt > 2 * reach.least_radius) {
+  if (world.size() > 1 && reach.velocities.approach() * dt > 2 * reach.least_radius) {
     warnings.push_back(
         {passing_through_balls, "balls move far enough in one step to pass through each other" + advice});
   }
-  if (engine.walls.has_surfaces() && reach.top_speed() * dt > reach.least_radius) {
+  if (world.walls.has_surfaces() && reach.top_speed() * dt > reach.least_radius) {
     warnings.push_back({passing_through_walls,
                         "a ball may move farther than its radius in one step, and so pass through a mesh or "
                         "other thin wall" +

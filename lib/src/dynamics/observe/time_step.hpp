@@ -6,14 +6,14 @@
 
 namespace carom::dynamics {
 
-/// The `dt` of an engine that is only asked for a step: so short that no limit on what happens in one
+/// The `dt` of a world that is only asked for a step: so short that no limit on what happens in one
 /// applies.
 inline constexpr double kProbingStep = 1e-100;
 
-/// For the engine's balls as they are now, and those to come. Throws Error if nothing sets a scale of time.
-double suggested_step(const Engine& engine, std::span<const Fill> fills);
+/// For the world's balls as they are now, and those to come. Throws Error if nothing sets a scale of time.
+double suggested_step(const Snapshot& world, std::span<const Fill> fills);
 
-/// Why the engine's step is too long for its balls as they are now, if it is.
-std::vector<Warning> step_warnings(const Engine& engine);
+/// Why the world's step is too long for its balls as they are now, if it is.
+std::vector<Warning> step_warnings(const Snapshot& world);
 
 }  // namespace carom::dynamics

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "dynamics/step/engine.hpp"
+#include "dynamics/step/snapshot.hpp"
 
 namespace carom::dynamics {
 
@@ -24,6 +24,6 @@ struct Warning {
 };
 
 /// As World::warnings.
-std::vector<Warning> warnings(Engine& engine);
+std::vector<Warning> warnings(const Snapshot& world);
 
 }  // namespace carom::dynamics

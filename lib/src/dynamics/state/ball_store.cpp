@@ -3,19 +3,11 @@
 #include <algorithm>
 #include <tuple>
 
+#include "parallel/collect.hpp"
 #include "parallel/key_sort.hpp"
 
 namespace carom::dynamics {
 namespace {
-
-template <class Visit>
-void for_each_column(bool with_forces, const Visit& visit) {
-  visit(&BallStore::sphere);
-  visit(&BallStore::motion);
-  visit(&BallStore::type);
-  if (with_forces) visit(&BallStore::external_force);
-  visit(&BallStore::id);  // Last, since it gives the size.
-}
 
 Balls balls_with_every_column(std::size_t size) {
   Balls balls;
@@ -33,31 +25,72 @@ auto components(const Vec3& v) { return std::tie(v.x, v.y, v.z); }
 
 }  // namespace
 
+std::vector<Slot> BallStore::present_slots(const parallel::Team& team) const {
+  return parallel::collect<Slot>(size(), 16 * kBallGrain, team,
+                                 [&](std::size_t slot, std::vector<Slot>& slots) {
+                                   if (!is_vacant(slot)) slots.push_back(static_cast<Slot>(slot));
+                                 });
+}
+
 std::vector<Slot> BallStore::slots_by_id(const parallel::Team& team) const {
   parallel::KeySort sorter;
   const std::span<const Slot> slots = sorter.order(size(), [&](std::size_t slot) { return id[slot]; }, team);
   std::vector<Slot> taken(slots.begin(), slots.end());
-  std::erase_if(taken, [&](Slot slot) { return is_vacant(slot); });
+  if (vacancies > 0) std::erase_if(taken, [&](Slot slot) { return is_vacant(slot); });
   return taken;
 }
 
-void BallStore::resize(std::size_t size) {
-  const std::size_t before = std::min(size, this->size());
-  for_each_column(!external_force.empty(), [&](auto column) { (this->*column).resize(size); });
-  ghosts = 0;
-  if (!external_force.empty()) std::fill(&external_force[before], external_force.end(), Vec3{});
+void BallStore::append(BallStore other) {
+  const std::size_t first = id.size();
+  const std::size_t end = first + other.id.size();
+  if (first == end) return;
+  may_have_frozen |= other.may_have_frozen;
+  if (first == 0)
+    return for_each_column([&](auto member, auto) { this->*member = std::move(other.*member); });
+  const auto is_used = [&](auto member) { return !(this->*member).empty() || !(other.*member).empty(); };
+  for_each_column([&](auto member, auto) {
+    if (is_used(member)) (this->*member).reserve(end);
+  });
+  for_each_column([&](auto member, auto default_at) {
+    if (!is_used(member)) return;
+    auto& column = this->*member;
+    const std::size_t had = column.size();
+    column.resize(end);
+    for (std::size_t slot = had; slot < ((other.*member).empty() ? end : first); ++slot)
+      column[slot] = default_at(*this, slot);
+    std::ranges::copy(other.*member, &column[first]);
+  });
 }
 
-void BallStore::gather(const BallStore& source, std::span<const Slot> slots, const parallel::Team& team) {
-  const bool with_forces = !source.external_force.empty();
-  external_force.clear();
-  ghosts = 0;
-  for_each_column(with_forces, [&](auto column) { (this->*column).reset(slots.size()); });
-  team.for_each_block(slots.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for_each_column(with_forces, [&](auto column) {
-      for (std::size_t k = begin; k < end; ++k) (this->*column)[k] = (source.*column)[slots[k]];
-    });
+// A column at a time, since a second store would set a run's peak of memory.
+void BallStore::keep(std::span<const Slot> slots, const parallel::Team& team) {
+  const parallel::Bytes spare = parallel::allocate_bytes((slots.size() + 1) * sizeof(Motion));
+  for_each_column([&]<class T>(parallel::Buffer<T> BallStore::* member, auto) {
+    static_assert(sizeof(T) <= sizeof(Motion));
+    parallel::Buffer<T>& column = this->*member;
+    if (column.empty()) return;
+    T* const kept = reinterpret_cast<T*>(spare.get());
+    team.for_each_block_without_fail(slots.size(), 4 * kBallGrain,
+                                     [&](std::size_t begin, std::size_t end, std::size_t) {
+                                       for (std::size_t k = begin; k < end; ++k) kept[k] = column[slots[k]];
+                                     });
+    team.for_each_block_without_fail(slots.size(), 4 * kBallGrain,
+                                     [&](std::size_t begin, std::size_t end, std::size_t) {
+                                       std::copy(kept + begin, kept + end, &column[begin]);
+                                     });
+    column.resize(slots.size());
   });
+  ghosts = vacancies = 0;
+  ++arrangement;
+}
+
+void BallStore::drop_ghosts() {
+  if (ghosts == 0) return;
+  for_each_column([&, own = size()](auto member, auto) {
+    if (!(this->*member).empty()) (this->*member).resize(own);
+  });
+  ghosts = 0;
+  ++arrangement;
 }
 
 Balls BallStore::copy(std::span<const Slot> slots, const parallel::Team& team) const {

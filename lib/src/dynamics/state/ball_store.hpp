@@ -7,6 +7,7 @@
 
 #include "carom/balls.hpp"
 #include "carom/shapes.hpp"
+#include "carom/world_view.hpp"
 #include "geometry/shape_math.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
@@ -15,53 +16,101 @@ namespace carom::dynamics {
 
 /// A ball's place in a world's memory. No result may depend on it.
 using Slot = std::uint32_t;
+using detail::Motion;
 
 /// Balls in one block of a parallel loop: some microseconds of work, on data that fits the L2 cache.
 inline constexpr std::size_t kBallGrain = 1024;
 
-/// With a Sphere, all that a contact reads of a ball. It fills one cache line, and loads as two rows of four.
-struct Motion {
-  Vec3 velocity;
-  std::uint32_t material;
-  std::uint32_t frozen;  ///< 0 or 1.
-  Vec3 spin;
-  double mass;
+/// Rows of the ContactArchive.
+struct RowRun {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
 };
 
 /// A world's balls, by slot.
 struct BallStore {
+  /// In `load_terms`: the load must be worked out again.
+  static constexpr std::uint32_t kOutdated = std::numeric_limits<std::uint32_t>::max();
+
   parallel::Buffer<Sphere> sphere;
   parallel::Buffer<Motion> motion;
   parallel::Buffer<Id> id;
   parallel::Buffer<std::uint32_t> type;
-  /// Empty until some ball has one.
-  parallel::Buffer<Vec3> external_force;
+
+  // The other columns are empty while all their rows would have the default.
+
+  parallel::Buffer<Vec3> external_force, external_torque;
+  /// What contacts and the host gave in the latest step, and how many terms that sum has. Without terms the
+  /// load is unspecified, and stands for zero.
+  parallel::Buffer<Load> load;
+  parallel::Buffer<std::uint32_t> load_terms;
+  /// Between steps: `motion` before the closing kick, which is what the contacts saw.
+  parallel::Buffer<Motion> half_step;
+  /// 1 for a ball that has been added or moved by the host since the latest step.
+  parallel::Buffer<std::uint8_t> fresh;
+  /// While there are no patches: the contacts that each ball owns.
+  parallel::Buffer<RowRun> archived_pairs, archived_walls;
 
   /// How many slots at the end hold copies of other processes' balls. Only searches and contacts see them.
   std::size_t ghosts = 0;
+  std::size_t vacancies = 0;
+  /// Changes whenever a ball changes its slot.
+  std::uint64_t arrangement = 0;
+  bool may_have_frozen = false;
 
+  /// Calls `visit(member, default_at)` for each column, with a function of the store and a slot. `id` comes
+  /// last, since it gives the size.
+  template <class Visit>
+  static void for_each_column(const Visit& visit) {
+    const auto always = [](auto value) { return [=](const BallStore&, std::size_t) { return value; }; };
+    visit(&BallStore::sphere, always(Sphere{}));
+    visit(&BallStore::motion, always(Motion{}));
+    visit(&BallStore::type, always(0U));
+    visit(&BallStore::external_force, always(Vec3{}));
+    visit(&BallStore::external_torque, always(Vec3{}));
+    visit(&BallStore::load, always(Load{}));
+    visit(&BallStore::load_terms, always(kOutdated));
+    visit(&BallStore::half_step, [](const BallStore& balls, std::size_t slot) { return balls.motion[slot]; });
+    visit(&BallStore::fresh, always(std::uint8_t{0}));
+    visit(&BallStore::archived_pairs, always(RowRun{}));
+    visit(&BallStore::archived_walls, always(RowRun{}));
+    visit(&BallStore::id, always(Id{0}));
+  }
+
+  /// With the vacant slots, and without the ghosts.
   std::size_t size() const { return id.size() - ghosts; }
   std::span<const Sphere> own_spheres() const { return {sphere.data(), size()}; }
-  void drop_ghosts() { resize(size()); }
+  /// With the ghosts.
+  BallView view() const { return view_of(sphere); }
 
-  /// Makes a ball vanish without disturbing the other slots: it touches nothing, and does not move.
+  bool is_fresh(std::size_t slot) const { return !fresh.empty() && fresh[slot] != 0; }
+  /// What the contacts of the latest step saw.
+  const Motion* contact_motion() const { return half_step.empty() ? motion.data() : half_step.data(); }
+
+  void forget_loads() {
+    load.clear();
+    load_terms.clear();
+  }
+
+  /// Makes a ball vanish without disturbing the other slots: it touches nothing, and does not move. The
+  /// caller counts it in `vacancies`.
   void vacate(Slot slot) {
     sphere[slot].radius = std::numeric_limits<double>::quiet_NaN();
     motion[slot] = {.velocity = {}, .material = 0, .frozen = 1, .spin = {}, .mass = 0};
   }
   bool is_vacant(std::size_t slot) const { return !is_present(sphere[slot]); }
-
-  /// With the ghosts.
-  BallView view() const { return view_of(sphere); }
+  /// Ascending.
+  std::vector<Slot> present_slots(const parallel::Team& team) const;
   /// Without the vacant ones.
   std::vector<Slot> slots_by_id(const parallel::Team& team) const;
 
-  /// Keeps the balls that there were, but for ghosts; new slots are unspecified, and have no external force.
-  /// Changes nothing if memory runs out.
-  void resize(std::size_t size);
+  // These three change nothing if memory runs out.
 
-  /// Becomes the balls of `source` that are in `slots`, in that order.
-  void gather(const BallStore& source, std::span<const Slot> slots, const parallel::Team& team);
+  /// Adds all of `other`'s balls after the ghosts, which the caller may then count them among.
+  void append(BallStore other);
+  /// Keeps the balls in `slots`, none of them vacant or a ghost, in that order.
+  void keep(std::span<const Slot> slots, const parallel::Team& team);
+  void drop_ghosts();
 
   /// The balls in `slots`, in that order, with every column filled.
   Balls copy(std::span<const Slot> slots, const parallel::Team& team) const;

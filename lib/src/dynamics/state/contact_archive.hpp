@@ -1,75 +1,49 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
-#include <vector>
 
-#include "carom/state.hpp"
-#include "parallel/buffer.hpp"
-#include "parallel/team.hpp"
+#include "dynamics/state/ball_store.hpp"
 
 namespace carom::dynamics {
 
-/// Whether a contact has one of some balls in it.
-class InvolvesAnyOf {
- public:
-  explicit InvolvesAnyOf(std::span<const Id> ids) : ids_(ids.begin(), ids.end()) { std::ranges::sort(ids_); }
+/// Contacts of one kind, as rows of numbers whose meaning it does not know. Each ball has a run of rows,
+/// which ascend by `others`, and the run is a column of the BallStore, so it follows the ball to any slot.
+struct ArchivedRows {
+  parallel::Buffer<RowRun> BallStore::* runs;
+  std::size_t width;
+  /// The other ball's id, or archived_name() of a wall's spot.
+  parallel::Buffer<std::uint64_t> others{};
+  parallel::Buffer<double> numbers{};
 
-  bool operator()(const ContactKey& key) const {
-    return std::ranges::binary_search(ids_, key.a) ||
-           (!key.with_wall && std::ranges::binary_search(ids_, key.b));
+  std::span<double> row(std::size_t k) { return {numbers.data() + k * width, width}; }
+  std::span<const double> row(std::size_t k) const { return {numbers.data() + k * width, width}; }
+
+  /// Keeps the rows that there were.
+  void resize(std::size_t rows) {
+    numbers.resize(rows * width);
+    others.resize(rows);
   }
-
- private:
-  std::vector<Id> ids_;
 };
 
-/// The contacts' states by the ids of their balls, while slots and patches are being made anew.
-class ContactArchive {
- public:
-  /// Room for `count` states with different keys. Fill it, and then call index().
-  std::span<ContactState> reset(std::size_t count) {
-    states_.reset(count);
-    return states_;
-  }
+inline std::uint64_t archived_name(std::uint64_t wall, std::uint32_t spot) { return wall << 32 | spot; }
 
-  void index(const parallel::Team& team);
+/// The contacts' history while there are no patches to hold it. A pair belongs to the ball with the lower id.
+struct ContactArchive {
+  /// A row of a wall begins with its normal, force and torque.
+  static constexpr std::size_t kWallNumbers = 9;
 
-  // After any of these but clear(), call index() again.
-  void clear() { states_.clear(); }
-  void append(std::span<const ContactState> states) {
-    for (const ContactState& state : states) states_.push_back(state);
-  }
-  template <class Test>
-  void erase_if(const Test& test) {
-    states_.resize(states_.size() - std::ranges::remove_if(states_, test).size());
-  }
+  explicit ContactArchive(std::size_t history_width)
+      : pairs{&BallStore::archived_pairs, history_width},
+        walls{&BallStore::archived_walls, kWallNumbers + history_width} {}
 
-  bool empty() const { return states_.empty(); }
+  void clear(BallStore& balls);
+  /// The same, and gives the memory back.
+  void release(BallStore& balls);
+  /// Forgets the pairs whose second ball is among `gone`, which ascend, since their ids may be used again.
+  void forget_partners(std::span<const Id> gone, BallStore& balls);
 
-  /// Null for a contact that is new.
-  const ContactState* find(const ContactKey& key) const;
-
-  /// Visits the states whose keys differ from `key` at most in their spot, in no order.
-  template <class Visit>
-  void for_each_spot(const ContactKey& key, const Visit& visit) const {
-    if (states_.empty()) return;
-    for (std::size_t place = first_place(key); table_[place] != 0;
-         place = (place + 1) & (table_.size() - 1)) {
-      const ContactState& state = states_[table_[place] - 1];
-      if (state.key.a == key.a && state.key.with_wall == key.with_wall && state.key.b == key.b) visit(state);
-    }
-  }
-
-  ContactArchive without_balls(std::span<const Id> gone, const parallel::Team& team) const;
-
- private:
-  std::size_t first_place(const ContactKey& key) const;
-
-  parallel::Buffer<ContactState> states_;
-  /// Open addressing: one more than a place in `states_`, or 0.
-  parallel::Buffer<std::uint32_t> table_;
+  ArchivedRows pairs, walls;
 };
 
 }  // namespace carom::dynamics

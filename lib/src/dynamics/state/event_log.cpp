@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "dynamics/state/contact_archive.hpp"
-
 namespace carom::dynamics {
 
 void EventLog::note_step(std::uint64_t step, std::vector<ContactKey> touching) {
@@ -24,7 +22,10 @@ void EventLog::note_step(std::uint64_t step, std::vector<ContactKey> touching) {
 
 void EventLog::note_removal(std::uint64_t step, std::span<const Id> ids) {
   std::vector<ContactKey> staying = begun;
-  std::erase_if(staying, InvolvesAnyOf(ids));
+  std::erase_if(staying, [&](const ContactKey& key) {
+    return std::ranges::binary_search(ids, key.a) ||
+           (!key.with_wall && std::ranges::binary_search(ids, key.b));
+  });
   note_step(step, std::move(staying));
 }
 

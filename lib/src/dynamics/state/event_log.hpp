@@ -13,6 +13,7 @@ class EventLog {
  public:
   /// `touching` is in any order.
   void note_step(std::uint64_t step, std::vector<ContactKey> touching);
+  /// `ids` ascend.
   void note_removal(std::uint64_t step, std::span<const Id> ids);
 
   /// The contacts that have begun and not ended, ascending.

@@ -1,10 +1,13 @@
 #include "dynamics/step/admission.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <string>
 
 #include "carom/error.hpp"
+#include "dynamics/step/host_loads.hpp"
+#include "geometry/column_layout.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/mass.hpp"
@@ -78,8 +81,10 @@ void check_ids(const std::vector<Id>& ids, const BallStore& store, Id next_id) {
   }
   if (ascending.front() >= next_id) return;
   Id lowest_in_use = kLastId;
-  for (const Id id : store.id) {
-    if (id < lowest_in_use && std::ranges::binary_search(ascending, id)) lowest_in_use = id;
+  for (std::size_t slot = 0; slot < store.size(); ++slot) {
+    const Id id = store.id[slot];
+    if (id < lowest_in_use && std::ranges::binary_search(ascending, id) && !store.is_vacant(slot))
+      lowest_in_use = id;
   }
   if (lowest_in_use != kLastId) refuse(lowest_in_use, " is already in use");
 }
@@ -114,55 +119,70 @@ Balls as_balls(const Ball& ball) {
           .frozen = {static_cast<std::uint8_t>(ball.frozen)}};
 }
 
-void check_admissible(const Balls& balls, const Engine& engine) {
-  check_columns(balls, engine.options.domain);
-  for (std::size_t row = 0; row < balls.size(); ++row) {
-    engine.law().check_ball(row, balls.radius[row], motion_of(balls, row, engine.materials).mass);
-  }
+Balls as_balls(const Vec3Rows& centers, const Column& radii, const Vec3Rows& velocities) {
+  const auto check_rows = [&](std::size_t rows, const char* what) {
+    if (rows != centers.size())
+      throw Error("there are " + std::to_string(rows) + " " + what + " for " +
+                  std::to_string(centers.size()) + " centers");
+  };
+  if (detail::ColumnLayout(radii).kind != detail::ColumnLayout::Kind::constant)
+    check_rows(radii.size(), "radii");
+  if (velocities.size() > 0) check_rows(velocities.size(), "velocities");
+  Balls balls;
+  const auto split = [](const Vec3Rows& vectors, std::array<std::vector<double>*, 3> columns) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      columns[axis]->resize(vectors.size());
+      for (std::size_t row = 0; row < vectors.size(); ++row) (*columns[axis])[row] = vectors[row][axis];
+    }
+  };
+  split(centers, {&balls.x, &balls.y, &balls.z});
+  split(velocities, {&balls.vx, &balls.vy, &balls.vz});
+  balls.radius.resize(centers.size());
+  for (std::size_t row = 0; row < centers.size(); ++row) balls.radius[row] = radii[row];
+  return balls;
 }
 
-std::vector<Id> admit(const Balls& balls, const Engine& engine, BallStore& store, Id& next_id) {
-  check_admissible(balls, engine);
-  if (balls.size() == 0) return {};
-  if (balls.size() > kMostRows - store.size()) throw Error("a world holds at most 2^32 - 1 balls");
-
-  std::vector<Id> ids = balls.id.empty() ? ids_from(next_id, balls.size()) : balls.id;
-  check_ids(ids, store, next_id);
-
-  const std::size_t first = store.size();
-  store.resize(first + balls.size());
-  for (std::size_t row = 0; row < balls.size(); ++row) {
-    store.sphere[first + row] = {{balls.x[row], balls.y[row], balls.z[row]}, balls.radius[row]};
-    store.motion[first + row] = motion_of(balls, row, engine.materials);
-    store.type[first + row] = value_or(balls.type, row, 1);
-  }
-  std::ranges::copy(ids, &store.id[first]);
-  next_id = std::max(next_id, std::ranges::max(ids) + 1);
-  return ids;
+void check_admissible(const Balls& balls, const Setup& setup) {
+  check_columns(balls, setup.options.domain);
+  for (std::size_t row = 0; row < balls.size(); ++row)
+    setup.law->check_ball(row, balls.radius[row], motion_of(balls, row, setup.materials).mass);
 }
 
-void check_external_force(const BallStore& balls, Slot slot, Vec3 force) {
-  if (is_point(force) && (force == Vec3{} || balls.motion[slot].mass > 0)) return;
-  const std::string name = "the force on the ball with id " + std::to_string(balls.id[slot]);
-  check_vector(name, force);
-  throw Error(name + " must be zero, since it has no mass");
+BallStore admitted(const Balls& balls, const Setup& setup, Id next_id, const BallStore& present) {
+  check_admissible(balls, setup);
+  BallStore store;
+  if (balls.size() == 0) return store;
+  if (balls.size() > kMostRows - present.size()) throw Error("a world holds at most 2^32 - 1 balls");
+  const std::vector<Id> ids = balls.id.empty() ? ids_from(next_id, balls.size()) : balls.id;
+  check_ids(ids, present, next_id);
+
+  store.sphere.reset(balls.size());
+  store.motion.reset(balls.size());
+  store.type.reset(balls.size());
+  store.id.reset(balls.size());
+  store.fresh.assign(balls.size(), 1);
+  store.may_have_frozen = std::ranges::any_of(balls.frozen, [](std::uint8_t frozen) { return frozen != 0; });
+  setup.team.for_each_block(
+      balls.size(), 4 * kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (std::size_t row = begin; row < end; ++row) {
+          store.sphere[row] = {{balls.x[row], balls.y[row], balls.z[row]}, balls.radius[row]};
+          store.motion[row] = motion_of(balls, row, setup.materials);
+          store.type[row] = value_or(balls.type, row, 1);
+          store.id[row] = ids[row];
+        }
+      });
+  return store;
 }
 
-std::vector<Slot> slots_without(std::span<const Id> ids, const BallStore& store) {
-  const std::vector<Id> leaving = sorted(ids);
-  std::vector<Id> found;
-  std::vector<Slot> staying;
-  staying.reserve(store.size());
-  for (Slot slot = 0; slot < store.size(); ++slot) {
-    if (store.is_vacant(slot)) continue;
-    const Id id = store.id[slot];
-    std::ranges::binary_search(leaving, id) ? found.push_back(id) : staying.push_back(slot);
-  }
-  std::ranges::sort(found);
-  for (const Id id : ids) {
-    if (!std::ranges::binary_search(found, id)) throw Error("no ball has id " + std::to_string(id));
-  }
-  return staying;
+void check_external(const BallStore& balls, Slot slot, Vec3 Load::* part, Vec3 value) {
+  Load load;
+  load.*part = value;
+  if (can_take(load, balls.sphere[slot], balls.motion[slot])) return;
+  const bool is_torque = part == &Load::torque;
+  const std::string name = std::string(is_torque ? "the torque" : "the force") + " on the ball with id " +
+                           std::to_string(balls.id[slot]);
+  check_vector(name, value);
+  throw Error(name + " must be zero, since it has no " + (is_torque ? "inertia" : "mass"));
 }
 
 }  // namespace carom::dynamics

@@ -1,27 +1,22 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "carom/balls.hpp"
-#include "dynamics/step/engine.hpp"
+#include "carom/vec3_rows.hpp"
+#include "dynamics/step/setup.hpp"
 
 namespace carom::dynamics {
 
 Balls as_balls(const Ball& ball);
+Balls as_balls(const Vec3Rows& centers, const Column& radii, const Vec3Rows& velocities);
 
-/// Throws Error for the first ball that `engine` could not move.
-void check_admissible(const Balls& balls, const Engine& engine);
+/// Throws Error for the first ball that could not be moved.
+void check_admissible(const Balls& balls, const Setup& setup);
 
-/// Checks `balls` for `engine`, fills in their defaults, appends them to `store` and returns their ids.
-/// `next_id` is above every id in the store, before and after. Throws Error and changes nothing if a ball is
-/// not valid.
-std::vector<Id> admit(const Balls& balls, const Engine& engine, BallStore& store, Id& next_id);
+/// `balls` with their defaults filled in, fresh, and ready to join those that are `present`, whose ids are
+/// all below `next_id`. Throws Error if one is not valid.
+BallStore admitted(const Balls& balls, const Setup& setup, Id next_id, const BallStore& present);
 
-/// Throws Error for a force out of range, or one on a ball without mass.
-void check_external_force(const BallStore& balls, Slot slot, Vec3 force);
-
-/// The slots of all balls but those with `ids`, ascending. Throws Error if one of `ids` is not in `store`.
-std::vector<Slot> slots_without(std::span<const Id> ids, const BallStore& store);
+/// Throws Error for a force or torque out of range, or one on a ball without the mass or inertia to take it.
+void check_external(const BallStore& balls, Slot slot, Vec3 Load::* part, Vec3 value);
 
 }  // namespace carom::dynamics

@@ -3,119 +3,116 @@
 #include <any>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "carom/world.hpp"
 #include "dynamics/neighbors/verlet_list.hpp"
-#include "dynamics/neighbors/walls.hpp"
-#include "dynamics/state/clock.hpp"
-#include "dynamics/state/event_log.hpp"
+#include "dynamics/state/slot_index.hpp"
+#include "dynamics/step/contact_pass.hpp"
 #include "dynamics/step/inflow.hpp"
-#include "dynamics/step/integrator.hpp"
-#include "dynamics/step/load_totals.hpp"
 #include "dynamics/step/outlets.hpp"
-#include "laws/contact_law.hpp"
+#include "dynamics/step/snapshot.hpp"
 
 namespace carom::dynamics {
 
-/// A World's workings: its balls, and the stages of a step.
+/// A World's workings. It owns the state, and hands each stage of a step just the parts that it needs.
 class Engine {
  public:
   /// Throws Error for an option out of range.
-  explicit Engine(const WorldOptions& given);
+  explicit Engine(const WorldOptions& options, const Setup::LawMaker& make_law = {});
   static Engine& of(const World& world) { return *world.engine_; }
 
+  /// Call before there are any balls.
+  void spread_over(std::unique_ptr<Decomposition> ranks) { setup_.ranks = std::move(ranks); }
+
   void step(std::uint64_t count);
-
+  /// As World::advance.
+  std::uint64_t advance(double elapsed);
   /// Throws Error if a failure has left the processes at different points of their steps.
-  void check_in_step();
+  void check_in_step() const;
 
-  /// The contacts at the balls' present places.
-  ContactSet touching();
-  /// For a contact of touching() that its patch owns.
-  ContactState state_of(std::size_t patch, std::size_t contact);
+  const Setup& setup() const { return setup_; }
+  const WorldState& state() const { return state_; }
+  const WorldStats& stats() const { return stats_; }
+  Snapshot snapshot() const { return {setup_, state_, walls_, sources_}; }
+  /// At the balls' present places. All processes ask together.
+  ContactSet contacts();
+  WorldView view();
 
-  void set_state(std::size_t patch, std::size_t contact, const ContactState& state) {
-    law_->set_state(as_last_found(), patch, contact, state);
-  }
+  // What a host does between steps, as World describes it. These are in host_changes.cpp.
 
-  /// As World::add.
   std::vector<Id> add(const Balls& added);
-  /// Adds this process's share of `count` balls, which have the next ids.
-  std::vector<Id> add_share(const Balls& own, std::uint64_t count);
-  /// As World::remove.
+  /// Adds this process's share of some balls, after which the next id is `next_id`. Those without ids are
+  /// numbered from `first_id` on. All processes call it together.
+  std::vector<Id> add_share(const Balls& own, Id first_id, Id next_id);
   void remove(std::span<const Id> ids);
+  void set_center(std::span<const Id> ids, const Vec3Rows& centers);
+  /// `rate` is the velocity or the spin.
+  void set_rate(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Rows& rates);
+  /// `part` is the force or the torque.
+  void set_external(Vec3 Load::* part, std::span<const Id> ids, const Vec3Rows& values);
+  void set_coupling(Coupling coupling);
+  void restart_averages() { state_.averages.emplace(); }
+  std::vector<ContactEvent> take_events() { return std::exchange(state_.events.waiting, {}); }
 
-  /// Call before adding, removing or replacing balls. Keeps the contacts' states, which outlive the slots.
-  void let_go_of_slots();
+  /// Cannot fail.
+  void replace_state(WorldState state);
+  /// After that: patches whose pairs can be given the history that was not in the archive.
+  PatchSet& patches_to_restore();
 
-  /// Throws Error, and sets none, for an unknown id or a force out of range.
-  void set_force(std::span<const Id> ids, std::span<const Vec3> forces);
-
-  /// For when all balls are replaced before a step could report it.
-  void forget_failed_step() {
-    law_->take_blow_up();
-    is_within_step_ = false;
-  }
-
-  const laws::ContactLaw& law() const { return *law_; }
-  std::span<const PourSource> sources() const { return sources_; }
-  std::size_t own_size() const { return balls.size() - vacant_slots_; }
-  std::size_t size() const { return ranks->total(own_size()); }
-  double time() const { return time_at(clock, steps); }
-
-  const WorldOptions options;
-  const parallel::Team team;
-  const PeriodicCell cell;
-  const laws::Materials materials;
-  WorldStats stats;
-  std::unique_ptr<Decomposition> ranks = std::make_unique<Decomposition>();
-  BallStore balls;
-  Walls walls;
-  Outlets outlets;
-  /// One for each pour.
-  std::vector<PourState> pours;
-  /// Up to date whenever the contacts are not known.
-  ContactArchive archive;
-  EventLog events;
-  /// None unless the host has asked for them.
-  std::optional<LoadTotals> averages;
-  /// In this process, at the end of any step.
-  parallel::Highest deepest_overlap;
-  std::uint64_t steps = 0;
-  Clock clock{options.dt};
-  Id next_id = 0;
-  double remainder = 0;
   /// What the world was made from, for its checkpoints to record. The engine never looks at it.
   std::any origin;
 
  private:
+  void take_step(bool is_last);
   void pour();
-  void take_step();
-  void keep_only_own_balls();
-  Travel integrate(Pass pass);
-  void close_step();
-  void find_contacts(bool stepped);
-  void archive_contacts();
-  void rebuild();
-  void note_events();
+  void move_balls();
+  void find_contacts(bool closes);
+  void collide();
+  void record();
   void report_trouble();
-  ContactSet as_last_found() { return {balls, verlet_list_.patches(), cell}; }
+  void close_step();
 
-  Integrator integrator_;
-  VerletList verlet_list_;
-  std::unique_ptr<laws::ContactLaw> law_;
+  void settle(bool with_loads);
+  void update_list();
+  void rebuild(bool keeps_pairs);
+  void find_near_equipment(std::size_t first);
+  void note_change() { has_contacts_ = has_loads_ = false; }
+  std::vector<Id> join(const Balls& added, Id first_id);
+  void end_parted_contacts(std::span<const std::size_t> patches);
+  void abandon_step();
+
+  std::span<Patch> patches() { return list_.patches().all(); }
+  ContactSet as_last_found() { return {state_.balls, patches(), setup_.cell}; }
+  ContactPass::Surroundings surroundings() const {
+    return {setup_, walls_, list_.anchors(), coupling_, state_.time()};
+  }
+  laws::Collisions collisions() { return {state_.balls, patches(), setup_.cell, *setup_.ranks, setup_.team}; }
+
+  Setup setup_;
+  WorldState state_;
+  Walls walls_;
+  Outlets outlets_;
   std::vector<PourSource> sources_;
-  std::size_t vacant_slots_ = 0;
-  /// For each worker: one patch's loads, which stay in its cache.
-  std::vector<parallel::Buffer<laws::Load>> loads_;
-  /// Empty unless it has been needed since the slots last changed.
-  std::vector<Slot> slots_by_id_;
-  bool contacts_known_ = false;
+  Coupling coupling_;
+  Integrator integrator_;
+  VerletList list_;
+  ContactPass pass_;
+  WorldStats stats_;
+
+  SlotIndex slot_index_;
+  /// What the latest view() points to, if the slots have gaps.
+  std::vector<Slot> present_slots_;
+  Trouble trouble_;
+  /// Whether the contacts, and the loads, are those of the balls as they are.
+  bool has_contacts_ = false;
+  bool has_loads_ = false;
   bool is_within_step_ = false;
-  /// Whether the latest step still lacks its closing kick.
+  /// From the opening kick until the new contacts are known.
+  bool is_drifting_ = false;
+  /// Whether the latest step still lacks its closing kick. That joins the next step's opening kick, which
+  /// gives the same bits and saves a sweep.
   bool kick_is_owed_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "carom/error.hpp"
+#include "geometry/columns.hpp"
 #include "geometry/limits.hpp"
 #include "options/declared.hpp"
 
@@ -76,9 +77,9 @@ struct Placing {
 
 /// Each slab gets grains by its volume, and those that the one before had no room for.
 Placing place_by_slabs(const Inlet& inlet, std::uint64_t count, std::uint64_t most_in_slab,
-                       const Engine& engine) {
+                       const Snapshot& world) {
   const std::uint64_t slabs = (count + most_in_slab - 1) / most_in_slab;
-  const parallel::Share share = engine.ranks->share();
+  const parallel::Share share = world.setup.ranks->share();
   Placing placing;
   std::vector<Grain> waiting;
   double passed = 0;
@@ -91,7 +92,7 @@ Placing place_by_slabs(const Inlet& inlet, std::uint64_t count, std::uint64_t mo
          next < count && (k + 1 == slabs || static_cast<double>(next) < passed * static_cast<double>(count));
          ++next)
       waiting.push_back(inlet.supply[next]);
-    for (const Grain& grain : inlet.place(waiting, slab, k, placing.own, engine)) {
+    for (const Grain& grain : inlet.place(waiting, slab, k, placing.own, world)) {
       ++placing.count;
       if (grain.number % share.of == share.number) placing.own.push_back(grain);
     }
@@ -103,9 +104,10 @@ Placing place_by_slabs(const Inlet& inlet, std::uint64_t count, std::uint64_t mo
 }  // namespace
 
 std::vector<Id> fill(const Fill& fill, Engine& engine, const std::string& name, std::uint64_t most_in_slab) {
-  const Inlet inlet(fill.region, fill.grains, engine.next_id, engine, name);
-  const auto [count, is_complete] = amount_of(fill, inlet, engine.ranks->share().of, name);
-  const Placing placing = place_by_slabs(inlet, count, most_in_slab, engine);
+  const Snapshot world = engine.snapshot();
+  const Inlet inlet(fill.region, fill.grains, world.state.next_id, world.setup, name);
+  const auto [count, is_complete] = amount_of(fill, inlet, world.setup.ranks->share().of, name);
+  const Placing placing = place_by_slabs(inlet, count, most_in_slab, world);
   if (!is_complete || placing.count < count) {
     const std::string asked =
         fill.count ? std::to_string(*fill.count) : (is_complete ? "" : "more than ") + std::to_string(count);
@@ -113,8 +115,8 @@ std::vector<Id> fill(const Fill& fill, Engine& engine, const std::string& name, 
                 kFillAdvice);
   }
   Balls own = inlet.supply.as_balls(placing.own);
-  for (const Grain& grain : placing.own) own.id.push_back(engine.next_id + grain.number);
-  return engine.add_share(own, count);
+  for (const Grain& grain : placing.own) own.id.push_back(world.state.next_id + grain.number);
+  return engine.add_share(own, world.state.next_id, id_after(world.state.next_id, count));
 }
 
 }  // namespace carom::dynamics

@@ -5,7 +5,6 @@
 #include "carom/error.hpp"
 #include "dynamics/state/clock.hpp"
 #include "dynamics/step/admission.hpp"
-#include "dynamics/step/engine.hpp"
 #include "geometry/limits.hpp"
 #include "insertion/placer.hpp"
 #include "options/declared.hpp"
@@ -78,14 +77,14 @@ bool is_past_batch_limit(const Pour& pour, const WorldOptions& options) {
          (mass == HUGE_VAL || mass / pour.grains.density / supply.mean_volume() > kMostRows);
 }
 
-Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t turn, const Engine& engine,
+Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t turn, const Setup& setup,
              const std::string& name)
     : region(given_region, name), supply(seeded(grains, turn), name) {
   try {
     for (const double radius : {supply.sizes().least_radius(), supply.sizes().greatest_radius()}) {
       const std::array<Grain, 2> sample{
           {{0, {region.bounds().min, radius}}, {1, {region.bounds().max, radius}}}};
-      check_admissible(supply.as_balls(sample), engine);
+      check_admissible(supply.as_balls(sample), setup);
     }
   } catch (const Error& error) {
     throw Error(name + ": its balls would be refused: " + error.what());
@@ -94,33 +93,34 @@ Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t tur
 
 std::vector<Grain> Inlet::place(std::vector<Grain>& waiting, const insertion::RegionShape& slab,
                                 std::uint64_t slab_number, std::span<const Grain> earlier,
-                                const Engine& engine) const {
+                                const Snapshot& world) const {
   // So that no batch is offered the places of an earlier one.
   const std::uint64_t seed =
-      mix(mix(supply.grains().seed) + engine.steps) + engine.next_id + (slab_number << 40);
+      mix(mix(supply.grains().seed) + world.state.steps) + world.state.next_id + (slab_number << 40);
   // Every process places the same balls, and so needs all that they could touch, even after they slide.
   const Box reach = grown(slab.bounds(), 4 * supply.sizes().greatest_radius());
   std::vector<Sphere> near;
   const auto consider = [&](const Sphere& ball) {
-    if (is_present(ball) && could_touch(reach, ball, engine.cell)) near.push_back(ball);
+    if (is_present(ball) && could_touch(reach, ball, world.setup.cell)) near.push_back(ball);
   };
-  for (const Sphere& ball : engine.balls.own_spheres()) consider(ball);
+  for (const Sphere& ball : world.state.balls.own_spheres()) consider(ball);
   for (const Grain& grain : earlier) consider(grain.sphere);
-  return insertion::Placer({slab, engine.walls.all(), engine.options.domain, seed},
-                           engine.ranks->gathered(std::move(near)), engine.options.threads, engine.team)
+  return insertion::Placer({slab, world.walls.all(), world.setup.options.domain, seed},
+                           world.setup.ranks->gathered(std::move(near)), world.setup.options.threads,
+                           world.setup.team)
       .place(waiting);
 }
 
-PourSource::PourSource(const Pour& pour, std::size_t number, const Engine& engine)
+PourSource::PourSource(const Pour& pour, std::size_t number, const Setup& setup)
     : pour_(pour),
       name_("pour " + std::to_string(number)),
-      inlet_(pour.region, pour.grains, turn_of_pour(number), engine, name_) {
+      inlet_(pour.region, pour.grains, turn_of_pour(number), setup, name_) {
   if (pour.rate.has_value() == pour.mass_rate.has_value())
     throw Error(name_ + ": give one of rate and mass_rate");
   options::check_numbers(pour, name_ + ": ");
   check_times(pour.start, pour.stop, name_);
-  steps_between_ = steps_between_batches(pour, inlet_.supply, engine.options);
-  if (is_past_batch_limit(pour, engine.options))
+  steps_between_ = steps_between_batches(pour, inlet_.supply, setup.options);
+  if (is_past_batch_limit(pour, setup.options))
     throw Error(name_ + ": at this " + (pour.rate ? "rate" : "mass_rate") +
                 ", more balls are due in one batch than the limit of 2^32 - 1; to pour as fast as there is "
                 "room, give a count");
@@ -130,26 +130,26 @@ std::uint64_t PourSource::first_step(const Clock& clock) const {
   return clock.since_step + as_count(steps_to_reach(pour_.start - clock.since_time, clock.dt));
 }
 
-bool PourSource::is_due(const Engine& engine) const {
-  const std::uint64_t first = first_step(engine.clock);
-  return engine.steps >= first && (engine.steps - first) % steps_between_ == 0 && !is_over(engine);
+bool PourSource::is_due(const WorldState& state) const {
+  const std::uint64_t first = first_step(state.clock);
+  return state.steps >= first && (state.steps - first) % steps_between_ == 0 && !is_over(state);
 }
 
 // The last batch is the first at or after the stop, and has only the balls that were still waiting.
-bool PourSource::is_over(const Engine& engine) const {
-  const std::uint64_t first = first_step(engine.clock);
-  if (engine.steps <= first) return engine.clock.since_time > pour_.stop;
-  const std::uint64_t latest_batch = engine.steps - 1 - (engine.steps - 1 - first) % steps_between_;
-  return time_at(engine.clock, latest_batch) >= pour_.stop;
+bool PourSource::is_over(const WorldState& state) const {
+  const std::uint64_t first = first_step(state.clock);
+  if (state.steps <= first) return state.clock.since_time > pour_.stop;
+  const std::uint64_t latest_batch = state.steps - 1 - (state.steps - 1 - first) % steps_between_;
+  return time_at(state.clock, latest_batch) >= pour_.stop;
 }
 
-Balls PourSource::next_batch(PourState& progress, const Engine& engine) const {
+Balls PourSource::next_batch(PourState& progress, const Snapshot& world) const {
   std::vector<Grain> waiting;
   waiting.reserve(progress.waiting.size());
   for (const std::uint64_t number : progress.waiting) waiting.push_back(inlet_.supply[number]);
-  draw(due_by(time_at(engine.clock, engine.steps + steps_between_)), progress, waiting);
+  draw(due_by(time_at(world.state.clock, world.state.steps + steps_between_)), progress, waiting);
   if (waiting.empty()) return {};
-  Balls batch = inlet_.supply.as_balls(place_in_order(waiting, engine));
+  Balls batch = inlet_.supply.as_balls(place_in_order(waiting, world));
   progress.waiting.clear();
   for (const Grain& grain : waiting) progress.waiting.push_back(grain.number);
   progress.poured.balls += batch.size();
@@ -157,12 +157,12 @@ Balls PourSource::next_batch(PourState& progress, const Engine& engine) const {
   return batch;
 }
 
-std::optional<std::string> PourSource::shortfall(const PourState& progress, const Engine& engine) const {
+std::optional<std::string> PourSource::shortfall(const PourState& progress, const WorldState& state) const {
   if (progress.waiting.empty()) return std::nullopt;
-  const double now = engine.time();
+  const double now = state.time();
   // A few balls of the latest batch may well wait, in a pour that keeps up.
   const double grace = now >= pour_.stop ? 0
-                                         : std::min(static_cast<double>(steps_between_) * engine.options.dt,
+                                         : std::min(static_cast<double>(steps_between_) * state.clock.dt,
                                                     0.05 * (now - pour_.start));
   const double next_mass = inlet_.supply.mass_of(inlet_.supply[progress.waiting.front()].sphere.radius);
   if (!due_by(now - grace).exceeds(progress.poured, next_mass)) return std::nullopt;
@@ -197,14 +197,14 @@ void PourSource::draw(const Due& due, PourState& progress, std::vector<Grain>& w
 
 /// A crowded region has more room for some sizes than for others. So no ball may pass one that waits: fewer
 /// and fewer are offered, until those that find room are the first in line.
-std::vector<Grain> PourSource::place_in_order(std::vector<Grain>& waiting, const Engine& engine) const {
+std::vector<Grain> PourSource::place_in_order(std::vector<Grain>& waiting, const Snapshot& world) const {
   constexpr double kShareToRetry = 0.9;
   const insertion::SizeDistribution& sizes = inlet_.supply.sizes();
   if (sizes.least_radius() == sizes.greatest_radius())
-    return inlet_.place(waiting, inlet_.region, 0, {}, engine);
+    return inlet_.place(waiting, inlet_.region, 0, {}, world);
   std::vector<Grain> offered = waiting;
   while (true) {
-    std::vector<Grain> placed = inlet_.place(offered, inlet_.region, 0, {}, engine);
+    std::vector<Grain> placed = inlet_.place(offered, inlet_.region, 0, {}, world);
     if (placed.empty() || offered.empty() || placed.back().number < offered.front().number) {
       waiting.erase(waiting.begin(), waiting.begin() + std::ssize(placed));
       return placed;

@@ -6,12 +6,11 @@
 
 #include "carom/state.hpp"
 #include "carom/world_options.hpp"
+#include "dynamics/step/snapshot.hpp"
 #include "insertion/grain_supply.hpp"
 #include "insertion/region_shape.hpp"
 
 namespace carom::dynamics {
-
-class Engine;
 
 /// What kOwnSeed stands for. Fills take their turns from the ids of their first balls, and pours from the
 /// other end of the range.
@@ -24,16 +23,16 @@ bool is_past_batch_limit(const Pour& pour, const WorldOptions& options);
 /// A supply of balls, and the region where they appear.
 class Inlet {
  public:
-  /// Throws Error as "<name>: ...", also if the engine could not move such balls. Grains without a seed get
+  /// Throws Error as "<name>: ...", also if the world could not move such balls. Grains without a seed get
   /// one from `turn`, which no other fill or pour of the world may have.
-  Inlet(const Region& region, const Grains& grains, std::uint64_t turn, const Engine& engine,
+  Inlet(const Region& region, const Grains& grains, std::uint64_t turn, const Setup& setup,
         const std::string& name);
 
   /// Returns those of `waiting` that find room now in a slab of the region, and leaves the others. They also
   /// keep clear of the `earlier` grains of all processes.
   std::vector<insertion::Grain> place(std::vector<insertion::Grain>& waiting,
                                       const insertion::RegionShape& slab, std::uint64_t slab_number,
-                                      std::span<const insertion::Grain> earlier, const Engine& engine) const;
+                                      std::span<const insertion::Grain> earlier, const Snapshot& world) const;
 
   insertion::RegionShape region;
   insertion::GrainSupply supply;
@@ -43,17 +42,17 @@ class Inlet {
 class PourSource {
  public:
   /// Throws Error as "pour <number>: ...".
-  PourSource(const Pour& pour, std::size_t number, const Engine& engine);
+  PourSource(const Pour& pour, std::size_t number, const Setup& setup);
 
-  /// Whether a batch comes before the engine's next step.
-  bool is_due(const Engine& engine) const;
+  /// Whether a batch comes before the world's next step.
+  bool is_due(const WorldState& state) const;
   /// Its balls, which are counted in `progress`.
-  Balls next_batch(PourState& progress, const Engine& engine) const;
+  Balls next_batch(PourState& progress, const Snapshot& world) const;
 
   /// How much it has delivered of how much, if it has fallen behind, or has stopped short.
-  std::optional<std::string> shortfall(const PourState& progress, const Engine& engine) const;
+  std::optional<std::string> shortfall(const PourState& progress, const WorldState& state) const;
   /// Whether no batch is still to come.
-  bool is_over(const Engine& engine) const;
+  bool is_over(const WorldState& state) const;
 
   const Inlet& inlet() const { return inlet_; }
 
@@ -72,7 +71,7 @@ class PourSource {
   Due due_by(double time) const;
   void draw(const Due& due, PourState& progress, std::vector<insertion::Grain>& waiting) const;
   std::vector<insertion::Grain> place_in_order(std::vector<insertion::Grain>& waiting,
-                                               const Engine& engine) const;
+                                               const Snapshot& world) const;
 
   Pour pour_;
   std::string name_;

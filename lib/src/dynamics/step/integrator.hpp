@@ -1,44 +1,47 @@
 #pragma once
 
-#include <optional>
-
-#include "carom/world_options.hpp"
-#include "laws/contact_law.hpp"
-#include "parallel/lowest.hpp"
+#include "dynamics/step/setup.hpp"
+#include "dynamics/step/trouble.hpp"
 #include "search/travel.hpp"
 
 namespace carom::dynamics {
 
-/// The parts of velocity Verlet that one pass over the balls does, in this order.
-struct Pass {
-  int opening_kicks;
-  bool drifts;
-  int closing_kicks;
-};
-
-/// Velocity Verlet: half a kick, a drift, half a kick. Threads may work on separate patches at once.
+/// Velocity Verlet, for a step of one length: half a kick, a drift, half a kick. A kick takes the balls'
+/// loads, if they have any. Threads may work on separate patches at once.
 class Integrator {
  public:
-  /// Throws Error for a `dt` or gravity out of range.
-  Integrator(const WorldOptions& options, const PeriodicCell& cell);
+  /// The halves of a kick that one sweep over the balls gives around its drift.
+  struct Kicks {
+    int before;
+    int after;
+  };
 
-  /// `loads` has one for each of the patch's balls, or is null. Returns how far the balls are then from their
-  /// `anchors`, if they drift. A ball that would leave the range of coordinates stops instead.
-  Travel advance(Pass pass, const Patch& patch, const laws::Load* loads, BallStore& balls,
-                 const Vec3* anchors);
+  struct Drift {
+    /// How far the balls are from their anchors.
+    Travel travel{};
+    /// A ball that would leave the range of coordinates stops instead.
+    Trouble trouble{};
 
-  /// The lowest id that has been stopped since the previous call.
-  std::optional<Id> take_runaway() { return runaway_.take(); }
+    void add(const Drift& other) {
+      travel.add(other.travel);
+      trouble.add(other.trouble);
+    }
+  };
+
+  Integrator(const Setup& setup, double dt);
+
+  Drift drift(Kicks kicks, const Patch& patch, const Vec3* anchors, BallStore& balls) const;
+  /// Half a kick, whose result goes to `kicked`, by slot. That may be the balls' own motion.
+  void kick(const Patch& patch, const BallStore& balls, Motion* kicked) const;
 
   struct Constants {
     double dt;
-    Vec3 half_kick;
+    Vec3 of_gravity;
     Vec3 farthest;
   };
 
  private:
   Constants constants_;
-  parallel::Lowest<Id> runaway_;
 };
 
 }  // namespace carom::dynamics

@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "carom/world_options.hpp"
-#include "dynamics/neighbors/decomposition.hpp"
+#include "dynamics/neighbors/patch.hpp"
+#include "dynamics/state/decomposition.hpp"
 #include "insertion/region_shape.hpp"
 
 namespace carom::dynamics {
@@ -17,16 +18,14 @@ class Outlets {
 
   bool empty() const { return regions_.empty(); }
 
-  /// Lists the balls that could enter an outlet by moving less than `skin`.
-  void find_near(std::span<const Patch> patches, const BallStore& balls, double skin,
+  /// Lists the balls that could enter an outlet by moving less than `skin`. Those of the patches before
+  /// `first` are listed already.
+  void find_near(std::span<const Patch> patches, std::size_t first, const BallStore& balls, double skin,
                  const parallel::Team& team);
 
-  /// Vacates the slots of those that are inside one, and returns how many. Of outlets that overlap, the first
-  /// counts the ball.
-  std::size_t take(BallStore& balls, Decomposition& ranks, const parallel::Team& team);
-
-  /// One for each outlet.
-  std::vector<Tally> tallies;
+  /// Vacates the slots of those that are inside one, and counts them in its tally. Of outlets that overlap,
+  /// the first counts the ball.
+  void take(BallStore& balls, std::span<Tally> tallies, Decomposition& ranks, const parallel::Team& team);
 
  private:
   struct OutletRegion {
@@ -38,6 +37,7 @@ class Outlets {
     Id id;
     std::size_t outlet;
     double mass;
+    Slot slot;
   };
 
   const PeriodicCell& cell_;

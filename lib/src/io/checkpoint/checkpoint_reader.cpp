@@ -7,10 +7,9 @@
 
 #include "carom/error.hpp"
 #include "dynamics/observe/digest.hpp"
-#include "dynamics/saved_state.hpp"
+#include "dynamics/restoring.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/layout.hpp"
-#include "io/checkpoint/migration.hpp"
 #include "io/checkpoint/settings.hpp"
 #include "io/stream/naming_file.hpp"
 #include "parallel/float_mode.hpp"
@@ -39,10 +38,26 @@ std::vector<ContactKey> read_keys(const Hdf5File& file, const std::string& name,
   return keys;
 }
 
+std::vector<dynamics::ContactTable::Column> contact_columns_of(const Hdf5File& file) {
+  constexpr std::uint64_t kMostNumbersOfAContact = 4096;
+  std::vector<dynamics::ContactTable::Column> columns;
+  std::uint64_t numbers = 0;
+  for (const std::string& name : file.names_in(kContactGroup)) {
+    if (name == "key") continue;
+    const std::string dataset = kContactGroup + ("/" + name);
+    const std::uint64_t width = file.width(dataset);
+    if (width > kMostNumbersOfAContact - numbers)
+      file.fail("a contact has more than the limit of 4,096 numbers");
+    numbers += width;
+    columns.push_back({name, width});
+  }
+  return columns;
+}
+
 /// Calls `read(first, count)` for runs of rows that together are `count` from `first` on.
 template <class Read>
 void in_pieces(std::uint64_t first, std::uint64_t count, const Read& read) {
-  const std::uint64_t most = dynamics::StatePieces::usual_size(count);
+  const std::uint64_t most = dynamics::StatePiece::usual_size(count);
   for (std::uint64_t done = 0; done < count; done += most) read(first + done, std::min(most, count - done));
 }
 
@@ -65,10 +80,15 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path) : name_(pa
   if (version > kCheckpointVersion)
     file_.fail(fmt::format("the checkpoint has format version {}, and this carom reads up to {}", version,
                            kCheckpointVersion));
+  const std::vector<std::string> of_balls = file_.names_in("balls");
+  predates_half_steps_ = std::ranges::count(of_balls, "half_step") == 0;
   const auto rows = [&](const char* dataset) {
-    return has_dataset(version, dataset) ? file_.rows(dataset) : 0;
+    return has_dataset(version, predates_half_steps_, dataset) ? file_.rows(dataset) : 0;
   };
   std::tie(balls_, external_forces_) = std::pair(rows("balls/id"), rows("balls/external_force"));
+  std::tie(external_torques_, half_steps_) =
+      std::pair(rows("balls/external_torque"), rows("balls/half_step"));
+  contact_columns_ = contact_columns_of(file_);
   std::tie(contacts_, begun_, events_) = std::tuple(rows("contacts/key"), rows("begun"), rows("events/key"));
   if (rows("settings") > kMostSettingsBytes) file_.fail("the settings are longer than the limit of 256 MiB");
   const std::vector<std::uint8_t> text = file_.read<std::uint8_t>("settings", 0, rows("settings"));
@@ -88,25 +108,43 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path) : name_(pa
         name_ + " holds the step at which its run failed, so nothing that follows from it can be trusted");
 }
 
-State CheckpointReader::read_balls(std::uint64_t first, std::uint64_t count) const {
-  State piece;
-  for_each_named_column(piece.balls, [&]<class T>(const char* name, std::vector<T>& column) {
+Balls CheckpointReader::read_balls(std::uint64_t first, std::uint64_t count) const {
+  Balls balls;
+  for_each_named_column(balls, [&]<class T>(const char* name, std::vector<T>& column) {
     column = file_.read<T>(std::string("balls/") + name, first, count);
   });
-  if (external_forces_ > 0)
-    piece.external_forces = read_doubles<Vec3>(file_, "balls/external_force", first, count);
+  return balls;
+}
+
+dynamics::StatePiece CheckpointReader::read_piece(std::uint64_t first, std::uint64_t count,
+                                                  const std::optional<SummedLoads>& loads) const {
+  dynamics::StatePiece piece{.balls = read_balls(first, count)};
+  const auto rows_if = [=](std::uint64_t stored) { return stored > 0 ? count : 0; };
+  piece.external_forces = read_doubles<Vec3>(file_, "balls/external_force", first, rows_if(external_forces_));
+  piece.external_torques =
+      read_doubles<Vec3>(file_, "balls/external_torque", first, rows_if(external_torques_));
+  const auto rows = read_doubles<HalfStepRow>(file_, "balls/half_step", first, rows_if(half_steps_));
+  const auto terms = file_.read<std::uint32_t>("balls/load_terms", first, rows.size());
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (terms[k] != kNoHalfStep)
+      piece.half_steps.push_back({piece.balls.id[k], rows[k].load, terms[k], rows[k].velocity, rows[k].spin});
+  }
+  if (loads) loads->give_half_steps(piece, summary_.options);
+  // Under MPI, a piece may hold the end of one rank's balls and the start of the next's.
+  std::ranges::sort(piece.half_steps, {}, &HalfStep::id);
   return piece;
 }
 
-std::vector<ContactState> CheckpointReader::read_contacts(std::uint64_t first, std::uint64_t count) const {
-  const std::vector<ContactKey> keys = read_keys(file_, "contacts/key", first, count);
-  const std::vector<double> supports = file_.read<double>("contacts/support", first, count);
-  std::vector<ContactState> contacts(count);
-  for (std::size_t k = 0; k < count; ++k) contacts[k] = {.key = keys[k], .support = supports[k]};
-  for (const auto& [name, member] : kContactVectors) {
-    const std::vector<Vec3> column = read_doubles<Vec3>(file_, name, first, count);
-    for (std::size_t k = 0; k < count; ++k) contacts[k].*member = column[k];
-  }
+std::optional<SummedLoads> CheckpointReader::missing_loads() const {
+  if (!predates_half_steps_ || !SummedLoads::are_needed(summary_)) return std::nullopt;
+  return SummedLoads(read_contacts(0, contacts_));
+}
+
+dynamics::ContactTable CheckpointReader::read_contacts(std::uint64_t first, std::uint64_t count) const {
+  dynamics::ContactTable contacts{read_keys(file_, "contacts/key", first, count), {}};
+  contacts.columns = contact_columns_;
+  for (auto& [name, width, numbers] : contacts.columns)
+    numbers = file_.read<double>(kContactGroup + ("/" + name), first, count, width);
   return contacts;
 }
 
@@ -124,7 +162,7 @@ void CheckpointReader::check_digest(std::uint64_t digest) const {
 }
 
 Balls CheckpointReader::all_balls() const {
-  Balls balls = read_balls(0, balls_).balls;
+  Balls balls = read_balls(0, balls_);
   check_digest(dynamics::digest(balls));
   return balls;
 }
@@ -132,9 +170,13 @@ Balls CheckpointReader::all_balls() const {
 Checkpoint CheckpointReader::whole() const {
   Checkpoint checkpoint = summary_;
   State& state = checkpoint.state;
-  state.balls = all_balls();
-  state.external_forces = read_doubles<Vec3>(file_, "balls/external_force", 0, external_forces_);
-  state.contacts = read_contacts(0, contacts_);
+  dynamics::StatePiece all = read_piece(0, balls_, missing_loads());
+  check_digest(dynamics::digest(all.balls));
+  state.balls = std::move(all.balls);
+  state.external_forces = std::move(all.external_forces);
+  state.external_torques = std::move(all.external_torques);
+  state.half_steps = std::move(all.half_steps);
+  state.contacts = read_contacts(0, contacts_).as_states();
   std::ranges::sort(state.contacts, {}, &ContactState::key);
   state.begun = read_keys(file_, "begun", 0, begun_);
   state.events = read_events(0, events_);
@@ -142,68 +184,63 @@ Checkpoint CheckpointReader::whole() const {
 }
 
 void CheckpointReader::for_each_contacts(bool with_wall, std::uint64_t ranks,
-                                         const std::function<void(State)>& visit) const {
+                                         const std::function<void(dynamics::ContactTable)>& visit) const {
   for (parallel::Share part{0, ranks}; part.number < part.of; ++part.number) {
     in_pieces(part.first(contacts_), part.size(contacts_), [&](std::uint64_t first, std::uint64_t count) {
       if (with_wall &&
           std::ranges::none_of(read_keys(file_, "contacts/key", first, count), &ContactKey::with_wall))
         return;
-      State piece{.contacts = read_contacts(first, count)};
-      std::erase_if(piece.contacts,
-                    [=](const ContactState& contact) { return contact.key.with_wall != with_wall; });
+      dynamics::ContactTable piece = read_contacts(first, count);
+      piece.erase_if([=](const ContactKey& key) { return key.with_wall != with_wall; });
       visit(std::move(piece));
     });
   }
 }
 
-void CheckpointReader::restore(World& world, const State& summary,
-                               const std::function<void(State&)>& adapt) const {
+void CheckpointReader::restore(World& world, const State& summary, const Adapt& adapt) const {
   const parallel::StandardFloatMode float_mode;
   restore_all_but_pairs(world, summary, adapt);
   dynamics::Engine& engine = dynamics::Engine::of(world);
   naming_file(name_, [&] {
     dynamics::PairRestorer pairs(engine);
-    for_each_contacts(false, engine.ranks->share().of,
-                      [&](const State& piece) { pairs.add(piece.contacts); });
+    for_each_contacts(false, engine.setup().ranks->share().of,
+                      [&](const dynamics::ContactTable& piece) { pairs.add(piece); });
   });
 }
 
-void CheckpointReader::restore_all_but_pairs(World& world, const State& summary,
-                                             const std::function<void(State&)>& adapt) const {
+void CheckpointReader::restore_all_but_pairs(World& world, const State& summary, const Adapt& adapt) const {
   const parallel::StandardFloatMode float_mode;
   dynamics::Engine& engine = dynamics::Engine::of(world);
-  const parallel::Share share = engine.ranks->share();
+  dynamics::Decomposition& ranks = *engine.setup().ranks;
+  const parallel::Share share = ranks.share();
   naming_file(name_, [&] {
-    dynamics::Restorer restorer(summary, engine);
-    restorer.reserve(share.size(balls_), 0);
-    const auto add = [&](State piece) {
+    dynamics::Restorer restorer(summary, engine.setup(), share.size(balls_));
+    const auto add = [&](dynamics::StatePiece piece) {
       if (adapt) adapt(piece);
       restorer.add(piece);
     };
+    const std::optional<SummedLoads> loads = missing_loads();
     std::uint64_t digest = 0;
     in_pieces(share.first(balls_), share.size(balls_), [&](std::uint64_t first, std::uint64_t count) {
-      State piece = read_balls(first, count);
+      dynamics::StatePiece piece = read_piece(first, count, loads);
       digest += dynamics::digest(piece.balls);
       add(std::move(piece));
     });
-    check_digest(engine.ranks->total(digest));
+    check_digest(ranks.total(digest));
 
-    std::vector<Id> ours;
-    if (share.of > 1) ours.assign(restorer.balls().id.begin(), restorer.balls().id.end());
-    std::ranges::sort(ours);
-    const auto is_anothers = [&](const ContactState& contact) {
-      return share.of > 1 && !std::ranges::binary_search(ours, contact.key.a);
-    };
-    for_each_contacts(true, share.of, [&](State piece) {
-      std::erase_if(piece.contacts, is_anothers);
-      add(std::move(piece));
-    });
+    // All at once, since `adapt` may give the walls another order. They are few beside the pairs.
+    dynamics::StatePiece on_walls;
+    for_each_contacts(true, share.of,
+                      [&](const dynamics::ContactTable& piece) { on_walls.contacts.append(piece); });
+    if (adapt) adapt(on_walls);
+    on_walls.contacts.sort();
+    restorer.add(on_walls);
     in_pieces(0, begun_, [&](std::uint64_t first, std::uint64_t count) {
       add({.begun = read_keys(file_, "begun", first, count)});
     });
     in_pieces(0, events_,
               [&](std::uint64_t first, std::uint64_t count) { add({.events = read_events(first, count)}); });
-    std::move(restorer).finish();
+    engine.replace_state(std::move(restorer).finish());
   });
   engine.origin = record_;
 }

@@ -5,7 +5,9 @@
 #include <string_view>
 
 #include "carom/io/checkpoint.hpp"
+#include "dynamics/state/state_piece.hpp"
 #include "io/checkpoint/hdf5_file.hpp"
+#include "io/checkpoint/migration.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "parallel/share.hpp"
 
@@ -20,6 +22,8 @@ bool is_checkpoint(const std::filesystem::path& path);
 /// file.
 class CheckpointReader {
  public:
+  using Adapt = std::function<void(dynamics::StatePiece&)>;
+
   explicit CheckpointReader(const std::filesystem::path& path);
 
   const std::string& name() const { return name_; }
@@ -32,18 +36,22 @@ class CheckpointReader {
 
   /// Restores `summary`, and the file's balls and contacts piece by piece. Under MPI each rank takes a share.
   /// `adapt` may change each piece first.
-  void restore(World& world, const State& summary, const std::function<void(State&)>& adapt = {}) const;
+  void restore(World& world, const State& summary, const Adapt& adapt = {}) const;
 
   /// The same but for the states of pairs, for a world that takes no step.
-  void restore_all_but_pairs(World& world, const State& summary,
-                             const std::function<void(State&)>& adapt = {}) const;
+  void restore_all_but_pairs(World& world, const State& summary, const Adapt& adapt = {}) const;
 
  private:
   /// Visits pieces of all contacts with walls, or of all pairs. Every rank looks at all, in pieces that suit
   /// its share.
-  void for_each_contacts(bool with_wall, std::uint64_t ranks, const std::function<void(State)>& visit) const;
-  State read_balls(std::uint64_t first, std::uint64_t count) const;
-  std::vector<ContactState> read_contacts(std::uint64_t first, std::uint64_t count) const;
+  void for_each_contacts(bool with_wall, std::uint64_t ranks,
+                         const std::function<void(dynamics::ContactTable)>& visit) const;
+  Balls read_balls(std::uint64_t first, std::uint64_t count) const;
+  /// With all else that belongs to a ball. Only version 1 needs `loads`.
+  dynamics::StatePiece read_piece(std::uint64_t first, std::uint64_t count,
+                                  const std::optional<SummedLoads>& loads) const;
+  std::optional<SummedLoads> missing_loads() const;
+  dynamics::ContactTable read_contacts(std::uint64_t first, std::uint64_t count) const;
   std::vector<ContactEvent> read_events(std::uint64_t first, std::uint64_t count) const;
   void check_digest(std::uint64_t digest) const;
 
@@ -52,7 +60,11 @@ class CheckpointReader {
   Checkpoint summary_;
   SceneRecord record_;
   /// The rows of each kind.
-  std::uint64_t balls_ = 0, external_forces_ = 0, contacts_ = 0, begun_ = 0, events_ = 0;
+  std::uint64_t balls_ = 0, external_forces_ = 0, external_torques_ = 0, half_steps_ = 0, contacts_ = 0,
+                begun_ = 0, events_ = 0;
+  /// Without their numbers.
+  std::vector<dynamics::ContactTable::Column> contact_columns_;
+  bool predates_half_steps_ = false;
 };
 
 }  // namespace carom::io

@@ -4,7 +4,7 @@
 
 #include "carom/error.hpp"
 #include "dynamics/observe/digest.hpp"
-#include "dynamics/saved_state.hpp"
+#include "dynamics/saving.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/layout.hpp"
 #include "io/checkpoint/settings.hpp"
@@ -13,7 +13,7 @@
 namespace carom::io {
 namespace {
 
-/// A row of doubles for each element of `rows`, which are Vec3s or Triangles.
+/// A row of doubles for each element of `rows`, which are made of doubles.
 template <class Row>
 void append_doubles(Hdf5File& file, const std::string& name, const std::vector<Row>& rows) {
   constexpr std::size_t kWidth = sizeof(Row) / sizeof(double);
@@ -34,13 +34,34 @@ void append_keys(Hdf5File& file, const std::string& name, const std::vector<Cont
   file.append<std::uint64_t>(name, numbers, kKeyWidth);
 }
 
+/// A row for each of `ids`. Both ascend.
+void append_half_steps(Hdf5File& file, std::span<const Id> ids, std::span<const HalfStep> half_steps) {
+  std::vector<HalfStepRow> rows(ids.size());
+  std::vector<std::uint32_t> terms(ids.size(), kNoHalfStep);
+  for (std::size_t row = 0, next = 0; row < ids.size() && next < half_steps.size(); ++row) {
+    if (half_steps[next].id != ids[row]) continue;
+    const HalfStep& own = half_steps[next++];
+    rows[row] = {own.load, own.velocity, own.spin};
+    terms[row] = own.terms;
+  }
+  append_doubles(file, "balls/half_step", rows);
+  file.append<std::uint32_t>("balls/load_terms", terms);
+}
+
 }  // namespace
 
-CheckpointWriter::CheckpointWriter(const std::filesystem::path& path, std::uint64_t balls)
-    : draft_(check(path)), file_(draft_, path, balls) {
+BallExtras BallExtras::of(const dynamics::Snapshot& world) {
+  const auto any_has = [&](const auto& column) { return world.setup.ranks->any(!column.empty()); };
+  const dynamics::BallStore& balls = world.state.balls;
+  return {any_has(balls.external_force), any_has(balls.external_torque), any_has(balls.load_terms)};
+}
+
+CheckpointWriter::CheckpointWriter(const std::filesystem::path& path, std::uint64_t balls, BallExtras extras,
+                                   dynamics::StatePiece empty)
+    : extras_(extras), draft_(check(path)), file_(draft_, path, balls) {
   // Before the space is needed, since a run may be killed again and again.
   Draft::remove_abandoned(path);
-  append({});
+  append(std::move(empty));
 }
 
 std::filesystem::path CheckpointWriter::check(const std::filesystem::path& path) {
@@ -49,15 +70,19 @@ std::filesystem::path CheckpointWriter::check(const std::filesystem::path& path)
   return path;
 }
 
-void CheckpointWriter::append(const State& piece) {
+void CheckpointWriter::append(dynamics::StatePiece piece) {
   for_each_named_column(piece.balls, [&](const char* name, const auto& column) {
     file_.append(std::string("balls/") + name, std::span(column));
   });
+  piece.external_forces.resize(extras_.forces ? piece.balls.size() : 0);
+  piece.external_torques.resize(extras_.torques ? piece.balls.size() : 0);
   append_doubles(file_, "balls/external_force", piece.external_forces);
-  append_keys(file_, "contacts/key", column_of(piece.contacts, &ContactState::key));
-  file_.append<double>("contacts/support", column_of(piece.contacts, &ContactState::support));
-  for (const auto& [name, member] : kContactVectors)
-    append_doubles(file_, name, column_of(piece.contacts, member));
+  append_doubles(file_, "balls/external_torque", piece.external_torques);
+  append_half_steps(file_, std::span(piece.balls.id).first(extras_.half_steps ? piece.balls.size() : 0),
+                    piece.half_steps);
+  append_keys(file_, "contacts/key", piece.contacts.keys);
+  for (const auto& [name, width, numbers] : piece.contacts.columns)
+    file_.append<double>(kContactGroup + ("/" + name), numbers, width);
   append_keys(file_, "begun", piece.begun);
   append_keys(file_, "events/key", column_of(piece.events, &ContactEvent::key));
   file_.append<std::uint64_t>("events/step", column_of(piece.events, &ContactEvent::step));
@@ -88,11 +113,10 @@ void write_checkpoint(const std::filesystem::path& path, const World& world,
                       std::optional<std::uint64_t> last_step) {
   const parallel::StandardFloatMode float_mode;
   dynamics::Engine& engine = dynamics::Engine::of(world);
-  const State summary = dynamics::summary_of(engine);
-  dynamics::StatePieces pieces(engine);
-  CheckpointWriter writer(path, pieces.ball_count());
-  while (pieces.has_more())
-    writer.append(pieces.next(dynamics::StatePieces::usual_size(pieces.ball_count())));
+  const State summary = dynamics::summary_of(engine.snapshot());
+  dynamics::StatePieces pieces(engine.snapshot(), engine.contacts());
+  CheckpointWriter writer(path, pieces.ball_count(), BallExtras::of(engine.snapshot()), pieces.next(0));
+  while (pieces.has_more()) writer.append(pieces.next(dynamics::StatePiece::usual_size(pieces.ball_count())));
   writer.commit(world, summary, last_step);
 }
 

@@ -62,6 +62,15 @@ H5::FileAccPropList access_without_locks() {
   return access;
 }
 
+/// Fails unless it is a table.
+Extent extent_of(const H5::DataSet& dataset, const std::string& name, const Hdf5File& file) {
+  const H5::DataSpace space = dataset.getSpace();
+  if (space.getSimpleExtentNdims() > 2) file.fail("the file is damaged: " + name + " is no table");
+  Extent extent{0, 1};
+  space.getSimpleExtentDims(extent.data());
+  return extent;
+}
+
 H5::DataSpace rows_of(const H5::DataSet& dataset, std::uint64_t first, std::uint64_t count,
                       std::size_t width) {
   const H5::DataSpace space = dataset.getSpace();
@@ -190,15 +199,26 @@ void Hdf5File::close() {
   });
 }
 
+std::vector<std::string> Hdf5File::names_in(const std::string& group) const {
+  return call(group, [&] {
+    const H5::Group opened = open_->file.openGroup(group);
+    std::vector<std::string> names;
+    for (hsize_t k = 0, count = opened.getNumObjs(); k < count; ++k)
+      names.push_back(opened.getObjnameByIdx(k));
+    return names;
+  });
+}
+
+std::uint64_t Hdf5File::width(const std::string& name) const {
+  return call(name, [&] { return std::uint64_t{extent_of(open_->file.openDataSet(name), name, *this)[1]}; });
+}
+
 std::uint64_t Hdf5File::rows(const std::string& name) const {
   // Even gzip, which a user may have applied since, shrinks numbers by less than this.
   constexpr std::uint64_t kMostRowsPerByte = 1100;
   return call(name, [&] {
     const H5::DataSet dataset = open_->file.openDataSet(name);
-    const H5::DataSpace space = dataset.getSpace();
-    if (space.getSimpleExtentNdims() > 2) fail("the file is damaged: " + name + " is no table");
-    Extent extent{};
-    space.getSimpleExtentDims(extent.data());
+    const Extent extent = extent_of(dataset, name, *this);
     if (descriptor_ < 0 && extent[0] / kMostRowsPerByte > dataset.getStorageSize())
       fail("the file is damaged: " + name + " claims more rows than it holds");
     return std::uint64_t{extent[0]};
@@ -212,7 +232,7 @@ std::vector<T> Hdf5File::read(const std::string& name, std::uint64_t first, std:
   if (count == 0) return numbers;
   call(name, [&] {
     const H5::DataSet dataset = open_->file.openDataSet(name);
-    if (dataset.getSpace().getSimpleExtentNdims() > 2) fail("the file is damaged: " + name + " is no table");
+    extent_of(dataset, name, *this);
     dataset.read(numbers.data(), hdf5_type<T>(), H5::DataSpace(2, Extent{count, width}.data()),
                  rows_of(dataset, first, count, width));
   });

@@ -40,6 +40,10 @@ class Hdf5File {
   /// Writes out all that has been added.
   void close();
 
+  /// The names in a group, without its own.
+  std::vector<std::string> names_in(const std::string& group) const;
+  /// How many numbers a row has.
+  std::uint64_t width(const std::string& name) const;
   std::uint64_t rows(const std::string& name) const;
   template <Storable T>
   std::vector<T> read(const std::string& name, std::uint64_t first, std::uint64_t count,

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
-#include <utility>
 
 #include "carom/state.hpp"
 
@@ -13,13 +11,16 @@ namespace carom::io {
 inline constexpr std::uint64_t kCheckpointVersion = 2;
 inline constexpr const char* kVersionKey = "carom_checkpoint_version";
 
-inline constexpr std::array kContactVectors{
-    std::pair{"contacts/force", &ContactState::force},
-    std::pair{"contacts/torque_a", &ContactState::torque_a},
-    std::pair{"contacts/torque_b", &ContactState::torque_b},
-    std::pair{"contacts/sliding_spring", &ContactState::sliding_spring},
-    std::pair{"contacts/rolling_spring", &ContactState::rolling_spring},
-    std::pair{"contacts/wall_normal", &ContactState::wall_normal}};
+/// It has the keys, and a dataset for each column of a ContactTable.
+inline constexpr const char* kContactGroup = "contacts";
+
+/// In place of a HalfStep's terms, for a ball that has none.
+inline constexpr std::uint32_t kNoHalfStep = 0xFFFFFFFE;
+/// A row of a HalfStep's load, velocity and spin.
+struct HalfStepRow {
+  Load load;
+  Vec3 velocity, spin;
+};
 
 /// A key is a row of a, with_wall, b and spot.
 inline constexpr std::size_t kKeyWidth = 4;

@@ -4,6 +4,7 @@
 
 #include "dynamics/step/inflow.hpp"
 #include "geometry/limits.hpp"
+#include "geometry/mass.hpp"
 #include "walls/moving_wall.hpp"
 
 namespace carom::io {
@@ -53,8 +54,45 @@ void migrate_from_1(Checkpoint& checkpoint, SceneRecord& record) {
 
 }  // namespace
 
-bool has_dataset(std::uint64_t version, std::string_view name) {
+bool has_dataset(std::uint64_t version, bool predates_half_steps, std::string_view name) {
+  if (name == "balls/half_step" || name == "balls/external_torque") return !predates_half_steps;
   return version >= 2 || !name.starts_with("events/");
+}
+
+bool SummedLoads::are_needed(const Checkpoint& summary) {
+  const Law& law = summary.options.law;
+  return summary.state.steps > 0 &&
+         (std::holds_alternative<Hooke>(law) || std::holds_alternative<Hertz>(law));
+}
+
+// By ascending key, each ball's contacts come in the order in which a step adds them.
+SummedLoads::SummedLoads(dynamics::ContactTable contacts) {
+  contacts.sort();
+  const auto add = [&](Id id, Vec3 force, Vec3 torque) {
+    HalfStep& sum = sums_[id];
+    sum.load = {sum.load.force + force, sum.load.torque + torque};
+    ++sum.terms;
+  };
+  for (const ContactState& contact : contacts.as_states()) {
+    add(contact.key.a, contact.force, contact.torque_a);
+    if (!contact.key.with_wall) add(contact.key.b, -contact.force, contact.torque_b);
+  }
+}
+
+void SummedLoads::give_half_steps(dynamics::StatePiece& piece, const WorldOptions& options) const {
+  const Balls& balls = piece.balls;
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    const auto found = sums_.find(balls.id[row]);
+    HalfStep own = found != sums_.end() ? found->second : HalfStep{};
+    own.id = balls.id[row];
+    const Vec3 force = own.load.force + (piece.external_forces.empty() ? Vec3{} : piece.external_forces[row]);
+    const double half = 0.5 * options.dt;
+    own.velocity = Vec3{balls.vx[row], balls.vy[row], balls.vz[row]} -
+                   half * (options.gravity + force / balls.mass[row]);
+    own.spin = Vec3{balls.wx[row], balls.wy[row], balls.wz[row]} -
+               (half / moment_of_inertia(balls.mass[row], balls.radius[row])) * own.load.torque;
+    piece.half_steps.push_back(own);
+  }
 }
 
 void migrate(Checkpoint& summary, SceneRecord& record, std::uint64_t version) {

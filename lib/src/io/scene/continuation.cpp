@@ -6,8 +6,8 @@
 
 #include "carom/error.hpp"
 #include "dynamics/state/clock.hpp"
+#include "dynamics/state/load_totals.hpp"
 #include "dynamics/step/inflow.hpp"
-#include "dynamics/step/load_totals.hpp"
 #include "numeric/mix.hpp"
 #include "options/declared.hpp"
 #include "walls/moved_wall.hpp"
@@ -207,7 +207,7 @@ void Continuation::take_fills(const Scene& scene, const SceneRecord& saved_recor
   if (!new_fills.empty()) changes.emplace_back("fills");
 }
 
-void Continuation::adapt(State& piece) const {
+void Continuation::adapt(dynamics::StatePiece& piece) const {
   for (std::size_t row = 0; row < piece.balls.size(); ++row) {
     if (piece.balls.frozen[row] == 0 && std::ranges::count(frozen_types_, piece.balls.type[row]) > 0)
       throw Error(
@@ -215,11 +215,11 @@ void Continuation::adapt(State& piece) const {
                       "with balls.file",
                       piece.balls.type[row]));
   }
-  std::erase_if(piece.contacts, [&](const ContactState& contact) {
-    return contact.key.with_wall && (contact.key.b >= wall_places_.size() || !wall_places_[contact.key.b]);
+  piece.contacts.erase_if([&](const ContactKey& key) {
+    return key.with_wall && (key.b >= wall_places_.size() || !wall_places_[key.b]);
   });
-  for (ContactState& contact : piece.contacts) {
-    if (contact.key.with_wall) contact.key.b = wall_places_[contact.key.b].value_or(0);
+  for (ContactKey& key : piece.contacts.keys) {
+    if (key.with_wall) key.b = wall_places_[key.b].value_or(0);
   }
   // A scene's run records no events.
   piece.begun.clear();

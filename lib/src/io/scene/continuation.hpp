@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "carom/io/checkpoint.hpp"
+#include "dynamics/state/state_piece.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/scene/read_scene.hpp"
 
@@ -19,7 +20,7 @@ class Continuation {
 
   /// Renumbers the walls in a piece of the saved state, and drops the contacts with those that are gone.
   /// Throws Error for a ball that the scene would freeze.
-  void adapt(State& piece) const;
+  void adapt(dynamics::StatePiece& piece) const;
 
   /// With the scene's `dt`, if it states one.
   WorldOptions options;

@@ -31,7 +31,8 @@ double suggested_dt(const Scene& scene, const Continuation& next, const Checkpoi
   const std::string name = scene.files.front();
   World probe = world_for(next, dynamics::kProbingStep, name, maker);
   checkpoint.restore_all_but_pairs(probe, next.summary);
-  return naming_file(name, [&] { return dynamics::suggested_step(dynamics::Engine::of(probe), fills); });
+  return naming_file(name,
+                     [&] { return dynamics::suggested_step(dynamics::Engine::of(probe).snapshot(), fills); });
 }
 
 }  // namespace
@@ -51,12 +52,12 @@ Resumption resume_under(StatedScene scene, const CheckpointReader& checkpoint, W
                  scene.last_step ? scene.last_step : saved.last_step, saved.notes, !next.changes.empty(),
                  next.is_renumbered};
   if (scene.has_ball_file && checkpoint.record().fills &&
-      dynamics::Engine::of(run.world).ranks->total(balls_digest) != next.record.balls_digest)
+      dynamics::Engine::of(run.world).setup().ranks->total(balls_digest) != next.record.balls_digest)
     throw Error(name +
                 ": [balls] gives other balls than the run started with, and a resumed run has those of its "
                 "checkpoint; leave "
                 "balls.file out, or start a new run");
-  checkpoint.restore(run.world, next.summary, [&](State& piece) { next.adapt(piece); });
+  checkpoint.restore(run.world, next.summary, [&](dynamics::StatePiece& piece) { next.adapt(piece); });
   for (const std::size_t number : next.new_fills)
     naming_file(name, [&] { apply_fill(scene, number, run.world); });
   dynamics::Engine::of(run.world).origin = next.record;

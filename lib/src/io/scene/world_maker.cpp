@@ -27,7 +27,7 @@ Scene WorldMaker::read_scene(const std::filesystem::path& path) {
       options.dt = dynamics::kProbingStep;
       World probe = empty_world(options);
       probe.add(scene.balls);
-      scene.suggested_dt = dynamics::suggested_step(dynamics::Engine::of(probe), scene.fills);
+      scene.suggested_dt = dynamics::suggested_step(dynamics::Engine::of(probe).snapshot(), scene.fills);
     }
     schedule(scene);
   });
@@ -40,7 +40,7 @@ World WorldMaker::make_world(const Scene& scene) {
   for (std::size_t number = 0; number < scene.fills.size(); ++number) apply_fill(scene, number, world);
   SceneRecord record = SceneRecord::of(scene.options);
   record.fills = scene.fills;
-  record.balls_digest = dynamics::Engine::of(world).ranks->total(stated_digest(scene.balls));
+  record.balls_digest = dynamics::Engine::of(world).setup().ranks->total(stated_digest(scene.balls));
   record.suggested_dt = scene.suggested_dt;
   dynamics::Engine::of(world).origin = std::move(record);
   return world;

@@ -1,0 +1,44 @@
+#include "dynamics/observe/contact_forces.hpp"
+
+#include "dynamics/step/batch_runner.hpp"
+
+namespace carom::dynamics {
+
+std::vector<ContactPlace> owned_contacts(const Patch& patch) {
+  std::vector<ContactPlace> owned;
+  patch.for_each_contact([&](std::size_t contact) {
+    if (patch.owns(contact)) owned.push_back({&patch, contact});
+  });
+  return owned;
+}
+
+std::vector<ContactForces> forces_of(std::span<const ContactPlace> contacts, const Setup& setup,
+                                     const BallStore& balls) {
+  std::vector<ContactForces> forces(contacts.size());
+  const auto runner = std::make_unique<BatchRunner>();
+  if (setup.force_law != nullptr)
+    runner->start(setup, balls, BatchRunner::Mode::replay, setup.options.dt, HUGE_VAL);
+  std::vector<std::size_t> waiting;
+  const auto replay = [&] {
+    const laws::ContactBatch& batch = runner->run_added();
+    for_each_bit(batch.live, [&](std::size_t k) {
+      forces[waiting[k]] = {batch.force[k], batch.torque_a[k], batch.torque_b[k]};
+    });
+    waiting.clear();
+  };
+  for (std::size_t k = 0; k < contacts.size(); ++k) {
+    const auto [patch, contact] = contacts[k];
+    if (patch->is_wall(contact)) {
+      forces[k] = {patch->wall_contact(contact).load.force, patch->wall_contact(contact).load.torque, {}};
+    } else if (setup.collision_law != nullptr) {
+      forces[k].force = patch->history(contact).vector(0);
+    } else {
+      waiting.push_back(k);
+      if (runner->add(*patch, contact)) replay();
+    }
+  }
+  if (runner->has_any()) replay();
+  return forces;
+}
+
+}  // namespace carom::dynamics

@@ -1,0 +1,227 @@
+#include "dynamics/restoring.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "carom/error.hpp"
+#include "dynamics/step/admission.hpp"
+#include "geometry/limits.hpp"
+#include "parallel/collect.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+/// One record for each of `count` pours or outlets.
+template <class Record>
+std::vector<Record> one_for_each(const std::vector<Record>& records, std::size_t count, const char* what) {
+  if (records.empty()) return std::vector<Record>(count);
+  if (records.size() == count) return records;
+  throw Error("the state has " + std::to_string(records.size()) + " " + what + ", and the world has " +
+              std::to_string(count));
+}
+
+/// Picks some fields out of a table's rows, one after another. One that the table lacks is zero.
+class FieldReader {
+ public:
+  FieldReader(const ContactTable& table, const std::vector<laws::HistoryField>& fields) {
+    for (const auto [name, width] : fields) columns_.emplace_back(table.find(name, width), width);
+  }
+
+  void read(std::size_t row, History to) const {
+    std::size_t next = 0;
+    for (const auto& [column, width] : columns_) {
+      for (std::size_t k = 0; k < width; ++k) to[next++] = column != nullptr ? column->row(row)[k] : 0;
+    }
+  }
+
+ private:
+  std::vector<std::pair<const ContactTable::Column*, std::size_t>> columns_;
+};
+
+std::vector<laws::HistoryField> fields_of_wall_row(const laws::ContactLaw& law) {
+  std::vector<laws::HistoryField> fields = law.history_fields();
+  fields.insert(fields.begin(),
+                {{ContactTable::kWallNormal, 3}, {ContactTable::kForce, 3}, {ContactTable::kTorqueA, 3}});
+  return fields;
+}
+
+void take_external(std::span<const Vec3> values, Vec3 Load::* part, BallStore& balls) {
+  if (values.empty()) return;
+  const bool is_torque = part == &Load::torque;
+  if (values.size() != balls.size())
+    throw Error("there are " + std::to_string(values.size()) +
+                (is_torque ? " external torques" : " external forces") + " for " +
+                std::to_string(balls.size()) + " balls");
+  for (Slot slot = 0; slot < values.size(); ++slot) {
+    check_external(balls, slot, part, values[slot]);
+    (is_torque ? balls.external_torque : balls.external_force).push_back(values[slot]);
+  }
+}
+
+/// The balls that have one are no longer fresh.
+void take_half_steps(std::span<const HalfStep> half_steps, BallStore& balls) {
+  if (half_steps.empty()) return;
+  if (std::ranges::adjacent_find(half_steps, std::greater_equal(), &HalfStep::id) != half_steps.end())
+    throw Error("the half steps are out of order, or repeated");
+  balls.load.assign(balls.size(), {});
+  balls.load_terms.assign(balls.size(), BallStore::kOutdated);
+  for (Slot slot = 0; slot < balls.size(); ++slot) {
+    balls.half_step.push_back(balls.motion[slot]);
+    const auto found = std::ranges::lower_bound(half_steps, balls.id[slot], {}, &HalfStep::id);
+    if (found == half_steps.end() || found->id != balls.id[slot]) continue;
+    for (const Vec3 v : {found->load.force, found->load.torque, found->velocity, found->spin}) {
+      if (!std::isfinite(v.x) || !std::isfinite(v.y) || !std::isfinite(v.z))
+        throw Error("the half step of the ball with id " + std::to_string(found->id) +
+                    " holds a number that is not finite");
+    }
+    balls.fresh[slot] = 0;
+    balls.load[slot] = found->load;
+    balls.load_terms[slot] = found->terms;
+    if (balls.motion[slot].frozen != 0) continue;
+    balls.half_step[slot].velocity = found->velocity;
+    balls.half_step[slot].spin = found->spin;
+  }
+}
+
+}  // namespace
+
+Restorer::Restorer(const State& saved, const Setup& setup, std::size_t balls)
+    : setup_(setup),
+      expected_balls_(balls),
+      state_{.archive = ContactArchive(setup.history_width), .clock = {}, .pours = {}, .outlets = {}} {
+  state_.pours = one_for_each(saved.pours, setup.options.pours.size(), "pours");
+  state_.outlets = one_for_each(saved.outlets, setup.options.outlets.size(), "outlets");
+  check_coordinate("remainder", saved.remainder);
+  check_length("the clock's dt", saved.clock.dt);
+  check_length("the clock's time", saved.clock.since_time);
+  if (saved.clock.since_step > saved.steps) throw Error("the clock starts after the state's last step");
+  if (!(saved.deepest_overlap >= 0)) throw Error("deepest_overlap is " + to_text(saved.deepest_overlap));
+  if (saved.load_sums) state_.averages.emplace(*saved.load_sums, setup.options.walls.size(), *setup.ranks);
+  state_.deepest_overlap = saved.deepest_overlap;
+  state_.steps = saved.steps;
+  state_.clock = continued(saved.clock, saved.steps, setup.options.dt);
+  state_.next_id = saved.next_id;
+  state_.remainder = saved.remainder;
+}
+
+void Restorer::add(const StatePiece& piece) {
+  piece.contacts.check();
+  add_balls(piece);
+  add_contacts(piece.contacts);
+  EventLog& events = state_.events;
+  events.begun.insert(events.begun.end(), piece.begun.begin(), piece.begun.end());
+  events.waiting.insert(events.waiting.end(), piece.events.begin(), piece.events.end());
+}
+
+void Restorer::add_balls(const StatePiece& piece) {
+  // With a next id of 0, the piece is not compared with all before it, which would take quadratic time.
+  BallStore added = admitted(piece.balls, setup_, 0, state_.balls);
+  take_external(piece.external_forces, &Load::force, added);
+  take_external(piece.external_torques, &Load::torque, added);
+  take_half_steps(piece.half_steps, added);
+  if (added.size() == 0) return;
+  const auto [least, most] = std::ranges::minmax(added.id);
+  ids_may_repeat_ = ids_may_repeat_ || least < above_all_;
+  above_all_ = std::max(above_all_, most + 1);
+  state_.balls.append(std::move(added));
+  // Columns that grew bit by bit would leave their old memory behind.
+  BallStore::for_each_column([&](auto member, auto) {
+    if (!(state_.balls.*member).empty()) (state_.balls.*member).reserve(expected_balls_);
+  });
+}
+
+void Restorer::add_contacts(const ContactTable& contacts) {
+  if (contacts.keys.empty()) return;
+  BallStore& balls = state_.balls;
+  index_.update_in_place(balls);
+  const FieldReader of_pair(contacts, setup_.law->history_fields());
+  const FieldReader of_wall(contacts, fields_of_wall_row(*setup_.law));
+  std::size_t place = 0;
+  for (std::size_t k = 0; k < contacts.keys.size(); ++k) {
+    const auto [a, with_wall, b, spot] = contacts.keys[k];
+    const std::optional<Slot> slot = index_.find(a, balls, place);
+    if (!slot || (with_wall && b >= setup_.options.walls.size())) continue;
+    ArchivedRows& rows = with_wall ? state_.archive.walls : state_.archive.pairs;
+    if ((balls.*rows.runs).empty()) (balls.*rows.runs).assign(balls.size(), {});
+    RowRun& run = (balls.*rows.runs)[*slot];
+    const std::size_t row = rows.others.size();
+    const std::uint64_t other = with_wall ? archived_name(b, spot) : b;
+    if (run.count > 0 && (run.first + run.count != row || rows.others[row - 1] >= other))
+      throw Error("contact " + std::to_string(k) + " is out of order, or repeated");
+    rows.resize(row + 1);
+    rows.others[row] = other;
+    (with_wall ? of_wall : of_pair).read(k, {rows.row(row).data(), 1});
+    run = {static_cast<std::uint32_t>(row - run.count), run.count + 1};
+  }
+}
+
+WorldState Restorer::finish() && {
+  if (!std::ranges::is_sorted(state_.events.begun))
+    throw Error("the contacts that have begun are out of order");
+  if (ids_may_repeat_) {
+    std::vector<Id> ids(state_.balls.id.begin(), state_.balls.id.end());
+    std::ranges::sort(ids);
+    if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end())
+      throw Error("id " + std::to_string(*twice) + " is repeated");
+  }
+  state_.next_id = std::max(state_.next_id, above_all_);
+  return std::move(state_);
+}
+
+PairRestorer::PairRestorer(Engine& engine)
+    : setup_(engine.setup()), patches_(engine.patches_to_restore()), balls_(engine.state().balls) {
+  index_.update_in_place(balls_);
+}
+
+void PairRestorer::add(const ContactTable& pairs) {
+  constexpr std::size_t kPairsPerTask = 256;
+  pairs.check();
+  struct Found {
+    Patch* patch;
+    std::size_t candidate;
+    std::size_t row;
+  };
+  const auto find = [&](std::size_t row, std::vector<Found>& found) {
+    const ContactKey& key = pairs.keys[row];
+    std::size_t place = 0;
+    Patch* previous = nullptr;
+    for (const Id id : {key.a, key.b}) {
+      const std::optional<Slot> slot = index_.find(id, balls_, place);
+      if (!slot || *slot >= patches_.end()) continue;
+      Patch* const patch = &patches_.all()[patches_.index_of(*slot)];
+      if (std::exchange(previous, patch) == patch) continue;
+      const auto pair = std::ranges::lower_bound(patch->candidates, key, {},
+                                                 [&](Pair slots) { return key_of(slots, balls_); });
+      if (pair != patch->candidates.end() && key_of(*pair, balls_) == key)
+        found.push_back({patch, static_cast<std::size_t>(pair - patch->candidates.begin()), row});
+    }
+  };
+  const FieldReader reader(pairs, setup_.law->history_fields());
+  for (const auto [patch, candidate, row] :
+       parallel::collect<Found>(pairs.keys.size(), kPairsPerTask, setup_.team, find)) {
+    patch->live_count += patch->is_live(candidate) ? 0 : 1;
+    patch->live[candidate / kWord] |= std::uint64_t{1} << candidate % kWord;
+    reader.read(row, patch->history(candidate));
+  }
+}
+
+void restore(const State& state, Engine& engine) {
+  const auto twice = std::ranges::adjacent_find(state.contacts, std::greater_equal(), &ContactState::key);
+  if (twice != state.contacts.end())
+    throw Error("contact " + std::to_string(twice + 1 - state.contacts.begin()) +
+                " is out of order, or repeated");
+  Restorer restorer(state, engine.setup(), state.balls.size());
+  StatePiece whole{.contacts = ContactTable::of(state.contacts)};
+  whole.balls = state.balls;
+  whole.external_forces = state.external_forces;
+  whole.external_torques = state.external_torques;
+  whole.half_steps = state.half_steps;
+  whole.begun = state.begun;
+  whole.events = state.events;
+  restorer.add(whole);
+  engine.replace_state(std::move(restorer).finish());
+}
+
+}  // namespace carom::dynamics

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "carom/state.hpp"
+#include "dynamics/state/ball_store.hpp"
+#include "dynamics/state/clock.hpp"
+#include "dynamics/state/contact_archive.hpp"
+#include "dynamics/state/event_log.hpp"
+#include "dynamics/state/load_totals.hpp"
+
+namespace carom::dynamics {
+
+/// All that a checkpoint holds of one process's part of a world. While there are patches, they have the
+/// contacts' history in place of the archive.
+struct WorldState {
+  ContactArchive archive;
+  Clock clock;
+  /// One for each pour, and for each outlet.
+  std::vector<PourState> pours;
+  std::vector<Tally> outlets;
+  BallStore balls{};
+  EventLog events{};
+  /// None unless the host has asked for them.
+  std::optional<LoadTotals> averages{};
+  /// At the end of any step.
+  double deepest_overlap = 0;
+  std::uint64_t steps = 0;
+  Id next_id = 0;
+  double remainder = 0;
+
+  double time() const { return time_at(clock, steps); }
+  std::size_t own_size() const { return balls.size() - balls.vacancies; }
+};
+
+}  // namespace carom::dynamics

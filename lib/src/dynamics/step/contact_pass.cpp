@@ -1,0 +1,186 @@
+#include "dynamics/step/contact_pass.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "dynamics/neighbors/candidate_filter.hpp"
+#include "dynamics/step/host_loads.hpp"
+#include "dynamics/step/patch_forces.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+/// The host's load is the last term of each sum.
+void add_host_loads(std::span<const Load> loads, std::span<LoadSum> sums) {
+  for (std::size_t k = 0; k < sums.size(); ++k) {
+    sums[k].terms += 1;
+    sums[k].load.force += loads[k].force;
+    sums[k].load.torque += loads[k].torque;
+  }
+}
+
+/// In a gas most balls have no load, and their part of the column is never touched.
+void store_loads(std::span<const LoadSum> sums, Slot begin, BallStore& balls) {
+  Load unused;
+  for (std::size_t k = 0; k < sums.size(); ++k) {
+    const auto terms = static_cast<std::uint32_t>(sums[k].terms);
+    balls.load_terms[begin + k] = terms;
+    *(terms != 0 ? &balls.load[begin + k] : &unused) = sums[k].load;
+  }
+}
+
+void outdate(std::span<const Slot> slots, const Patch& patch, BallStore& balls) {
+  for (const Slot slot : slots) {
+    if (patch.holds(slot) && !balls.load_terms.empty()) balls.load_terms[slot] = BallStore::kOutdated;
+  }
+}
+
+/// Replaces the loads that a change has reached: those with another number of terms.
+void renew_loads(const ContactPass::Surroundings& around, const Patch& patch, std::span<LoadSum> sums,
+                 HostLoads& host, BallStore& balls) {
+  const auto is_outdated = [&](std::size_t k, double more_terms) {
+    return balls.is_fresh(patch.begin + k) || balls.load_terms[patch.begin + k] != sums[k].terms + more_terms;
+  };
+  if (around.coupling) {
+    if (std::ranges::none_of(std::views::iota(std::size_t{0}, sums.size()),
+                             [&](std::size_t k) { return is_outdated(k, 1); }))
+      return;
+    add_host_loads(host.ask(around.coupling, patch, balls, around.time), sums);
+  }
+  for (std::size_t k = 0; k < sums.size(); ++k) {
+    if (is_outdated(k, 0)) store_loads(sums.subspan(k, 1), static_cast<Slot>(patch.begin + k), balls);
+  }
+}
+
+}  // namespace
+
+struct ContactPass::Worker {
+  /// For hard balls, which the law takes up later.
+  void find_pairs(const Setup& setup, const BallStore& balls, Patch& patch) {
+    filter_candidates(patch, balls, setup.cell, setup.law->reach(), in_reach);
+    for (std::size_t word = 0; word < in_reach.size(); ++word) patch.set_live(word, in_reach[word]);
+    patch.count_live();
+  }
+
+  PatchForces forces;
+  Walls::Scratch walls;
+  HostLoads host;
+  parallel::Buffer<std::uint64_t> in_reach;
+  double deepest_overlap = 0;
+  Trouble trouble;
+};
+
+ContactPass::ContactPass() = default;
+ContactPass::~ContactPass() = default;
+
+template <class Visit>
+void ContactPass::for_each_patch(std::size_t count, const parallel::Team& team, const Visit& visit) {
+  workers_.resize(std::max(workers_.size(), team.size()));
+  team.for_each_block(count, 1, [&](std::size_t index, std::size_t, std::size_t worker) {
+    if (!workers_[worker]) workers_[worker] = std::make_unique<Worker>();
+    visit(index, *workers_[worker]);
+  });
+}
+
+void ContactPass::step(const Surroundings& around, double dt, const Integrator* closing,
+                       std::span<Patch> patches, BallStore& balls, double& deepest_overlap) {
+  const Setup& setup = around.setup;
+  const double lag = setup.force_law != nullptr && setup.force_law->needs().mid_step_geometry ? 0.5 * dt : 0;
+  const auto find_forces = [&](Patch& patch, Worker& worker) {
+    BatchRunner& runner = worker.forces.runner();
+    runner.start(setup, balls, BatchRunner::Mode::advance, dt,
+                 std::max(deepest_overlap, worker.deepest_overlap));
+    worker.forces.advance(setup, balls, patch);
+    worker.deepest_overlap = runner.deepest_overlap();
+    worker.trouble.add(runner.trouble());
+    if (around.coupling)
+      add_host_loads(worker.host.ask(around.coupling, patch, balls, around.time), worker.forces.sums());
+    store_loads(worker.forces.sums(), patch.begin, balls);
+    if (closing != nullptr) closing->kick(patch, balls, balls.half_step.data());
+  };
+  const auto find_collisions = [&](Patch& patch, Worker& worker) {
+    worker.find_pairs(setup, balls, patch);
+    const ContactSet contacts{balls, patches, setup.cell};
+    patch.for_each_contact([&](std::size_t contact) {
+      worker.deepest_overlap = std::max(worker.deepest_overlap, contacts.relative_depth(patch, contact));
+    });
+  };
+  if (setup.force_law != nullptr) {
+    balls.load.reset(balls.id.size());
+    balls.load_terms.reset(balls.id.size());
+    std::fill(&balls.load_terms[balls.size()], balls.load_terms.end(), 0);
+    // It counts as empty until the kick is whole.
+    if (closing != nullptr) balls.half_step.reserve(balls.id.size());
+  }
+  for_each_patch(patches.size(), setup.team, [&](std::size_t index, Worker& worker) {
+    Patch& patch = patches[index];
+    around.walls.find_contacts(patch, index, balls, around.anchors, lag, worker.walls);
+    setup.force_law != nullptr ? find_forces(patch, worker) : find_collisions(patch, worker);
+    patch.needs_contacts = patch.needs_loads = false;
+    assert(is_sound(patch, balls));
+  });
+  for (const auto& worker : workers_) {
+    if (worker) deepest_overlap = std::max(deepest_overlap, std::exchange(worker->deepest_overlap, 0));
+  }
+}
+
+void ContactPass::couple(const Surroundings& around, const Integrator& closing,
+                         std::span<const Patch> patches, BallStore& balls) {
+  for_each_patch(patches.size(), around.setup.team, [&](std::size_t index, Worker& worker) {
+    const Patch& patch = patches[index];
+    std::ranges::copy(worker.host.ask(around.coupling, patch, balls, around.time), &balls.load[patch.begin]);
+    closing.kick(patch, balls, balls.motion.data());
+  });
+}
+
+void ContactPass::settle(const Surroundings& around, bool with_loads, std::span<Patch> patches,
+                         BallStore& balls) {
+  const Setup& setup = around.setup;
+  const bool has_loads = setup.force_law != nullptr || around.coupling;
+  if (with_loads && !has_loads) balls.forget_loads();
+  if (with_loads && has_loads && balls.load_terms.empty()) {
+    balls.load.reset(balls.id.size());
+    balls.load_terms.assign(balls.id.size(), BallStore::kOutdated);
+  }
+  for_each_patch(patches.size(), setup.team, [&](std::size_t index, Worker& worker) {
+    Patch& patch = patches[index];
+    if (!patch.needs_contacts && !(with_loads && patch.needs_loads)) return;
+    around.walls.find_contacts(patch, index, balls, around.anchors, 0, worker.walls);
+    if (setup.force_law != nullptr) {
+      worker.forces.runner().start(setup, balls, BatchRunner::Mode::replay, setup.options.dt, HUGE_VAL);
+      worker.forces.replay(setup, balls, patch);
+      outdate(worker.forces.newly_touched(), patch, balls);
+    } else {
+      worker.find_pairs(setup, balls, patch);
+      worker.forces.clear_sums(patch);
+    }
+    patch.needs_contacts = false;
+    assert(is_sound(patch, balls));
+    if (!with_loads) return;
+    // Only now, so that a look at a ball that is soon removed again leaves no trace.
+    outdate(worker.forces.beside_fresh(), patch, balls);
+    if (has_loads) renew_loads(around, patch, worker.forces.sums(), worker.host, balls);
+    worker.trouble.add(worker.forces.runner().trouble());
+    patch.needs_loads = false;
+  });
+}
+
+Trouble ContactPass::take_trouble() {
+  Trouble trouble;
+  for (const auto& worker : workers_) {
+    if (!worker) continue;
+    trouble.add(std::exchange(worker->trouble, {}));
+    trouble.add(worker->host.take_trouble());
+  }
+  return trouble;
+}
+
+std::exception_ptr ContactPass::take_exception() {
+  std::exception_ptr kept;
+  for (const auto& worker : workers_) {
+    if (const std::exception_ptr thrown = worker ? worker->host.take_exception() : nullptr) kept = thrown;
+  }
+  return kept;
+}
+
+}  // namespace carom::dynamics

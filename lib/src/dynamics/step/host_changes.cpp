@@ -1,0 +1,177 @@
+// What a host does to an engine between steps. Each change first does all that can fail.
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "carom/error.hpp"
+#include "dynamics/neighbors/candidate_filter.hpp"
+#include "dynamics/step/admission.hpp"
+#include "dynamics/step/engine.hpp"
+#include "dynamics/step/host_rows.hpp"
+#include "geometry/limits.hpp"
+#include "parallel/merge_blocks.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+void check_row_count(std::span<const Id> ids, const Vec3Rows& values, const char* what) {
+  if (ids.size() != values.size())
+    throw Error("there are " + std::to_string(values.size()) + " " + what + " for " +
+                std::to_string(ids.size()) + " ids");
+}
+
+void check_of_ball(const char* what, Id id, Vec3 value) {
+  if (!is_point(value))
+    check_vector(std::string("the ") + what + " of the ball with id " + std::to_string(id), value);
+}
+
+/// Of the rows that the list knows, from their anchors to `centers`.
+Travel travel_to(const Vec3Rows& centers, std::span<const Slot> slots, const VerletList& list,
+                 const parallel::Team& team) {
+  return parallel::merge_blocks(slots.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
+    Travel travel;
+    for (std::size_t row = begin; row < end; ++row) {
+      if (slots[row] < list.patches().end()) travel.add(centers[row] - list.anchors()[slots[row]]);
+    }
+    return travel;
+  });
+}
+
+}  // namespace
+
+std::vector<Id> Engine::add(const Balls& added) {
+  std::vector<Id> ids = join(added, state_.next_id);
+  if (!ids.empty()) state_.next_id = std::max(state_.next_id, std::ranges::max(ids) + 1);
+  return ids;
+}
+
+std::vector<Id> Engine::join(const Balls& added, Id first_id) {
+  BallStore newcomers = admitted(added, setup_, first_id, state_.balls);
+  std::vector<Id> ids(newcomers.id.begin(), newcomers.id.end());
+  if (!ids.empty()) note_change();
+  state_.balls.append(std::move(newcomers));
+  return ids;
+}
+
+std::vector<Id> Engine::add_share(const Balls& own, Id first_id, Id next_id) {
+  if (!setup_.ranks->is_alone()) {
+    // New balls may belong to any process, and the ghosts are in their way.
+    note_change();
+    list_.dissolve(true, state_.balls, state_.archive, *setup_.ranks, setup_.team);
+    state_.balls.drop_ghosts();
+  }
+  std::vector<Id> ids = join(own, first_id);
+  state_.next_id = next_id;
+  return ids;
+}
+
+void Engine::remove(std::span<const Id> ids) {
+  std::vector<Id> gone(ids.begin(), ids.end());
+  if (gone.empty()) return;
+  const HostRows rows(ids, state_.balls, slot_index_, setup_.team);
+  std::ranges::sort(gone);
+  gone.erase(std::ranges::unique(gone).begin(), gone.end());
+  note_change();
+  const std::vector<std::size_t> around = list_.patches().mark_around(rows.slots(), setup_.team);
+  state_.events.note_removal(state_.steps, gone);
+
+  rows.set_each([&](std::size_t, Slot slot) { state_.balls.vacate(slot); });
+  state_.balls.vacancies += gone.size();
+  state_.archive.forget_partners(gone, state_.balls);
+  end_parted_contacts(around);
+}
+
+// Contacts end with each call, so that it makes no difference whether the host looks at them in between.
+void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
+  check_row_count(ids, centers, "centers");
+  if (ids.empty()) return;
+  BallStore& balls = state_.balls;
+  if (!balls.archived_pairs.empty()) update_list();
+  if (!walls_.all().empty() && !has_contacts_ && !list_.is_dissolved()) {
+    const HostRows moved_before(ids, balls, slot_index_, setup_.team);
+    if (std::ranges::any_of(moved_before.slots(), [&](Slot slot) { return balls.is_fresh(slot); }))
+      settle(false);
+  }
+  const HostRows rows(ids, balls, slot_index_, setup_.team);
+  rows.check_each([&](std::size_t row, Slot) {
+    check_of_ball("center", ids[row], centers[row]);
+    setup_.cell.check_center(row, centers[row]);
+  });
+  const Travel travel = travel_to(centers, rows.slots(), list_, setup_.team);
+  note_change();
+  const std::vector<std::size_t> around = list_.patches().mark_around(rows.slots(), setup_.team);
+  if (balls.fresh.empty()) balls.fresh.assign(balls.id.size(), 0);
+
+  rows.set_each([&](std::size_t row, Slot slot) {
+    balls.sphere[slot].center = centers[row];
+    balls.fresh[slot] = 1;
+    if (!balls.half_step.empty()) balls.half_step[slot] = balls.motion[slot];
+  });
+  list_.note_moves(travel);
+  end_parted_contacts(around);
+}
+
+void Engine::end_parted_contacts(std::span<const std::size_t> around) {
+  setup_.team.for_each_block_without_fail(around.size(), 1, [&](std::size_t k, std::size_t, std::size_t) {
+    drop_parted_pairs(patches()[around[k]], state_.balls, setup_.cell, setup_.law->reach());
+  });
+}
+
+// A ball that has taken a step keeps that step's load. A fresh one has none yet, and gets it from its new
+// motion.
+void Engine::set_rate(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Rows& rates) {
+  const bool is_spin = rate == &Motion::spin;
+  check_row_count(ids, rates, is_spin ? "spins" : "velocities");
+  BallStore& balls = state_.balls;
+  const HostRows rows(ids, balls, slot_index_, setup_.team);
+  rows.check_each(
+      [&](std::size_t row, Slot) { check_of_ball(is_spin ? "spin" : "velocity", ids[row], rates[row]); });
+  if (!balls.fresh.empty()) {
+    note_change();
+    list_.patches().mark_around(rows.slots(), setup_.team);
+  }
+  rows.set_each([&](std::size_t row, Slot slot) {
+    if (balls.motion[slot].frozen != 0) return;
+    balls.motion[slot].*rate = rates[row];
+    if (balls.is_fresh(slot) && !balls.half_step.empty()) balls.half_step[slot].*rate = rates[row];
+  });
+}
+
+void Engine::set_external(Vec3 Load::* part, std::span<const Id> ids, const Vec3Rows& values) {
+  const bool is_torque = part == &Load::torque;
+  check_row_count(ids, values, is_torque ? "torques" : "forces");
+  BallStore& balls = state_.balls;
+  const HostRows rows(ids, balls, slot_index_, setup_.team);
+  rows.check_each([&](std::size_t row, Slot slot) { check_external(balls, slot, part, values[row]); });
+  parallel::Buffer<Vec3>& column = is_torque ? balls.external_torque : balls.external_force;
+  if (column.empty()) column.assign(balls.id.size(), {});
+  rows.set_each([&](std::size_t row, Slot slot) { column[slot] = values[row]; });
+}
+
+// One coupling that follows another is a force that changes in time, and the latest step's loads stand.
+void Engine::set_coupling(Coupling coupling) {
+  if (static_cast<bool>(coupling) != static_cast<bool>(coupling_)) {
+    note_change();
+    list_.patches().mark_all();
+  }
+  coupling_ = std::move(coupling);
+}
+
+void Engine::replace_state(WorldState state) {
+  state_ = std::move(state);
+  walls_.set_time(state_.time());
+  list_.discard();
+  slot_index_ = {};
+  trouble_ = {};
+  pass_.take_trouble();
+  pass_.take_exception();
+  note_change();
+  is_within_step_ = is_drifting_ = kick_is_owed_ = false;
+}
+
+PatchSet& Engine::patches_to_restore() {
+  update_list();
+  return list_.patches();
+}
+
+}  // namespace carom::dynamics

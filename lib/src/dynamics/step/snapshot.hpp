@@ -1,0 +1,22 @@
+#pragma once
+
+#include "dynamics/neighbors/walls.hpp"
+#include "dynamics/state/world_state.hpp"
+#include "dynamics/step/setup.hpp"
+
+namespace carom::dynamics {
+
+class PourSource;
+
+/// A world between two steps, for reading.
+struct Snapshot {
+  const Setup& setup;
+  const WorldState& state;
+  const Walls& walls;
+  const std::vector<PourSource>& sources;
+
+  /// Of all processes.
+  std::size_t size() const { return setup.ranks->total(state.own_size()); }
+};
+
+}  // namespace carom::dynamics

@@ -1,0 +1,76 @@
+#include "dynamics/step/stages.hpp"
+
+#include <algorithm>
+
+#include "parallel/merge_blocks.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+/// A wall gets the opposite of all that its contacts give to the balls.
+void add_wall_loads(const Walls& walls, const Patch& patch, LoadTotals::Part& part) {
+  for (const WallContact& contact : patch.wall_contacts) {
+    const auto& [force, about_center] = contact.load;
+    const Vec3 torque = cross(contact.center - walls.all()[contact.wall].pivot(), force) + about_center;
+    LoadTotals::WallSums& sums = part.walls[contact.wall];
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      sums[axis].add(-force[axis]);
+      sums[3 + axis].add(-torque[axis]);
+    }
+  }
+}
+
+void add_impulses(const ContactSet& contacts, const Patch& patch, Virial& virial) {
+  patch.for_each_contact([&](std::size_t contact) {
+    if (!patch.owns(contact)) return;
+    const Vec3 force =
+        patch.is_wall(contact) ? patch.wall_contact(contact).load.force : patch.history(contact).vector(0);
+    if (force == Vec3{}) return;
+    const auto [normal, depth] = contacts.overlap_of(patch, contact);
+    const auto [a, b] = patch.slots(contact);
+    const double radii = contacts.balls.sphere[a].radius + (a == b ? 0 : contacts.balls.sphere[b].radius);
+    virial.add((depth - radii) * normal, force);
+  });
+}
+
+}  // namespace
+
+Integrator::Drift kick_and_drift(const Setup& setup, const Integrator& integrator, Integrator::Kicks kicks,
+                                 std::span<const Patch> patches, const Vec3* anchors, BallStore& balls) {
+  balls.half_step.clear();
+  balls.fresh.clear();
+  const Integrator::Drift drift =
+      parallel::merge_blocks(patches.size(), 1, setup.team, [&](std::size_t index, std::size_t) {
+        return integrator.drift(kicks, patches[index], anchors, balls);
+      });
+  // So that a rebuild need not carry them.
+  if (setup.force_law != nullptr) balls.forget_loads();
+  return drift;
+}
+
+void kick_into_half_step(const Setup& setup, const Integrator& integrator, std::span<const Patch> patches,
+                         BallStore& balls) {
+  balls.half_step.reserve(balls.id.size());
+  setup.team.for_each_block_without_fail(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    integrator.kick(patches[index], balls, balls.half_step.data());
+  });
+}
+
+void swap_in_closing_kick(BallStore& balls) {
+  balls.half_step.resize(balls.id.size());
+  std::copy(&balls.motion[balls.size()], balls.motion.end(), &balls.half_step[balls.size()]);
+  std::swap(balls.motion, balls.half_step);
+}
+
+void add_to_totals(const Setup& setup, const Walls& walls, const ContactSet& contacts, LoadTotals& totals) {
+  const std::span<LoadTotals::Part> parts = totals.add_step(setup.team.size());
+  if (setup.force_law != nullptr && walls.all().empty()) return;
+  setup.team.for_each_block(contacts.patches.size(), 1,
+                            [&](std::size_t index, std::size_t, std::size_t worker) {
+                              add_wall_loads(walls, contacts.patches[index], parts[worker]);
+                              if (setup.collision_law != nullptr)
+                                add_impulses(contacts, contacts.patches[index], parts[worker].virial);
+                            });
+}
+
+}  // namespace carom::dynamics

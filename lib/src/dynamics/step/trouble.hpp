@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "carom/contact_key.hpp"
+#include "geometry/periodic_cell.hpp"
+
+namespace carom::dynamics {
+
+/// What went wrong in a step. Of each kind it keeps the first by id, so a report does not depend on the
+/// threads.
+struct Trouble {
+  /// A ball that was stopped at the edge of the range of coordinates.
+  std::optional<Id> runaway{};
+  /// A contact whose force was too large to mean anything, and was dropped.
+  std::optional<ContactKey> blow_up{};
+  /// A ball for which the host's coupling gave a load out of range.
+  std::optional<Id> bad_load{};
+
+  bool any() const { return runaway || blow_up || bad_load; }
+
+  void add(const Trouble& other) {
+    const auto keep_first = [](auto& own, const auto& more) {
+      if (more) own = std::min(own.value_or(*more), *more);
+    };
+    keep_first(runaway, other.runaway);
+    keep_first(blow_up, other.blow_up);
+    keep_first(bad_load, other.bad_load);
+  }
+
+  /// Throws the Error that says so, if there is any.
+  void report(std::uint64_t step, const PeriodicCell& cell) const;
+};
+
+}  // namespace carom::dynamics

@@ -1,0 +1,129 @@
+// The step's interface for laws, through one that is unlike those built in: it reaches across a gap, decides
+// when its contacts end, and keeps a history of its own.
+#include <cmath>
+#include <map>
+
+#include <gtest/gtest.h>
+
+#include "dynamics/gas.hpp"
+#include "dynamics/observe/digest.hpp"
+#include "dynamics/observe/observation.hpp"
+#include "dynamics/restoring.hpp"
+#include "dynamics/saving.hpp"
+
+namespace carom::test {
+namespace {
+
+/// A thread that forms where things overlap, pulls with a constant force, and snaps at its length. It counts
+/// its age.
+class Threads final : public laws::ForceLaw {
+ public:
+  static constexpr double kLength = 0.25;
+  static constexpr double kPull = 0.5;
+
+  std::vector<laws::HistoryField> history_fields() const override { return {{"age", 1}}; }
+  double reach() const override { return kLength; }
+
+  void evaluate(laws::ContactBatch& batch) const override {
+    for (std::size_t k = 0; k < batch.size; ++k) {
+      if (batch.overlap[k] <= 0 && (batch.remembered >> k & 1) == 0) batch.live &= ~(std::uint64_t{1} << k);
+      batch.history[k] += batch.advances ? 1 : 0;
+      const double push = 50 * std::max(batch.overlap[k], 0.0) - kPull;
+      for (const auto axis : {&laws::VectorColumns::x, &laws::VectorColumns::y, &laws::VectorColumns::z}) {
+        (batch.force.*axis)[k] = push * (batch.normal.*axis)[k];
+        (batch.torque_a.*axis)[k] = (batch.torque_b.*axis)[k] = 0;
+      }
+    }
+  }
+
+  double contact_time(std::size_t /*a*/, std::size_t /*b*/, const laws::GrainExtremes& /*grains*/,
+                      double /*speed*/) const override {
+    return 1;
+  }
+  double elastic_energy(const laws::SettledContact& /*contact*/) const override { return 0; }
+};
+
+std::unique_ptr<laws::ContactLaw> make_threads(const WorldOptions& /*options*/,
+                                               const laws::Materials& /*materials*/) {
+  return std::make_unique<Threads>();
+}
+
+dynamics::StatePiece whole_state(dynamics::Engine& engine) {
+  return dynamics::StatePieces(engine.snapshot(), engine.contacts()).next(engine.state().own_size());
+}
+
+TEST(ForceLaw, ActsAcrossAGapOnlyAfterATouchAndUpToItsReach) {
+  const Balls ball{.x = {0.8}, .y = {0}, .z = {0}, .radius = {0.5}, .vx = {-1}, .mass = {1}};
+  for (const int obstacle : {0, 1, 2}) {
+    WorldOptions options{.dt = 1e-4};
+    if (obstacle == 1) options.walls = {{Plane{{}, {1, 0, 0}}}};
+    if (obstacle == 2) options.walls = {{Mesh{{{{{0, -9, -9}, {0, 9, -9}, {0, 0, 9}}}}}}};
+    dynamics::Engine engine(options, make_threads);
+    engine.add(ball);
+    if (obstacle == 0) engine.add({.x = {-2}, .y = {0}, .z = {0}, .radius = {2}, .frozen = {1}});
+    engine.step(2900);
+    EXPECT_EQ(whole_state(engine).balls.vx[0], -1);
+    engine.step(1100);
+    EXPECT_NEAR(whole_state(engine).contacts.find("age", 1)->numbers.at(0), 1000, 1);
+    engine.step(12'000);
+    EXPECT_TRUE(whole_state(engine).contacts.keys.empty());
+    // The thread has taken its work out of the rebound.
+    EXPECT_NEAR(whole_state(engine).balls.vx[0], std::sqrt(1 - 2 * Threads::kPull * Threads::kLength), 1e-4);
+  }
+}
+
+TEST(ForceLaw, ItsHistoryOutlastsRebuildsAndARestoreToTheBit) {
+  WorldOptions options = gas_options(12);
+  options.dt = 0.004;
+  const auto end_of = [&](std::optional<double> skin, int threads, bool is_restored) {
+    std::tie(options.skin, options.threads) = std::pair(skin, threads);
+    dynamics::Engine engine(options, make_threads);
+    engine.add(gas(1200, 12));
+    engine.step(40);
+    if (is_restored) {
+      dynamics::Restorer restorer(dynamics::summary_of(engine.snapshot()), engine.setup(), 0);
+      restorer.add(whole_state(engine));
+      engine.replace_state(std::move(restorer).finish());
+    }
+    engine.step(20);
+    const dynamics::StatePiece state = whole_state(engine);
+    return std::pair(dynamics::digest(state.balls), state.contacts.find("age", 1)->numbers);
+  };
+  const auto expected = end_of(0, 1, false);
+  EXPECT_EQ(std::ranges::max(expected.second), 60);
+  EXPECT_EQ(end_of({}, 3, true), expected);
+  EXPECT_EQ(end_of(0.7, 2, false), expected);
+}
+
+TEST(ForceLaw, TheForcesThatAreReportedAreThoseThatActed) {
+  const std::vector<Material> sand{{1, 40, 0.3, 0.6, 0.4, 0.1}};
+  for (WorldOptions options :
+       {WorldOptions{.law = Hertz{30, 10, 2, 1, 0.2}}, WorldOptions{.law = Hertz{}, .materials = sand}}) {
+    options.dt = 0.01;
+    options.walls = box_walls({{}, {9, 9, 9}});
+    World world = world_of(gas(600, 9), options);
+    const auto total_forces = [&] {
+      std::map<Id, Vec3> totals;
+      for (const LiveContact& contact : world.contacts()) {
+        totals[contact.key.a] += contact.force;
+        if (!contact.key.with_wall) totals[contact.key.b] -= contact.force;
+      }
+      return totals;
+    };
+    world.step(7);
+    const Balls before = world.balls();
+    std::map<Id, Vec3> opening = total_forces();
+    world.step();
+    std::map<Id, Vec3> closing = total_forces();
+    const Balls after = world.balls();
+    for (std::size_t row = 0; row < after.size(); ++row) {
+      if (after.frozen[row] != 0) continue;
+      const Vec3 impulse = after.mass[row] * (velocity_of(after, row) - velocity_of(before, row));
+      ASSERT_LT(length(impulse - (0.5 * options.dt) * (opening[after.id[row]] + closing[after.id[row]])),
+                1e-13);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace carom::test
