@@ -16,6 +16,11 @@ struct Bed {
   bool is_graded = false;
 };
 
+inline constexpr Bed kDenseBed{100'000, 0.655, 0.05};
+inline constexpr Bed kSmallBed{2'000, 0.655, 0.05};
+inline constexpr Bed kGradedBed{100'000, 0.78, 0.5, true};
+inline constexpr Bed kGas{200'000, 0.1, 20};
+
 /// Grains at random places, pushed apart without friction until they rest, and then given their speed.
 Flow relaxed(const Bed& bed);
 

@@ -93,11 +93,10 @@ void hopper(benchmark::State& state) {
 
 void register_steps() {
   constexpr int kTurns = 2;
-  std::vector<Regime> regimes{
-      {"dense", [] { return relaxed({100'000, 0.655, 0.05}); }, 500, {0.02, 0.1}},
-      {"small", [] { return relaxed({2'000, 0.655, 0.05}); }, 10'000, {0.03, 0.1}, 1e-3},
-      {"graded", [] { return relaxed({100'000, 0.78, 0.5, true}); }, 500, {0.1, 0.2}},
-      {"gas", [] { return relaxed({200'000, 0.1, 20}); }, 500, {0.6, 1}}};
+  std::vector<Regime> regimes{{"dense", [] { return relaxed(kDenseBed); }, 500, {0.02, 0.1}},
+                              {"small", [] { return relaxed(kSmallBed); }, 10'000, {0.03, 0.1}, 1e-3},
+                              {"graded", [] { return relaxed(kGradedBed); }, 500, {0.1, 0.2}, 1e-6},
+                              {"gas", [] { return relaxed(kGas); }, 500, {0.6, 0.9}}};
   if (std::filesystem::exists(kChute)) {
     regimes.push_back({"chute", chute, 1000, {0.1, 0.05}});
   } else {

@@ -21,6 +21,9 @@ void register_versus_lammps();
 /// the example.
 void register_steps();
 
+/// hosts/REGIME/HOST: single steps with a host's work between them, in turns with many steps in one call.
+void register_hosts();
+
 /// boxes/SHAPE: a million boxes, in turns with the balls of `uniform`.
 void register_boxes();
 

@@ -19,6 +19,9 @@ carom_add_example(moving_octree "frame 3: 200 balls, 100 pairs.*frame 5: 100 bal
 
 carom_add_example(own_integrator "^(energy (1.000|0.999|1.001) of the start, [1-9][0-9]?% of it in springs\n)+$")
 
+# Grains and fluid end at about one speed, and so share the momentum as they do the mass: 2,145 to 2,000.
+carom_add_example(coupled_fluid "time 1.5: the grains have 5[12]% of the momentum, and the total is 1.00 of the start")
+
 # The start of a scene, with its golden digest.
 function(carom_add_scene_test scene digest)
   add_test(NAME example.${scene} COMMAND carom_command run ${CMAKE_CURRENT_SOURCE_DIR}/${scene}.toml --steps 4000)

@@ -48,6 +48,11 @@ Block block_from(World& world) {
   return without_gil([&] { return block_of((world.*kMember)()); });
 }
 
+template <void (World::*kSetter)(std::span<const Id>, const Vec3Rows&)>
+void set_rows(World& world, const py::buffer& ids, const py::buffer& vectors) {
+  (world.*kSetter)(Borrowed<Id>(ids).span(), Borrowed<Vec3>(vectors).span());
+}
+
 }  // namespace
 
 void bind_world(py::module_& module) {
@@ -66,10 +71,11 @@ void bind_world(py::module_& module) {
              return without_gil([&, fill = fill_from(given)] { return block_of(world.fill(fill)); });
            })
       .def("remove", [](World& world, const py::buffer& ids) { world.remove(Borrowed<Id>(ids).span()); })
-      .def("set_force",
-           [](World& world, const py::buffer& ids, const py::buffer& forces) {
-             world.set_force(Borrowed<Id>(ids).span(), Borrowed<Vec3>(forces).span());
-           })
+      .def("set_force", set_rows<&World::set_force>)
+      .def("set_torque", set_rows<&World::set_torque>)
+      .def("set_center", set_rows<&World::set_center>)
+      .def("set_velocity", set_rows<&World::set_velocity>)
+      .def("set_spin", set_rows<&World::set_spin>)
       .def("step", &World::step, WithoutGil())
       .def("advance", &World::advance, WithoutGil())
       .def("size", &World::size)

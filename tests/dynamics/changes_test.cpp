@@ -1,8 +1,8 @@
 // What a host does to the balls between steps.
 #include <gtest/gtest.h>
 
-#include <cmath>
 #include <algorithm>
+#include <cmath>
 
 #include "carom/detector.hpp"
 #include "dynamics/gas.hpp"

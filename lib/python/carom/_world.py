@@ -100,7 +100,7 @@ class World:
             return view(self._world.fill(fill), np.uint64)
 
     def remove(self, ids: ArrayLike) -> None:
-        """Removes balls. Each call visits every ball, so pass many at once."""
+        """Removes balls."""
         with self._lock:
             self._world.remove(wholes(ids, np.uint64, "ids"))
 
@@ -108,6 +108,26 @@ class World:
         """Puts an external force on each of these balls, until it is set again."""
         with self._lock:
             self._world.set_force(wholes(ids, np.uint64, "ids"), rows(*axes(forces, "forces")))
+
+    def set_torque(self, ids: ArrayLike, torques: ArrayLike) -> None:
+        """Puts an external torque on each of these balls, until it is set again."""
+        with self._lock:
+            self._world.set_torque(wholes(ids, np.uint64, "ids"), rows(*axes(torques, "torques")))
+
+    def set_center(self, ids: ArrayLike, centers: ArrayLike) -> None:
+        """Moves balls. A contact that still touches keeps its springs."""
+        with self._lock:
+            self._world.set_center(wholes(ids, np.uint64, "ids"), rows(*axes(centers, "centers")))
+
+    def set_velocity(self, ids: ArrayLike, velocities: ArrayLike) -> None:
+        """A frozen ball's stays 0."""
+        with self._lock:
+            self._world.set_velocity(wholes(ids, np.uint64, "ids"), rows(*axes(velocities, "velocities")))
+
+    def set_spin(self, ids: ArrayLike, spins: ArrayLike) -> None:
+        """In radians per unit time. A frozen ball's stays 0."""
+        with self._lock:
+            self._world.set_spin(wholes(ids, np.uint64, "ids"), rows(*axes(spins, "spins")))
 
     def step(self, count: int = 1) -> None:
         """Takes steps of dt. After a KeyboardInterrupt the world stands at a whole step."""
