@@ -39,7 +39,7 @@ target_sources(
           step/host_rows.cpp
           step/inflow.cpp
           step/integrator.cpp
-          step/load_sums.cpp
+          step/patch_loads.cpp
           step/outlets.cpp
           step/patch_forces.cpp
           step/setup.cpp

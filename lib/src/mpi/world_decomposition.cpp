@@ -26,7 +26,8 @@ void erase(const std::vector<std::vector<Slot>>& leaving, BallStore& balls, cons
   std::iota(staying.begin(), staying.end(), 0);
   constexpr Slot kGone = std::numeric_limits<Slot>::max();
   for (const Slot slot : leaving | std::views::join) staying[slot] = kGone;
-  if (std::erase(staying, kGone) > 0) balls.keep(staying, team);
+  parallel::Buffer<std::byte> spare;
+  if (std::erase(staying, kGone) > 0) balls.keep(staying, spare, team);
 }
 
 }  // namespace

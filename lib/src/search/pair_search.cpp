@@ -31,6 +31,12 @@ SearchOptions checked(const SearchOptions& options) {
 PairSearch::PairSearch(const SearchOptions& options)
     : options_(checked(options)), rule_(options), team_(options.threads) {}
 
+void PairSearch::set_margin(double margin, std::uint64_t max_pairs) {
+  options_.margin = margin;
+  options_.max_pairs = max_pairs;
+  rule_ = ContactRule(options_);
+}
+
 template <class View>
 std::span<const Pair> PairSearch::pairs(const Problem<View>& problem) {
   collect_list(problem);

@@ -58,10 +58,7 @@ class Quad {
   }
 
   /// With 0 in the fourth lane.
-  static HWY_INLINE Quad load(const Vec3& v) {
-    Quad four = load_four(&v.x);
-    return of_parts([&](std::size_t k) HWY_ATTR { return hn::And(four.parts_[k], xyz_bits(k)); });
-  }
+  static HWY_INLINE Quad load(const Vec3& v) { return load_four(&v.x).without_fourth(); }
 
   /// The same, for where what follows `v` may be another thread's.
   static HWY_INLINE Quad load_three(const Vec3& v) {
@@ -79,15 +76,9 @@ class Quad {
     for (std::size_t k = 0; k < kParts; ++k) hn::StoreU(parts_[k], Tag(), to + k * kWidth);
   }
 
-  /// With the eight bytes that follow `v` in the fourth lane.
-  HWY_INLINE Quad with_fourth_of(const Vec3& v) const {
-    Quad other = load_four(&v.x);
-    return of_parts([&](std::size_t k)
-                        HWY_ATTR { return hn::IfVecThenElse(xyz_bits(k), parts_[k], other.parts_[k]); });
+  HWY_INLINE Quad without_fourth() const {
+    return of_parts([&](std::size_t k) HWY_ATTR { return hn::And(parts_[k], xyz_bits(k)); });
   }
-
-  /// Writes back what follows `v` as it was, so no other thread may be using that.
-  HWY_INLINE void store(Vec3& v) const { with_fourth_of(v).store_four(&v.x); }
 
   HWY_INLINE Vec3 xyz() const {
     std::array<double, 4> four;

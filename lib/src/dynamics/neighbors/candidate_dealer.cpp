@@ -1,6 +1,7 @@
 #include "dynamics/neighbors/candidate_dealer.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace carom::dynamics {
 namespace {
@@ -9,6 +10,23 @@ namespace {
 std::span<const Pair> pairs_from(const Patch& patch, std::span<const Pair> pairs) {
   return {std::ranges::lower_bound(pairs, patch.begin, {}, &Pair::i),
           std::ranges::lower_bound(pairs, patch.end, {}, &Pair::i)};
+}
+
+/// A short run is sorted by counting the lower ids, which has no branch to mispredict.
+void sort_by_second_id(std::span<Pair> run, const Id* ids) {
+  constexpr std::size_t kShortRun = 12;
+  if (run.size() > kShortRun) {
+    std::ranges::sort(run, {}, [=](Pair pair) { return ids[pair.j]; });
+    return;
+  }
+  std::array<Slot, kShortRun> slots;
+  std::array<Id, kShortRun> keys;
+  for (std::size_t k = 0; k < run.size(); ++k) keys[k] = ids[slots[k] = run[k].j];
+  for (std::size_t k = 0; k < run.size(); ++k) {
+    std::size_t place = 0;
+    for (std::size_t other = 0; other < run.size(); ++other) place += keys[other] < keys[k] ? 1 : 0;
+    run[place].j = slots[k];
+  }
 }
 
 }  // namespace
@@ -65,7 +83,7 @@ void CandidateDealer::sort_by_ids(Worker& worker, const BallStore& balls, Patch&
   std::ranges::transform(order, patch.candidates.begin(), [&](std::size_t k) { return unsorted[k]; });
   for (auto first = patch.candidates.begin(), last = first; first != patch.candidates.end(); first = last) {
     while (last != patch.candidates.end() && last->i == first->i) ++last;
-    if (last - first > 1) std::ranges::sort(first, last, {}, [&](Pair pair) { return balls.id[pair.j]; });
+    if (last - first > 1) sort_by_second_id({first, last}, balls.id.data());
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "parallel/prefetch.hpp"
 #include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -56,7 +57,8 @@ namespace carom::dynamics {
 void filter_candidates(const Patch& patch, const BallStore& balls, const PeriodicCell& cell, double reach,
                        parallel::Buffer<std::uint64_t>& in_reach) {
   // The candidates will ask for all of these, and in no order that the processor could foresee.
-  for (Slot slot = patch.begin; slot < patch.end; slot += 2) __builtin_prefetch(&balls.sphere[slot], 0, 2);
+  parallel::fetch(&balls.sphere[patch.begin], patch.size());
+  parallel::fetch(patch.candidates.data(), patch.candidates.size());
   in_reach.reset(patch.live.size());
   CAROM_KERNEL(filter_words)(patch.candidates, balls.sphere.data(), cell, reach, in_reach.data());
 }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <array>
+
+#include "parallel/prefetch.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -33,17 +36,42 @@ void fill_rows(std::span<const Patch> patches, BallStore& balls, ArchivedRows& r
   });
 }
 
+/// How many ids of a ball's run are below `other`. Most runs are short, and a loop without a branch on each id is
+/// then quicker than a search.
+std::size_t place_in(std::span<const Id> run, Id other) {
+  constexpr std::size_t kShortRun = 8;
+  if (run.size() > kShortRun) return std::ranges::lower_bound(run, other) - run.begin();
+  std::size_t place = 0;
+  for (const Id id : run) place += id < other ? 1 : 0;
+  return place;
+}
+
 void recall_pairs(const ArchivedRows& rows, const BallStore& balls, Patch& patch) {
   if (balls.archived_pairs.empty()) return;
-  for (std::size_t candidate = 0; candidate < patch.candidates.size(); ++candidate) {
-    const auto [i, j] = patch.candidates[candidate];
-    const RowRun run = balls.archived_pairs[i];
-    if (run.count == 0) continue;
-    const std::span<const Id> others(&rows.others[run.first], run.count);
-    const auto found = std::ranges::lower_bound(others, balls.id[j]);
-    if (found == others.end() || *found != balls.id[j]) continue;
-    patch.live[candidate / kWord] |= std::uint64_t{1} << candidate % kWord;
-    patch.history(candidate).assign(rows.row(run.first + (found - others.begin())), rows.width);
+  const RowRun* const runs = balls.archived_pairs.data();
+  const Id* const ids = balls.id.data();
+  parallel::fetch(runs + patch.begin, patch.size());
+  parallel::fetch(ids + patch.begin, patch.size());
+  for (std::size_t word = 0; word < patch.live.size(); ++word) {
+    const std::span<const Pair> pairs = patch.candidates.subspan(word * kWord, std::min(kWord, patch.candidates.size() - word * kWord));
+    // In stages, so that the cache misses of each overlap.
+    std::uint64_t may_be_live = 0;
+    for (std::size_t k = 0; k < pairs.size(); ++k) {
+      const RowRun run = runs[pairs[k].i];
+      may_be_live |= std::uint64_t{run.count > 0} << k;
+      parallel::prefetch(rows.others.data() + run.first, 1);
+      parallel::prefetch(ids + pairs[k].j, 1);
+    }
+    std::array<std::size_t, kWord> found;
+    std::uint64_t live = 0;
+    for_each_bit(may_be_live, [&](std::size_t k) {
+      const auto [first, count] = runs[pairs[k].i];
+      const Id other = ids[pairs[k].j];
+      found[k] = first + std::min<std::size_t>(place_in({&rows.others[first], count}, other), count - 1);
+      live |= std::uint64_t{rows.others[found[k]] == other} << k;
+      parallel::prefetch(rows.row(found[k]).data(), 1);
+    });
+    for_each_bit(patch.live[word] = live, [&](std::size_t k) { History{patch.history_of_word(word) + k, kWord}.assign(rows.row(found[k]), rows.width); });
   }
   patch.count_live();
 }

@@ -187,6 +187,11 @@ struct Patch {
   }
 };
 
+struct ContactPlace {
+  const Patch* patch;
+  std::size_t contact;
+};
+
 /// Whether all that is said above holds. It is slow, and is for assertions.
 bool is_sound(const Patch& patch, const BallStore& balls);
 

@@ -24,10 +24,12 @@ std::uint64_t most_candidates(std::size_t balls) {
                   SearchOptions().max_pairs);
 }
 
+constexpr std::size_t kLeastThriftyBalls = 1 << 18;
+
 /// Whether each stage of a rebuild gives its memory back for the next. A rebuild would otherwise set the peak
 /// of a large, dense world, where it is rare. In a gas the page faults would cost too much.
 bool is_thrifty(std::size_t balls, std::size_t candidates) {
-  return balls >= 1 << 18 && candidates >= 2 * balls;
+  return balls >= kLeastThriftyBalls && candidates >= 2 * balls;
 }
 
 /// The work of a ball in each block of slots, in units of moving one, from the profile of a granular flow.
@@ -54,7 +56,7 @@ VerletList::VerletList(const WorldOptions& options, const PeriodicCell& cell, do
       reach_(reach),
       given_skin_(options.skin),
       has_equipment_(!options.walls.empty() || !options.outlets.empty()),
-      detector_({.method = options.method, .domain = options.domain, .threads = options.threads}),
+      search_options_{.method = options.method, .domain = options.domain, .threads = options.threads},
       patches_(history_width) {
   if (given_skin_) check_length("skin", *given_skin_);
 }
@@ -113,9 +115,10 @@ void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decompositio
                          const parallel::Team& team) {
   assert(is_dissolved_);
   patches_.clear();
+  if (!tools_) tools_ = std::make_unique<Tools>(search_options_);
   balls.drop_ghosts();
   sorted_slots_ -= std::min(sorted_slots_, balls.vacancies);
-  if (balls.vacancies > 0) balls.keep(balls.present_slots(team), team);
+  if (balls.vacancies > 0) balls.keep(balls.present_slots(team), tools_->spare, team);
   if (ranks.migrate(balls, archive, work_)) travel_since_sort_ = HUGE_VAL;
   choose_skin(balls, ranks, team);
   sort_in_space(balls, team);
@@ -128,12 +131,10 @@ void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decompositio
   const std::span<const Pair> pairs = search(balls);
   candidate_count_ = pairs.size();
   patches_.extend(balls.size(), team.size());
-  if (!dealer_) dealer_.emplace();
-  dealer_->deal(pairs, balls, patches_, team);
+  tools_->dealer.deal(pairs, balls, patches_, team);
   const bool thrifty = is_thrifty(balls.size(), candidate_count_);
   if (thrifty) {
-    detector_ = Detector(detector_.options());
-    dealer_.reset();
+    tools_.reset();
     parallel::return_free_memory();
   }
   patches_.make_history();
@@ -168,7 +169,7 @@ bool VerletList::take_newcomers(const BallStore& balls, const parallel::Team& te
   moves_.add(Vec3{});
   if (extremes_.fit(skin_, reach_, cell_) < skin_ || travel() > extremes_.allowed_travel(skin_, reach_))
     return false;
-  const ContactRule rule({.margin = reach_ + skin_, .domain = detector_.options().domain});
+  const ContactRule rule({.margin = reach_ + skin_, .domain = search_options_.domain});
   const std::vector<Pair> pairs = newcomers_.pairs(balls, anchors_, first, rule, team);
   if (candidate_count_ + pairs.size() > most_candidates(balls.size())) return false;
   patches_.extend(balls.size(), 1);
@@ -203,23 +204,22 @@ void VerletList::sort_in_space(BallStore& balls, const parallel::Team& team) {
   if (travel_since_sort_ < 2 * cell_width && balls.size() <= sorted_slots_ + sorted_slots_ / 64) return;
   const MortonCurve curve(cell_width, cell_);
   const auto place_on_curve = [&](std::size_t slot) { return curve.key(balls.sphere[slot].center); };
-  parallel::KeySort sorter;
-  balls.keep(sorter.order(balls.size(), place_on_curve, team), team);
+  balls.keep(tools_->sorter.order(balls.size(), place_on_curve, team), tools_->spare, team);
+  if (balls.size() >= kLeastThriftyBalls) {
+    tools_->sorter = {};
+    tools_->spare.release();
+    parallel::return_free_memory();
+  }
   travel_since_sort_ = 0;
   sorted_slots_ = balls.size();
 }
 
 std::span<const Pair> VerletList::search(const BallStore& balls) {
   const auto pairs_within = [&] {
-    SearchOptions options = detector_.options();
-    const std::uint64_t most =
-        given_skin_ && skin_ > 0 ? most_candidates(balls.size()) : SearchOptions().max_pairs;
-    if (options.margin != reach_ + skin_ || options.max_pairs != most) {
-      std::tie(options.margin, options.max_pairs) = std::pair(reach_ + skin_, most);
-      detector_ = Detector(options);
-    }
-    const bool keeps_tree = options.method == Method::octree && cell_.is_open();
-    return keeps_tree ? tree_.pairs(balls, options) : detector_.pairs(balls.view());
+    PairSearch& search = tools_->search;
+    search.set_margin(reach_ + skin_, given_skin_ && skin_ > 0 ? most_candidates(balls.size()) : SearchOptions().max_pairs);
+    const bool keeps_tree = search_options_.method == Method::octree && cell_.is_open();
+    return keeps_tree ? tree_.pairs(balls, search.options()) : search.pairs(Problem<BallView>::within(balls.view()));
   };
   try {
     return pairs_within();

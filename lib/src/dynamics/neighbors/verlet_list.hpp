@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 #include <vector>
+#include <memory>
 
-#include "carom/detector.hpp"
 #include "carom/world_options.hpp"
 #include "dynamics/neighbors/candidate_dealer.hpp"
 #include "dynamics/neighbors/kept_tree.hpp"
@@ -12,6 +12,7 @@
 #include "dynamics/neighbors/skin.hpp"
 #include "dynamics/state/decomposition.hpp"
 #include "search/travel.hpp"
+#include "search/pair_search.hpp"
 
 namespace carom::dynamics {
 
@@ -74,10 +75,20 @@ class VerletList {
   std::optional<double> given_skin_;
   bool has_equipment_;
 
-  Detector detector_;
-  KeptTree tree_;  ///< Stands in for the detector with Method::octree, in open space.
+  /// What only a rebuild needs.
+  struct Tools {
+    explicit Tools(const SearchOptions& options) : search(options) {}
+
+    PairSearch search;
+    CandidateDealer dealer;
+    parallel::KeySort sorter;
+    parallel::Buffer<std::byte> spare;
+  };
+
+  SearchOptions search_options_;
+  std::unique_ptr<Tools> tools_;
+  KeptTree tree_;  ///< Stands in for the search with Method::octree, in open space.
   NewcomerSearch newcomers_;
-  std::optional<CandidateDealer> dealer_;
   PatchSet patches_;
 
   bool is_dissolved_ = true;

@@ -18,12 +18,14 @@ std::vector<ContactForces> forces_of(std::span<const ContactPlace> contacts, con
   const auto runner = std::make_unique<BatchRunner>();
   if (setup.force_law != nullptr)
     runner->start(setup, balls, BatchRunner::Mode::replay, setup.options.dt, HUGE_VAL);
+  std::vector<ContactPlace> pairs;
   std::vector<std::size_t> waiting;
   const auto replay = [&] {
-    const laws::ContactBatch& batch = runner->run_added();
+    const laws::ContactBatch& batch = runner->run_pairs(pairs);
     for_each_bit(batch.live, [&](std::size_t k) {
       forces[waiting[k]] = {batch.force[k], batch.torque_a[k], batch.torque_b[k]};
     });
+    pairs.clear();
     waiting.clear();
   };
   for (std::size_t k = 0; k < contacts.size(); ++k) {
@@ -34,10 +36,11 @@ std::vector<ContactForces> forces_of(std::span<const ContactPlace> contacts, con
       forces[k].force = patch->history(contact).vector(0);
     } else {
       waiting.push_back(k);
-      if (runner->add(*patch, contact)) replay();
+      pairs.push_back(contacts[k]);
+      if (pairs.size() == laws::kBatchSize) replay();
     }
   }
-  if (runner->has_any()) replay();
+  if (!pairs.empty()) replay();
   return forces;
 }
 

@@ -9,11 +9,6 @@
 // record of every pair would take more memory than all the rest. So the pairs are replayed on request.
 namespace carom::dynamics {
 
-struct ContactPlace {
-  const Patch* patch;
-  std::size_t contact;
-};
-
 struct ContactForces {
   Vec3 force;  ///< On ball a.
   Vec3 torque_a, torque_b;

@@ -63,13 +63,13 @@ void BallStore::append(BallStore other) {
 }
 
 // A column at a time, since a second store would set a run's peak of memory.
-void BallStore::keep(std::span<const Slot> slots, const parallel::Team& team) {
-  const parallel::Bytes spare = parallel::allocate_bytes((slots.size() + 1) * sizeof(Motion));
+void BallStore::keep(std::span<const Slot> slots, parallel::Buffer<std::byte>& spare, const parallel::Team& team) {
+  spare.reset(slots.size() * sizeof(Motion));
   for_each_column([&]<class T>(parallel::Buffer<T> BallStore::* member, auto) {
     static_assert(sizeof(T) <= sizeof(Motion));
     parallel::Buffer<T>& column = this->*member;
     if (column.empty()) return;
-    T* const kept = reinterpret_cast<T*>(spare.get());
+    T* const kept = reinterpret_cast<T*>(spare.data());
     team.for_each_block_without_fail(slots.size(), 4 * kBallGrain,
                                      [&](std::size_t begin, std::size_t end, std::size_t) {
                                        for (std::size_t k = begin; k < end; ++k) kept[k] = column[slots[k]];

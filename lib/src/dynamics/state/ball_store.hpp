@@ -109,7 +109,7 @@ struct BallStore {
   /// Adds all of `other`'s balls after the ghosts, which the caller may then count them among.
   void append(BallStore other);
   /// Keeps the balls in `slots`, none of them vacant or a ghost, in that order.
-  void keep(std::span<const Slot> slots, const parallel::Team& team);
+  void keep(std::span<const Slot> slots, parallel::Buffer<std::byte>& spare, const parallel::Team& team);
   void drop_ghosts();
 
   /// The balls in `slots`, in that order, with every column filled.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dynamics/step/load_sums.hpp"
+#include "dynamics/step/patch_loads.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -28,7 +28,6 @@ void BatchRunner::start(const Setup& setup, const BallStore& balls, Mode mode, d
   batch_.advances = mode == Mode::advance;
   deepest_overlap_ = deepest_overlap;
   trouble_ = {};
-  count_ = remembered_ = 0;
 }
 
 template <class Contact>
@@ -65,18 +64,61 @@ const laws::ContactBatch& BatchRunner::run_word(Patch& patch, std::size_t word) 
   return batch_;
 }
 
-const laws::ContactBatch& BatchRunner::run_added() {
-  const std::size_t count = std::exchange(count_, 0);
+template <class Contact>
+void BatchRunner::evaluate_copy(std::array<Contact, laws::kBatchSize>& contacts, std::size_t count, std::uint64_t remembered, std::size_t stride) {
   const std::size_t padded = (count + kMostLanes - 1) / kMostLanes * kMostLanes;
-  std::fill(&histories_[count - 1] + 1, histories_.data() + padded, histories_[count - 1]);
+  std::fill(contacts.data() + count, contacts.data() + padded, contacts[count - 1]);
+  std::fill(histories_.data() + count, histories_.data() + padded, histories_[count - 1]);
   for (std::size_t column = 0; column < history_width_; ++column) {
-    for (std::size_t k = 0; k < padded; ++k) history_[column * laws::kBatchSize + k] = histories_[k][column];
+    double* const copy = &history_[column * laws::kBatchSize];
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < padded; ++k) copy[k] = histories_[k][column * stride];
   }
-  const auto run = [&](auto& contacts) {
-    std::fill(contacts.data() + count, contacts.data() + padded, contacts[count - 1]);
-    evaluate(contacts.data(), count, std::exchange(remembered_, 0), history_.data());
-  };
-  has_walls_ ? run(walls_) : run(pairs_);
+  evaluate(contacts.data(), count, remembered, history_.data());
+  if (!batch_.advances) return;
+  for_each_bit(first_bits(count) & ~batch_.live, [&](std::size_t k) { History{&history_[k], laws::kBatchSize}.clear(history_width_); });
+  for (std::size_t column = 0; column < history_width_; ++column) {
+    const double* const copy = &history_[column * laws::kBatchSize];
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < count; ++k) histories_[k][column * stride] = copy[k];
+  }
+}
+
+const laws::ContactBatch& BatchRunner::run_pairs(Patch& patch, std::span<const std::uint32_t> contacts) {
+  const Pair* const candidates = patch.candidates.data();
+  const std::uint64_t* const live = patch.live.data();
+  double* const history = patch.pair_history;
+  const std::size_t word_numbers = kWord * history_width_;
+  std::uint64_t remembered = 0;
+  for (std::size_t k = contacts.size(); k-- > 0;) {
+    const std::size_t contact = contacts[k];
+    pairs_[k] = candidates[contact];
+    histories_[k] = history + contact / kWord * word_numbers + contact % kWord;
+    remembered = 2 * remembered + (live[contact / kWord] >> contact % kWord & 1);
+  }
+  evaluate_copy(pairs_, contacts.size(), remembered, kWord);
+  return batch_;
+}
+
+const laws::ContactBatch& BatchRunner::run_walls(Patch& patch, std::size_t first, std::size_t count) {
+  std::uint64_t remembered = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    walls_[k] = patch.wall_contact(first + k);
+    histories_[k] = patch.history(first + k).first;
+    remembered |= std::uint64_t{!walls_[k].is_new} << k;
+  }
+  evaluate_copy(walls_, count, remembered, 1);
+  return batch_;
+}
+
+const laws::ContactBatch& BatchRunner::run_pairs(std::span<const ContactPlace> contacts) {
+  assert(!batch_.advances);
+  for (std::size_t k = 0; k < contacts.size(); ++k) {
+    const auto [patch, contact] = contacts[k];
+    pairs_[k] = patch->candidates[contact];
+    histories_[k] = patch->history_of_word(contact / kWord) + contact % kWord;
+  }
+  evaluate_copy(pairs_, contacts.size(), first_bits(contacts.size()), kWord);
   return batch_;
 }
 

@@ -24,27 +24,15 @@ class BatchRunner {
 
   /// Evaluates a word of the patch's candidates where they lie. Only for Mode::advance.
   const laws::ContactBatch& run_word(Patch& patch, std::size_t word);
+  /// These take at most a batch of contacts, by their numbers, and work on a copy of their history. Mode::advance
+  /// writes it back for those that live on.
+  const laws::ContactBatch& run_pairs(Patch& patch, std::span<const std::uint32_t> contacts);
+  const laws::ContactBatch& run_walls(Patch& patch, std::size_t first, std::size_t count);
+  /// Only for Mode::replay.
+  const laws::ContactBatch& run_pairs(std::span<const ContactPlace> contacts);
 
-  /// Adds a contact to the next batch, which then has only pairs or only walls. True if that is now full.
-  bool add(const Patch& patch, std::size_t contact) {
-    histories_[count_] = patch.history(contact);
-    if (patch.is_wall(contact)) {
-      walls_[count_] = patch.wall_contact(contact);
-      remembered_ |= std::uint64_t{!walls_[count_].is_new} << count_;
-    } else {
-      pairs_[count_] = patch.candidates[contact];
-      remembered_ |= std::uint64_t{patch.is_live(contact)} << count_;
-    }
-    has_walls_ = patch.is_wall(contact);
-    return ++count_ == laws::kBatchSize;
-  }
-  bool has_any() const { return count_ > 0; }
-  /// Evaluates those, with a copy of their history.
-  const laws::ContactBatch& run_added();
-
-  /// Of the latest batch.
+  /// Of the latest run_pairs().
   const Pair* pairs() const { return pairs_.data(); }
-  ConstHistory history(std::size_t k) const { return {batch_.history + k, laws::kBatchSize}; }
 
   // Since start().
   double deepest_overlap() const { return deepest_overlap_; }
@@ -53,6 +41,8 @@ class BatchRunner {
  private:
   template <class Contact>
   void evaluate(const Contact* contacts, std::size_t count, std::uint64_t remembered, double* history);
+  template <class Contact>
+  void evaluate_copy(std::array<Contact, laws::kBatchSize>& contacts, std::size_t count, std::uint64_t remembered, std::size_t stride);
 
   std::optional<BatchSource> source_;
   const BallStore* balls_ = nullptr;
@@ -60,12 +50,10 @@ class BatchRunner {
   double deepest_overlap_ = 0;
   Trouble trouble_;
 
-  std::size_t count_ = 0;
-  bool has_walls_ = false;
-  std::uint64_t remembered_ = 0;
   std::array<Pair, laws::kBatchSize> pairs_{};
-  std::array<ConstHistory, laws::kBatchSize> histories_;
   std::array<WallContact, laws::kBatchSize> walls_;
+  /// The first number of each contact's own history.
+  std::array<double*, laws::kBatchSize> histories_;
   parallel::Buffer<double> history_;
   laws::ContactBatch batch_;
 };

@@ -10,25 +10,6 @@
 namespace carom::dynamics {
 namespace {
 
-/// The host's load is the last term of each sum.
-void add_host_loads(std::span<const Load> loads, std::span<LoadSum> sums) {
-  for (std::size_t k = 0; k < sums.size(); ++k) {
-    sums[k].terms += 1;
-    sums[k].load.force += loads[k].force;
-    sums[k].load.torque += loads[k].torque;
-  }
-}
-
-/// In a gas most balls have no load, and their part of the column is never touched.
-void store_loads(std::span<const LoadSum> sums, Slot begin, BallStore& balls) {
-  Load unused;
-  for (std::size_t k = 0; k < sums.size(); ++k) {
-    const auto terms = static_cast<std::uint32_t>(sums[k].terms);
-    balls.load_terms[begin + k] = terms;
-    *(terms != 0 ? &balls.load[begin + k] : &unused) = sums[k].load;
-  }
-}
-
 void outdate(std::span<const Slot> slots, const Patch& patch, BallStore& balls) {
   for (const Slot slot : slots) {
     if (patch.holds(slot) && !balls.load_terms.empty()) balls.load_terms[slot] = BallStore::kOutdated;
@@ -36,19 +17,19 @@ void outdate(std::span<const Slot> slots, const Patch& patch, BallStore& balls) 
 }
 
 /// Replaces the loads that a change has reached: those with another number of terms.
-void renew_loads(const ContactPass::Surroundings& around, const Patch& patch, std::span<LoadSum> sums,
-                 HostLoads& host, BallStore& balls) {
-  const auto is_outdated = [&](std::size_t k, double more_terms) {
-    return balls.is_fresh(patch.begin + k) || balls.load_terms[patch.begin + k] != sums[k].terms + more_terms;
+void renew_loads(const ContactPass::Surroundings& around, const Patch& patch, PatchLoads& loads, HostLoads& host, BallStore& balls) {
+  const auto is_outdated = [&](Slot slot, std::uint32_t more_terms) {
+    return balls.is_fresh(slot) || balls.load_terms[slot] != loads.terms(slot) + more_terms;
   };
+  const auto slots = std::views::iota(patch.begin, patch.end);
   if (around.coupling) {
-    if (std::ranges::none_of(std::views::iota(std::size_t{0}, sums.size()),
-                             [&](std::size_t k) { return is_outdated(k, 1); }))
-      return;
-    add_host_loads(host.ask(around.coupling, patch, balls, around.time), sums);
+    if (std::ranges::none_of(slots, [&](Slot slot) { return is_outdated(slot, 1); })) return;
+    loads.add(host.ask(around.coupling, patch, balls, around.time));
   }
-  for (std::size_t k = 0; k < sums.size(); ++k) {
-    if (is_outdated(k, 0)) store_loads(sums.subspan(k, 1), static_cast<Slot>(patch.begin + k), balls);
+  for (const Slot slot : slots) {
+    if (!is_outdated(slot, 0)) continue;
+    balls.load[slot] = loads.load(slot);
+    balls.load_terms[slot] = loads.terms(slot);
   }
 }
 
@@ -63,6 +44,7 @@ struct ContactPass::Worker {
   }
 
   PatchForces forces;
+  PatchLoads loads;
   Walls::Scratch walls;
   HostLoads host;
   parallel::Buffer<std::uint64_t> in_reach;
@@ -90,12 +72,11 @@ void ContactPass::step(const Surroundings& around, double dt, const Integrator* 
     BatchRunner& runner = worker.forces.runner();
     runner.start(setup, balls, BatchRunner::Mode::advance, dt,
                  std::max(deepest_overlap, worker.deepest_overlap));
-    worker.forces.advance(setup, balls, patch);
+    worker.forces.advance(setup, balls, patch, worker.loads);
     worker.deepest_overlap = runner.deepest_overlap();
     worker.trouble.add(runner.trouble());
-    if (around.coupling)
-      add_host_loads(worker.host.ask(around.coupling, patch, balls, around.time), worker.forces.sums());
-    store_loads(worker.forces.sums(), patch.begin, balls);
+    if (around.coupling) worker.loads.add(worker.host.ask(around.coupling, patch, balls, around.time));
+    worker.loads.finish(balls);
     if (closing != nullptr) closing->kick(patch, balls, balls.half_step.data());
   };
   const auto find_collisions = [&](Patch& patch, Worker& worker) {
@@ -148,18 +129,18 @@ void ContactPass::settle(const Surroundings& around, bool with_loads, std::span<
     around.walls.find_contacts(patch, index, balls, around.anchors, 0, worker.walls);
     if (setup.force_law != nullptr) {
       worker.forces.runner().start(setup, balls, BatchRunner::Mode::replay, setup.options.dt, HUGE_VAL);
-      worker.forces.replay(setup, balls, patch);
+      worker.forces.replay(setup, balls, patch, worker.loads);
       outdate(worker.forces.newly_touched(), patch, balls);
     } else {
       worker.find_pairs(setup, balls, patch);
-      worker.forces.clear_sums(patch);
+      worker.loads.start(patch, false);
     }
     patch.needs_contacts = false;
     assert(is_sound(patch, balls));
     if (!with_loads) return;
     // Only now, so that a look at a ball that is soon removed again leaves no trace.
     outdate(worker.forces.beside_fresh(), patch, balls);
-    if (has_loads) renew_loads(around, patch, worker.forces.sums(), worker.host, balls);
+    if (has_loads) renew_loads(around, patch, worker.loads, worker.host, balls);
     worker.trouble.add(worker.forces.runner().trouble());
     patch.needs_loads = false;
   });

@@ -18,7 +18,22 @@ namespace carom::dynamics::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
-/// What half a kick adds to a ball's velocity and spin.
+/// What a sweep branches on.
+struct Switches {
+  Integrator::Kicks kicks;
+  bool has_loads;
+  /// External forces or torques, or balls that may have no inertia.
+  bool has_extras;
+
+  friend constexpr bool operator==(const Switches&, const Switches&) = default;
+};
+
+Switches switches_for(const Integrator::Constants& constants, Integrator::Kicks kicks, const BallStore& balls) {
+  const bool has_loads = !balls.load_terms.empty();
+  return {kicks, has_loads, !balls.external_force.empty() || !balls.external_torque.empty() || (has_loads && constants.may_have_points)};
+}
+
+/// What half a kick adds to a ball's velocity and spin. The fourth lanes are 0, so that a whole row can be added.
 class HalfKicks {
  public:
   struct Change {
@@ -30,40 +45,31 @@ class HalfKicks {
         half_step_(0.5 * constants.dt),
         spheres_(balls.sphere.data()),
         loads_(balls.load.data()),
-        terms_(data_or_null(balls.load_terms)),
-        forces_(data_or_null(balls.external_force)),
-        torques_(data_or_null(balls.external_torque)) {}
+        terms_(balls.load_terms.data()),
+        forces_(balls.external_force.empty() ? nullptr : balls.external_force.data()),
+        torques_(balls.external_torque.empty() ? nullptr : balls.external_torque.data()) {}
 
-  HWY_INLINE bool may_spin() const { return terms_ != nullptr || torques_ != nullptr; }
+  HWY_INLINE bool is_loaded(Switches switches, std::size_t slot) const { return switches.has_loads && terms_[slot] != 0; }
 
-  HWY_INLINE Change of(std::size_t slot, double mass) const {
-    static constexpr std::array<Load, 2> kNoLoad{};
+  HWY_INLINE Change of(Switches switches, std::size_t slot, double mass) const {
+    // A point has no inertia, and no load to go with that.
+    const auto per = [&](double inertia) {
+      return !switches.has_extras || inertia > 0 ? std::min(half_step_ / inertia, std::numeric_limits<double>::max()) : 0;
+    };
+    const auto per_moment = [&] { return per(moment_of_inertia(mass, spheres_[slot].radius)); };
     Change change{of_gravity_, Quad::of({})};
-    const double inertia = moment_of_inertia(mass, spheres_[slot].radius);
-    if (terms_ != nullptr) {
+    if (is_loaded(switches, slot)) {
       assert(terms_[slot] != BallStore::kOutdated);
-      const Load& load = *(terms_[slot] != 0 ? &loads_[slot] : kNoLoad.data());
-      change.velocity = change.velocity + Quad::load(load.force) * per(mass);
-      change.spin = Quad::load_three(load.torque) * per(inertia);
+      change.velocity = change.velocity + Quad::load(loads_[slot].force) * per(mass);
+      change.spin = Quad::load_three(loads_[slot].torque) * per_moment();
     }
-    if (forces_ != nullptr && forces_[slot] != Vec3{})
-      change.velocity = change.velocity + Quad::of(forces_[slot]) * per(mass);
-    if (torques_ != nullptr && torques_[slot] != Vec3{})
-      change.spin = change.spin + Quad::of(torques_[slot]) * per(inertia);
+    if (!switches.has_extras) return change;
+    if (forces_ != nullptr) change.velocity = change.velocity + Quad::load(forces_[slot]) * per(mass);
+    if (torques_ != nullptr && torques_[slot] != Vec3{}) change.spin = change.spin + Quad::load(torques_[slot]) * per_moment();
     return change;
   }
 
  private:
-  template <class T>
-  static const T* data_or_null(const parallel::Buffer<T>& column) {
-    return column.empty() ? nullptr : column.data();
-  }
-
-  /// A point has no inertia, and no load to go with that.
-  HWY_INLINE double per(double inertia) const {
-    return HWY_LIKELY(inertia >= std::numeric_limits<double>::min()) ? half_step_ / inertia : 0;
-  }
-
   Quad of_gravity_;
   double half_step_;
   const Sphere* spheres_;
@@ -77,11 +83,15 @@ HWY_INLINE Quad kicked(const Quad& rate, const Quad& half_kick, int halves) {
   return halves == 0 ? rate : halves == 1 ? rate + half_kick : (rate + half_kick) + half_kick;
 }
 
-Integrator::Drift drift_patch(const Integrator::Constants& constants, Integrator::Kicks kicks,
-                              const Patch& patch, const Vec3* anchors, BallStore& balls) {
+HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Constants& constants, const Patch& patch,
+                                      const Vec3* anchors, BallStore& balls) {
   const double dt = constants.dt;
-  const HalfKicks half_kicks(constants, balls);
-  Quad farthest = Quad::of(constants.farthest);
+  const auto [before, after] = switches.kicks;
+  HalfKicks half_kicks(constants, balls);
+  // Kicks of nothing have been given once already, and would change no bit. In a gas that saves most writes.
+  const bool may_coast = before == 2 && !switches.has_extras && constants.of_gravity == Vec3{};
+  const bool may_spin = switches.has_loads || !balls.external_torque.empty();
+  Quad farthest = Quad::of(constants.farthest, kLargestLength);
   Sphere* const spheres = balls.sphere.data();
   Motion* const motions = balls.motion.data();
   Quad low = Quad::of({HUGE_VAL, HUGE_VAL, HUGE_VAL});
@@ -91,22 +101,24 @@ Integrator::Drift drift_patch(const Integrator::Constants& constants, Integrator
 
   for (std::size_t slot = patch.begin, end = patch.end; slot < end; ++slot) {
     Motion& motion = motions[slot];
-    Quad center = Quad::load(spheres[slot].center);
+    Quad sphere = Quad::load_four(&spheres[slot].center.x);
     if (HWY_LIKELY(motion.frozen == 0)) {
-      auto [half_kick, half_turn] = half_kicks.of(slot, motion.mass);
-      if (half_kicks.may_spin())
-        kicked(Quad::load(motion.spin), half_turn, kicks.before + kicks.after).store(motion.spin);
-      Quad velocity = kicked(Quad::load(motion.velocity), half_kick, kicks.before);
-      if (Quad next = center + velocity * dt; HWY_LIKELY(next.is_within(farthest))) {
-        (center = next).store(spheres[slot].center);
+      Quad velocity = Quad::load_four(&motion.velocity.x);
+      if (!may_coast || half_kicks.is_loaded(switches, slot)) {
+        auto [half_kick, half_turn] = half_kicks.of(switches, slot, motion.mass);
+        if (may_spin) kicked(Quad::load_four(&motion.spin.x), half_turn, before + after).store_four(&motion.spin.x);
+        velocity = kicked(velocity, half_kick, before);
+        kicked(velocity, half_kick, after).store_four(&motion.velocity.x);
+      }
+      if (Quad next = sphere + velocity.without_fourth() * dt; HWY_LIKELY(next.is_within(farthest))) {
+        (sphere = next).store_four(&spheres[slot].center.x);
       } else {
-        velocity = half_kick = Quad::of({});
+        motion.velocity = {};
         trouble.add({.runaway = balls.id[slot]});
       }
-      kicked(velocity, half_kick, kicks.after).store(motion.velocity);
     }
     // Even a frozen ball may have been moved, by the host.
-    Quad moved = center - Quad::load(anchors[slot]);
+    Quad moved = (sphere - Quad::load_four(&anchors[slot].x)).without_fourth();
     low = low.least(moved);
     high = high.greatest(moved);
     farthest_squared = std::max(farthest_squared, (moved * moved).rough_sum());
@@ -114,20 +126,32 @@ Integrator::Drift drift_patch(const Integrator::Constants& constants, Integrator
   return {{farthest_squared, low.xyz(), high.xyz()}, trouble};
 }
 
-void kick_patch(const Integrator::Constants& constants, const Patch& patch, const BallStore& balls,
-                Motion* kicked) {
-  const HalfKicks half_kicks(constants, balls);
+/// The commonest sweeps get a loop of their own, with fewer branches.
+Integrator::Drift drift_patch(const Integrator::Constants& constants, Integrator::Kicks kicks, const Patch& patch,
+                              const Vec3* anchors, BallStore& balls) {
+  constexpr Switches kBetweenSteps{{2, 0}, true, false};
+  constexpr Switches kFirstStep{{1, 0}, true, false};
+  constexpr Switches kHardBalls{{1, 1}, false, false};
+  const Switches switches = switches_for(constants, kicks, balls);
+  if (switches == kBetweenSteps) return drift_as(kBetweenSteps, constants, patch, anchors, balls);
+  if (switches == kFirstStep) return drift_as(kFirstStep, constants, patch, anchors, balls);
+  if (switches == kHardBalls) return drift_as(kHardBalls, constants, patch, anchors, balls);
+  return drift_as(switches, constants, patch, anchors, balls);
+}
+
+void kick_patch(const Integrator::Constants& constants, const Patch& patch, const BallStore& balls, Motion* kicked) {
+  const Switches switches = switches_for(constants, {}, balls);
+  HalfKicks half_kicks(constants, balls);
+  const Motion* const motions = balls.motion.data();
   for (std::size_t slot = patch.begin, end = patch.end; slot < end; ++slot) {
-    const Motion& motion = balls.motion[slot];
+    const Motion& motion = motions[slot];
     if (HWY_UNLIKELY(motion.frozen != 0)) {
       kicked[slot] = motion;
       continue;
     }
-    auto [half_kick, half_turn] = half_kicks.of(slot, motion.mass);
-    Quad velocity = (Quad::load(motion.velocity) + half_kick).with_fourth_of(motion.velocity);
-    Quad spin = (Quad::load(motion.spin) + half_turn).with_fourth_of(motion.spin);
-    velocity.store_four(&kicked[slot].velocity.x);
-    spin.store_four(&kicked[slot].spin.x);
+    auto [half_kick, half_turn] = half_kicks.of(switches, slot, motion.mass);
+    (Quad::load_four(&motion.velocity.x) + half_kick).store_four(&kicked[slot].velocity.x);
+    (Quad::load_four(&motion.spin.x) + half_turn).store_four(&kicked[slot].spin.x);
   }
 }
 
@@ -139,7 +163,7 @@ namespace carom::dynamics {
 
 // Adding zero turns -0 into 0, so that a kick of nothing has one effect on the bits.
 Integrator::Integrator(const Setup& setup, double dt)
-    : constants_{dt, (0.5 * dt) * setup.options.gravity + Vec3{}, {}} {
+    : constants_{dt, (0.5 * dt) * setup.options.gravity + Vec3{}, {}, setup.collision_law != nullptr} {
   for (std::size_t axis = 0; axis < 3; ++axis)
     constants_.farthest[axis] = std::min(setup.cell.farthest(axis), kLargestLength);
 }

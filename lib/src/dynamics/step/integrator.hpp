@@ -14,6 +14,8 @@ class Integrator {
   struct Kicks {
     int before;
     int after;
+
+    friend constexpr bool operator==(const Kicks&, const Kicks&) = default;
   };
 
   struct Drift {
@@ -38,6 +40,7 @@ class Integrator {
     double dt;
     Vec3 of_gravity;
     Vec3 farthest;
+    bool may_have_points;
   };
 
  private:

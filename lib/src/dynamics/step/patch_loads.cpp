@@ -1,12 +1,14 @@
-#include "dynamics/step/load_sums.hpp"
+#include "dynamics/step/patch_loads.hpp"
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "simd/target.hpp"
+#include "geometry/vec3_math.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "dynamics/step/load_sums.cpp"
+#define HWY_TARGET_INCLUDE "dynamics/step/patch_loads.cpp"
 #include <hwy/foreach_target.h>
 
 #include "laws/contact_batch-inl.hpp"
@@ -16,6 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::dynamics::HWY_NAMESPACE {
 
 using namespace laws::HWY_NAMESPACE;
+using Sum = PatchLoads::Sum;
 
 std::uint64_t find_blown_up(const laws::ContactBatch& batch) {
   std::uint64_t sound = 0;
@@ -32,24 +35,23 @@ std::uint64_t find_blown_up(const laws::ContactBatch& batch) {
 }
 
 /// For each end of each pair: how many bytes its sum lies after the first.
-HWY_INLINE void find_sums(const laws::ContactBatch& batch, const Pair* pairs, const Patch& patch,
-                          std::uint32_t* offsets) {
+HWY_INLINE void find_sums(const laws::ContactBatch& batch, const Pair* pairs, Slot first_slot, Slot slot_count, std::uint32_t* offsets) {
   const hn::ScalableTag<std::uint32_t> d;
-  const auto begin = hn::Set(d, patch.begin);
-  const auto size = hn::Set(d, patch.end - patch.begin);
+  const auto begin = hn::Set(d, first_slot);
+  const auto size = hn::Set(d, slot_count);
   const auto* const slots = reinterpret_cast<const std::uint32_t*>(pairs);
-  static_assert(sizeof(LoadSum) == 1 << 6);
+  static_assert(sizeof(Sum) == 1 << 6);
   for (std::size_t k = 0; k < 2 * laws::kBatchSize; k += hn::Lanes(d))
     hn::Store(hn::ShiftLeft<6>(hn::Min(hn::LoadU(d, slots + k) - begin, size)), d, offsets + k);
-  const auto unused = static_cast<std::uint32_t>(patch.size() * sizeof(LoadSum));
+  const auto unused = static_cast<std::uint32_t>(slot_count * sizeof(Sum));
   for (std::uint64_t rest = ~batch.live & first_bits(hwy::RoundUpTo(batch.size, kLanes)); rest != 0;
        rest &= rest - 1)
     std::fill_n(offsets + 2 * std::size_t{hwy::Num0BitsBelowLS1Bit_Nonzero64(rest)}, 2, unused);
 }
 
-void add_pair_loads(const laws::ContactBatch& batch, const Pair* pairs, const Patch& patch, LoadSum* sums) {
+void add_pair_loads(const laws::ContactBatch& batch, const Pair* pairs, Slot first_slot, Slot slot_count, Sum* sums) {
   HWY_ALIGN std::array<std::uint32_t, 2 * laws::kBatchSize> offsets;
-  find_sums(batch, pairs, patch, offsets.data());
+  find_sums(batch, pairs, first_slot, slot_count, offsets.data());
   const auto sum_at = [=](std::uint32_t offset) {
     return reinterpret_cast<double*>(reinterpret_cast<std::byte*>(sums) + offset);
   };
@@ -77,6 +79,37 @@ void add_pair_loads(const laws::ContactBatch& batch, const Pair* pairs, const Pa
   }
 }
 
+void add_to_each(std::span<const Load> loads, Sum* sums) {
+  Quad one_term = Quad::of({}, 1);
+  for (std::size_t k = 0; k < loads.size(); ++k) {
+    sums[k].load.force += loads[k].force;
+    double* const sum = &sums[k].padding;
+    (Quad::load_four(sum + 4) + (Quad::load_three(loads[k].torque) + one_term)).store_four(sum + 4);
+  }
+}
+
+HWY_INLINE void move_out(Sum& sum, Load& load, std::uint32_t& terms) {
+  load = sum.load;
+  terms = static_cast<std::uint32_t>(sum.terms);
+  Quad::of({}).store_four(&sum.padding);
+  Quad::of({}).store_four(&sum.padding + 4);
+}
+
+void move_all_out(std::span<Sum> sums, Load* loads, std::uint32_t* terms) {
+  for (std::size_t k = 0; k < sums.size(); ++k) move_out(sums[k], loads[k], terms[k]);
+}
+
+/// In a gas most balls have no load, and their part of the column is never touched.
+void move_marked_out(std::span<Sum> sums, const std::uint64_t* marks, Load* loads, std::uint32_t* terms) {
+  std::fill_n(terms, sums.size(), 0);
+  for (std::size_t first = 0; first < sums.size(); first += kWord) {
+    for (std::uint64_t rest = marks[first / kWord] & first_bits(std::min(kWord, sums.size() - first)); rest != 0; rest &= rest - 1) {
+      const std::size_t k = first + hwy::Num0BitsBelowLS1Bit_Nonzero64(rest);
+      move_out(sums[k], loads[k], terms[k]);
+    }
+  }
+}
+
 }  // namespace carom::dynamics::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -85,8 +118,34 @@ namespace carom::dynamics {
 
 std::uint64_t blown_up(const laws::ContactBatch& batch) { return CAROM_KERNEL(find_blown_up)(batch); }
 
-void add_loads(const laws::ContactBatch& batch, const Pair* pairs, const Patch& patch, LoadSum* sums) {
-  CAROM_KERNEL(add_pair_loads)(batch, pairs, patch, sums);
+void PatchLoads::start(const Patch& patch, bool is_sparse) {
+  const bool was_clear = std::exchange(is_clear_, false);
+  if (!was_clear || sums_.size() <= patch.size()) sums_.assign(std::max(sums_.size(), patch.size() + 1), {});
+  begin_ = patch.begin;
+  size_ = patch.end - patch.begin;
+  is_sparse_ = is_sparse;
+  loaded_.assign(words_for(size_ + 1), 0);
+}
+
+void PatchLoads::add(const laws::ContactBatch& batch, const Pair* pairs) {
+  CAROM_KERNEL(add_pair_loads)(batch, pairs, begin_, size_, sums_.data());
+  for (std::size_t k = 0; is_sparse_ && k < batch.size; ++k) {
+    mark(std::min(pairs[k].i - begin_, size_));
+    mark(std::min(pairs[k].j - begin_, size_));
+  }
+}
+
+void PatchLoads::add(std::span<const Load> loads) {
+  CAROM_KERNEL(add_to_each)(loads, sums_.data());
+  is_sparse_ = false;
+}
+
+void PatchLoads::finish(BallStore& balls) {
+  const std::span<Sum> own(sums_.data(), size_);
+  is_sparse_ ? CAROM_KERNEL(move_marked_out)(own, loaded_.data(), &balls.load[begin_], &balls.load_terms[begin_])
+             : CAROM_KERNEL(move_all_out)(own, &balls.load[begin_], &balls.load_terms[begin_]);
+  sums_[size_] = {};
+  is_clear_ = true;
 }
 
 }  // namespace carom::dynamics
