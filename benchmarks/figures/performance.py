@@ -83,11 +83,18 @@ def boxes(suite: Suite) -> str:
         for run in suite.runs("boxes", "^boxes")))
 
 
-def flow(suite: Suite) -> str:
-    return table(["grains", "contacts", "steps", "carom ms", "LAMMPS ms", "times faster"], (
-        [f"{run['balls']:,.0f}", f"{run['contacts']:,.0f}", run["name"].split("/")[2].removeprefix("steps:"),
-         ms(run["carom_ms"]), ms(run["lammps_ms"]), f"{run['ratio']:.1f}"]
-        for run in suite.runs("flow", "^flow")))
+def steps(suite: Suite) -> str:
+    return table(["regime", "balls", "contacts a ball", "steps", "carom ms", "LAMMPS ms", "times faster"], (
+        [scene_of(run), f"{run['balls']:,.0f}", f"{run['contacts_a_ball']:.2f}", f"{run['steps']:,.0f}",
+         ms(run["carom_ms"])]
+        + ([ms(run["lammps_ms"]), f"{run['ratio']:.1f}"] if "ratio" in run else ["", ""])
+        for run in suite.runs("steps", "^steps", "avx2")))
+
+
+def hosts(suite: Suite) -> str:
+    return table(["regime", "the host", "plain step ms", "hosted step ms", "times as long"], (
+        [*run["name"].split("/")[1:3], ms(run["plain_ms"]), ms(run["hosted_ms"]), f"{run['ratio']:.2f}"]
+        for run in suite.runs("hosts", "^hosts", "avx2")))
 
 
 def equipment(suite: Suite) -> str:
@@ -130,8 +137,8 @@ def python(suite: Suite) -> str:
 
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
-    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, flow, equipment, reading,
-                     octree, queries, python]
+    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, steps, hosts, equipment,
+                     reading, octree, queries, python]
 }
 
 

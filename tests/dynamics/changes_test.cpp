@@ -192,5 +192,45 @@ TEST(Changes, TheLastRowOfARepeatedIdCountsAndAFrozenBallStaysStill) {
   EXPECT_EQ(world.balls().vx, (std::vector<double>{8998, 0}));
 }
 
+TEST(Changes, MovesAfterARestoreLoseTheSameSpringsAsWithoutOne) {
+  for (const bool on_floor : {true, false}) {
+    WorldOptions options{.law = kRough, .skin = 1};
+    if (on_floor) options.walls = {{Plane{{0, 0, -0.45}, {0, 0, 1}}}};
+    World world(options);
+    world.add({.radius = 0.5, .velocity = {1, 0, 0}});
+    if (!on_floor) world.add({.center = {0, 0, -0.95}, .radius = 0.5});
+    world.step(5);
+    State lifted = world.state();
+    const Vec3 center = center_of(lifted.balls, 0);
+    world.restore(lifted);
+    world.set_center(0, {0, 0, 0.2});
+    world.set_center(0, center);
+    EXPECT_EQ(world.state().contacts.at(0).sliding_spring, Vec3{});
+    lifted.balls.z[0] = 0.2;
+    world.restore(lifted);
+    world.set_center(0, center);
+    EXPECT_EQ(world.state().contacts.at(0).sliding_spring, Vec3{});
+  }
+}
+
+TEST(Changes, MovingBallsOneByOneCostsOneRebuild) {
+  World world = world_of(gas(300, 15), box_of_crowd(kRough));
+  world.contacts();
+  for (const Id id : world.balls().id) world.set_center(id, 15.0 * Random(1, id).in_unit_cube());
+  EXPECT_EQ(world.contact_count(), pairs_by_brute_force(world));
+  EXPECT_EQ(world.stats().rebuilds, 2U);
+}
+
+TEST(Changes, AHostsLoadIsNotTakenForThatOfAContactThatHasEnded) {
+  World world({.dt = 0.01, .law = Hooke{.kn = 100}});
+  world.add({.x = {0, 0.9}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}, .mass = {1, 1}});
+  world.step();
+  const Vec3 before = velocity_of(world.balls(), 0);
+  world.remove(1);
+  world.set_coupling([](const WorldView&, std::span<Load> loads) { loads[0].force.y = 100; });
+  world.step();
+  EXPECT_EQ(velocity_of(world.balls(), 0), (before + Vec3{0, 1, 0}));
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -162,5 +162,20 @@ TEST(Setters, TakeEigenMatricesOfAnyLayoutAndExpressions) {
             "there are 3 radii for 2 centers");
 }
 
+TEST(Coupling, ItsLackOfMemoryCostsNoSpring) {
+  World failing = stirred_crowd(kCoupledLaws[0]);
+  World idle = stirred_crowd(kCoupledLaws[0]);
+  for (World* world : {&failing, &idle}) world->step(4);
+  failing.set_coupling([](const WorldView&, std::span<Load>) { throw std::bad_alloc(); });
+  idle.set_coupling([](const WorldView&, std::span<Load>) {});
+  EXPECT_THROW(failing.step(3), std::bad_alloc);
+  idle.step();
+  for (World* world : {&failing, &idle}) {
+    world->set_coupling(stir);
+    world->step(3);
+  }
+  EXPECT_EQ(failing.digest(), idle.digest());
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -125,5 +125,16 @@ TEST(ForceLaw, TheForcesThatAreReportedAreThoseThatActed) {
   }
 }
 
+TEST(ForceLaw, ALookAtTheContactsMakesNone) {
+  for (const bool looks : {false, true}) {
+    dynamics::Engine engine({}, make_threads);
+    engine.add({.x = {0, 0.9}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}});
+    if (looks) engine.contacts();
+    engine.set_center(std::array<Id, 1>{1}, std::array{Vec3{1.1, 0, 0}});
+    engine.step(1);
+    EXPECT_TRUE(whole_state(engine).contacts.keys.empty());
+  }
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "carom/carom.h"
+#include "geometry/vec3_math.hpp"
 #include "guest/jobs.hpp"
 
 namespace {
@@ -160,6 +161,29 @@ TEST(FailedAllocation, RemovesBallsFromAWorldWhollyOrNotAtAll) {
         EXPECT_EQ(world.digest(), (has_all ? untouched : unbroken).digest());
         EXPECT_TRUE(world.take_events() == events[has_all ? 1 : 0]);
       });
+}
+
+TEST(FailedAllocation, InALookAtAWorldLosesNothing) {
+  const auto grown = [](double x) {
+    World world({.law = kSand, .walls = box_walls({{}, {7, 7, 7}})});
+    world.add(gas(200, 7));
+    world.step(3);
+    world.add({.center = {3, 3, 3}, .radius = 0.3});
+    world.set_center(world.balls().id[0], center_of(world.balls(), 0) + Vec3{x, 0, 0});
+    return world;
+  };
+  const auto end_of = [](World& world) {
+    world.remove(world.balls().id[5]);
+    world.step(3);
+    return world.digest();
+  };
+  // The first takes its new ball into the list, and the second needs a rebuild.
+  for (const double x : {0.0, 1.0}) {
+    World unseen = grown(x);
+    const std::uint64_t expected = end_of(unseen);
+    fail_each_allocation([&] { return grown(x); }, [](World& world) { world.contact_count(); },
+                         [&](World& world) { EXPECT_EQ(end_of(world), expected); });
+  }
 }
 
 TEST(FailedAllocation, IsAStatusInC) {

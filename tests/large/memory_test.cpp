@@ -3,6 +3,7 @@
 #include "../benchmarks/resident.hpp"
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
+#include "carom/world.hpp"
 #include "generate/sets.hpp"
 
 namespace carom {
@@ -23,6 +24,29 @@ TEST(Memory, StaysWithin64BytesABallAnd24APairAndIsReusedWhenWarm) {
     detector.pairs(balls);
     EXPECT_LE(resident_bytes() - before, 1.15 * cold) << scene.name;
   }
+}
+
+double peak_bytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  double kilobytes = 0;
+  while (status >> word && word != "VmHWM:") {
+  }
+  status >> kilobytes;
+  return 1024 * kilobytes;
+}
+
+TEST(Memory, ADenseWorldPeaksUnder500BytesABallThroughARebuild) {
+  const double before = resident_bytes();
+  std::ofstream("/proc/self/clear_refs") << "5";
+  World world({.dt = 1e-4, .law = Hertz{2e5, 2.4e5, 50, 25, 0.5}, .skin = 0.015, .threads = 2});
+  world.add(generate("packed", 1'000'000));
+  world.step(2);
+  world.set_velocity(0, {100, 0, 0});
+  world.step(2);
+  EXPECT_EQ(world.stats().rebuilds, 2U);
+  EXPECT_GT(world.contact_count(), 3'400'000U);
+  EXPECT_LE(peak_bytes() - before, 500e6);
 }
 
 TEST(Memory, CountingNeedsNoneForPairs) {

@@ -13,7 +13,7 @@ MEGABYTE = 1 << 20
 class MemoryLimit(CommandTest):
     def limited(self, line, megabytes):
         limit = (megabytes * MEGABYTE,) * 2
-        return self.carom(line, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit))
+        return self.carom(line, timeout=60, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit))
 
     def check_rising_limits(self, line, output):
         """From the least in which the program can start, until it succeeds."""

@@ -219,6 +219,16 @@ class World(CommandTest):
         world.step(2000)
         assert_allclose(world.balls().centers, [[0, 0, 1.99]])
 
+    def test_each_setter_sets_its_own_column(self):
+        world = carom.World(dt=0.5)
+        ids = world.add(carom.Balls([[0, 0, 0]], 0.5, masses=10))
+        world.set_center(ids, [[1, 2, 3]])
+        world.set_velocity(ids, [[1, 0, 0]])
+        world.set_spin(ids, [[0, 5, 0]])
+        world.set_torque(ids, [[0, 0, 7]])
+        world.step(2)
+        assert_allclose([world.balls().centers[0], world.balls().spins[0]], [[2, 2, 3], [0, 5, 7]])
+
     def test_a_wrong_kind_of_argument_is_named(self):
         box = carom.Box((0, 0, 0), (1, 1, 1))
         for name, value in [("gravity", -9.8), ("gravity", {0, 1, 2}), ("walls", [box]), ("outlets", [box]),

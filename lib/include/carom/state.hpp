@@ -32,7 +32,7 @@ struct HalfStep {
   Id id = 0;
   /// The sum of what its contacts and the host's coupling gave it.
   Load load{};
-  /// How many terms that sum has. If the ball no longer has so many, it is worked out again.
+  /// A tally of what went into that sum. If it no longer fits the ball, the sum is worked out again.
   std::uint32_t terms = 0;
   /// Those of the middle of the step, which its contacts saw.
   Vec3 velocity{};

@@ -1,7 +1,10 @@
 #include "hash/grid.hpp"
 
+#include <algorithm>
+#include <cassert>
 #include <functional>
 #include <numeric>
+#include <ranges>
 
 #include "simd/target.hpp"
 
@@ -102,6 +105,27 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace carom::hash {
+namespace {
+
+/// The cells divide the slots, and the bounds and flags hold for every one. A scan relies on these to miss
+/// nothing.
+template <Shape S>
+[[maybe_unused]] bool is_sound(const Grid<S>& grid) {
+  const auto holds_for = [&](std::size_t slot) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const float center = grid.fields[axis][slot];
+      if (center < grid.bounds.low[axis] || center > grid.bounds.high[axis] ||
+          grid.fields[size_field<S>(axis)][slot] > grid.largest(axis))
+        return false;
+    }
+    return (grid.flags_of_all & ~grid.flags[slot]) == 0 && (grid.flags[slot] & ~grid.flags_of_any) == 0;
+  };
+  return grid.starts[0] == 0 && grid.starts[grid.layout.cells()] == grid.size() &&
+         std::ranges::is_sorted(grid.starts) &&
+         std::ranges::all_of(std::views::iota(std::size_t{0}, grid.size()), holds_for);
+}
+
+}  // namespace
 
 template <Shape S>
 Bounds<S> bounds_of(std::span<const Copy<S>> copies) {
@@ -138,6 +162,7 @@ void GridBuilder<S>::build(std::span<const Copy<S>> copies, const Bounds<S>& bou
   const std::uint32_t* starts = grid.starts.data();
   for (std::uint32_t k = 0; k < copies.size(); ++k) order_[starts[cells_[k]] + ranks_[k]] = k;
   CAROM_KERNEL(fill_slots<S>)(copies, order_.data(), grid);
+  assert(is_sound(grid));
 }
 
 template <Shape S>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -64,6 +65,10 @@ void Tile<S>::arrange(std::size_t residents, bool two_sets) {
   } else {
     classify(all.first(residents), limits);
   }
+  // Each resident is in exactly one class.
+  assert(std::accumulate(classes_.begin(), classes_.end(), std::size_t{0},
+                         [](std::size_t sum, const SizeClass& one) { return sum + one.grid->size(); }) ==
+         residents);
   add_oversize(std::span<Copy<S>>(copies_).subspan(residents));
 }
 

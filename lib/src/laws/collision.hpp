@@ -23,7 +23,7 @@ struct Collision {
   double per_mass_a, per_mass_b;
   double radius_a, radius_b;
   /// Friction acts at this share of each radius, where the two levers meet, and so keeps angular momentum.
-  double reach;
+  double lever_share;
   /// For a wall, its velocity there.
   std::optional<Vec3> wall_velocity;
   /// The push that the step began with, and as much of it as has not been taken back.
@@ -56,17 +56,17 @@ struct Collision {
   void rub(Motion& a, Motion& b) {
     const Vec3 velocity = a.velocity - wall_velocity.value_or(b.velocity);
     const Vec3 slip = velocity - dot(velocity, normal) * normal -
-                      reach * cross(radius_a * a.spin + radius_b * b.spin, normal);
+                      lever_share * cross(radius_a * a.spin + radius_b * b.spin, normal);
     const double push = dot(impulse, normal);
     const Vec3 so_far = impulse - push * normal;
     // A push along the surface of a solid sphere moves that point 7/2 times as much as it moves the center.
-    Vec3 wanted = so_far - (1 / ((1 + 2.5 * reach * reach) * mobility())) * slip;
+    Vec3 wanted = so_far - (1 / ((1 + 2.5 * lever_share * lever_share) * mobility())) * slip;
     const double limit = surface.friction * std::max(push, 0.0);
     if (dot(wanted, wanted) > limit * limit) wanted = (limit / length(wanted)) * wanted;
     const Vec3 drag = wanted - so_far;
     apply(drag, a, b);
-    if (per_mass_a > 0) a.spin += (2.5 * reach * per_mass_a / radius_a) * cross(drag, normal);
-    if (per_mass_b > 0) b.spin += (2.5 * reach * per_mass_b / radius_b) * cross(drag, normal);
+    if (per_mass_a > 0) a.spin += (2.5 * lever_share * per_mass_a / radius_a) * cross(drag, normal);
+    if (per_mass_b > 0) b.spin += (2.5 * lever_share * per_mass_b / radius_b) * cross(drag, normal);
   }
 
   void apply(Vec3 on_a, Motion& a, Motion& b) {

@@ -21,7 +21,7 @@ struct VectorColumns {
 
 /// Contacts as columns, each of a ball `a` with another ball or a wall. It fits the L1 cache.
 ///
-/// A law works on whole vectors: the last contact is repeated to the end of the columns, and what a law gives
+/// A law works on whole vectors: the last contact is repeated up to a multiple of eight, and what a law gives
 /// for those, or for a contact that does not live on, is ignored.
 struct ContactBatch {
   std::size_t size;

@@ -72,6 +72,10 @@ class Package(unittest.TestCase):
             ids = world.add(balls=carom.Balls(centers=[[0, 0, 0]], radii=1, ids=[5], velocities=[[1, 0, 0]],
                                               spins=[[0, 0, 1]], masses=2, types=1, frozen=False))
             world.set_force(ids=ids, forces=[[0, 4, 0]])
+            world.set_torque(ids=ids, torques=[[0, 0, 0]])
+            world.set_center(ids=ids, centers=[[0, 0, 0]])
+            world.set_velocity(ids=ids, velocities=[[1, 0, 0]])
+            world.set_spin(ids=ids, spins=[[0, 0, 1]])
             world.step(count=1)
             self.same([world.advance(elapsed=0.9), world.steps, world.time, world.dt], [7, 8, 1, 0.125])
             self.same(world.balls().centers, [[1, 1, -1]])

@@ -207,7 +207,7 @@ void use_a_host() {
   check(view.radius(row) == 1 && view.type(row) == 1 && !view.is_frozen(row));
   const carom::State state = world.state();
   const carom::HalfStep first = state.half_steps.at(0);
-  check(first.terms == 1 && first.load.force.y < 0 && near(first.velocity.y, -0.75) &&
+  check(first.terms > 0 && first.load.force.y < 0 && near(first.velocity.y, -0.75) &&
         state.external_torques.size() == 2);
 }
 

@@ -71,7 +71,6 @@ void drop_parted_pairs(Patch& patch, const BallStore& balls, const PeriodicCell&
                                &in_reach);
     patch.set_live(word, patch.live[word] & in_reach);
   }
-  patch.count_live();
 }
 
 }  // namespace carom::dynamics

@@ -1,9 +1,9 @@
 #include "dynamics/neighbors/history_carry.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <numeric>
-#include <array>
 
 #include "parallel/prefetch.hpp"
 
@@ -36,8 +36,8 @@ void fill_rows(std::span<const Patch> patches, BallStore& balls, ArchivedRows& r
   });
 }
 
-/// How many ids of a ball's run are below `other`. Most runs are short, and a loop without a branch on each id is
-/// then quicker than a search.
+/// How many ids of a ball's run are below `other`. Most runs are short, and a loop without a branch on each
+/// id is then quicker than a search.
 std::size_t place_in(std::span<const Id> run, Id other) {
   constexpr std::size_t kShortRun = 8;
   if (run.size() > kShortRun) return std::ranges::lower_bound(run, other) - run.begin();
@@ -53,7 +53,8 @@ void recall_pairs(const ArchivedRows& rows, const BallStore& balls, Patch& patch
   parallel::fetch(runs + patch.begin, patch.size());
   parallel::fetch(ids + patch.begin, patch.size());
   for (std::size_t word = 0; word < patch.live.size(); ++word) {
-    const std::span<const Pair> pairs = patch.candidates.subspan(word * kWord, std::min(kWord, patch.candidates.size() - word * kWord));
+    const std::span<const Pair> pairs =
+        patch.candidates.subspan(word * kWord, std::min(kWord, patch.candidates.size() - word * kWord));
     // In stages, so that the cache misses of each overlap.
     std::uint64_t may_be_live = 0;
     for (std::size_t k = 0; k < pairs.size(); ++k) {
@@ -71,7 +72,9 @@ void recall_pairs(const ArchivedRows& rows, const BallStore& balls, Patch& patch
       live |= std::uint64_t{rows.others[found[k]] == other} << k;
       parallel::prefetch(rows.row(found[k]).data(), 1);
     });
-    for_each_bit(patch.live[word] = live, [&](std::size_t k) { History{patch.history_of_word(word) + k, kWord}.assign(rows.row(found[k]), rows.width); });
+    for_each_bit(patch.live[word] = live, [&](std::size_t k) {
+      History{patch.history_of_word(word) + k, kWord}.assign(rows.row(found[k]), rows.width);
+    });
   }
   patch.count_live();
 }

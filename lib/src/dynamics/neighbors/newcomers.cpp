@@ -49,6 +49,7 @@ std::vector<Pair> NewcomerSearch::pairs(const BallStore& balls, std::span<const 
   return parallel::collect<Pair>(
       anchors.size() - first_new, 1, team, [&](std::size_t k, std::vector<Pair>& found) {
         const auto newcomer = static_cast<Slot>(first_new + k);
+        if (balls.is_vacant(newcomer)) return;
         const Sphere ball{anchors[newcomer], balls.sphere[newcomer].radius};
         for (std::size_t run = 0; run * kRunOfSlots < newcomer; ++run) {
           if (run < hulls_.size() && is_out_of_reach(hulls_[run], ball, rule, half_width)) continue;

@@ -1,6 +1,7 @@
 #include "dynamics/neighbors/patch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom::dynamics {
 namespace {
@@ -41,18 +42,22 @@ bool has_sound_walls(const Patch& patch) {
 
 }  // namespace
 
+// A table by the low bits of the slot drops repeats, and leaves runs of slots in order, for less than a sort
+// costs.
 void Patch::find_halo() {
-  if (knows_halo) return;
-  std::vector<Slot> foreign(candidates.size());
-  std::size_t count = 0;
+  if (std::exchange(knows_halo, true)) return;
+  constexpr std::size_t kPlaces = 1 << 13;
+  std::vector<Slot> table(kPlaces + 1, begin);
   for (const auto [i, j] : candidates) {
-    foreign[count] = holds(i) ? j : i;
-    count += holds(foreign[count]) ? 0 : 1;
+    const Slot other = holds(i) ? j : i;
+    table[holds(other) ? kPlaces : other % kPlaces] = other;
   }
-  foreign.resize(count);
-  std::ranges::sort(foreign);
-  halo.assign(foreign.begin(), std::ranges::unique(foreign).begin());
-  knows_halo = true;
+  std::size_t count = 0;
+  for (const Slot slot : table) {
+    table[count] = slot;
+    count += holds(slot) ? 0 : 1;
+  }
+  halo.assign(table.data(), table.data() + count);
 }
 
 bool is_sound(const Patch& patch, const BallStore& balls) {

@@ -105,7 +105,7 @@ struct Patch {
   /// Null while those lie in the storage that all patches share.
   std::unique_ptr<PairStorage> own_storage;
 
-  /// The other patches' slots among the candidates, ascending. Empty until find_halo().
+  /// After find_halo(): nearly all of the other patches' slots among the candidates, for fetching them early.
   std::vector<Slot> halo;
   bool knows_halo = false;
 
@@ -151,16 +151,30 @@ struct Patch {
     return {numbers.first, numbers.stride};
   }
 
-  /// Makes these the contacts among a word of candidates, and forgets those that end. Leaves `live_count`
-  /// alone.
+  /// Makes these the contacts among a word of candidates, and forgets those that end.
   void set_live(std::size_t word, std::uint64_t bits) {
     for_each_bit(live[word] & ~bits,
                  [&](std::size_t bit) { History{history_of_word(word) + bit, kWord}.clear(history_width); });
+    live_count += std::popcount(bits) - std::popcount(live[word]);
     live[word] = bits;
   }
   void count_live() {
     live_count = 0;
     for (const std::uint64_t word : live) live_count += std::popcount(word);
+  }
+
+  /// `is_gone(contact)` is asked in order, and by the number that each had before.
+  template <class IsGone>
+  void erase_wall_contacts(const IsGone& is_gone) {
+    std::size_t kept = candidates.size();
+    for (std::size_t contact = kept; contact < contact_end(); ++contact) {
+      if (is_gone(contact) || kept++ == contact) continue;
+      wall_contact(kept - 1) = wall_contact(contact);
+      history(kept - 1).assign(history(contact), history_width);
+    }
+    if (kept == contact_end()) return;
+    wall_contacts.resize(kept - candidates.size());
+    wall_history.resize(wall_contacts.size() * history_width);
   }
 
   void find_halo();

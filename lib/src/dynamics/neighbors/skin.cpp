@@ -11,8 +11,8 @@ namespace {
 
 // Costs, in units of filtering one candidate. They are fitted to the benchmark's regimes, and only roughly,
 // since the sum is flat around the best skin.
-constexpr double kRebuildCostPerBall = 30;
-constexpr double kRebuildCostPerCandidate = 25;
+constexpr double kRebuildCostPerBall = 35;
+constexpr double kRebuildCostPerCandidate = 22;
 constexpr double kContactCost = 5;
 
 // The skins on offer, in diameters: from 1/128 to about 4.
@@ -21,18 +21,21 @@ constexpr double kRatio = 1.25;
 constexpr int kChoices = 29;
 constexpr double kUsualSkin = 0.25;
 
-/// A new skin needs a new detector with cold buffers, so it must promise at most this fraction of the cost.
-constexpr double kWorthChanging = 0.97;
+/// A new skin must promise at most this fraction of the cost, or it would change with every list.
+constexpr double kWorthChanging = 0.98;
 
-/// Those that are no contacts grow with the volume of the skin.
+/// Those that are no contacts grow with the volume of the skin. In a bed most of them nearly touch, so beyond
+/// those they grow no faster than balls can be packed.
 double candidates_with(double skin, double diameter, const ListRecord& latest) {
+  constexpr double kMostForEachVolume = 4;
   const auto volume_of = [&](double gap) {
     const double growth = 1 + std::max(gap / diameter, kThinnest);
     return growth * growth * growth - 1;
   };
   const auto [balls, candidates, contacts] = latest.counts;
-  return static_cast<double>(contacts) +
-         static_cast<double>(candidates - contacts) * volume_of(skin) / volume_of(latest.skin);
+  const double for_each_volume = std::min(static_cast<double>(candidates - contacts) / volume_of(latest.skin),
+                                          kMostForEachVolume * static_cast<double>(balls));
+  return static_cast<double>(candidates) + for_each_volume * (volume_of(skin) - volume_of(latest.skin));
 }
 
 double rebuild_cost(double candidates, const ListRecord& latest) {

@@ -55,7 +55,7 @@ VerletList::VerletList(const WorldOptions& options, const PeriodicCell& cell, do
       dt_(options.dt),
       reach_(reach),
       given_skin_(options.skin),
-      has_equipment_(!options.walls.empty() || !options.outlets.empty()),
+      has_walls_or_outlets_(!options.walls.empty() || !options.outlets.empty()),
       search_options_{.method = options.method, .domain = options.domain, .threads = options.threads},
       patches_(history_width) {
   if (given_skin_) check_length("skin", *given_skin_);
@@ -69,7 +69,7 @@ void VerletList::note_step(const Travel& of_balls, double of_walls) {
 }
 
 double VerletList::travel() const {
-  return std::max(moves_.approach(), has_equipment_ ? moves_.farthest() + wall_travel_ : 0);
+  return std::max(moves_.approach(), has_walls_or_outlets_ ? moves_.farthest() + wall_travel_ : 0);
 }
 
 ListRecord VerletList::record(Decomposition& ranks) const {
@@ -112,7 +112,7 @@ void VerletList::discard() {
 
 // All processes have one skin and one allowed travel, and so find their lists stale in the same step.
 void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decomposition& ranks,
-                         const parallel::Team& team) {
+                         const parallel::Team& team) try {
   assert(is_dissolved_);
   patches_.clear();
   if (!tools_) tools_ = std::make_unique<Tools>(search_options_);
@@ -153,6 +153,10 @@ void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decompositio
   age_ = newcomer_patches_ = 0;
   is_dissolved_ = false;
   is_untouched_ = true;
+} catch (...) {
+  // They may be half made. The archive is still whole.
+  patches_.clear();
+  throw;
 }
 
 bool VerletList::take_newcomers(const BallStore& balls, const parallel::Team& team) {
@@ -217,9 +221,11 @@ void VerletList::sort_in_space(BallStore& balls, const parallel::Team& team) {
 std::span<const Pair> VerletList::search(const BallStore& balls) {
   const auto pairs_within = [&] {
     PairSearch& search = tools_->search;
-    search.set_margin(reach_ + skin_, given_skin_ && skin_ > 0 ? most_candidates(balls.size()) : SearchOptions().max_pairs);
+    search.set_margin(reach_ + skin_,
+                      given_skin_ && skin_ > 0 ? most_candidates(balls.size()) : SearchOptions().max_pairs);
     const bool keeps_tree = search_options_.method == Method::octree && cell_.is_open();
-    return keeps_tree ? tree_.pairs(balls, search.options()) : search.pairs(Problem<BallView>::within(balls.view()));
+    return keeps_tree ? tree_.pairs(balls, search.options())
+                      : search.pairs(Problem<BallView>::within(balls.view()));
   };
   try {
     return pairs_within();

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
-#include <memory>
 
 #include "carom/world_options.hpp"
 #include "dynamics/neighbors/candidate_dealer.hpp"
@@ -11,8 +11,8 @@
 #include "dynamics/neighbors/newcomers.hpp"
 #include "dynamics/neighbors/skin.hpp"
 #include "dynamics/state/decomposition.hpp"
-#include "search/travel.hpp"
 #include "search/pair_search.hpp"
+#include "search/travel.hpp"
 
 namespace carom::dynamics {
 
@@ -73,7 +73,7 @@ class VerletList {
   double dt_;
   double reach_;
   std::optional<double> given_skin_;
-  bool has_equipment_;
+  bool has_walls_or_outlets_;
 
   /// What only a rebuild needs.
   struct Tools {

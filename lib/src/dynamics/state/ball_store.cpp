@@ -62,22 +62,29 @@ void BallStore::append(BallStore other) {
   });
 }
 
-// A column at a time, since a second store would set a run's peak of memory.
-void BallStore::keep(std::span<const Slot> slots, parallel::Buffer<std::byte>& spare, const parallel::Team& team) {
-  spare.reset(slots.size() * sizeof(Motion));
+// A slice of a column at a time, since a second store would set a run's peak of memory.
+void BallStore::keep(std::span<const Slot> slots, parallel::Buffer<std::byte>& spare,
+                     const parallel::Team& team) {
+  constexpr std::size_t kWidestSlice = 32;
+  spare.reset(slots.size() * kWidestSlice);
+  const auto for_each_row = [&](const auto& visit) {
+    team.for_each_block_without_fail(slots.size(), 4 * kBallGrain,
+                                     [&](std::size_t begin, std::size_t end, std::size_t) {
+                                       for (std::size_t row = begin; row < end; ++row) visit(row);
+                                     });
+  };
   for_each_column([&]<class T>(parallel::Buffer<T> BallStore::* member, auto) {
-    static_assert(sizeof(T) <= sizeof(Motion));
     parallel::Buffer<T>& column = this->*member;
     if (column.empty()) return;
-    T* const kept = reinterpret_cast<T*>(spare.data());
-    team.for_each_block_without_fail(slots.size(), 4 * kBallGrain,
-                                     [&](std::size_t begin, std::size_t end, std::size_t) {
-                                       for (std::size_t k = begin; k < end; ++k) kept[k] = column[slots[k]];
-                                     });
-    team.for_each_block_without_fail(slots.size(), 4 * kBallGrain,
-                                     [&](std::size_t begin, std::size_t end, std::size_t) {
-                                       std::copy(kept + begin, kept + end, &column[begin]);
-                                     });
+    constexpr std::size_t kSlices = (sizeof(T) + kWidestSlice - 1) / kWidestSlice;
+    static_assert(sizeof(T) % kSlices == 0);
+    using Slice = std::array<std::byte, sizeof(T) / kSlices>;
+    auto* const kept = reinterpret_cast<Slice*>(spare.data());
+    for (std::size_t slice = 0; slice < kSlices; ++slice) {
+      Slice* const first = reinterpret_cast<Slice*>(column.data()) + slice;
+      for_each_row([=](std::size_t row) { kept[row] = first[slots[row] * kSlices]; });
+      for_each_row([=](std::size_t row) { first[row * kSlices] = kept[row]; });
+    }
     column.resize(slots.size());
   });
   ghosts = vacancies = 0;

@@ -31,6 +31,10 @@ struct RowRun {
 struct BallStore {
   /// In `load_terms`: the load must be worked out again.
   static constexpr std::uint32_t kOutdated = std::numeric_limits<std::uint32_t>::max();
+  /// What the host's load counts as there, so that it is never taken for a contact's.
+  static constexpr std::uint32_t kHostTerm = 1U << 30;
+  /// In `fresh`. The second is for a ball whose contacts with walls start afresh too.
+  static constexpr std::uint8_t kFresh = 1, kOffWalls = 2;
 
   parallel::Buffer<Sphere> sphere;
   parallel::Buffer<Motion> motion;
@@ -46,7 +50,7 @@ struct BallStore {
   parallel::Buffer<std::uint32_t> load_terms;
   /// Between steps: `motion` before the closing kick, which is what the contacts saw.
   parallel::Buffer<Motion> half_step;
-  /// 1 for a ball that has been added or moved by the host since the latest step.
+  /// Not 0 for a ball that has been added or moved by the host since the latest step.
   parallel::Buffer<std::uint8_t> fresh;
   /// While there are no patches: the contacts that each ball owns.
   parallel::Buffer<RowRun> archived_pairs, archived_walls;

@@ -40,8 +40,6 @@ struct ContactArchive {
   void clear(BallStore& balls);
   /// The same, and gives the memory back.
   void release(BallStore& balls);
-  /// Forgets the pairs whose second ball is among `gone`, which ascend, since their ids may be used again.
-  void forget_partners(std::span<const Id> gone, BallStore& balls);
 
   ArchivedRows pairs, walls;
 };

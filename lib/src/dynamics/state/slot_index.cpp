@@ -23,21 +23,32 @@ void SlotIndex::update_in_place(const BallStore& balls) {
   finish(balls);
 }
 
-/// New balls mostly have new ids, above all others. False if the index must be sorted anew.
+/// Takes in the new slots. False if sorting all anew is needed, or is cheaper.
 bool SlotIndex::extend(const BallStore& balls) {
-  if (arrangement_ == balls.arrangement && indexed_slots_ > 0) {
-    for (; indexed_slots_ < balls.id.size() &&
-           (by_id_.empty() || balls.id[indexed_slots_] > balls.id[by_id_.back()]);
-         ++indexed_slots_)
-      by_id_.push_back(static_cast<Slot>(indexed_slots_));
+  constexpr std::size_t kMostInsertions = 64;
+  const auto id_in = [&](Slot slot) { return balls.id[slot]; };
+  std::size_t insertions = 0;
+  for (; arrangement_ == balls.arrangement && indexed_slots_ > 0; ++indexed_slots_) {
     if (indexed_slots_ == balls.id.size()) return true;
+    const auto slot = static_cast<Slot>(indexed_slots_);
+    if (by_id_.empty() || id_in(slot) > id_in(by_id_.back())) {
+      by_id_.push_back(slot);
+      continue;
+    }
+    if (++insertions > kMostInsertions) break;
+    // A ball that has gone may have left its id to this one.
+    const auto place = std::ranges::lower_bound(by_id_, id_in(slot), {}, id_in);
+    if (id_in(*place) != id_in(slot)) {
+      by_id_.insert(place, slot);
+    } else if (!balls.is_vacant(slot)) {
+      *place = slot;
+    }
   }
   indexed_slots_ = 0;
   return false;
 }
 
 void SlotIndex::finish(const BallStore& balls) {
-  // A ball that has gone may have left its id to another.
   if (balls.vacancies > 0) std::erase_if(by_id_, [&](Slot slot) { return balls.is_vacant(slot); });
   indexed_slots_ = balls.id.size();
   arrangement_ = balls.arrangement;

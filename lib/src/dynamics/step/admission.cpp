@@ -160,7 +160,7 @@ BallStore admitted(const Balls& balls, const Setup& setup, Id next_id, const Bal
   store.motion.reset(balls.size());
   store.type.reset(balls.size());
   store.id.reset(balls.size());
-  store.fresh.assign(balls.size(), 1);
+  store.fresh.assign(balls.size(), BallStore::kFresh);
   store.may_have_frozen = std::ranges::any_of(balls.frozen, [](std::uint8_t frozen) { return frozen != 0; });
   setup.team.for_each_block(
       balls.size(), 4 * kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {

@@ -58,14 +58,17 @@ const laws::ContactBatch& BatchRunner::run_word(Patch& patch, std::size_t word) 
   const std::size_t first = word * kWord;
   evaluate(&patch.candidates[first], std::min(kWord, patch.candidates.size() - first), patch.live[word],
            patch.history_of_word(word));
-  // The law has written to the history of every lane that it went through.
-  patch.live[word] = first_bits(std::min(kWord, batch_.size + kMostLanes));
-  patch.set_live(word, batch_.live);
+  // The law has written to the history of every lane that it went through, be that a contact or not.
+  const std::uint64_t written = first_bits(std::min(kWord, batch_.size + kMostLanes));
+  for_each_bit(written & ~batch_.live,
+               [&](std::size_t k) { History{batch_.history + k, kWord}.clear(history_width_); });
+  patch.live[word] = batch_.live;
   return batch_;
 }
 
 template <class Contact>
-void BatchRunner::evaluate_copy(std::array<Contact, laws::kBatchSize>& contacts, std::size_t count, std::uint64_t remembered, std::size_t stride) {
+void BatchRunner::evaluate_copy(std::array<Contact, laws::kBatchSize>& contacts, std::size_t count,
+                                std::uint64_t remembered, std::size_t stride) {
   const std::size_t padded = (count + kMostLanes - 1) / kMostLanes * kMostLanes;
   std::fill(contacts.data() + count, contacts.data() + padded, contacts[count - 1]);
   std::fill(histories_.data() + count, histories_.data() + padded, histories_[count - 1]);
@@ -76,7 +79,8 @@ void BatchRunner::evaluate_copy(std::array<Contact, laws::kBatchSize>& contacts,
   }
   evaluate(contacts.data(), count, remembered, history_.data());
   if (!batch_.advances) return;
-  for_each_bit(first_bits(count) & ~batch_.live, [&](std::size_t k) { History{&history_[k], laws::kBatchSize}.clear(history_width_); });
+  for_each_bit(first_bits(count) & ~batch_.live,
+               [&](std::size_t k) { History{&history_[k], laws::kBatchSize}.clear(history_width_); });
   for (std::size_t column = 0; column < history_width_; ++column) {
     const double* const copy = &history_[column * laws::kBatchSize];
 #pragma GCC unroll 8

@@ -13,9 +13,8 @@ class BatchRunner {
   enum class Mode : std::uint8_t {
     /// The history grows by a step.
     advance,
-    /// The forces of the latest step are worked out again, from the velocities that it saw and the history
-    /// that it
-    /// left. Those of a fresh ball are worked out for the first time.
+    /// The latest step's forces are worked out again, from the velocities that it saw and the history
+    /// that it left. Those of a fresh ball are worked out for the first time.
     replay,
   };
 
@@ -24,8 +23,8 @@ class BatchRunner {
 
   /// Evaluates a word of the patch's candidates where they lie. Only for Mode::advance.
   const laws::ContactBatch& run_word(Patch& patch, std::size_t word);
-  /// These take at most a batch of contacts, by their numbers, and work on a copy of their history. Mode::advance
-  /// writes it back for those that live on.
+  /// These take at most a batch of contacts, by their numbers, and work on a copy of their history.
+  /// Mode::advance writes it back for those that live on.
   const laws::ContactBatch& run_pairs(Patch& patch, std::span<const std::uint32_t> contacts);
   const laws::ContactBatch& run_walls(Patch& patch, std::size_t first, std::size_t count);
   /// Only for Mode::replay.
@@ -42,7 +41,8 @@ class BatchRunner {
   template <class Contact>
   void evaluate(const Contact* contacts, std::size_t count, std::uint64_t remembered, double* history);
   template <class Contact>
-  void evaluate_copy(std::array<Contact, laws::kBatchSize>& contacts, std::size_t count, std::uint64_t remembered, std::size_t stride);
+  void evaluate_copy(std::array<Contact, laws::kBatchSize>& contacts, std::size_t count,
+                     std::uint64_t remembered, std::size_t stride);
 
   std::optional<BatchSource> source_;
   const BallStore* balls_ = nullptr;

@@ -10,6 +10,11 @@
 namespace carom::dynamics {
 namespace {
 
+std::span<const Load> ask(HostLoads& host, const ContactPass::Surroundings& around, const Patch& patch,
+                          const BallStore& balls) {
+  return host.ask(around.coupling, patch, balls, around.time, around.setup.collision_law != nullptr);
+}
+
 void outdate(std::span<const Slot> slots, const Patch& patch, BallStore& balls) {
   for (const Slot slot : slots) {
     if (patch.holds(slot) && !balls.load_terms.empty()) balls.load_terms[slot] = BallStore::kOutdated;
@@ -17,14 +22,16 @@ void outdate(std::span<const Slot> slots, const Patch& patch, BallStore& balls) 
 }
 
 /// Replaces the loads that a change has reached: those with another number of terms.
-void renew_loads(const ContactPass::Surroundings& around, const Patch& patch, PatchLoads& loads, HostLoads& host, BallStore& balls) {
+void renew_loads(const ContactPass::Surroundings& around, const Patch& patch, PatchLoads& loads,
+                 HostLoads& host, BallStore& balls) {
   const auto is_outdated = [&](Slot slot, std::uint32_t more_terms) {
     return balls.is_fresh(slot) || balls.load_terms[slot] != loads.terms(slot) + more_terms;
   };
   const auto slots = std::views::iota(patch.begin, patch.end);
   if (around.coupling) {
-    if (std::ranges::none_of(slots, [&](Slot slot) { return is_outdated(slot, 1); })) return;
-    loads.add(host.ask(around.coupling, patch, balls, around.time));
+    if (std::ranges::none_of(slots, [&](Slot slot) { return is_outdated(slot, BallStore::kHostTerm); }))
+      return;
+    loads.add(ask(host, around, patch, balls));
   }
   for (const Slot slot : slots) {
     if (!is_outdated(slot, 0)) continue;
@@ -40,7 +47,6 @@ struct ContactPass::Worker {
   void find_pairs(const Setup& setup, const BallStore& balls, Patch& patch) {
     filter_candidates(patch, balls, setup.cell, setup.law->reach(), in_reach);
     for (std::size_t word = 0; word < in_reach.size(); ++word) patch.set_live(word, in_reach[word]);
-    patch.count_live();
   }
 
   PatchForces forces;
@@ -75,7 +81,7 @@ void ContactPass::step(const Surroundings& around, double dt, const Integrator* 
     worker.forces.advance(setup, balls, patch, worker.loads);
     worker.deepest_overlap = runner.deepest_overlap();
     worker.trouble.add(runner.trouble());
-    if (around.coupling) worker.loads.add(worker.host.ask(around.coupling, patch, balls, around.time));
+    if (around.coupling) worker.loads.add(ask(worker.host, around, patch, balls));
     worker.loads.finish(balls);
     if (closing != nullptr) closing->kick(patch, balls, balls.half_step.data());
   };
@@ -86,6 +92,9 @@ void ContactPass::step(const Surroundings& around, double dt, const Integrator* 
       worker.deepest_overlap = std::max(worker.deepest_overlap, contacts.relative_depth(patch, contact));
     });
   };
+  for (const auto& worker : workers_) {
+    if (worker) worker->deepest_overlap = deepest_overlap;
+  }
   if (setup.force_law != nullptr) {
     balls.load.reset(balls.id.size());
     balls.load_terms.reset(balls.id.size());
@@ -101,7 +110,7 @@ void ContactPass::step(const Surroundings& around, double dt, const Integrator* 
     assert(is_sound(patch, balls));
   });
   for (const auto& worker : workers_) {
-    if (worker) deepest_overlap = std::max(deepest_overlap, std::exchange(worker->deepest_overlap, 0));
+    if (worker) deepest_overlap = std::max(deepest_overlap, worker->deepest_overlap);
   }
 }
 
@@ -109,7 +118,7 @@ void ContactPass::couple(const Surroundings& around, const Integrator& closing,
                          std::span<const Patch> patches, BallStore& balls) {
   for_each_patch(patches.size(), around.setup.team, [&](std::size_t index, Worker& worker) {
     const Patch& patch = patches[index];
-    std::ranges::copy(worker.host.ask(around.coupling, patch, balls, around.time), &balls.load[patch.begin]);
+    std::ranges::copy(ask(worker.host, around, patch, balls), &balls.load[patch.begin]);
     closing.kick(patch, balls, balls.motion.data());
   });
 }
@@ -117,9 +126,9 @@ void ContactPass::couple(const Surroundings& around, const Integrator& closing,
 void ContactPass::settle(const Surroundings& around, bool with_loads, std::span<Patch> patches,
                          BallStore& balls) {
   const Setup& setup = around.setup;
-  const bool has_loads = setup.force_law != nullptr || around.coupling;
-  if (with_loads && !has_loads) balls.forget_loads();
-  if (with_loads && has_loads && balls.load_terms.empty()) {
+  const bool keeps_loads = setup.force_law != nullptr || around.coupling;
+  if (with_loads && !keeps_loads) balls.forget_loads();
+  if (with_loads && keeps_loads && balls.load_terms.empty()) {
     balls.load.reset(balls.id.size());
     balls.load_terms.assign(balls.id.size(), BallStore::kOutdated);
   }
@@ -140,7 +149,7 @@ void ContactPass::settle(const Surroundings& around, bool with_loads, std::span<
     if (!with_loads) return;
     // Only now, so that a look at a ball that is soon removed again leaves no trace.
     outdate(worker.forces.beside_fresh(), patch, balls);
-    if (has_loads) renew_loads(around, patch, worker.loads, worker.host, balls);
+    if (keeps_loads) renew_loads(around, patch, worker.loads, worker.host, balls);
     worker.trouble.add(worker.forces.runner().trouble());
     patch.needs_loads = false;
   });

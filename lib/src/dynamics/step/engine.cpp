@@ -39,18 +39,27 @@ void Engine::take_step(bool is_last) {
   report_trouble();
 }
 
-void Engine::step(std::uint64_t count) try {
+void Engine::step(std::uint64_t count) {
+  if (count == 0) return;
+  // A world whose contacts are too many to list is refused here, before anything has moved.
+  update_list();
+  take_steps(count);
+  if (host_failure_) std::rethrow_exception(std::exchange(host_failure_, nullptr));
+}
+
+void Engine::take_steps(std::uint64_t count) try {
   try {
-    // A world whose contacts are too many to list is refused here, before anything has moved.
-    if (count > 0) update_list();
-    for (; count > 0; --count) take_step(count == 1);
+    for (; count > 0 && !host_failure_; --count) take_step(count == 1);
   } catch (...) {
+    host_failure_ = nullptr;
     if (is_drifting_) abandon_step();
     close_step();
     throw;
   }
+  close_step();
 } catch (const std::bad_alloc&) {
-  // The patches may be half made. The next step makes them anew, and its contacts start afresh.
+  // The patches may be of different steps. The next step makes them anew, and its contacts start afresh.
+  host_failure_ = nullptr;
   abandon_step();
   list_.discard();
   state_.archive.clear(state_.balls);
@@ -59,6 +68,7 @@ void Engine::step(std::uint64_t count) try {
 
 std::uint64_t Engine::advance(double elapsed) {
   const auto [count, remainder] = whole_steps(elapsed, state_.remainder, setup_.options.dt);
+  if (count > 0) update_list();
   state_.remainder = remainder;
   step(count);
   return count;
@@ -125,7 +135,7 @@ void Engine::record() {
 void Engine::report_trouble() {
   Trouble own = std::exchange(trouble_, {});
   own.add(pass_.take_trouble());
-  if (const std::exception_ptr thrown = pass_.take_exception()) std::rethrow_exception(thrown);
+  host_failure_ = pass_.take_exception();
   // All processes stop at the end of this step, so that their balls still make one state.
   if (setup_.ranks->any(own.any())) setup_.ranks->merged(own).report(state_.steps, setup_.cell);
 }
@@ -169,21 +179,24 @@ void Engine::update_list() {
   const parallel::Stopwatch watch;
   const std::size_t first = patches().size();
   if (!list_.take_newcomers(balls, setup_.team)) return rebuild(true);
-  find_near_equipment(first);
+  find_near_walls_and_outlets(first);
   stats_.search_seconds += watch.seconds();
 }
 
 void Engine::rebuild(bool keeps_pairs) {
   const parallel::Stopwatch watch;
+  // Until it ends, balls may be on their way between processes.
+  const bool was_within_step = std::exchange(is_within_step_, true);
   list_.dissolve(keeps_pairs, state_.balls, state_.archive, *setup_.ranks, setup_.team);
   list_.rebuild(state_.balls, state_.archive, *setup_.ranks, setup_.team);
-  find_near_equipment(0);
+  is_within_step_ = was_within_step;
+  find_near_walls_and_outlets(0);
   stats_.search_seconds += watch.seconds();
   ++stats_.rebuilds;
 }
 
 /// For the patches from `first` on, which are new.
-void Engine::find_near_equipment(std::size_t first) try {
+void Engine::find_near_walls_and_outlets(std::size_t first) try {
   walls_.find_near(patches(), first, state_.balls, list_.skin(), setup_.team);
   outlets_.find_near(patches(), first, state_.balls, list_.skin(), setup_.team);
   stats_.candidates = list_.candidate_count();

@@ -2,6 +2,7 @@
 
 #include <any>
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <span>
 #include <vector>
@@ -65,6 +66,7 @@ class Engine {
   std::any origin;
 
  private:
+  void take_steps(std::uint64_t count);
   void take_step(bool is_last);
   void pour();
   void move_balls();
@@ -77,9 +79,10 @@ class Engine {
   void settle(bool with_loads);
   void update_list();
   void rebuild(bool keeps_pairs);
-  void find_near_equipment(std::size_t first);
+  void find_near_walls_and_outlets(std::size_t first);
   void note_change() { has_contacts_ = has_loads_ = false; }
   std::vector<Id> join(const Balls& added, Id first_id);
+  void unpack_archive();
   void end_parted_contacts(std::span<const std::size_t> patches);
   void abandon_step();
 
@@ -105,6 +108,7 @@ class Engine {
   /// What the latest view() points to, if the slots have gaps.
   std::vector<Slot> present_slots_;
   Trouble trouble_;
+  std::exception_ptr host_failure_;
   /// Whether the contacts, and the loads, are those of the balls as they are.
   bool has_contacts_ = false;
   bool has_loads_ = false;

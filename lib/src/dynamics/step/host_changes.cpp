@@ -1,5 +1,6 @@
 // What a host does to an engine between steps. Each change first does all that can fail.
 #include <algorithm>
+#include <ranges>
 #include <string>
 #include <utility>
 
@@ -37,9 +38,29 @@ Travel travel_to(const Vec3Rows& centers, std::span<const Slot> slots, const Ver
   });
 }
 
+/// Those that only a look at a fresh ball has made contacts. A law with a reach would hold on to them.
+void drop_unproven_pairs(Patch& patch, const BallStore& balls) {
+  patch.for_each_live_pair([&](std::size_t contact) {
+    const auto [i, j] = patch.candidates[contact];
+    const auto is_zero = [history = patch.history(contact)](std::size_t k) { return history[k] == 0; };
+    if ((balls.is_fresh(i) || balls.is_fresh(j)) &&
+        std::ranges::all_of(std::views::iota(std::size_t{0}, patch.history_width), is_zero))
+      patch.live[contact / kWord] &= ~(std::uint64_t{1} << contact % kWord);
+  });
+  patch.count_live();
+}
+
 }  // namespace
 
+/// A restored state may hold contacts of balls that are gone or apart. They must end before a change could
+/// seem to continue them.
+void Engine::unpack_archive() {
+  if (!state_.balls.archived_pairs.empty() || !state_.balls.archived_walls.empty()) settle(false);
+}
+
 std::vector<Id> Engine::add(const Balls& added) {
+  // An id that is given may have been that of such a ball.
+  if (!added.id.empty()) unpack_archive();
   std::vector<Id> ids = join(added, state_.next_id);
   if (!ids.empty()) state_.next_id = std::max(state_.next_id, std::ranges::max(ids) + 1);
   return ids;
@@ -77,21 +98,17 @@ void Engine::remove(std::span<const Id> ids) {
 
   rows.set_each([&](std::size_t, Slot slot) { state_.balls.vacate(slot); });
   state_.balls.vacancies += gone.size();
-  state_.archive.forget_partners(gone, state_.balls);
   end_parted_contacts(around);
 }
 
-// Contacts end with each call, so that it makes no difference whether the host looks at them in between.
+// Whatever history is lost must be lost here and now, or it would matter whether the host looks at the
+// contacts before the next step. Pairs can be judged at once. Walls are judged later, which is the same for
+// one move; so a ball that is moved a second time forgets them.
 void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
   check_row_count(ids, centers, "centers");
   if (ids.empty()) return;
   BallStore& balls = state_.balls;
-  if (!balls.archived_pairs.empty()) update_list();
-  if (!walls_.all().empty() && !has_contacts_ && !list_.is_dissolved()) {
-    const HostRows moved_before(ids, balls, slot_index_, setup_.team);
-    if (std::ranges::any_of(moved_before.slots(), [&](Slot slot) { return balls.is_fresh(slot); }))
-      settle(false);
-  }
+  unpack_archive();
   const HostRows rows(ids, balls, slot_index_, setup_.team);
   rows.check_each([&](std::size_t row, Slot) {
     check_of_ball("center", ids[row], centers[row]);
@@ -104,7 +121,9 @@ void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
 
   rows.set_each([&](std::size_t row, Slot slot) {
     balls.sphere[slot].center = centers[row];
-    balls.fresh[slot] = 1;
+    // Hard balls do not save whether they are fresh, and lose little.
+    const bool forgets = balls.fresh[slot] != 0 || setup_.collision_law != nullptr;
+    balls.fresh[slot] = forgets ? BallStore::kOffWalls : BallStore::kFresh;
     if (!balls.half_step.empty()) balls.half_step[slot] = balls.motion[slot];
   });
   list_.note_moves(travel);
@@ -113,7 +132,13 @@ void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
 
 void Engine::end_parted_contacts(std::span<const std::size_t> around) {
   setup_.team.for_each_block_without_fail(around.size(), 1, [&](std::size_t k, std::size_t, std::size_t) {
-    drop_parted_pairs(patches()[around[k]], state_.balls, setup_.cell, setup_.law->reach());
+    Patch& patch = patches()[around[k]];
+    drop_parted_pairs(patch, state_.balls, setup_.cell, setup_.law->reach());
+    if (state_.balls.fresh.empty()) return;
+    if (setup_.law->reach() > 0) drop_unproven_pairs(patch, state_.balls);
+    patch.erase_wall_contacts([&](std::size_t contact) {
+      return state_.balls.fresh[patch.wall_contact(contact).slot] == BallStore::kOffWalls;
+    });
   });
 }
 

@@ -28,12 +28,16 @@ struct Switches {
   friend constexpr bool operator==(const Switches&, const Switches&) = default;
 };
 
-Switches switches_for(const Integrator::Constants& constants, Integrator::Kicks kicks, const BallStore& balls) {
+Switches switches_for(const Integrator::Constants& constants, Integrator::Kicks kicks,
+                      const BallStore& balls) {
   const bool has_loads = !balls.load_terms.empty();
-  return {kicks, has_loads, !balls.external_force.empty() || !balls.external_torque.empty() || (has_loads && constants.may_have_points)};
+  return {kicks, has_loads,
+          !balls.external_force.empty() || !balls.external_torque.empty() ||
+              (has_loads && constants.may_have_points)};
 }
 
-/// What half a kick adds to a ball's velocity and spin. The fourth lanes are 0, so that a whole row can be added.
+/// What half a kick adds to a ball's velocity and spin. The fourth lanes are 0, so that a whole row can be
+/// added.
 class HalfKicks {
  public:
   struct Change {
@@ -49,12 +53,16 @@ class HalfKicks {
         forces_(balls.external_force.empty() ? nullptr : balls.external_force.data()),
         torques_(balls.external_torque.empty() ? nullptr : balls.external_torque.data()) {}
 
-  HWY_INLINE bool is_loaded(Switches switches, std::size_t slot) const { return switches.has_loads && terms_[slot] != 0; }
+  HWY_INLINE bool is_loaded(Switches switches, std::size_t slot) const {
+    return switches.has_loads && terms_[slot] != 0;
+  }
 
   HWY_INLINE Change of(Switches switches, std::size_t slot, double mass) const {
     // A point has no inertia, and no load to go with that.
     const auto per = [&](double inertia) {
-      return !switches.has_extras || inertia > 0 ? std::min(half_step_ / inertia, std::numeric_limits<double>::max()) : 0;
+      return !switches.has_extras || inertia > 0
+                 ? std::min(half_step_ / inertia, std::numeric_limits<double>::max())
+                 : 0;
     };
     const auto per_moment = [&] { return per(moment_of_inertia(mass, spheres_[slot].radius)); };
     Change change{of_gravity_, Quad::of({})};
@@ -65,7 +73,8 @@ class HalfKicks {
     }
     if (!switches.has_extras) return change;
     if (forces_ != nullptr) change.velocity = change.velocity + Quad::load(forces_[slot]) * per(mass);
-    if (torques_ != nullptr && torques_[slot] != Vec3{}) change.spin = change.spin + Quad::load(torques_[slot]) * per_moment();
+    if (torques_ != nullptr && torques_[slot] != Vec3{})
+      change.spin = change.spin + Quad::load(torques_[slot]) * per_moment();
     return change;
   }
 
@@ -83,8 +92,8 @@ HWY_INLINE Quad kicked(const Quad& rate, const Quad& half_kick, int halves) {
   return halves == 0 ? rate : halves == 1 ? rate + half_kick : (rate + half_kick) + half_kick;
 }
 
-HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Constants& constants, const Patch& patch,
-                                      const Vec3* anchors, BallStore& balls) {
+HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Constants& constants,
+                                      const Patch& patch, const Vec3* anchors, BallStore& balls) {
   const double dt = constants.dt;
   const auto [before, after] = switches.kicks;
   HalfKicks half_kicks(constants, balls);
@@ -106,7 +115,8 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
       Quad velocity = Quad::load_four(&motion.velocity.x);
       if (!may_coast || half_kicks.is_loaded(switches, slot)) {
         auto [half_kick, half_turn] = half_kicks.of(switches, slot, motion.mass);
-        if (may_spin) kicked(Quad::load_four(&motion.spin.x), half_turn, before + after).store_four(&motion.spin.x);
+        if (may_spin)
+          kicked(Quad::load_four(&motion.spin.x), half_turn, before + after).store_four(&motion.spin.x);
         velocity = kicked(velocity, half_kick, before);
         kicked(velocity, half_kick, after).store_four(&motion.velocity.x);
       }
@@ -127,8 +137,8 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
 }
 
 /// The commonest sweeps get a loop of their own, with fewer branches.
-Integrator::Drift drift_patch(const Integrator::Constants& constants, Integrator::Kicks kicks, const Patch& patch,
-                              const Vec3* anchors, BallStore& balls) {
+Integrator::Drift drift_patch(const Integrator::Constants& constants, Integrator::Kicks kicks,
+                              const Patch& patch, const Vec3* anchors, BallStore& balls) {
   constexpr Switches kBetweenSteps{{2, 0}, true, false};
   constexpr Switches kFirstStep{{1, 0}, true, false};
   constexpr Switches kHardBalls{{1, 1}, false, false};
@@ -139,7 +149,8 @@ Integrator::Drift drift_patch(const Integrator::Constants& constants, Integrator
   return drift_as(switches, constants, patch, anchors, balls);
 }
 
-void kick_patch(const Integrator::Constants& constants, const Patch& patch, const BallStore& balls, Motion* kicked) {
+void kick_patch(const Integrator::Constants& constants, const Patch& patch, const BallStore& balls,
+                Motion* kicked) {
   const Switches switches = switches_for(constants, {}, balls);
   HalfKicks half_kicks(constants, balls);
   const Motion* const motions = balls.motion.data();

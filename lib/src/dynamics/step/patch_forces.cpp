@@ -30,11 +30,13 @@ void PatchForces::run_all_pairs(const BallStore& balls, Patch& patch, PatchLoads
     }
     loads.add(runner_.run_word(patch, word), pairs);
   }
+  patch.count_live();
 }
 
 /// Calls `note(contacts, batch)` for each batch.
 template <class Note>
-void PatchForces::run_filtered_pairs(const Setup& setup, const BallStore& balls, Patch& patch, PatchLoads& loads, const Note& note) {
+void PatchForces::run_filtered_pairs(const Setup& setup, const BallStore& balls, Patch& patch,
+                                     PatchLoads& loads, const Note& note) {
   filter_candidates(patch, balls, setup.cell, setup.law->reach(), in_reach_);
   picked_.reset(patch.candidates.size());
   std::uint32_t* next = picked_.data();
@@ -47,7 +49,8 @@ void PatchForces::run_filtered_pairs(const Setup& setup, const BallStore& balls,
       *next++ = static_cast<std::uint32_t>(word * kWord + bit);
       parallel::prefetch(&motions[pairs[bit].i], 1);
       parallel::prefetch(&motions[pairs[bit].j], 1);
-      for (std::size_t column = 0; column < width; ++column) parallel::prefetch(&history[column * kWord + bit], 1);
+      for (std::size_t column = 0; column < width; ++column)
+        parallel::prefetch(&history[column * kWord + bit], 1);
     });
   }
   for (std::span<const std::uint32_t> rest(picked_.data(), next); !rest.empty();) {
@@ -56,33 +59,28 @@ void PatchForces::run_filtered_pairs(const Setup& setup, const BallStore& balls,
     const laws::ContactBatch& batch = runner_.run_pairs(patch, contacts);
     loads.add(batch, runner_.pairs());
     note(contacts, batch);
-    for_each_bit(first_bits(contacts.size()) & ~batch.live,
-                 [&](std::size_t k) { in_reach_[contacts[k] / kWord] &= ~(std::uint64_t{1} << contacts[k] % kWord); });
+    for_each_bit(first_bits(contacts.size()) & ~batch.live, [&](std::size_t k) {
+      in_reach_[contacts[k] / kWord] &= ~(std::uint64_t{1} << contacts[k] % kWord);
+    });
   }
   for (std::size_t word = 0; word < in_reach_.size(); ++word) patch.set_live(word, in_reach_[word]);
 }
 
-/// Drops the contacts that do not live on. The others keep the load that they have, unless `takes_load(contact)`.
+/// Drops the contacts that do not live on. The others keep the load that they have, unless
+/// `takes_load(contact)`.
 template <class TakesLoad>
 void PatchForces::run_walls(Patch& patch, PatchLoads& loads, const TakesLoad& takes_load) {
-  const std::size_t end = patch.contact_end();
-  std::size_t kept = patch.candidates.size();
-  for (std::size_t first = kept; first < end; first += laws::kBatchSize) {
-    const laws::ContactBatch& batch = runner_.run_walls(patch, first, std::min(laws::kBatchSize, end - first));
-    for_each_bit(batch.live, [&](std::size_t k) {
-      if (kept != first + k) {
-        patch.wall_contact(kept) = patch.wall_contact(first + k);
-        patch.history(kept).assign(patch.history(first + k), patch.history_width);
-      }
-      WallContact& contact = patch.wall_contact(kept++);
-      if (takes_load(contact)) contact.load = {batch.force[k], batch.torque_a[k]};
-      contact.is_new = false;
-      loads.add(contact.slot, contact.load);
-    });
-  }
-  if (kept == end) return;
-  patch.wall_contacts.resize(kept - patch.candidates.size());
-  patch.wall_history.resize(patch.wall_contacts.size() * patch.history_width);
+  const laws::ContactBatch* batch = nullptr;
+  patch.erase_wall_contacts([&, end = patch.contact_end()](std::size_t number) {
+    const std::size_t lane = (number - patch.candidates.size()) % laws::kBatchSize;
+    if (lane == 0) batch = &runner_.run_walls(patch, number, std::min(laws::kBatchSize, end - number));
+    if ((batch->live >> lane & 1) == 0) return true;
+    WallContact& contact = patch.wall_contact(number);
+    if (takes_load(contact)) contact.load = {batch->force[lane], batch->torque_a[lane]};
+    contact.is_new = false;
+    loads.add(contact.slot, contact.load);
+    return false;
+  });
 }
 
 void PatchForces::advance(const Setup& setup, const BallStore& balls, Patch& patch, PatchLoads& loads) {
@@ -92,7 +90,6 @@ void PatchForces::advance(const Setup& setup, const BallStore& balls, Patch& pat
   } else {
     run_filtered_pairs(setup, balls, patch, loads, [](auto&&...) {});
   }
-  patch.count_live();
   run_walls(patch, loads, [](const WallContact&) { return true; });
 }
 
@@ -107,12 +104,16 @@ void PatchForces::replay(const Setup& setup, const BallStore& balls, Patch& patc
     }
     return is_fresh || is_new;
   };
-  run_filtered_pairs(setup, balls, patch, loads, [&](std::span<const std::uint32_t> contacts, const laws::ContactBatch& batch) {
-    for_each_bit(batch.live, [&](std::size_t k) { is_changed(patch.candidates[contacts[k]], (batch.remembered >> k & 1) == 0); });
-  });
-  patch.count_live();
+  run_filtered_pairs(setup, balls, patch, loads,
+                     [&](std::span<const std::uint32_t> contacts, const laws::ContactBatch& batch) {
+                       for_each_bit(batch.live, [&](std::size_t k) {
+                         is_changed(patch.candidates[contacts[k]], (batch.remembered >> k & 1) == 0);
+                       });
+                     });
   // A wall has moved on since, so only the load that the step left can tell what its contact did.
-  run_walls(patch, loads, [&](const WallContact& contact) { return is_changed({contact.slot, contact.slot}, contact.is_new); });
+  run_walls(patch, loads, [&](const WallContact& contact) {
+    return is_changed({contact.slot, contact.slot}, contact.is_new);
+  });
 }
 
 }  // namespace carom::dynamics

@@ -4,8 +4,8 @@
 #include <limits>
 #include <utility>
 
-#include "simd/target.hpp"
 #include "geometry/vec3_math.hpp"
+#include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/step/patch_loads.cpp"
@@ -35,7 +35,8 @@ std::uint64_t find_blown_up(const laws::ContactBatch& batch) {
 }
 
 /// For each end of each pair: how many bytes its sum lies after the first.
-HWY_INLINE void find_sums(const laws::ContactBatch& batch, const Pair* pairs, Slot first_slot, Slot slot_count, std::uint32_t* offsets) {
+HWY_INLINE void find_sums(const laws::ContactBatch& batch, const Pair* pairs, Slot first_slot,
+                          Slot slot_count, std::uint32_t* offsets) {
   const hn::ScalableTag<std::uint32_t> d;
   const auto begin = hn::Set(d, first_slot);
   const auto size = hn::Set(d, slot_count);
@@ -49,7 +50,8 @@ HWY_INLINE void find_sums(const laws::ContactBatch& batch, const Pair* pairs, Sl
     std::fill_n(offsets + 2 * std::size_t{hwy::Num0BitsBelowLS1Bit_Nonzero64(rest)}, 2, unused);
 }
 
-void add_pair_loads(const laws::ContactBatch& batch, const Pair* pairs, Slot first_slot, Slot slot_count, Sum* sums) {
+void add_pair_loads(const laws::ContactBatch& batch, const Pair* pairs, Slot first_slot, Slot slot_count,
+                    Sum* sums) {
   HWY_ALIGN std::array<std::uint32_t, 2 * laws::kBatchSize> offsets;
   find_sums(batch, pairs, first_slot, slot_count, offsets.data());
   const auto sum_at = [=](std::uint32_t offset) {
@@ -80,7 +82,7 @@ void add_pair_loads(const laws::ContactBatch& batch, const Pair* pairs, Slot fir
 }
 
 void add_to_each(std::span<const Load> loads, Sum* sums) {
-  Quad one_term = Quad::of({}, 1);
+  Quad one_term = Quad::of({}, BallStore::kHostTerm);
   for (std::size_t k = 0; k < loads.size(); ++k) {
     sums[k].load.force += loads[k].force;
     double* const sum = &sums[k].padding;
@@ -103,7 +105,8 @@ void move_all_out(std::span<Sum> sums, Load* loads, std::uint32_t* terms) {
 void move_marked_out(std::span<Sum> sums, const std::uint64_t* marks, Load* loads, std::uint32_t* terms) {
   std::fill_n(terms, sums.size(), 0);
   for (std::size_t first = 0; first < sums.size(); first += kWord) {
-    for (std::uint64_t rest = marks[first / kWord] & first_bits(std::min(kWord, sums.size() - first)); rest != 0; rest &= rest - 1) {
+    for (std::uint64_t rest = marks[first / kWord] & first_bits(std::min(kWord, sums.size() - first));
+         rest != 0; rest &= rest - 1) {
       const std::size_t k = first + hwy::Num0BitsBelowLS1Bit_Nonzero64(rest);
       move_out(sums[k], loads[k], terms[k]);
     }
@@ -142,8 +145,9 @@ void PatchLoads::add(std::span<const Load> loads) {
 
 void PatchLoads::finish(BallStore& balls) {
   const std::span<Sum> own(sums_.data(), size_);
-  is_sparse_ ? CAROM_KERNEL(move_marked_out)(own, loaded_.data(), &balls.load[begin_], &balls.load_terms[begin_])
-             : CAROM_KERNEL(move_all_out)(own, &balls.load[begin_], &balls.load_terms[begin_]);
+  is_sparse_
+      ? CAROM_KERNEL(move_marked_out)(own, loaded_.data(), &balls.load[begin_], &balls.load_terms[begin_])
+      : CAROM_KERNEL(move_all_out)(own, &balls.load[begin_], &balls.load_terms[begin_]);
   sums_[size_] = {};
   is_clear_ = true;
 }

@@ -29,7 +29,7 @@ class PatchLoads {
     sum = {0, {sum.load.force + load.force, sum.load.torque + load.torque}, sum.terms + 1};
     mark(slot - begin_);
   }
-  /// One for each ball.
+  /// The host's, one for each ball.
   void add(std::span<const Load> loads);
 
   std::uint32_t terms(Slot slot) const { return static_cast<std::uint32_t>(sums_[slot - begin_].terms); }
