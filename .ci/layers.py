@@ -26,6 +26,7 @@ STANDS_ON: dict[str, list[str]] = {
     "laws": ["dynamics/neighbors"],
     "laws/terms": ["laws"],
     "dynamics/step": ["laws", "insertion"],
+    "dynamics/step/division": ["dynamics/step"],
     "dynamics/observe": ["dynamics/step"],
     "dynamics": ["dynamics/observe"],
     "io/stream": ["geometry"],
@@ -38,8 +39,8 @@ STANDS_ON: dict[str, list[str]] = {
 # The public headers that bring in a layer's work. The rest hold plain data, which any layer may use.
 PUBLIC_HEADERS = {
     "generate": "generate", "octree": "octree", "detector": "search", "neighbor_list": "search",
-    "contacts": "search", "bodies": "bodies", "world": "dynamics/step", "io": "io/stream", "mpi": "mpi",
-    "carom": "mpi",
+    "contacts": "search", "impacts": "search", "bodies": "bodies", "world": "dynamics/step",
+    "io": "io/stream", "mpi": "mpi", "carom": "mpi",
 }
 # For each library's headers, the only files under lib that may include them.
 LIBRARIES = {
@@ -53,8 +54,9 @@ LIBRARIES = {
 
 
 def reach_of(layer: str) -> set[str]:
-    # A law is composed of its terms.
-    own = {layer, "laws/terms"} if layer == "laws" else {layer}
+    # A layer is composed of the folders inside it that stand on it alone.
+    inner = [folder for folder in STANDS_ON if folder.rpartition("/")[0] == layer]
+    own = {layer, *(folder for folder in inner if STANDS_ON[folder] == [layer])}
     return own.union(*map(reach_of, STANDS_ON[layer]))
 
 

@@ -58,6 +58,7 @@ void steps_beside_lammps(benchmark::State& state, const Regime& regime) {
       ours = std::min(ours, own_seconds);
       if (std::abs(number_after(*log, "\nenergy:") / world.measure().kinetic_energy - 1) > regime.tolerance)
         throw std::runtime_error(std::string("LAMMPS ends with another kinetic energy in ") + regime.name);
+      state.counters["divided_steps"] = static_cast<double>(world.stats().divided_steps);
       state.counters["contacts_a_ball"] =
           static_cast<double>(world.contact_count()) / static_cast<double>(world.size());
     }

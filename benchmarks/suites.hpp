@@ -24,6 +24,9 @@ void register_steps();
 /// hosts/REGIME/HOST: single steps with a host's work between them, in turns with many steps in one call.
 void register_hosts();
 
+/// The search of moving balls beside one at rest, and hard balls beside soft ones.
+void register_swept();
+
 /// boxes/SHAPE: a million boxes, in turns with the balls of `uniform`.
 void register_boxes();
 

@@ -57,6 +57,7 @@ set_tests_properties(golden golden.sse4 golden.scalar PROPERTIES LABELS not_sani
 
 add_subdirectory(bodies)
 add_subdirectory(contacts)
+add_subdirectory(containment)
 add_subdirectory(dynamics)
 add_subdirectory(equipment)
 add_subdirectory(generate)

@@ -123,6 +123,8 @@ void add_costs(Report& report, const Effort& effort) {
   report.add_measurement("contact_milliseconds", 1e3 * stats.contact_seconds);
 
   report.add_count("rebuilds", stats.rebuilds);
+  report.add_count("divided_steps", stats.divided_steps);
+  report.add_count("step_parts", stats.step_parts);
   report.add_measurement("ball_steps_per_second", seconds > 0 ? ball_steps / seconds : 0);
 }
 

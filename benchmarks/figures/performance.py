@@ -97,6 +97,18 @@ def hosts(suite: Suite) -> str:
         for run in suite.runs("hosts", "^hosts", "avx2")))
 
 
+def swept(suite: Suite) -> str:
+    return table(["a million", "pairs", "ms", "all at rest, ms"], (
+        [scene_of(run), f"{run['pairs']:,.0f}", ms(run["carom_ms"]), ms(run["baseline_ms"])]
+        for run in suite.runs("swept", "^swept")))
+
+
+def hard_bed(suite: Suite) -> str:
+    return table(["ten steps", "`impulse` ms", "`hertz` ms", "times as long"], (
+        [scene_of(run), ms(run["carom_ms"]), ms(run["baseline_ms"]), f"{1 / run['ratio']:.1f}"]
+        for run in suite.runs("hard_bed", "^hard_bed", "avx2")))
+
+
 def equipment(suite: Suite) -> str:
     mesh, *fills = suite.runs("equipment", "^equipment/")
     return table(["case", "ms"], [
@@ -137,8 +149,8 @@ def python(suite: Suite) -> str:
 
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
-    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, steps, hosts, equipment,
-                     reading, octree, queries, python]
+    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, steps, hosts, hard_bed,
+                     swept, equipment, reading, octree, queries, python]
 }
 
 

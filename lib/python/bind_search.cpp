@@ -5,6 +5,7 @@
 #include "arrays.hpp"
 #include "carom/contacts.hpp"
 #include "carom/detector.hpp"
+#include "carom/impacts.hpp"
 #include "carom/neighbor_list.hpp"
 #include "options.hpp"
 
@@ -58,6 +59,14 @@ py::tuple measure_pairs(py::handle given, const py::tuple& first, const std::opt
                         block_of(std::move(found.point)), block_of(std::move(found.image)));
 }
 
+Block impacts_of(py::handle given, const py::tuple& columns, const py::buffer& rows, double duration) {
+  const BorrowedBalls balls(columns);
+  const Borrowed<Vec3> velocities(rows);
+  return without_gil([&, options = search_options_from(given)] {
+    return block_of(find_impacts(balls.view(), velocities.span(), duration, options));
+  });
+}
+
 Block order_in_space(py::handle given, const py::tuple& columns) {
   const BorrowedBalls balls(columns);
   return without_gil(
@@ -73,6 +82,7 @@ bool update_list(NeighborList& list, const py::tuple& columns) {
 
 void bind_search(py::module_& module) {
   module.def("find_pairs", pairs_once);
+  module.def("find_impacts", impacts_of);
   module.def("contacts_of", measure_pairs);
   module.def("digest", [](const py::buffer& rows) { return digest(Borrowed<Pair>(rows).span()); });
   module.def("spatial_order", order_in_space);

@@ -73,13 +73,17 @@ TEST_F(PhysicsCommand, SuggestsAStepAndLogsAsItGoes) {
   expect_refusal("run drop.toml --log ball.csv", "would overwrite");
 }
 
-TEST_F(PhysicsCommand, WarnsOfAnUnsafeStepAndFailsAfterABlowUp) {
+TEST_F(PhysicsCommand, DividesALongStepAndFailsPastTheLimit) {
   folder().write("ball.csv", "x,y,z,radius,mass\n0,0,2,0.5,3\n");
   folder().write("drop.toml", std::string(kDrop) + "dt = 0.1\n");
+  const Outcome divided = carom("run drop.toml --json");
+  EXPECT_EQ(divided.errors, "");
+  EXPECT_TRUE(contains(divided.output, "divided_steps"));
+  EXPECT_FALSE(contains(divided.output, "\"divided_steps\": 0"));
+  folder().write("drop.toml", std::string(kDrop) + "dt = 1e14\n");
   const Outcome outcome = carom("run drop.toml -o end.csv");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_TRUE(contains(outcome.errors, "warning: at step 0, the stiffest contact"));
-  EXPECT_TRUE(contains(outcome.errors, "step 6: the ball with id 0 blew up"));
+  EXPECT_TRUE(contains(outcome.errors, "step 1: the ball with id 0 meets wall 0 too fast"));
   EXPECT_EQ(io::read_balls(folder().path() / "end.csv").balls.size(), 1U);
 }
 

@@ -170,7 +170,7 @@ TEST(Changes, ASetterThatIsRefusedChangesNothing) {
   values[2500].y = values[2999].y = std::nan("");
   EXPECT_TRUE(error_message([&] {
                 world.set_center(ids, values);
-              }).starts_with("the center of the ball with id " + std::to_string(ids[2500])));
+              }).starts_with("the ball with id " + std::to_string(ids[2500])));
   EXPECT_THROW(world.set_spin(ids, values), Error);
   EXPECT_EQ(error_message([&] { world.set_velocity(ids, std::span(values).first(2)); }),
             "there are 2 velocities for 3001 ids");

@@ -85,8 +85,11 @@ TEST(Coupling, SeesEachBallOnceInEachStepAndNoneThatHasGone) {
   world.set_coupling([&](const WorldView& block, std::span<Load> loads) {
     for (std::size_t row = 0; row < loads.size(); ++row) seen += block.id(row);
   });
+  const WorldStats before = world.stats();
   world.step(3);
-  EXPECT_EQ(seen, 3 * std::reduce(ids.begin() + 9, ids.end()));
+  const std::uint64_t parts = 3 + (world.stats().step_parts - before.step_parts) -
+                              (world.stats().divided_steps - before.divided_steps);
+  EXPECT_EQ(seen, parts * std::reduce(ids.begin() + 9, ids.end()));
 }
 
 TEST(Coupling, LoadsReachTheirOwnBallsAcrossGapsInMemory) {
@@ -175,6 +178,31 @@ TEST(Coupling, ItsLackOfMemoryCostsNoSpring) {
     world->step(3);
   }
   EXPECT_EQ(failing.digest(), idle.digest());
+}
+
+TEST(Coupling, ItsDragDoesNotPushABallThatHasBeenStopped) {
+  for (const Law& law : kCoupledLaws) {
+    World world({.law = law});
+    world.add({.radius = 0.5, .velocity = {100, 0, 0}});
+    world.set_coupling(
+        [](const WorldView& block, std::span<Load> loads) { loads[0].force = -2 * block.velocity(0); });
+    world.step(3);
+    world.set_velocity(0, {});
+    world.step();
+    EXPECT_EQ(velocity_of(world.balls(), 0), Vec3{});
+  }
+}
+
+TEST(Coupling, ACallOnItsOwnWorldIsRefused) {
+  World world;
+  world.add({.radius = 0.5});
+  for (const auto& call :
+       std::vector<std::function<void()>>{[&] { world.set_coupling({}); }, [&] { world.step(); },
+                                          [&] { world.remove(0); }, [&] { world.contacts(); }}) {
+    world.set_coupling([&](const WorldView&, std::span<Load>) { call(); });
+    EXPECT_TRUE(error_message([&] { world.step(); }).starts_with("a coupling must not call"));
+  }
+  EXPECT_EQ(world.size(), 1U);
 }
 
 }  // namespace

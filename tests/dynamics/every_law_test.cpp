@@ -17,10 +17,10 @@ void PrintTo(const GoldenLaw& law, std::ostream* out) { *out << law.name; }
 
 const std::vector<Material> kTwoMaterials{{1, 40, 0.3, 0.6, 0.4, 0.1}, {2, 90, 0.2, 0.8, 0.2, 0.05}};
 const std::vector<GoldenLaw> kGoldenLaws{
-    {"reflect", Reflect{}, {}, 0x5BAF00781A8C3C91},
-    {"impulse", Impulse{0.7, 0.3}, {}, 0xE6BAC0587D7A342A},
-    {"hooke", Hooke{10, 3, 1, 0.5, 0.4, 0.1}, {}, 0x2065164628312CF1},
-    {"hertz", Hertz{}, kTwoMaterials, 0x7EC742D46330E0F2},
+    {"reflect", Reflect{}, {}, 0x460E96E3A94864D6},
+    {"impulse", Impulse{0.7, 0.3}, {}, 0xE71AF426B9C1F733},
+    {"hooke", Hooke{10, 3, 1, 0.5, 0.4, 0.1}, {}, 0x11AA95C3BDB50809},
+    {"hertz", Hertz{}, kTwoMaterials, 0x8BCF74CE3437AC64},
 };
 
 constexpr std::uint64_t kLawSteps = 25;

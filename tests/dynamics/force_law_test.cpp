@@ -36,6 +36,7 @@ class Threads final : public laws::ForceLaw {
     }
   }
 
+  bool lasts(const laws::Approach& /*approach*/, double /*time*/) const override { return true; }
   double contact_time(std::size_t /*a*/, std::size_t /*b*/, const laws::GrainExtremes& /*grains*/,
                       double /*speed*/) const override {
     return 1;
@@ -78,7 +79,9 @@ TEST(ForceLaw, ItsHistoryOutlastsRebuildsAndARestoreToTheBit) {
   const auto end_of = [&](std::optional<double> skin, int threads, bool is_restored) {
     std::tie(options.skin, options.threads) = std::pair(skin, threads);
     dynamics::Engine engine(options, make_threads);
-    engine.add(gas(1200, 12));
+    Balls balls = gas(1200, 12);
+    balls.mass.assign(balls.size(), 1);
+    engine.add(balls);
     engine.step(40);
     if (is_restored) {
       dynamics::Restorer restorer(dynamics::summary_of(engine.snapshot()), engine.setup(), 0);
@@ -99,8 +102,8 @@ TEST(ForceLaw, TheForcesThatAreReportedAreThoseThatActed) {
   const std::vector<Material> sand{{1, 40, 0.3, 0.6, 0.4, 0.1}};
   for (WorldOptions options :
        {WorldOptions{.law = Hertz{30, 10, 2, 1, 0.2}}, WorldOptions{.law = Hertz{}, .materials = sand}}) {
-    options.dt = 0.01;
-    options.walls = box_walls({{}, {9, 9, 9}});
+    options.dt = 0.002;
+    options.walls = box_walls({{-0.1, -0.1, -0.1}, {9.1, 9.1, 9.1}});
     World world = world_of(gas(600, 9), options);
     const auto total_forces = [&] {
       std::map<Id, Vec3> totals;

@@ -115,15 +115,11 @@ TEST(Granular, AnElasticCrowdKeepsItsEnergy) {
   EXPECT_NEAR(energy(), before, 1e-4 * before);
 }
 
-TEST(Granular, AStepThatIsTooLongIsWarnedOfAndEndsInANamedError) {
-  World world(
-      {.dt = 0.05, .gravity = {0, 0, -10}, .law = Hooke{.kn = 1e5}, .walls = box_walls({{}, {2, 2, 2}})});
-  world.add({.center = {1, 1, 0.6}, .radius = 0.5});
-  ASSERT_EQ(world.warnings().size(), 1U);
-  EXPECT_TRUE(world.warnings()[0].starts_with("the stiffest contact lasts only 0.1 steps"));
-  EXPECT_TRUE(error_message([&] {
-                world.step(100);
-              }).starts_with("step 3: the ball with id 0 blew up against wall 4"));
+TEST(Granular, AForceTooLargeForANumberEndsInANamedError) {
+  World world({.law = Hertz{.kn = 1e150}, .walls = {{Plane{{}, {0, 0, 1}}}}});
+  world.add({.center = {0, 0, 1e20}, .radius = 2e20});
+  EXPECT_TRUE(
+      error_message([&] { world.step(); }).starts_with("step 1: the ball with id 0 blew up against wall 0"));
   EXPECT_TRUE(std::isfinite(world.measure().kinetic_energy));
 }
 
@@ -141,23 +137,6 @@ TEST(Granular, RefusesConstantsThatMakeNoSense) {
                   .starts_with("ball 0: no material has type 7"));
   EXPECT_TRUE(refusal({.law = Hooke{.kn = 1}}, {.radius = 0}).starts_with("ball 0: with radius 0"));
   EXPECT_TRUE(refusal({.law = Impulse{.restitution = 2}}).starts_with("restitution is 2"));
-}
-
-TEST(Granular, ARestoredWorldReportsNoBlowUpThatItsStepsDidNotHave) {
-  World world({.law = Hooke{.kn = 1e4, .kt = 1e4, .gamma_n = 60, .friction = 0.5}});
-  world.add(Balls{.x = {0, 0.99}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}, .vy = {0, 1}});
-  world.step();
-  // At this speed the dashpot would blow up, but the saved force stands, and after it the balls are apart.
-  State state = world.state();
-  state.balls.vx[1] = 1e5;
-  State crushed = state;
-  crushed.contacts.clear();
-  crushed.half_steps.clear();
-  world.restore(crushed);
-  EXPECT_EQ(world.contacts().at(0).force, Vec3{});
-  world.restore(state);
-  EXPECT_EQ(world.state().contacts.at(0).sliding_spring, state.contacts.at(0).sliding_spring);
-  EXPECT_NO_THROW(world.step());
 }
 
 TEST(Granular, FrictionNeedsASpringOrADashpotToActThrough) {

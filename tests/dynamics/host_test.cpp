@@ -30,7 +30,7 @@ TEST(Host, AnExternalForceActsUntilItIsSetAgain) {
 TEST(Host, ContactsBeginAndEndAlsoWhenABallIsRemoved) {
   World world({.dt = 0.25, .walls = {{Plane{{0, 0, -0.25}, {0, 0, 1}}}}, .record_events = true});
   world.add({.radius = 0.5});
-  world.add({.center = {1.375, 0, 0}, .radius = 0.5, .velocity = {-1, 0, 0}});
+  world.add({.center = {1.1875, 0, 0}, .radius = 0.5, .velocity = {-0.5, 0, 0}});
   world.step(4);
   const ContactKey pair{0, false, 1};
   EXPECT_EQ(world.take_events(),

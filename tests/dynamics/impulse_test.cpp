@@ -64,16 +64,6 @@ TEST(Impulse, ASlidingBallEndsUpRollingAtFiveSevenths) {
   EXPECT_NEAR(world.balls().wy[0], 4 * 5.0 / 7, 1e-12);
 }
 
-TEST(Impulse, WarnsWhenBallsCouldPassThroughEachOther) {
-  World world({.dt = 0.1, .law = Impulse{}});
-  world.add({.radius = 0.5, .velocity = {30, 0, 0}});
-  world.add({.center = {5, 0, 0}, .radius = 0.5, .velocity = {25, 0, 0}});
-  EXPECT_TRUE(world.warnings().empty());
-  world.add({.center = {50, 0, 0}, .radius = 0.5});
-  ASSERT_EQ(world.warnings().size(), 1U);
-  EXPECT_TRUE(world.warnings()[0].starts_with("balls move far enough"));
-}
-
 TEST(Impulse, IsTheDefault) {
   World world;
   world.add({.radius = 0.5, .velocity = {1, 0, 0}, .mass = 1000});

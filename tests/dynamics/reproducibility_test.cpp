@@ -16,7 +16,7 @@ constexpr std::size_t kGoldenBalls = 3000;
 constexpr double kGoldenEdge = 16;
 constexpr std::uint64_t kGoldenSteps = 40;
 // A change here changes every user's results.
-constexpr std::uint64_t kGoldenDigest = 0xB38727DD78E135E2;
+constexpr std::uint64_t kGoldenDigest = 0x1D7CA286FB36A79E;
 
 World golden_world(const WorldOptions& options = gas_options(kGoldenEdge)) {
   return world_of(gas(kGoldenBalls, kGoldenEdge), options);
@@ -35,7 +35,10 @@ void expect_same_motion(const Balls& balls, const std::vector<Ball>& expected) {
 }
 
 TEST(Reproducibility, EveryStepEqualsThePlainReferenceToTheBit) {
+  // The reference neither divides steps nor stops a center at a wall.
   WorldOptions options = gas_options(6);
+  options.dt = 0.008;
+  options.walls = box_walls({{-0.2, -0.2, -0.2}, {6.2, 6.2, 6.2}});
   std::vector<World> worlds;
   for (const std::optional<double> skin : {std::optional<double>{}, {0.3}, {0.0}}) {
     options.skin = skin;

@@ -151,7 +151,7 @@ TEST(World, RefusesBadOptionsAndTimes) {
 TEST(World, StopsABallThatWouldLeaveTheRangeOfCoordinates) {
   World world({.dt = 1});
   world.add({.radius = 1, .velocity = {0, 1, 0}});
-  world.add({.radius = 1, .velocity = {4e149, 0, 0}});
+  world.add({.center = {0, 0, 9}, .radius = 1, .velocity = {4e149, 0, 0}});
   expect_refusal("step 3: the ball with id 1 would fly past 1e150", [&] { world.step(5); });
   world.step();
   EXPECT_EQ(world.balls().y[0], 4);

@@ -112,15 +112,11 @@ TEST(Mesh, IsContinuousAcrossAPeriodicSeam) {
   EXPECT_NEAR(length(roll(flat_mesh(2, 7)) - on_plane), 0, 1e-9);
 }
 
-TEST(Mesh, WarnsOfABallThatCouldPassThroughIt) {
-  for (const double speed : {400.0, 600.0}) {
-    World world({.dt = 1e-3, .walls = {{flat_mesh(1, 1)}}});
-    world.add({.center = {0, 0, 9}, .radius = 0.5, .velocity = {0, 0, -speed}});
-    ASSERT_EQ(world.warnings().size(), speed > 500 ? 1U : 0U);
-    if (speed > 500) {
-      EXPECT_NE(world.warnings()[0].find("pass through a mesh"), std::string::npos);
-    }
-  }
+TEST(Mesh, TurnsBackABallThatWouldPassItInOneStep) {
+  World world({.dt = 1e-3, .walls = {{flat_mesh(1, 1)}}});
+  world.add({.center = {0, 0, 9}, .radius = 0.5, .velocity = {0, 0, -6e4}});
+  world.step();
+  EXPECT_NEAR(world.balls().z[0], 52, 0.2);
 }
 
 TEST(Mesh, WithoutAnAreaOrWithANanIsRefused) {

@@ -83,7 +83,7 @@ TEST(Checkpoint, TellsWhichOptionsDiffer) {
 }
 
 // Release 0.1 wrote these files, and gave the digests. They are never written again.
-TEST(Checkpoint, OfVersionOneOpensWholeAndGoesOnAsItDidThen) {
+TEST(Checkpoint, OfVersionOneOpensWholeAndGoesOn) {
   io::Checkpoint checkpoint = io::read_checkpoint(CAROM_SAMPLES "/../version1/plant.h5");
   WorldOptions options = plant(kSand);
   options.walls[0].pivot = {0, 0, 0};
@@ -95,8 +95,14 @@ TEST(Checkpoint, OfVersionOneOpensWholeAndGoesOnAsItDidThen) {
   World resumed(checkpoint.options);
   resumed.restore(checkpoint.state);
   EXPECT_EQ(resumed.digest(), 0xDFA37594947ECEF0);
+  // Creases have been corrected since, so the rest is not release 0.1's.
   resumed.step(400);
-  EXPECT_EQ(resumed.digest(), 0x132805C4C194BEB9);
+  EXPECT_EQ(resumed.digest(), 0x616134705BFCF8A6);
+  for (ContactState& contact : checkpoint.state.contacts) contact.sliding_spring = {};
+  World unsprung(checkpoint.options);
+  unsprung.restore(checkpoint.state);
+  unsprung.step(400);
+  EXPECT_NE(unsprung.digest(), resumed.digest());
 }
 
 TEST(Checkpoint, OfVersionOneWithOptionsThatAreNowRefusedGoesOn) {

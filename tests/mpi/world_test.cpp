@@ -84,6 +84,24 @@ TEST(MpiWorld, HasTheBitsOfOneProcessInACrowdOfHardBallsInATurnedCell) {
   EXPECT_GT(alone.stats().rebuilds, 2U);
 }
 
+TEST(MpiWorld, HasTheBitsOfOneProcessWhereBulletsDivideItsSteps) {
+  for (const Law& law : {Law(Impulse{0.5, 0.3}), Law(Impulse{}), Law(Hertz{1e4, 1e4, 9, 9, 0.5})}) {
+    if (std::holds_alternative<Impulse>(law) && rank_count() > 3) continue;
+    const WorldOptions options{
+        .dt = 0.01, .law = law, .walls = {{Box{{-2, -2, -2}, {32, 32, 32}}}}, .threads = 1};
+    Balls all = gas(500, 30);
+    all.vx[1] = 1000;
+    all.vy[2] = -700;
+    World alone = world_of(all, options);
+    mpi::World shared(MPI_COMM_WORLD, options);
+    shared.add(those_here(all));
+    alone.step(3);
+    shared.step(3);
+    expect_the_same(shared, alone);
+    EXPECT_GT(alone.stats().divided_steps, 0U);
+  }
+}
+
 TEST(MpiWorld, NumbersBallsRankByRankAndRefusesAnIdThatAnotherRankHas) {
   mpi::World world(MPI_COMM_WORLD);
   Balls one{.x = {3.0 * this_rank()}, .y = {0}, .z = {0}, .radius = {1}};
@@ -94,13 +112,13 @@ TEST(MpiWorld, NumbersBallsRankByRankAndRefusesAnIdThatAnotherRankHas) {
 }
 
 TEST(MpiWorld, ThrowsOneRanksBlowUpOnAllAndRefusesEvents) {
-  mpi::World world(MPI_COMM_WORLD, {.dt = 1, .law = Hooke{.kn = 1e6}});
+  mpi::World world(MPI_COMM_WORLD, {.dt = 1, .law = Hooke{.kn = 1e60}});
   world.add(those_here({.x = {0, 1, 50, 90},
                         .y = {0, 0, 0, 0},
                         .z = {0, 0, 0, 0},
                         .radius = {1, 1, 1, 1},
                         .id = {0, 1, 2, 3}}));
-  EXPECT_NE(error_message([&] { world.step(9); }).find("blew up"), std::string::npos);
+  EXPECT_NE(error_message([&] { world.step(9); }).find("id 0 meets the ball with id 1"), std::string::npos);
   EXPECT_TRUE(error_message([] {
                 mpi::World(MPI_COMM_WORLD, {.record_events = true});
               }).starts_with("events cannot"));

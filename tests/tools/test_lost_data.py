@@ -17,7 +17,7 @@ from command import CAROM, HOPPER, CommandTest
 BLOW_UP = """
 balls.file = "b.csv"
 world = {dt = 0.1, steps = 50, gravity = [0, 0, -10]}
-contact = {law = "hooke", kn = 1e5}
+contact = {law = "hooke", kn = 1e40}
 wall = [{point = [0, 0, 0], normal = [0, 0, 1]}]
 """
 ONE_MORE_WALL = "[[wall]]\npoint = [0, 0, 99]\nnormal = [0, 0, -1]\n"
@@ -176,12 +176,12 @@ class LostData(CommandTest):
         self.write("s.toml", BLOW_UP)
         self.assert_refused("run s.toml -o end.csv --view run.html --checkpoint last.h5", "step 6: the ball")
         self.assertEqual(self.page_steps("run.html"), [0, 6])
-        self.assertAlmostEqual(self.table("end.csv")["z"], 2 - 5 * 0.6**2)
+        self.assertAlmostEqual(self.table("end.csv")["z"], 0.5)
         self.assertIn("holds the step at which its run failed",
                       self.carom("run --resume last.h5 --steps 6").stderr)
         self.assert_refused("run s.toml --checkpoint run.h5 --checkpoint-every 4", "step 4 is saved")
         self.assertEqual(self.report("run --resume run.failed.h5 --steps 6")["steps"], 6)
-        self.write("s.toml", BLOW_UP.replace("0.1", "1e-3"))
+        self.write("s.toml", BLOW_UP.replace("0.1", "1e-3").replace("1e40", "1e5"))
         self.assertAlmostEqual(self.report("run s.toml --resume run.h5")["time"], 0.4 + 46e-3)
 
     def test_an_output_that_fails_costs_no_other(self):

@@ -169,6 +169,8 @@ class OtherPrograms(CommandTest):
         self.assert_refused("run --resume run.h5", "format version 3")
 
     def test_numpy_reads_contacts_with_their_ids_and_forces(self):
+        # The log would have the mean over the parts of a divided step.
+        self.write("hopper.toml", (self.folder / "hopper.toml").read_text().replace("5e3", "2e3"))
         self.report("run hopper.toml --steps 899 --checkpoint run.h5")
         self.report("run --resume run.h5 --steps 900 --log log.csv --every 1")
         self.run_hopper("--contacts touch.npy")

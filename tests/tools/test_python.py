@@ -224,7 +224,7 @@ class World(CommandTest):
         ids = world.add(carom.Balls([[0, 0, 0]], 0.5, masses=10))
         world.set_center(ids, [[1, 2, 3]])
         world.set_velocity(ids, [[1, 0, 0]])
-        world.set_spin(ids, [[0, 5, 0]])
+        world.set_spin(ids[0], [0, 5, 0])
         world.set_torque(ids, [[0, 0, 7]])
         world.step(2)
         assert_allclose([world.balls().centers[0], world.balls().spins[0]], [[2, 2, 3], [0, 5, 7]])

@@ -89,12 +89,12 @@ class Ranks(CommandTest):
     def test_a_changed_scene_and_a_blow_up_give_the_files_of_one_process(self):
         self.report("run hopper.toml --steps 300 --checkpoint start.h5")
         bullet = "[[fill]]\nsphere = {center = [0, 6, 20], radius = 1}\ncount = 1\nradius = 0.3\n"
-        self.write("more.toml", HOPPER.replace("1e-3", "2e-2") + bullet)
+        self.write("more.toml", HOPPER.replace("5e3", "5e60") + bullet)
         line = "run more.toml --resume start.h5 -o {0}.csv --contacts {0}.npy --checkpoint {0}.h5"
         alone = self.carom(line.format("one")).stderr
         with self.launch(3, line.format("many")) as process:
             errors = process.communicate()[1]
-        self.assertIn(re.search("step .* blew up", alone)[0], errors)
+        self.assertIn(re.search("step .* too stiffly", alone)[0], errors)
         self.assert_same_files("csv", "npy")
         steps = re.search(r"failed at step (\d+)", alone)[1]
         self.assertEqual(*(self.report(f"run --resume {name}.h5 --steps {steps}")["digest"]

@@ -16,6 +16,7 @@
 #include "carom/flow.hpp"
 #include "carom/generate.hpp"
 #include "carom/groups.hpp"
+#include "carom/impacts.hpp"
 #include "carom/law.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/material.hpp"

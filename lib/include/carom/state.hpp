@@ -89,6 +89,8 @@ struct State {
   std::vector<Vec3> external_torques{};
   /// Ascending by id. For a ball that is missing here, the forces are worked out anew from the springs.
   std::vector<HalfStep> half_steps{};
+  /// If the latest step was divided: how often its last part was halved.
+  std::uint64_t halvings = 0;
 };
 
 }  // namespace carom

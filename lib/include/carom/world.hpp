@@ -34,6 +34,9 @@ struct WorldStats {
   std::uint64_t rebuilds = 0;
   std::uint64_t candidates = 0;  ///< Pairs in the latest list.
   double skin = 0;               ///< The skin of the latest list.
+  /// Steps that were too long for what happened in them, and the parts that they were taken in.
+  std::uint64_t divided_steps = 0;
+  std::uint64_t step_parts = 0;
 };
 
 /// Balls that move under gravity and collide with each other and with walls. Results have the same bits for
@@ -89,12 +92,14 @@ class CAROM_API World {
   /// Adds a host's forces and torques to every step; an empty function ends that. `coupling` is called
   /// between the drift and the closing kick, with the new centers and the velocities of the middle of the
   /// step, from many threads at once, and once for each ball. Before the first step, and after any change to
-  /// the balls, it may be asked again about their present centers. It must not call this world. If it throws,
-  /// or gives a number out of range, the step is completed without those loads, and then step() throws.
+  /// the balls, it may be asked again about their present centers. Calls on this world are refused meanwhile.
+  /// If it throws, or gives a number out of range, the step is completed without those loads, and then step()
+  /// throws.
   void set_coupling(Coupling coupling);
 
-  /// Takes `count` steps of `dt`. A ball that would fly past 1e150 is stopped, and a force that has blown up
-  /// is dropped; that step is completed, and then an Error names the step and the ball.
+  /// Takes `count` steps of `dt`, and divides any that is too long for what happens in it. A ball that would
+  /// fly past 1e150 is stopped, and so is one that walls crush; that step is completed, and then an Error
+  /// names the step and the ball. So does a step that would need too many parts, which ends where it is.
   void step(std::uint64_t count = 1);
 
   /// Takes as many whole steps as fit into `elapsed` and what earlier calls left over, and returns how many.
@@ -140,8 +145,7 @@ class CAROM_API World {
   /// touching. Throws Error without WorldOptions::record_events.
   std::vector<ContactEvent> take_events();
 
-  /// Sentences that say why `dt` is too long for the balls as they are now, that grains are too soft, or
-  /// how far a pour is behind.
+  /// Sentences that say that grains are too soft, or how far a pour is behind.
   std::vector<std::string> warnings() const;
 
   State state() const;
@@ -158,8 +162,9 @@ class CAROM_API World {
   std::unique_ptr<dynamics::Engine> engine_;
 };
 
-/// A safe time step for these balls, and those that `fills` and pours will add, under these options, whose
-/// own `dt` is ignored. Throws Error as a World would, or if nothing sets a scale of time.
+/// A time step that seldom needs dividing, for these balls, and those that `fills` and pours will add, under
+/// these options, whose own `dt` is ignored. Throws Error as a World would, or if nothing sets a scale of
+/// time.
 CAROM_API double suggest_dt(const Balls& balls, WorldOptions options, std::span<const Fill> fills = {});
 
 }  // namespace carom

@@ -12,7 +12,8 @@ from ._options import (Box, Cone, Cylinder, Domain, Fill, Grains, Hertz, Hooke, 
                        Material, Mesh, Outlet, Plane, Pose, Pour, Reflect, SieveSizes, Sphere, UniformSizes,
                        Wall)
 from ._results import Measures
-from ._search import Contacts, Detector, contacts_between, contacts_of, digest, find_pairs, find_pairs_between
+from ._search import (Contacts, Detector, contacts_between, contacts_of, digest, find_impacts, find_pairs,
+                      find_pairs_between)
 from ._world import World, box_walls, suggest_dt
 
 __version__ = "0.1.0"
@@ -20,6 +21,7 @@ __all__ = [
     "BallFile", "Balls", "Box", "Cone", "Contacts", "Cylinder", "Detector", "Domain", "Error", "Fill",
     "Grains", "Hertz", "Hooke", "Impulse", "LogNormalSizes", "Material", "Measures", "Mesh", "NeighborList",
     "Octree", "Outlet", "Plane", "Pose", "Pour", "Reflect", "SieveSizes", "Sphere", "UniformSizes", "Wall",
-    "World", "box_walls", "contacts_between", "contacts_of", "digest", "find_pairs", "find_pairs_between",
-    "generate", "read_balls", "read_mesh", "simd_target", "spatial_order", "suggest_dt", "write_balls",
+    "World", "box_walls", "contacts_between", "contacts_of", "digest", "find_impacts", "find_pairs",
+    "find_pairs_between", "generate", "read_balls", "read_mesh", "simd_target", "spatial_order",
+    "suggest_dt", "write_balls",
 ]

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import ball_columns, view, wholes
+from ._arrays import axes, ball_columns, real, record, rows, view, wholes
 from ._options import Method, Periodic, domain_of
 
 MAX_PAIRS = 2**29
+IMPACT = record(("i", "u4"), ("j", "u4"), ("time", "f8"))
 
 
 def search_options(periodic: Periodic, margin: float = 0, strict: bool = False, method: Method = "hash",
@@ -45,6 +46,18 @@ def find_pairs_between(centers: ArrayLike, radii: ArrayLike, other_centers: Arra
     options = search_options(periodic, margin, strict, method, threads, max_pairs)
     sets = ball_columns(centers, radii), ball_columns(other_centers, other_radii)
     return view(_core.find_pairs(options, *sets), np.uint32, 2)
+
+
+def find_impacts(centers: ArrayLike, radii: ArrayLike, velocities: ArrayLike, duration: float, *,
+                 periodic: Periodic = None, margin: float = 0, strict: bool = False, method: Method = "hash",
+                 threads: int = 0, max_pairs: int = MAX_PAIRS) -> NDArray[np.void]:
+    """The pairs that touch within `duration` as they move straight, as records of i, j and time.
+
+    They ascend by i and j, and the time is that of the first touch. The options are those of find_pairs.
+    """
+    options = search_options(periodic, margin, strict, method, threads, max_pairs)
+    moving = ball_columns(centers, radii), rows(*axes(velocities, "velocities"))
+    return view(_core.find_impacts(options, *moving, real(duration, "duration")), IMPACT)
 
 
 class Detector:

@@ -48,6 +48,12 @@ def suggest_dt(balls: Balls, *, fills: Sequence[Fill] = (), gravity: Vector = ZE
     return _core.suggest_dt(columns_of(balls), options, list(fills))
 
 
+def rows_by_id(ids: ArrayLike, vectors: ArrayLike, name: str) -> tuple[Array, Array]:
+    """One id may have a plain vector."""
+    numbers = wholes(ids, np.uint64, "ids")
+    return numbers, rows(*axes(np.atleast_2d(vectors) if np.ndim(ids) == 0 else vectors, name))
+
+
 class World:
     """Balls that move under gravity and collide, to the same bits as in C++ and on any number of threads.
 
@@ -107,27 +113,27 @@ class World:
     def set_force(self, ids: ArrayLike, forces: ArrayLike) -> None:
         """Puts an external force on each of these balls, until it is set again."""
         with self._lock:
-            self._world.set_force(wholes(ids, np.uint64, "ids"), rows(*axes(forces, "forces")))
+            self._world.set_force(*rows_by_id(ids, forces, "forces"))
 
     def set_torque(self, ids: ArrayLike, torques: ArrayLike) -> None:
         """Puts an external torque on each of these balls, until it is set again."""
         with self._lock:
-            self._world.set_torque(wholes(ids, np.uint64, "ids"), rows(*axes(torques, "torques")))
+            self._world.set_torque(*rows_by_id(ids, torques, "torques"))
 
     def set_center(self, ids: ArrayLike, centers: ArrayLike) -> None:
         """Moves balls. A contact that still touches keeps its springs."""
         with self._lock:
-            self._world.set_center(wholes(ids, np.uint64, "ids"), rows(*axes(centers, "centers")))
+            self._world.set_center(*rows_by_id(ids, centers, "centers"))
 
     def set_velocity(self, ids: ArrayLike, velocities: ArrayLike) -> None:
         """A frozen ball's stays 0."""
         with self._lock:
-            self._world.set_velocity(wholes(ids, np.uint64, "ids"), rows(*axes(velocities, "velocities")))
+            self._world.set_velocity(*rows_by_id(ids, velocities, "velocities"))
 
     def set_spin(self, ids: ArrayLike, spins: ArrayLike) -> None:
         """In radians per unit time. A frozen ball's stays 0."""
         with self._lock:
-            self._world.set_spin(wholes(ids, np.uint64, "ids"), rows(*axes(spins, "spins")))
+            self._world.set_spin(*rows_by_id(ids, spins, "spins"))
 
     def step(self, count: int = 1) -> None:
         """Takes steps of dt. After a KeyboardInterrupt the world stands at a whole step."""

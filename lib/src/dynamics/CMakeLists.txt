@@ -29,9 +29,14 @@ target_sources(
           state/load_totals.cpp
           state/slot_index.cpp
           step/admission.cpp
+          step/backstop.cpp
           step/batch_loader.cpp
           step/batch_runner.cpp
           step/contact_pass.cpp
+          step/division/census.cpp
+          step/division/encounters.cpp
+          step/division/step_divider.cpp
+          step/division/survey.cpp
           step/engine.cpp
           step/fill.cpp
           step/host_changes.cpp

@@ -101,6 +101,9 @@ Restorer::Restorer(const State& saved, const Setup& setup, std::size_t balls)
   if (saved.load_sums) state_.averages.emplace(*saved.load_sums, setup.options.walls.size(), *setup.ranks);
   state_.deepest_overlap = saved.deepest_overlap;
   state_.steps = saved.steps;
+  if (saved.halvings > StepParts::kMostHalvings)
+    throw Error("the state's last step is halved more than 40 times");
+  state_.balls.halvings = saved.halvings;
   state_.clock = continued(saved.clock, saved.steps, setup.options.dt);
   state_.next_id = saved.next_id;
   state_.remainder = saved.remainder;
@@ -208,6 +211,7 @@ void PairRestorer::add(const ContactTable& pairs) {
 }
 
 void restore(const State& state, Engine& engine) {
+  engine.check_idle();
   const auto twice = std::ranges::adjacent_find(state.contacts, std::greater_equal(), &ContactState::key);
   if (twice != state.contacts.end())
     throw Error("contact " + std::to_string(twice + 1 - state.contacts.begin()) +

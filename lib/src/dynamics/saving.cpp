@@ -60,7 +60,8 @@ State summary_of(const Snapshot& world) {
                 .next_id = own.next_id,
                 .remainder = own.remainder,
                 .deepest_overlap = deepest_overlap_in_steps(world),
-                .clock = own.clock};
+                .clock = own.clock,
+                .halvings = own.balls.halvings};
   if (own.averages) summary.load_sums = own.averages->save(world.walls.all().size(), *world.setup.ranks);
   return summary;
 }

@@ -42,6 +42,7 @@ std::vector<Id> World::add(const Vec3Rows& centers, const Column& radii, const V
 
 std::vector<Id> World::fill(const Fill& fill) {
   const StandardFloatMode mode;
+  engine_->check_idle();
   return dynamics::fill(fill, *engine_);
 }
 

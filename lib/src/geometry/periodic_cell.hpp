@@ -46,7 +46,7 @@ class PeriodicCell {
   };
 
   /// The one definition of the minimum image.
-  Shortest shortest(Vec3 offset) const {
+  [[gnu::always_inline]] Shortest shortest(Vec3 offset) const {
     if (is_open_) return {offset, {}};
     if (!is_turned_) return shortest_upright(offset);
     const Vec3 edges = shortest_upright(frame_.direction_in(offset)).edges;
@@ -86,14 +86,18 @@ class PeriodicCell {
   static double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
 
  private:
-  Shortest shortest_upright(Vec3 offset) const {
-    Vec3 edges;
-    for (std::size_t axis = 3; axis-- > 0;) {
-      if (!repeats(axis)) continue;
-      edges[axis] = nearest_whole(offset[axis] / period(axis));
-      for (std::size_t k = 0; k <= axis; ++k) offset[k] -= upright_edges_[axis][k] * edges[axis];
-    }
-    return {offset, edges};
+  [[gnu::always_inline]] Shortest shortest_upright(Vec3 offset) const {
+    // Written out, since a loop over the axes would keep the vector in memory.
+    const auto count = [](double along, double period) {
+      return period > 0 && std::abs(along) > 0.49 * period ? nearest_whole(along / period) : 0;
+    };
+    const auto& [a, b, c] = upright_edges_;
+    const double of_c = count(offset.z, c.z);
+    const double y = offset.y - c.y * of_c;
+    const double of_b = count(y, b.y);
+    const double x = (offset.x - c.x * of_c) - b.x * of_b;
+    const double of_a = count(x, a.x);
+    return {{x - a.x * of_a, y - b.y * of_b, offset.z - c.z * of_c}, {of_a, of_b, of_c}};
   }
 
   Vec3 in_upright_edges(Vec3 offset) const;

@@ -4,5 +4,7 @@ target_sources(
           granular_model.cpp
           impulse.cpp
           impulse_schedule.cpp
+          impulse_shifts.cpp
+          impulse_solver.cpp
           materials.cpp
           reflect.cpp)

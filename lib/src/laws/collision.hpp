@@ -1,78 +1,94 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
+#include <utility>
 
 #include "dynamics/state/ball_store.hpp"
-#include "geometry/vec3_math.hpp"
 
 namespace carom::laws {
 
 using dynamics::Motion;
+using dynamics::Slot;
 
-struct Surface {
-  double restitution;
-  double friction;
-};
+// One contact of hard balls during one step. It is in several records, so that a sweep reads only those that
+// its law uses.
 
-/// One contact of hard balls during one step. Against a wall, `b` is ignored.
+/// What acts along the normal.
 struct Collision {
   Vec3 normal;  ///< Toward ball a.
-  Surface surface;
+  Slot a;
+  Slot b;  ///< For a wall, the same as `a`.
+  /// On ball a, so far.
+  double push;
+};
+
+/// The balls of a collision, as an impulse moves them.
+struct Colliders {
+  Motion& a;
+  Motion& b;
   /// 0 for a frozen ball or a wall, which is then never written to.
   double per_mass_a, per_mass_b;
-  double radius_a, radius_b;
-  /// Friction acts at this share of each radius, where the two levers meet, and so keeps angular momentum.
-  double lever_share;
-  /// For a wall, its velocity there.
-  std::optional<Vec3> wall_velocity;
-  /// The push that the step began with, and as much of it as has not been taken back.
-  double support = 0;
-  double revocable = 0;
-  Vec3 impulse{};  ///< On ball a, so far.
+
+  Colliders(const Collision& collision, Motion* motions)
+      : a(motions[collision.a]),
+        b(motions[collision.b]),
+        per_mass_a(a.frozen != 0 ? 0 : 1 / a.mass),
+        per_mass_b(b.frozen != 0 || collision.a == collision.b ? 0 : 1 / b.mass) {}
 
   double mobility() const { return per_mass_a + per_mass_b; }
 
-  void begin_with(double push, Motion& a, Motion& b) {
-    support = revocable = push;
-    if (push > 0) apply(push * normal, a, b);
-  }
-
-  /// Bounces balls that approach, and takes support back from those that part. False if there was no need.
-  bool resolve(Motion& a, Motion& b) {
-    const Vec3 velocity = a.velocity - wall_velocity.value_or(b.velocity);
-    const double approach = -dot(velocity, normal);
-    if (approach <= 0 && revocable == 0) return false;
-    const double push = approach > 0 ? (1 + surface.restitution) * approach / mobility()
-                                     : std::max(approach / mobility(), -revocable);
-    revocable += std::min(push, 0.0);
-    apply(push * normal, a, b);
-    if (surface.friction > 0) rub(a, b);
-    return true;
-  }
-
- private:
-  /// Stops the slip, as far as Coulomb's law allows for the whole step's push.
-  void rub(Motion& a, Motion& b) {
-    const Vec3 velocity = a.velocity - wall_velocity.value_or(b.velocity);
-    const Vec3 slip = velocity - dot(velocity, normal) * normal -
-                      lever_share * cross(radius_a * a.spin + radius_b * b.spin, normal);
-    const double push = dot(impulse, normal);
-    const Vec3 so_far = impulse - push * normal;
-    // A push along the surface of a solid sphere moves that point 7/2 times as much as it moves the center.
-    Vec3 wanted = so_far - (1 / ((1 + 2.5 * lever_share * lever_share) * mobility())) * slip;
-    const double limit = surface.friction * std::max(push, 0.0);
-    if (dot(wanted, wanted) > limit * limit) wanted = (limit / length(wanted)) * wanted;
-    const Vec3 drag = wanted - so_far;
-    apply(drag, a, b);
-    if (per_mass_a > 0) a.spin += (2.5 * lever_share * per_mass_a / radius_a) * cross(drag, normal);
-    if (per_mass_b > 0) b.spin += (2.5 * lever_share * per_mass_b / radius_b) * cross(drag, normal);
-  }
-
-  void apply(Vec3 on_a, Motion& a, Motion& b) {
+  void apply(Vec3 on_a) const {
     if (per_mass_a > 0) a.velocity += per_mass_a * on_a;
     if (per_mass_b > 0) b.velocity -= per_mass_b * on_a;
-    impulse += on_a;
+  }
+};
+
+/// The part of a push that bears a load. It does not bounce, and is taken back where the balls would part.
+struct Support {
+  double held;
+  double most;
+  /// Speeds below which the contact counts as settled, as the balls approach and as they part.
+  double settled_approach, settled_parting;
+  /// What the next step may begin with in any case.
+  double next_most;
+
+  /// The share of a `needed` push that it takes.
+  double take(double needed) {
+    const double taken = std::clamp(needed, -held, most - held);
+    held += taken;
+    return taken;
+  }
+
+  bool is_settled(double approach) const {
+    return approach <= settled_approach && (held == 0 || -approach <= settled_parting);
+  }
+};
+
+struct Rubbing {
+  /// Friction acts this far from each center, where the two levers meet, and so keeps angular momentum.
+  double lever_a, lever_b;
+  /// The square of the share of each radius that that is.
+  double squared_share;
+  Vec3 impulse;  ///< On ball a, so far.
+
+  /// Stops the slip, as far as Coulomb's law allows for the whole step's push. `velocity` is of a's center,
+  /// from the other's.
+  [[gnu::always_inline]] void rub(const Collision& collision, const Colliders& balls, Vec3 velocity,
+                                  double friction) {
+    const Vec3 normal = collision.normal;
+    const Vec3 slip = velocity - dot(velocity, normal) * normal -
+                      cross(lever_a * balls.a.spin + lever_b * balls.b.spin, normal);
+    // A push along the surface of a solid sphere moves that point 7/2 times as much as it moves the center.
+    const double turning = 2.5 * squared_share;
+    Vec3 wanted = impulse - (1 / ((1 + turning) * balls.mobility())) * slip;
+    const double limit = friction * std::max(collision.push, 0.0);
+    const double size = length(wanted);
+    wanted = std::min(1.0, limit / size) * wanted;
+    const Vec3 drag = wanted - std::exchange(impulse, wanted);
+    balls.apply(drag);
+    const Vec3 twist = turning * cross(drag, normal);
+    if (balls.per_mass_a > 0 && lever_a > 0) balls.a.spin += (balls.per_mass_a / lever_a) * twist;
+    if (balls.per_mass_b > 0 && lever_b > 0) balls.b.spin += (balls.per_mass_b / lever_b) * twist;
   }
 };
 

@@ -10,6 +10,7 @@
 #include "dynamics/state/decomposition.hpp"
 #include "laws/contact_batch.hpp"
 #include "laws/materials.hpp"
+#include "search/travel.hpp"
 
 namespace carom::laws {
 
@@ -58,6 +59,15 @@ struct GrainExtremes {
   }
 };
 
+/// A contact that is under way or about to begin, for judging the length of a step.
+struct Approach {
+  std::size_t material_a, material_b;
+  double reduced_mass, reduced_radius;
+  double overlap;  ///< Not negative.
+  /// Along the normal, either way.
+  double speed;
+};
+
 /// One contact, as the latest step left it.
 struct SettledContact {
   std::size_t material_a, material_b;
@@ -79,6 +89,12 @@ class ForceLaw : public ContactLaw {
   /// Serves balls and walls alike. Runs on many threads at once.
   virtual void evaluate(ContactBatch& batch) const = 0;
 
+  /// Whether a contact lasts at least `time`, and all else in it is slow enough for steps that resolve that.
+  /// It stays so for a shorter time, for less radius, overlap or speed, and between any two masses for which
+  /// it holds.
+  virtual bool lasts(const Approach& approach, double time) const = 0;
+  /// The elastic push at `share` of an overlap, over that at the whole. It is a power of `share`.
+  virtual double relative_push(double share) const { return share; }
   /// About how long the shortest contact between two materials lasts, if they meet at `speed`.
   virtual double contact_time(std::size_t material_a, std::size_t material_b, const GrainExtremes& grains,
                               double speed) const = 0;
@@ -92,6 +108,14 @@ struct Collisions {
   const PeriodicCell& cell;
   dynamics::Decomposition& ranks;
   const parallel::Team& team;
+  /// The length of the step, or of its part.
+  double dt;
+  /// Whether that is followed by another part of the same step.
+  bool goes_on;
+  bool has_coupling;
+  std::span<const walls::MovingWall> walls;
+  /// Changes whenever the candidates do.
+  std::uint64_t list_version;
 
   dynamics::ContactSet contacts() const { return {balls, patches, cell}; }
 };
@@ -102,13 +126,13 @@ struct Collisions {
 class CollisionLaw : public ContactLaw {
  public:
   static constexpr HistoryField kForce{"force", 3};
+  /// How far shift_centers() may move a ball, in radii.
+  static constexpr double kMostShift = 0.25;
 
-  /// The contacts have just been found, after a step.
-  virtual void collide(const Collisions& step) = 0;
-  /// Runs before a step, with the contacts that the previous one ended on. It may move centers.
-  virtual void push_apart(const Collisions& /*step*/) {}
-  /// The contacts have changed since collide().
-  virtual void forget_plans() {}
+  /// The contacts have just been found, after a step. Returns the velocities that it has given.
+  virtual Travel collide(const Collisions& step) = 0;
+  /// Runs before a drift, with the contacts and the length of the one before.
+  virtual void shift_centers(const Collisions& /*previous*/) {}
 };
 
 /// Each throws Error for a constant out of range.

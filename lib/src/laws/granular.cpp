@@ -90,6 +90,11 @@ class GranularLaw final : public ForceLaw {
     CAROM_KERNEL(evaluate_granular)(switches_, model_, batch);
   }
 
+  bool lasts(const Approach& approach, double time) const override { return model_.lasts(approach, time); }
+  double relative_push(double share) const override {
+    return model_.hertz ? share * std::sqrt(share) : share;
+  }
+
   double contact_time(std::size_t material_a, std::size_t material_b, const GrainExtremes& grains,
                       double speed) const override {
     return model_.contact_time(model_.between(material_a, material_b), grains, speed);

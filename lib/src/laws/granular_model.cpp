@@ -14,6 +14,9 @@
 namespace carom::laws {
 namespace {
 
+/// A push along the surface moves that point 7/2 times as much as the center.
+constexpr double kTangentMobility = 3.5;
+
 template <class GranularLaw>
 GranularConstants stated_constants(const GranularLaw& law) {
   options::check_numbers(law, "");
@@ -83,11 +86,35 @@ GranularModel::GranularModel(bool is_hertz, const GranularConstants& given, bool
   }
 }
 
+// Each spring and dashpot allows some largest scale c. For Hertz that is an overlap, which the energy of the
+// approach must not reach.
+bool GranularModel::lasts(const Approach& approach, double time) const {
+  // The time of an impact, times the rate of the spring at its deepest.
+  const double normal_phase = hertz ? 4.03 : std::numbers::pi;
+  // An error in the tangential spring does less harm, since friction caps it.
+  constexpr double kTangentPhase = 2.4 * std::numbers::pi;
+  constexpr double kNormalDecay = 6;
+  constexpr double kTangentDecay = 12;
+  const GranularConstants& constants = between(approach.material_a, approach.material_b);
+  const double tangent = constants.friction + constants.rolling_friction > 0 ? kTangentMobility : 0;
+  const double stiffness = std::max((hertz ? 1.5 : 1) * constants.kn / (normal_phase * normal_phase),
+                                    tangent * constants.kt / (kTangentPhase * kTangentPhase));
+  const double damping = from_materials ? 0
+                                        : std::max(constants.normal_damping / kNormalDecay,
+                                                   tangent * constants.tangent_damping / kTangentDecay);
+  const double most_scale = 1 / (time * std::max(time * stiffness / approach.reduced_mass, damping));
+  if (!hertz) return (from_materials ? approach.reduced_radius * kHookeContactRadius : 1) <= most_scale;
+  const auto energy = [&](double scale, double overlap) {
+    return 0.4 * constants.kn * scale * overlap * overlap;
+  };
+  return energy(std::sqrt(approach.reduced_radius * approach.overlap), approach.overlap) +
+             0.5 * approach.reduced_mass * approach.speed * approach.speed <=
+         energy(most_scale, most_scale * most_scale / approach.reduced_radius);
+}
+
 // The worst case is two of the lightest balls, whose reduced mass and radius are half their own.
 double GranularModel::contact_time(const GranularConstants& constants, const GrainExtremes& grains,
                                    double speed) const {
-  // A push along the surface moves that point 7/2 times as much as the center.
-  constexpr double kTangentMobility = 3.5;
   // Assumed for Hertz balls that start at rest, as a share of the radius.
   constexpr double kLeastOverlap = 1e-6;
   // The deepest overlap of a Hertz impact, as a share of the reduced radius.

@@ -44,6 +44,8 @@ struct GranularModel {
     return table[material_a * material_count + material_b];
   }
 
+  /// As ForceLaw::lasts.
+  bool lasts(const Approach& approach, double time) const;
   /// Half a period of the stiffest spring, normal or tangential, or the time of the strongest dashpot.
   double contact_time(const GranularConstants& constants, const GrainExtremes& grains, double speed) const;
 

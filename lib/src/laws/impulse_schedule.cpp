@@ -2,107 +2,198 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
-#include "numeric/mix.hpp"
+#include "numeric/random.hpp"
+#include "parallel/merge_blocks.hpp"
 
 namespace carom::laws {
+namespace {
+
+using dynamics::Patch;
+using dynamics::Slot;
+
+constexpr std::uint64_t kNeverNext = ~std::uint64_t{0};
+
+/// g++ would make a branch of the conditional.
+template <class T>
+T* either(bool is_first, T* first, T* second) {
+  return std::array{second, first}[is_first ? 1 : 0];
+}
+
+struct Counts {
+  std::size_t contacts = 0;
+  std::size_t candidates = 0;
+  std::size_t most_on_walls = 0;
+
+  void add(const Counts& other) {
+    contacts += other.contacts;
+    candidates += other.candidates;
+    most_on_walls = std::max(most_on_walls, other.most_on_walls);
+  }
+};
+
+}  // namespace
+
+void ImpulseSchedule::Turns::make_room() {
+  std::partial_sum(patch_starts.begin(), patch_starts.end(), patch_starts.begin());
+  entries.reset(patch_starts.back());
+  round_of_entry.reset(entries.size());
+  place_of_entry.reset(entries.size());
+}
+
+void ImpulseSchedule::Turns::sort(std::size_t rounds, const parallel::Team& team) {
+  const auto round_of = [&](std::size_t entry) { return round_of_entry[entry]; };
+  order = sorter.order(entries.size(), round_of, team);
+  team.for_each_block(order.size(), 8 * dynamics::kBallGrain,
+                      [&](std::size_t begin, std::size_t end, std::size_t) {
+                        for (std::size_t k = begin; k < end; ++k)
+                          place_of_entry[order[k]] = static_cast<std::uint32_t>(k);
+                      });
+  ends.resize(rounds);
+  for (std::size_t round = 0; round < rounds; ++round)
+    ends[round] = std::ranges::upper_bound(order, round, {}, round_of) - order.begin();
+}
 
 void ImpulseSchedule::plan(const Collisions& step) {
-  collect(step.contacts(), step.team);
-  sort_by_hash(step.contacts(), step.team);
-  rounds_.reset(entries_.size());
-  sort_into_rounds(
-      step.ranks.is_alone() ? find_rounds(step.balls) : find_rounds_together(step.balls, step.ranks),
-      step.team);
-}
-
-void ImpulseSchedule::collect(const ContactSet& contacts, const parallel::Team& team) {
-  const auto is_ours = [own = contacts.balls.size()](const Patch& patch, std::size_t contact) {
-    return patch.owns(contact) || patch.candidates[contact].i >= own;
-  };
-  contacts.list(
-      team, is_ours, [&](std::size_t count) { entries_.reset(count); },
-      [&](std::size_t k, std::size_t index, std::size_t contact) {
-        const Pair pair = contacts.patches[index].slots(contact);
-        entries_[k] = {pair.i, pair.j, static_cast<std::uint32_t>(index),
-                       static_cast<std::uint32_t>(contact)};
-      });
-}
-
-/// Thirty bits of hash take three passes to sort. The few ties go by key.
-void ImpulseSchedule::sort_by_hash(const ContactSet& contacts, const parallel::Team& team) {
-  const auto key = [&](const Entry& entry) {
-    return contacts.patches[entry.patch].key(entry.contact, contacts.balls);
-  };
-  hashes_.reset(entries_.size());
-  const auto hash = [&](std::size_t k) {
-    const ContactKey ids = key(entries_[k]);
-    return hashes_[k] =
-               static_cast<std::uint32_t>(mix(mix(ids.a) + 2 * ids.b + (ids.with_wall ? 1 : 0)) >> 34);
-  };
-  const std::span<const std::uint32_t> order = sorter_.order(entries_.size(), hash, team);
-  reorder(order, team);
-  for (std::size_t first = 0, last = 0; first < order.size(); first = last) {
-    while (last < order.size() && hashes_[order[last]] == hashes_[order[first]]) ++last;
-    if (last - first > 1) std::ranges::sort(&entries_[first], &entries_[last], {}, key);
+  Counts own;
+  for (const Patch& patch : step.patches) own.add({patch.live_count, patch.candidates.size()});
+  const Counts all = step.ranks.merged(own);
+  const bool is_dense = 2 * all.contacts > all.candidates;
+  if (!is_dense || list_version_ != step.list_version) {
+    list_version_.reset();
+    collect_pairs(step, is_dense);
+    pairs_.sort(find_rounds(step), step.team);
+    if (is_dense) list_version_ = step.list_version;
   }
+  plan_walls(step);
+  rounds_.starts.assign(1, 0);
+  rounds_.starts.insert(rounds_.starts.end(), pairs_.ends.begin(), pairs_.ends.end());
+  for (const std::size_t end : walls_.ends) rounds_.starts.push_back(pairs_.order.size() + end);
 }
 
-std::size_t ImpulseSchedule::find_rounds(const BallStore& balls) {
-  next_round_of_ball_.assign(balls.size(), 0);
-  std::uint32_t count = 0;
-  for (std::size_t k = 0; k < entries_.size(); ++k) {
-    const auto [a, b, patch, contact] = entries_[k];
-    const std::uint32_t round = rounds_[k] = std::max(next_round_of_ball_[a], next_round_of_ball_[b]);
-    // A frozen ball is only read, so its contacts need not wait for each other.
-    for (const Slot slot : {a, b}) next_round_of_ball_[slot] = balls.motion[slot].frozen != 0 ? 0 : round + 1;
-    count = std::max(count, round + 1);
-  }
-  return count;
+void ImpulseSchedule::collect_pairs(const Collisions& step, bool takes_all) {
+  const dynamics::BallStore& balls = step.balls;
+  const auto for_each_pair = [&](const Patch& patch, const auto& visit) {
+    if (!takes_all) return patch.for_each_live_pair(visit);
+    for (std::size_t contact = 0; contact < patch.candidates.size(); ++contact) visit(contact);
+  };
+  pairs_.patch_starts.assign(step.patches.size() + 1, 0);
+  waiting_.resize(step.patches.size());
+  for (auto& next : next_) next.reset(balls.id.size());
+  step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    const Patch& patch = step.patches[index];
+    std::size_t count = 0;
+    for_each_pair(patch, [&](std::size_t contact) { count += is_solved(patch, contact, balls) ? 1 : 0; });
+    pairs_.patch_starts[index + 1] = count;
+  });
+  pairs_.make_room();
+  step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    const Patch& patch = step.patches[index];
+    parallel::Buffer<Waiting>& waiting = waiting_[index];
+    waiting.clear();
+    auto entry = static_cast<std::uint32_t>(pairs_.patch_starts[index]);
+    const auto is_frozen = [&](Slot slot) {
+      return balls.may_have_frozen && balls.motion[slot].frozen != 0 && !balls.is_vacant(slot);
+    };
+    for_each_pair(patch, [&](std::size_t contact) {
+      const auto [a, b] = patch.candidates[contact];
+      const bool solves = is_solved(patch, contact, balls);
+      waiting.push_back({mix(mix(balls.id[a]) + balls.id[b]), is_frozen(a) ? b : a, is_frozen(b) ? a : b,
+                         solves ? entry : kCopy});
+      if (solves)
+        pairs_.entries[entry++] = {static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(contact)};
+    });
+    advance(patch, index, kCopy);
+  });
 }
 
-/// Only its own process knows all of a ball's contacts, so in each round it tells the others whom the ball
-/// meets next.
-std::size_t ImpulseSchedule::find_rounds_together(const BallStore& balls, Decomposition& ranks) {
-  std::vector<std::uint32_t> waiting(entries_.size());
-  std::iota(waiting.begin(), waiting.end(), 0);
-  std::vector<std::uint32_t> next_entry(balls.id.size());
-  std::vector<Id> next_partner(balls.id.size());
-  std::uint32_t round = 0;
-  for (; ranks.total(waiting.size()) > 0; ++round) {
-    for (std::size_t place = waiting.size(); place-- > 0;) {
-      const auto [a, b, patch, contact] = entries_[waiting[place]];
-      next_entry[a] = next_entry[b] = waiting[place];
-      next_partner[a] = balls.id[b];
-      next_partner[b] = balls.id[a];
+/// A ball takes its walls one in each round.
+void ImpulseSchedule::plan_walls(const Collisions& step) {
+  walls_.patch_starts.assign(1, 0);
+  for (const Patch& patch : step.patches) walls_.patch_starts.push_back(patch.wall_contacts.size());
+  walls_.make_room();
+  const std::size_t patches = walls_.entries.empty() ? 0 : step.patches.size();
+  const Counts own = parallel::merge_blocks(patches, 1, step.team, [&](std::size_t index, std::size_t) {
+    const Patch& patch = step.patches[index];
+    Counts counts;
+    std::uint32_t round = 0;
+    for (std::size_t k = 0; k < patch.wall_contacts.size(); ++k) {
+      round = k > 0 && patch.wall_contacts[k - 1].slot == patch.wall_contacts[k].slot ? round + 1 : 0;
+      const std::size_t entry = walls_.patch_starts[index] + k;
+      walls_.entries[entry] = {static_cast<std::uint32_t>(index),
+                               static_cast<std::uint32_t>(patch.candidates.size() + k)};
+      walls_.round_of_entry[entry] = round;
+      counts.add({.most_on_walls = round + 1});
     }
-    ranks.refresh_ghost_numbers(next_partner);
-    std::erase_if(waiting, [&](std::uint32_t k) {
-      const auto is_ready = [&](Slot slot, Slot other) {
-        return balls.motion[slot].frozen != 0 ||
-               (next_entry[slot] == k && next_partner[slot] == balls.id[other]);
-      };
-      rounds_[k] = round;
-      return is_ready(entries_[k].a, entries_[k].b) && is_ready(entries_[k].b, entries_[k].a);
+    return counts;
+  });
+  walls_.sort(step.ranks.merged(own).most_on_walls, step.team);
+}
+
+/// A patch has all the contacts of its balls, so it can tell which comes next at each.
+std::size_t ImpulseSchedule::find_rounds(const Collisions& step) {
+  // A few long chains, such as the contacts of a boulder, would take many passes.
+  constexpr std::size_t kFewContacts = 64;
+  constexpr std::uint32_t kManyRounds = 32;
+  for (std::uint32_t round = 0;; ++round) {
+    const std::size_t rest =
+        std::transform_reduce(waiting_.begin(), waiting_.end(), std::size_t{0}, std::plus(),
+                              [](const auto& waiting) { return waiting.size(); });
+    if (!step.ranks.any(rest > 0)) return round;
+    if (step.ranks.is_alone() && (rest <= kFewContacts || round == kManyRounds))
+      return finish_in_order(round);
+    step.ranks.refresh_ghost_numbers(next_[round % 2]);
+    step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+      advance(step.patches[index], index, round);
     });
   }
-  return round;
 }
 
-void ImpulseSchedule::sort_into_rounds(std::size_t count, const parallel::Team& team) {
-  round_starts_.assign(count + 1, 0);
-  for (const std::uint32_t round : rounds_) ++round_starts_[round + 1];
-  std::partial_sum(round_starts_.begin(), round_starts_.end(), round_starts_.begin());
-  reorder(sorter_.order(entries_.size(), [&](std::size_t k) { return rounds_[k]; }, team), team);
+/// Gives this round to the contacts that are next at both their balls, and finds who is next after them.
+/// kCopy stands for the round before the first.
+void ImpulseSchedule::advance(const Patch& patch, std::size_t index, std::uint32_t round) {
+  parallel::Buffer<Waiting>& waiting = waiting_[index];
+  if (waiting.empty()) return;
+  const std::uint64_t* const now = next_[round % 2].data();
+  std::uint64_t* const next = next_[(round + 1) % 2].data();
+  std::fill(next + patch.begin, next + patch.end, kNeverNext);
+  // Without a branch, since none could be foreseen. What is not wanted is written to these.
+  std::uint64_t of_other_patch = 0;
+  std::uint32_t of_copy = 0;
+  std::uint32_t* const rounds = pairs_.round_of_entry.data();
+  std::size_t kept = 0;
+  for (const Waiting contact : waiting) {
+    const bool waits =
+        round == kCopy || ((now[contact.a] ^ contact.priority) | (now[contact.b] ^ contact.priority)) != 0;
+    *either(contact.entry != kCopy, rounds + (contact.entry == kCopy ? 0 : contact.entry), &of_copy) = round;
+    waiting[kept] = contact;
+    kept += waits ? 1 : 0;
+    const std::uint64_t priority = contact.priority | (std::uint64_t{waits} - 1);
+    for (const Slot slot : {contact.a, contact.b}) {
+      std::uint64_t* const first = either(patch.holds(slot), next + slot, &of_other_patch);
+      *first = std::min(*first, priority);
+    }
+  }
+  waiting.resize(kept);
 }
 
-void ImpulseSchedule::reorder(std::span<const std::uint32_t> order, const parallel::Team& team) {
-  spare_.reset(order.size());
-  team.for_each_block(order.size(), 8 * kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t k = begin; k < end; ++k) spare_[k] = entries_[order[k]];
-  });
-  std::swap(entries_, spare_);
+/// Gives the same rounds as more passes would.
+std::size_t ImpulseSchedule::finish_in_order(std::uint32_t first_round) {
+  std::vector<Waiting> rest;
+  for (const auto& waiting : waiting_)
+    std::ranges::copy_if(waiting, std::back_inserter(rest),
+                         [](const Waiting& one) { return one.entry != kCopy; });
+  std::ranges::sort(rest, {}, &Waiting::priority);
+  parallel::Buffer<std::uint64_t>& free_from = next_[0];
+  for (const Waiting& contact : rest) free_from[contact.a] = free_from[contact.b] = first_round;
+  std::size_t count = first_round;
+  for (const Waiting& contact : rest) {
+    const std::uint64_t round = std::max(free_from[contact.a], free_from[contact.b]);
+    pairs_.round_of_entry[contact.entry] = static_cast<std::uint32_t>(round);
+    free_from[contact.a] = free_from[contact.b] = round + 1;
+    count = std::max<std::size_t>(count, round + 1);
+  }
+  return count;
 }
 
 }  // namespace carom::laws

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <atomic>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -8,60 +11,115 @@
 
 namespace carom::laws {
 
-using dynamics::BallStore;
-using dynamics::ContactSet;
-using dynamics::Decomposition;
-using dynamics::kBallGrain;
-using dynamics::Patch;
-using dynamics::Slot;
+/// Contacts in the order in which they take their turns.
+struct Rounds {
+  /// Where each round starts, and where the last ends.
+  std::vector<std::size_t> starts;
 
-/// Puts all contacts in one order, given by a hash of their ids, and runs through it in parallel.
+  /// Calls `visit(k)` for each place for which `is_due(k)`, with the effect of doing so in order. Returns
+  /// whether any call, in any process, has returned true.
+  template <class IsDue, class Visit>
+  bool sweep(const Collisions& step, const IsDue& is_due, const Visit& visit) const {
+    constexpr std::size_t kContactsPerTask = 256;
+    std::atomic<bool> any = false;
+    for (std::size_t round = 0; round + 1 < starts.size(); ++round) {
+      // All are tested first, with no branch, so that their cache misses overlap.
+      const auto run = [&, first = starts[round]](std::size_t begin, std::size_t end, std::size_t) {
+        std::array<std::size_t, kContactsPerTask> due;
+        std::size_t count = 0;
+        for (std::size_t k = first + begin; k < first + end; ++k) {
+          due[count] = k;
+          count += is_due(k) ? 1 : 0;
+        }
+        bool found = false;
+        for (const std::size_t k : std::span(due).first(count)) found |= visit(k);
+        if (found && !any.load(std::memory_order_relaxed)) any.store(true, std::memory_order_relaxed);
+      };
+      const std::size_t count = starts[round + 1] - starts[round];
+      count > kContactsPerTask ? step.team.for_each_block(count, kContactsPerTask, run) : run(0, count, 0);
+      step.ranks.refresh_ghosts(step.balls);
+    }
+    return step.ranks.any(any);
+  }
+};
+
+/// Puts all pairs in one order, given by a hash of their ids, and cuts that into rounds. The walls come last.
 ///
 /// Impulses applied all at once create or lose energy, so they go one after another. Contacts that come next
 /// at both their balls form a round, whose members cannot affect each other. Hashing keeps the rounds few.
 /// Processes go through the rounds together, and both work out a contact that joins them.
+///
+/// Rounds that keep the order of all candidates also keep that of any contacts among them. So in a dense bed
+/// they are found once for each list, and some places hold candidates that do not touch.
 class ImpulseSchedule {
  public:
   struct Entry {
-    Slot a;
-    /// For a wall, the same as `a`.
-    Slot b;
     std::uint32_t patch;
     std::uint32_t contact;
   };
 
+  /// Whether this is the copy of a pair that the process works out.
+  static bool is_solved(const dynamics::Patch& patch, std::size_t contact, const dynamics::BallStore& balls) {
+    return patch.owns(contact) || patch.candidates[contact].i >= balls.size();
+  }
+
   void plan(const Collisions& step);
+  const Rounds& rounds() const { return rounds_; }
+  std::size_t size() const { return pairs_.order.size() + walls_.order.size(); }
+  Entry wall_at(std::size_t place) const { return walls_.entries[walls_.order[place - pairs_.order.size()]]; }
 
-  /// Round by round.
-  std::span<const Entry> entries() const { return entries_; }
-
-  /// Calls `visit(k)` for each place in entries(), with the effect of calling it in order.
+  /// Calls `visit(contact, place)` for those of one patch. That suits the cache better than their order does.
   template <class Visit>
-  void sweep(const Collisions& step, const Visit& visit) const {
-    constexpr std::size_t kEntriesPerTask = 512;
-    for (std::size_t round = 0; round + 1 < round_starts_.size(); ++round) {
-      const std::size_t first = round_starts_[round];
-      step.team.for_each_block(round_starts_[round + 1] - first, kEntriesPerTask,
-                               [&](std::size_t begin, std::size_t end, std::size_t) {
-                                 for (std::size_t k = first + begin; k < first + end; ++k) visit(k);
-                               });
-      step.ranks.refresh_ghosts(step.balls);
+  void for_each_in_patch(std::size_t index, const Visit& visit) const {
+    for (const Turns* turns : {&pairs_, &walls_}) {
+      const std::size_t first = turns == &pairs_ ? 0 : pairs_.order.size();
+      for (std::size_t entry = turns->patch_starts[index]; entry < turns->patch_starts[index + 1]; ++entry)
+        visit(turns->entries[entry].contact, first + turns->place_of_entry[entry]);
     }
   }
 
  private:
-  void collect(const ContactSet& contacts, const parallel::Team& team);
-  void sort_by_hash(const ContactSet& contacts, const parallel::Team& team);
-  /// Each gives every entry its round, and returns how many there are.
-  std::size_t find_rounds(const BallStore& balls);
-  std::size_t find_rounds_together(const BallStore& balls, Decomposition& ranks);
-  void sort_into_rounds(std::size_t count, const parallel::Team& team);
-  void reorder(std::span<const std::uint32_t> order, const parallel::Team& team);
+  /// Contacts of one kind.
+  struct Turns {
+    /// By patch.
+    parallel::Buffer<Entry> entries;
+    std::vector<std::size_t> patch_starts;
+    parallel::Buffer<std::uint32_t> round_of_entry, place_of_entry;
+    parallel::KeySort sorter;
+    /// The entries by place.
+    std::span<const std::uint32_t> order;
+    /// The place after each round.
+    std::vector<std::size_t> ends;
 
-  parallel::Buffer<Entry> entries_, spare_;
-  parallel::Buffer<std::uint32_t> hashes_, rounds_, next_round_of_ball_;
-  std::vector<std::size_t> round_starts_;
-  parallel::KeySort sorter_;
+    /// `patch_starts` holds the count of each patch, one place on.
+    void make_room();
+    void sort(std::size_t rounds, const parallel::Team& team);
+  };
+
+  struct Waiting {
+    std::uint64_t priority;
+    /// A frozen ball is only read, so its contacts need not wait for each other. The other ball then stands
+    /// in for it.
+    dynamics::Slot a, b;
+    /// Its place among the entries, or kCopy.
+    std::uint32_t entry;
+  };
+  static constexpr std::uint32_t kCopy = ~0U;
+
+  void collect_pairs(const Collisions& step, bool takes_all);
+  std::size_t find_rounds(const Collisions& step);
+  void advance(const dynamics::Patch& patch, std::size_t index, std::uint32_t round);
+  std::size_t finish_in_order(std::uint32_t first_round);
+  void plan_walls(const Collisions& step);
+
+  Turns pairs_, walls_;
+  /// That of the list, while `pairs_` holds all its candidates.
+  std::optional<std::uint64_t> list_version_;
+  /// By patch: its pairs that have no round yet.
+  std::vector<parallel::Buffer<Waiting>> waiting_;
+  /// By slot, for this round and the next: the priority of the ball's first waiting pair.
+  std::array<parallel::Buffer<std::uint64_t>, 2> next_;
+  Rounds rounds_;
 };
 
 }  // namespace carom::laws

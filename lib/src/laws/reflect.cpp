@@ -4,6 +4,7 @@
 
 #include "carom/error.hpp"
 #include "laws/contact_law.hpp"
+#include "parallel/merge_blocks.hpp"
 #include "walls/moving_wall.hpp"
 
 namespace carom::laws {
@@ -54,20 +55,17 @@ Vec3 mean_force(const BallStore& balls, Pair pair, Vec3 normal, double dt) {
 
 class ReflectLaw final : public CollisionLaw {
  public:
-  explicit ReflectLaw(double dt) : dt_(dt) {}
-
   std::vector<HistoryField> history_fields() const override { return {kForce}; }
   bool remembers() const override { return false; }
 
-  void collide(const Collisions& step) override {
+  Travel collide(const Collisions& step) override {
     mirrors_.resize(step.patches.size());
-    const auto for_each_patch = [&](auto stage) {
-      step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-        (this->*stage)(step, step.patches[index], mirrors_[index]);
-      });
-    };
-    for_each_patch(&ReflectLaw::judge);
-    for_each_patch(&ReflectLaw::turn);
+    step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+      judge(step, step.patches[index], mirrors_[index]);
+    });
+    return parallel::merge_blocks(step.patches.size(), 1, step.team, [&](std::size_t index, std::size_t) {
+      return turn(step, step.patches[index], mirrors_[index]);
+    });
   }
 
  private:
@@ -77,33 +75,35 @@ class ReflectLaw final : public CollisionLaw {
   };
 
   /// Finds the pairs that approach, before any velocity has changed.
-  void judge(const Collisions& step, Patch& patch, std::vector<Mirror>& mirrors) const {
+  static void judge(const Collisions& step, Patch& patch, std::vector<Mirror>& mirrors) {
     const parallel::Buffer<Motion>& motion = step.balls.motion;
     mirrors.clear();
     patch.for_each_live_pair([&](std::size_t contact) {
       const Pair pair = patch.candidates[contact];
       const Vec3 normal = step.contacts().separation_of(pair).normal;
       const bool approach = dot(motion[pair.j].velocity - motion[pair.i].velocity, normal) < 0;
-      patch.history(contact).set_vector(0, approach ? mean_force(step.balls, pair, normal, dt_) : Vec3{});
+      patch.history(contact).set_vector(0, approach ? mean_force(step.balls, pair, normal, step.dt) : Vec3{});
       for (const Slot slot : {pair.i, pair.j}) {
         if (approach && patch.holds(slot) && motion[slot].frozen == 0) mirrors.push_back({slot, normal});
       }
     });
   }
 
-  void turn(const Collisions& step, Patch& patch, const std::vector<Mirror>& mirrors) const {
+  static Travel turn(const Collisions& step, Patch& patch, const std::vector<Mirror>& mirrors) {
     parallel::Buffer<Motion>& motion = step.balls.motion;
+    Travel velocities;
     for (const auto& [slot, normal] : mirrors)
-      motion[slot].velocity = mirrored(motion[slot].velocity, normal);
+      velocities.add(motion[slot].velocity = mirrored(motion[slot].velocity, normal));
     const std::span<WallContact> contacts = patch.wall_contacts;
     for (std::size_t first = 0, last = 0; first < contacts.size(); first = last) {
       const Slot slot = contacts[first].slot;
       while (last < contacts.size() && contacts[last].slot == slot) ++last;
-      turn_off_walls(motion[slot], contacts.subspan(first, last - first), dt_);
+      turn_off_walls(motion[slot], contacts.subspan(first, last - first), step.dt);
+      velocities.add(motion[slot].velocity);
     }
+    return velocities;
   }
 
-  double dt_;
   /// For each patch.
   std::vector<std::vector<Mirror>> mirrors_;
 };
@@ -120,7 +120,7 @@ std::unique_ptr<ContactLaw> make_law(const Reflect& /*law*/, const WorldOptions&
         "wall " + std::to_string(wall - options.walls.begin()) +
         " moves, and under the reflect law it would give the balls energy without limit; choose impulse");
   }
-  return std::make_unique<ReflectLaw>(options.dt);
+  return std::make_unique<ReflectLaw>();
 }
 
 }  // namespace carom::laws

@@ -28,8 +28,12 @@ class Travel {
     high_ = greatest(high_, other.high_);
   }
 
+  /// The point of their box that is nearest to no move at all.
+  Vec3 nearest_to_rest() const { return greatest(low_, least(high_, {})); }
   double farthest() const { return std::sqrt(farthest_squared_); }
 
+  /// The widest side of their box.
+  double spread() const { return std::max({high_.x - low_.x, high_.y - low_.y, high_.z - low_.z, 0.0}); }
   /// No two balls have come closer by more than this. In a flow, where they move together, it is well under
   /// twice the farthest. The last term covers the rounding of each ball's move.
   double approach() const { return std::min(2 * farthest(), length(high_ - low_) + 0x1p-50 * farthest()); }

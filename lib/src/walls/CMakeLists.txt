@@ -2,10 +2,10 @@ target_sources(
   carom_objects
   PRIVATE box_walls.cpp
           facet.cpp
-          closest_point.cpp
           frustum.cpp
           moved_wall.cpp
           moving_wall.cpp
+          seams.cpp
           wall_finder.cpp
           wall_parts.cpp
           wall_triangles.cpp)

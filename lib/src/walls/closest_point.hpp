@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <array>
 
 #include "geometry/separation.hpp"
 
@@ -10,8 +10,6 @@ namespace carom::walls {
 struct ClosestPoint {
   Vec3 normal;  ///< Of unit length, toward the center.
   double distance;
-  /// Which image of the center it is, where that matters.
-  Vec3 center{};
 };
 
 inline ClosestPoint closest_at(Vec3 nearest, Vec3 center) {
@@ -19,9 +17,14 @@ inline ClosestPoint closest_at(Vec3 nearest, Vec3 center) {
   return {apart.normal, apart.distance};
 }
 
-/// Of one ball's closest points on the parts of one wall, keeps one for each place where it really touches:
-/// one on a flat or convex stretch however that is divided, and one for each face of a corner. The result
-/// does not depend on their order.
-void keep_distinct(std::vector<ClosestPoint>& points);
+/// Where a part may join another: the corners of its rim, and the nearest point of each edge.
+struct RimPoints {
+  std::array<Vec3, 8> points;
+  std::size_t count = 0;
+
+  void add(Vec3 point) { points[count++] = point; }
+  const Vec3* begin() const { return points.data(); }
+  const Vec3* end() const { return points.data() + count; }
+};
 
 }  // namespace carom::walls

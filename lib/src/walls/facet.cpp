@@ -39,9 +39,4 @@ Box Facet::bounds() const {
   return joined(joined({a, a}, {b, b}), {c, c});
 }
 
-Vec3 nearest_on_segment(Vec3 from, Vec3 to, Vec3 point) {
-  const Vec3 along = to - from;
-  return from + std::clamp(dot(point - from, along) / dot(along, along), 0.0, 1.0) * along;
-}
-
 }  // namespace carom::walls

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "carom/wall.hpp"
@@ -20,6 +21,9 @@ struct Facet {
 };
 
 /// The point nearest to `point` on the segment between two that differ.
-Vec3 nearest_on_segment(Vec3 from, Vec3 to, Vec3 point);
+inline Vec3 nearest_on_segment(Vec3 from, Vec3 to, Vec3 point) {
+  const Vec3 along = to - from;
+  return from + std::clamp(dot(point - from, along) / dot(along, along), 0.0, 1.0) * along;
+}
 
 }  // namespace carom::walls

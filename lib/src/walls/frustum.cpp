@@ -25,7 +25,7 @@ Frustum::Frustum(const Cone& cone, const std::string& name) : cone_(cone) {
 Frustum::Frustum(const Cylinder& cylinder, const std::string& name)
     : Frustum(Cone{cylinder.from, cylinder.to, cylinder.radius, cylinder.radius, cylinder.closed}, name) {}
 
-Frustum::Meridian Frustum::meridian(Vec3 point) const {
+[[gnu::always_inline]] inline Frustum::Meridian Frustum::meridian(Vec3 point) const {
   // From two coordinates across the axis, so that `outward` is square to it even for a point on it.
   const Vec3 third = cross(axis_, sideways_);
   const Vec3 offset = point - cone_.from;
@@ -43,6 +43,25 @@ ClosestPoint Frustum::closest_point(std::uint32_t part, Vec3 center) const {
                                    : Vec3{length_, std::min(at.out, cone_.to_radius), 0};
   const ClosestPoint in_plane = closest_at(nearest, flat);
   return {in_plane.normal.x * axis_ + in_plane.normal.y * at.outward, in_plane.distance};
+}
+
+RimPoints Frustum::rim_points(std::uint32_t part, Vec3 center) const {
+  const Vec3 outward = (part == 1 ? -1.0 : 1.0) * meridian(center).outward;
+  RimPoints rim;
+  if (part != 3) rim.add(cone_.from + cone_.from_radius * outward);
+  if (part != 2) rim.add(cone_.to + cone_.to_radius * outward);
+  return rim;
+}
+
+bool Frustum::holds(std::uint32_t part, Vec3 center, Vec3 point, double tolerance) const {
+  if (closest_point(part == 1 ? 0 : part, point).distance > tolerance) return false;
+  return part > 1 || (part == 1 ? -1 : 1) * dot(point - cone_.from, meridian(center).outward) >= -tolerance;
+}
+
+bool Frustum::has_axis(Vec3 point, Vec3 direction) const {
+  constexpr double kRounding = 0x1p-46;
+  return length(cross(direction, axis_)) <= kRounding * length(direction) &&
+         meridian(point).out <= kRounding * (sum_of_sizes(point) + sum_of_sizes(cone_.from) + length_);
 }
 
 double Frustum::depth(Vec3 point) const {

@@ -19,6 +19,12 @@ class Frustum {
   std::uint32_t part_count() const { return cone_.closed ? 4 : 2; }
   ClosestPoint closest_point(std::uint32_t part, Vec3 center) const;
 
+  /// These two are of a part as the ball at `center` sees it.
+  RimPoints rim_points(std::uint32_t part, Vec3 center) const;
+  bool holds(std::uint32_t part, Vec3 center, Vec3 point, double tolerance) const;
+  /// Whether a line lies along its axis, but for rounding.
+  bool has_axis(Vec3 point, Vec3 direction) const;
+
   /// How far inside a point is. Outside it is negative, and never overstates the distance.
   double depth(Vec3 point) const;
   double volume() const;

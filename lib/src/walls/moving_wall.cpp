@@ -63,10 +63,19 @@ MovingWall::MovingWall(const Wall& wall, const PeriodicCell& cell, const std::st
   if (const Plane* plane = parts_.plane()) {
     tilts_ = !are_parallel(spin_, plane->normal);
     top_speed_ = std::abs(dot(velocity_, plane->normal));
+    shape_motion_ = {top_speed_ > 0 || tilts_ ? velocity_ : Vec3{}, tilts_ ? spin_ : Vec3{}, HUGE_VAL,
+                     top_speed_};
     check_fits(name);
   } else {
-    for (const Vec3 corner : corners_of(parts_.bounds()))
+    double radius = 0;
+    for (const Vec3 corner : corners_of(parts_.bounds())) {
       top_speed_ = std::max(top_speed_, length(velocity_) + length(cross(spin_, corner - pivot_)));
+      radius = std::max(radius, length(corner - pivot_));
+    }
+    const auto* frustum = std::get_if<Frustum>(&parts_.shape());
+    shape_motion_ = frustum != nullptr && frustum->has_axis(pivot_, spin_)
+                        ? ShapeMotion{velocity_, {}, radius, length(velocity_)}
+                        : ShapeMotion{velocity_, spin_, radius, top_speed_};
   }
   set_time(0);
 }
@@ -88,7 +97,8 @@ void MovingWall::set_time(double time) {
   moved_for_ = moved_by(time);
   is_moving_ = start_ <= time && time < stop_;
   const Vec3 position = pivot_ + moved_for_ * velocity_;
-  frame_ = Frame::unchecked({position, rotation_about(spin_, length(spin_) * moved_for_ / kRadiansPerTurn)});
+  frame_ = Frame::unchecked(
+      {position, rotation_about(spin_, length(shape_motion_.spin) * moved_for_ / kRadiansPerTurn)});
   if (cell_.is_open() || parts_.plane() != nullptr) return;
   std::array<Vec3, 8> corners = corners_of(parts_.bounds());
   for (Vec3& corner : corners) corner = point_out(corner);

@@ -22,6 +22,9 @@ class MovingWall {
   /// Between the world and the coordinates of parts(). Exact for a wall that has not moved.
   Vec3 point_home(Vec3 point) const { return moved_for_ == 0 ? point : pivot_ + frame_.point_in(point); }
   Vec3 point_out(Vec3 home) const { return moved_for_ == 0 ? home : frame_.point_out(home - pivot_); }
+  Vec3 direction_home(Vec3 direction) const {
+    return moved_for_ == 0 ? direction : frame_.direction_in(direction);
+  }
   Vec3 direction_out(Vec3 home) const { return moved_for_ == 0 ? home : frame_.direction_out(home); }
 
   /// A periodic cell follows the wall by this much, so that the wall repeats wherever it is.
@@ -33,12 +36,24 @@ class MovingWall {
     return is_moving_ ? velocity_ + cross(spin_, point - pivot()) : Vec3{};
   }
 
-  /// No part comes toward a point faster than this, unless the wall tilts().
+  /// Of any point of its surface, unless it is a plane. Then it is the speed along the normal.
   double top_speed() const { return top_speed_; }
   /// Whether it is a plane that turns, and so has no top speed.
   bool tilts() const { return tilts_; }
-  /// How far a part may have come since an earlier time.
-  double travel_since(double time) const { return top_speed_ * (moved_for_ - moved_by(time)); }
+
+  /// How its shape moves while it does. A cylinder that spins on its own axis stays in place.
+  struct ShapeMotion {
+    Vec3 velocity;
+    Vec3 spin;
+    /// All of the shape lies this close to the pivot.
+    double radius;
+    /// No part comes toward a point faster than this, unless the wall tilts().
+    double top_speed;
+  };
+  const ShapeMotion& shape_motion() const { return shape_motion_; }
+  /// For how long it moves between two times.
+  double moving_time(double from, double to) const { return moved_by(to) - moved_by(from); }
+  bool moves_throughout(double from, double to) const { return start_ <= from && to <= stop_; }
 
  private:
   double moved_by(double time) const;
@@ -50,6 +65,7 @@ class MovingWall {
   double start_, stop_, remove_at_;
   double top_speed_ = 0;
   bool tilts_ = false;
+  ShapeMotion shape_motion_{};
 
   double time_ = 0;
   double moved_for_ = 0;

@@ -17,6 +17,16 @@ ClosestPoint closest_on_face(const Box& box, std::uint32_t face, Vec3 center) {
   return closest_at(nearest, center);
 }
 
+RimPoints rim_of(std::span<const Vec3> polygon, Vec3 center) {
+  RimPoints rim;
+  for (std::size_t k = 0; k < polygon.size(); ++k) {
+    const Vec3 next = polygon[(k + 1) % polygon.size()];
+    rim.add(next);
+    if (next != polygon[k]) rim.add(nearest_on_segment(polygon[k], next, center));
+  }
+  return rim;
+}
+
 Frame frame_of(const Mesh& mesh, const std::string& name) {
   if (!(mesh.scale > 0 && is_length(mesh.scale)))
     throw Error(name + ": scale is " + to_text(mesh.scale) + "; it must be positive and at most 1e150");
@@ -82,6 +92,33 @@ ClosestPoint WallParts::closest_point(std::uint32_t part, Vec3 center) const {
     return (*facets)[part].closest_point(center);
   if (const auto* frustum = std::get_if<Frustum>(&shape_)) return frustum->closest_point(part, center);
   return closest_on_face(bounds_, part, center);
+}
+
+RimPoints WallParts::rim_points(std::uint32_t part, Vec3 center) const {
+  if (plane() != nullptr) return {};
+  if (const auto* facets = std::get_if<std::vector<Facet>>(&shape_))
+    return rim_of((*facets)[part].corners, center);
+  if (const auto* frustum = std::get_if<Frustum>(&shape_)) return frustum->rim_points(part, center);
+  return rim_of(face_of(bounds_, part), center);
+}
+
+bool WallParts::holds(std::uint32_t part, Vec3 center, Vec3 point, double tolerance) const {
+  if (const auto* frustum = std::get_if<Frustum>(&shape_))
+    return frustum->holds(part, center, point, tolerance);
+  if (const auto* facets = std::get_if<std::vector<Facet>>(&shape_)) {
+    const Facet& facet = (*facets)[part];
+    if (std::abs(dot(point - facet.corners[0], facet.normal)) > tolerance) return false;
+  }
+  return closest_point(part, point).distance <= tolerance;
+}
+
+std::array<Vec3, 4> face_of(const Box& box, std::uint32_t face) {
+  const std::array<Vec3, 8> corners = corners_of(box);
+  const std::size_t axis = face / 2;
+  const std::size_t first = std::size_t{face % 2} << axis;
+  const std::size_t u = 1U << (axis + 1) % 3;
+  const std::size_t v = 1U << (axis + 2) % 3;
+  return {corners[first], corners[first + u], corners[first + u + v], corners[first + v]};
 }
 
 }  // namespace carom::walls

@@ -22,6 +22,9 @@ class WallParts {
   std::uint32_t size() const { return size_; }
   /// A plane is solid all the way down, so behind it the distance is negative.
   ClosestPoint closest_point(std::uint32_t part, Vec3 center) const;
+  /// These two are of a part as the ball at `center` sees it. A plane holds all that is behind it.
+  RimPoints rim_points(std::uint32_t part, Vec3 center) const;
+  bool holds(std::uint32_t part, Vec3 center, Vec3 point, double tolerance) const;
 
   const Shape& shape() const { return shape_; }
   /// With a normal of unit length. Null for any other shape.
@@ -42,5 +45,8 @@ class WallParts {
   Box bounds_;
   std::vector<Box> facet_bounds_;
 };
+
+/// The corners of one of a box's six faces, in their order around it.
+std::array<Vec3, 4> face_of(const Box& box, std::uint32_t face);
 
 }  // namespace carom::walls

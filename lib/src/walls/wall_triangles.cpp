@@ -51,12 +51,9 @@ Polygon piece_near(const Plane& plane, Box view) {
 }
 
 void add_box(const Box& box, std::vector<Triangle>& triangles) {
-  const std::array<Vec3, 8> corners = corners_of(box);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const std::size_t u = 1U << (axis + 1) % 3;
-    const std::size_t v = 1U << (axis + 2) % 3;
-    for (const std::size_t first : {0U, 1U << axis})
-      add_fan({corners[first], corners[first + u], corners[first + u + v], corners[first + v]}, triangles);
+  for (std::uint32_t face = 0; face < 6; ++face) {
+    const std::array<Vec3, 4> corners = face_of(box, face);
+    add_fan({corners.begin(), corners.end()}, triangles);
   }
 }
 

@@ -13,6 +13,7 @@ READING = "--strict --margin 0.1 --radius 0.5 --columns id,x,y,z --format dump -
 READING += " --decimal point"
 SEARCH = "balls pairs digest milliseconds bin_milliseconds test_milliseconds reduce_milliseconds pair_tests"
 RUN = """balls steps dt time contacts kinetic_energy rotational_energy digest pours outlets milliseconds
+    divided_steps step_parts
     rebuilds integrate_milliseconds search_milliseconds contact_milliseconds ball_steps_per_second threads
     simd deepest_overlap warnings"""
 LOG = """step balls contacts time kinetic_energy rotational_energy gravitational_energy elastic_energy

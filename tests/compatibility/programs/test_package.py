@@ -76,6 +76,10 @@ class Package(unittest.TestCase):
             world.set_center(ids=ids, centers=[[0, 0, 0]])
             world.set_velocity(ids=ids, velocities=[[1, 0, 0]])
             world.set_spin(ids=ids, spins=[[0, 0, 1]])
+            impacts = carom.find_impacts(centers=[[0, 0, 0], [3, 0, 0]], radii=0.5,
+                                         velocities=[[4, 0, 0], [0, 0, 0]], duration=1, periodic=None,
+                                         margin=0, strict=False, method="hash", threads=1, max_pairs=9)
+            self.same([impacts[name][0] for name in ["i", "j", "time"]], [0, 1, 0.5])
             world.step(count=1)
             self.same([world.advance(elapsed=0.9), world.steps, world.time, world.dt], [7, 8, 1, 0.125])
             self.same(world.balls().centers, [[1, 1, -1]])

@@ -2,6 +2,7 @@
 #include <carom/carom.hpp>
 #include <carom/contact_key.hpp>
 #include <carom/flow.hpp>
+#include <carom/impacts.hpp>
 #include <carom/law.hpp>
 #include <carom/live_contact.hpp>
 #include <carom/material.hpp>
@@ -209,6 +210,10 @@ void use_a_host() {
   const carom::HalfStep first = state.half_steps.at(0);
   check(first.terms > 0 && first.load.force.y < 0 && near(first.velocity.y, -0.75) &&
         state.external_torques.size() == 2);
+  check(state.halvings == 0 && world.stats().divided_steps == 0 && world.stats().step_parts == 0);
+  const carom::Balls pair{.x = {0, 3}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}};
+  const carom::Impact impact = carom::find_impacts(pair, std::vector<carom::Vec3>{{4, 0, 0}, {}}, 1).at(0);
+  check(impact.i == 0 && impact.j == 1 && impact.time == 0.5);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "carom/contact_key.hpp"
 #include "carom/pair.hpp"
 #include "dynamics/state/ball_store.hpp"
+#include "walls/seams.hpp"
 
 namespace carom::dynamics {
 
@@ -65,6 +66,7 @@ struct WallContact {
   Vec3 center;  ///< The image of the ball's center that the wall sees.
   /// On the ball, in the latest step.
   Load load;
+  walls::SeamShare share;
 
   /// Ascends along a patch's list. Spots are two degrees apart, so they too are fewer than 2^16.
   std::uint64_t rank() const { return std::uint64_t{slot} << 32 | wall << 16 | spot; }
@@ -113,6 +115,8 @@ struct Patch {
   parallel::Buffer<WallContact> wall_contacts;
   /// A row for each.
   parallel::Buffer<double> wall_history;
+  /// The deepest of them, as a share of its ball's radius.
+  double deepest_in_wall = 0;
 
   /// Whether the contacts, and the balls' loads, may have been outdated by a change between steps.
   bool needs_contacts = true;

@@ -62,6 +62,7 @@ void PatchSet::release() {
 }
 
 void PatchSet::extend(std::size_t end, std::size_t threads) {
+  ++version_;
   const std::size_t begin = this->end();
   if (begin == end) return;
   const std::size_t added = patch_count_for(end - begin, threads);

@@ -24,6 +24,9 @@ class PatchSet {
     return index;
   }
 
+  /// Changes whenever the candidates do.
+  std::uint64_t version() const { return version_; }
+
   void clear() { count_ = 0; }
   /// The same, and gives the memory of the pairs back.
   void release();
@@ -53,6 +56,7 @@ class PatchSet {
   /// Those past the count keep their buffers warm.
   std::vector<Patch> patches_;
   std::size_t count_ = 0;
+  std::uint64_t version_ = 0;
   /// For each block of slots: the patch of its first.
   std::vector<std::uint32_t> first_in_block_;
   PairStorage storage_;

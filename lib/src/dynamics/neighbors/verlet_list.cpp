@@ -61,9 +61,9 @@ VerletList::VerletList(const WorldOptions& options, const PeriodicCell& cell, do
   if (given_skin_) check_length("skin", *given_skin_);
 }
 
-void VerletList::note_step(const Travel& of_balls, double of_walls) {
-  moves_ = of_balls;
-  wall_travel_ = of_walls;
+void VerletList::note_step(const Moves& moves) {
+  moves_ = moves.of_balls;
+  wall_travel_ = moves.of_walls;
   is_untouched_ = false;
   ++age_;
 }

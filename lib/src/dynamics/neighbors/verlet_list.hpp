@@ -31,8 +31,18 @@ class VerletList {
   std::size_t candidate_count() const { return candidate_count_; }
   double skin() const { return skin_; }
 
-  /// Call after each drift, with the travel of all balls from their anchors, and that of the walls.
-  void note_step(const Travel& of_balls, double of_walls);
+  /// How far balls are from their anchors, and how far the walls have come.
+  struct Moves {
+    Travel of_balls{};
+    double of_walls = 0;
+
+    void add(const Moves& other) {
+      of_balls.add(other.of_balls);
+      of_walls = std::max(of_walls, other.of_walls);
+    }
+  };
+  /// Call after each drift.
+  void note_step(const Moves& moves);
   /// Call when some balls have been put elsewhere, with their travel from their anchors.
   void note_moves(const Travel& of_balls) {
     moves_.add(of_balls);
@@ -43,6 +53,11 @@ class VerletList {
     allowed_travel_ = -1;
     is_untouched_ = false;
   }
+  /// How much closer two balls may come, and a ball and a wall, before the list is stale.
+  double room_between_balls() const { return allowed_travel_ - moves_.approach(); }
+  double room_to_walls() const { return allowed_travel_ - (moves_.farthest() + wall_travel_); }
+  /// The same for a list that has just been made.
+  double room_when_new() const { return allowed_travel_; }
   bool is_dissolved() const { return is_dissolved_; }
   /// Whether two balls that are not candidates might be in reach, or a ball may have moved farther than the
   /// skin.

@@ -5,48 +5,121 @@
 
 #include "carom/error.hpp"
 #include "dynamics/neighbors/spots.hpp"
+#include "geometry/shape_math.hpp"
+#include "parallel/merge_blocks.hpp"
 
 namespace carom::dynamics {
 
-using walls::ClosestPoint;
 using walls::MovingWall;
 using walls::NearPart;
+using walls::PartInReach;
 
 namespace {
 
+/// Of a ball's contacts of the step before, the one that a new contact follows across a seam, or null.
+const WallContact* predecessor(const WallContact& contact, std::span<const WallContact> previous) {
+  constexpr double kCosineOf20Degrees = 0.94;
+  const auto own = std::ranges::equal_range(previous, contact.slot, {}, &WallContact::slot);
+  const auto cosine = [&](const WallContact& old) { return dot(old.normal, contact.normal); };
+  const auto nearest = std::ranges::max_element(own, {}, cosine);
+  return nearest != own.end() && cosine(*nearest) > kCosineOf20Degrees ? &*nearest : nullptr;
+}
+
 /// Gives `contacts` the history and loads of the patch's, where those are the same contacts.
-void inherit(const Patch& patch, std::span<WallContact> contacts, parallel::Buffer<double>& history) {
+void inherit(const Patch& patch, bool hands_over, std::span<WallContact> contacts,
+             parallel::Buffer<double>& history) {
   const std::size_t width = patch.history_width;
   history.assign(contacts.size() * width, 0);
   const std::span<const WallContact> previous = patch.wall_contacts;
+  const auto copy_history = [&](std::size_t old, std::size_t k) {
+    std::copy_n(patch.wall_history.data() + old * width, width, &history[k * width]);
+  };
   for (std::size_t k = 0, old = 0; k < contacts.size(); ++k) {
     while (old < previous.size() && previous[old].rank() < contacts[k].rank()) ++old;
-    if (old == previous.size() || previous[old].rank() != contacts[k].rank()) continue;
-    contacts[k].is_new = previous[old].is_new;
-    contacts[k].load = previous[old].load;
-    std::copy_n(patch.wall_history.data() + old * width, width, &history[k * width]);
+    if (old < previous.size() && previous[old].rank() == contacts[k].rank()) {
+      contacts[k].is_new = previous[old].is_new;
+      contacts[k].load = previous[old].load;
+      copy_history(old, k);
+    } else if (const WallContact* before = hands_over ? predecessor(contacts[k], previous) : nullptr) {
+      copy_history(before - previous.data(), k);
+    }
+  }
+}
+
+/// Numbers the spots of all but planes, which have only one.
+void number_spots(std::span<const MovingWall> walls, std::span<const WallContact> previous,
+                  std::span<WallContact> contacts) {
+  const auto ball_and_wall = [](const WallContact& contact) { return std::pair(contact.slot, contact.wall); };
+  auto from = previous.begin();
+  for (auto first = contacts.begin(), last = first; first != contacts.end(); first = last) {
+    const auto own = ball_and_wall(*first);
+    while (last != contacts.end() && ball_and_wall(*last) == own) ++last;
+    if (walls[first->wall].parts().plane() != nullptr) continue;
+    while (from != previous.end() && ball_and_wall(*from) < own) ++from;
+    auto to = from;
+    while (to != previous.end() && ball_and_wall(*to) == own) ++to;
+    follow_spots({from, to}, {first, last});
   }
 }
 
 }  // namespace
 
-Walls::Walls(const WorldOptions& options, const PeriodicCell& cell, double reach)
-    : cell_(cell), finder_(cell, options.threads), reach_(reach) {
+Walls::Walls(const WorldOptions& options, const PeriodicCell& cell, Law law)
+    : cell_(cell), levers_(options.walls.size()), finder_(cell, options.threads), law_(std::move(law)) {
   if (options.walls.size() > WallContact::kMostWalls)
     throw Error("a world has at most 65,536 walls; join many small ones into a mesh");
   for (const Wall& wall : options.walls) {
-    walls_.emplace_back(wall, cell, "wall " + std::to_string(walls_.size()));
-    has_surfaces_ |= walls_.back().parts().plane() == nullptr;
+    const MovingWall& added = walls_.emplace_back(wall, cell, "wall " + std::to_string(walls_.size()));
+    if (added.shape_motion().top_speed > 0 || added.tilts()) movers_.push_back(walls_.size() - 1);
   }
 }
 
 void Walls::set_time(double time) {
   time_ = time;
+  for (MovingWall& wall : walls_) wall.set_time(time);
   travel_ = 0;
-  for (MovingWall& wall : walls_) {
-    wall.set_time(time);
-    if (wall.is_present()) travel_ = std::max(travel_, wall.travel_since(listed_at_));
+  for (const std::size_t number : movers_) {
+    const MovingWall& wall = walls_[number];
+    if (!wall.is_present()) continue;
+    const MovingWall::ShapeMotion& motion = wall.shape_motion();
+    const bool only_slides = motion.spin != Vec3{} && turns_out_of_reach(number);
+    travel_ = std::max(travel_, (only_slides ? length(motion.velocity) : motion.top_speed) *
+                                    wall.moving_time(listed_at_, time));
   }
+}
+
+Walls::Pace Walls::pace_until(double time) const {
+  Pace pace;
+  for (const std::size_t number : movers_) {
+    const MovingWall& wall = walls_[number];
+    if (!wall.is_present() || wall.moving_time(time_, time) == 0) continue;
+    const MovingWall::ShapeMotion& motion = wall.shape_motion();
+    const double speed = length(motion.velocity);
+    const double spin = length(motion.spin);
+    if (wall.tilts()) {
+      const double drift = 2 * skin_ + speed * wall.moving_time(listed_at_, time_);
+      pace.add({speed + levers_[number].most_speed + spin * drift, spin, true});
+    } else {
+      pace.add(spin > 0 && turns_out_of_reach(number) ? Pace{speed, 0, true} : Pace{motion.top_speed, spin});
+    }
+  }
+  return pace;
+}
+
+Walls::Levers Walls::levers_about(const MovingWall& wall, std::span<const Sphere> balls,
+                                  const parallel::Team& team) const {
+  const MovingWall::ShapeMotion& motion = wall.shape_motion();
+  if (!cell_.is_open() && !wall.tilts()) return {0, 0};
+  return parallel::merge_blocks(balls.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
+    Levers levers;
+    for (const Sphere& ball : balls.subspan(begin, end - begin)) {
+      const Vec3 lever = cell_.inside_cell(ball.center) - wall.pivot();
+      if (!is_present(ball)) continue;
+      levers.add({length(lever) - (motion.radius + ball.radius + law_.reach),
+                  wall.tilts() ? length(cross(motion.spin, lever)) : 0});
+    }
+    return levers;
+  });
 }
 
 void Walls::find_near(std::span<const Patch> patches, std::size_t first, const BallStore& balls, double skin,
@@ -54,40 +127,43 @@ void Walls::find_near(std::span<const Patch> patches, std::size_t first, const B
   if (walls_.empty()) return;
   std::vector<RowRange> blocks;
   for (const Patch& patch : patches.subspan(first)) blocks.push_back({patch.begin, patch.end});
-  finder_.find(walls_, balls.own_spheres(), blocks, first, reach_ + skin, team);
-  if (first > 0) return;
-  listed_at_ = time_;
-  travel_ = 0;
+  finder_.find(walls_, balls.own_spheres(), blocks, first, law_.reach + skin, team);
+  const std::span<const Sphere> listed = balls.own_spheres().subspan(blocks.empty() ? 0 : blocks[0].begin);
+  for (const std::size_t number : movers_) {
+    if (first == 0) levers_[number] = {};
+    if (walls_[number].shape_motion().spin != Vec3{})
+      levers_[number].add(levers_about(walls_[number], listed, team));
+  }
+  if (first == 0) {
+    listed_at_ = time_;
+    skin_ = skin;
+  }
+  set_time(time_);
 }
 
 void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& balls, const Vec3* anchors,
                           double lag, Scratch& scratch) const {
-  const std::span<const NearPart> near = walls_.empty() ? std::span<const NearPart>() : finder_.near(index);
-  if (near.empty() && patch.wall_contacts.empty()) return;
-  auto& [contacts, history, points] = scratch;
+  const std::span<const NearPart> listed = near(index);
+  patch.deepest_in_wall = 0;
+  if (listed.empty() && patch.wall_contacts.empty()) return;
+  auto& [contacts, history, parts, seams] = scratch;
   contacts.clear();
-  std::span<const WallContact> previous = patch.wall_contacts;
-  for (std::size_t first = 0, last = 0; first < near.size(); first = last) {
-    const Slot slot = near[first].ball;
-    const std::uint32_t wall = near[first].wall;
-    while (last < near.size() && near[last].ball == slot && near[last].wall == wall) ++last;
-    find_closest_points(near.subspan(first, last - first), balls.sphere[slot], anchors[slot], points);
-    if (points.empty() || balls.motion[slot].frozen != 0) continue;
-    for (const ClosestPoint& closest : points)
-      contacts.push_back(contact_at(closest, near[first], balls.sphere[slot]));
-    if (walls_[wall].parts().plane() != nullptr) continue;
-
-    const auto from = std::ranges::find_if(previous, [&](const WallContact& old) {
-      return std::pair(old.slot, old.wall) >= std::pair(slot, wall);
-    });
-    const auto to = std::find_if(
-        from, previous.end(), [&](const WallContact& old) { return old.slot != slot || old.wall != wall; });
-    follow_spots({from, to}, {contacts.end() - points.size(), points.size()});
-    previous = {to, previous.end()};
+  for (std::size_t first = 0, last = 0; first < listed.size(); first = last) {
+    const Slot slot = listed[first].ball;
+    const Sphere& ball = balls.sphere[slot];
+    while (last < listed.size() && listed[last].ball == slot) ++last;
+    find_parts(listed.subspan(first, last - first), ball, anchors[slot], parts);
+    if (parts.empty() || balls.motion[slot].frozen != 0) continue;
+    if (parts.size() > 1) seams.join(walls_, ball.radius, law_.relative_push, parts);
+    for (const PartInReach& part : parts) {
+      contacts.push_back(contact_at(part, slot, ball));
+      if (part.distance < (1 - patch.deepest_in_wall) * ball.radius && ball.radius > 0)
+        patch.deepest_in_wall = 1 - part.distance / ball.radius;
+    }
   }
+  number_spots(walls_, patch.wall_contacts, contacts);
   for (WallContact& contact : contacts) turn_back(contact, balls, lag);
-  inherit(patch, contacts, history);
-
+  inherit(patch, law_.hands_over, contacts, history);
   // Copied and not swapped, or the largest buffer would in time go to every patch.
   patch.wall_contacts.reserve(contacts.size());
   patch.wall_history.resize(history.size());
@@ -107,40 +183,46 @@ void Walls::turn_back(WallContact& contact, const BallStore& balls, double lag) 
   contact.velocity = wall.velocity_at(contact.center - lag * drift - lever);
 }
 
-void Walls::find_closest_points(std::span<const NearPart> parts, const Sphere& ball, Vec3 anchor,
-                                std::vector<ClosestPoint>& points) const {
-  points.clear();
-  const MovingWall& wall = walls_[parts.front().wall];
-  if (!wall.is_present()) return;
-  const double moved = parts.size() == 1 ? HUGE_VAL : length(ball.center - anchor) + travel_ + reach_;
-  walls::for_each_image(wall, cell_, ball.center, ball.radius + reach_, [&](Vec3 image) {
-    const Vec3 home = wall.point_home(image);
-    for (const NearPart& near : parts) {
-      if (near.gap > moved) continue;
-      const ClosestPoint closest = wall.parts().closest_point(near.part, home);
-      // Adding zero turns -0 into 0, so that points that compare equal are the same.
-      if (closest.distance < ball.radius + reach_)
-        points.push_back({closest.normal + Vec3{}, closest.distance, image});
-    }
-  });
-  if (points.size() > 1) keep_distinct(points);
+void Walls::find_parts(std::span<const NearPart> near, const Sphere& ball, Vec3 anchor,
+                       std::vector<PartInReach>& parts) const {
+  parts.clear();
+  const double moved = length(ball.center - anchor) + travel_ + law_.reach;
+  const double reach = ball.radius + law_.reach;
+  for (std::size_t first = 0, last = 0; first < near.size(); first = last) {
+    const std::uint32_t number = near[first].wall;
+    double least_gap = HUGE_VAL;
+    for (; last < near.size() && near[last].wall == number; ++last)
+      least_gap = std::min(least_gap, near[last].gap);
+    const MovingWall& wall = walls_[number];
+    if (least_gap > moved || !wall.is_present()) continue;
+    walls::for_each_image(wall, cell_, ball.center, reach, [&](Vec3 image) {
+      const Vec3 home = wall.point_home(image);
+      for (const NearPart& part : near.subspan(first, last - first)) {
+        if (part.gap > moved) continue;
+        const auto [normal, distance] = wall.parts().closest_point(part.part, home);
+        // Adding zero turns -0 into 0, so that points that compare equal are the same.
+        if (distance < reach)
+          parts.push_back({wall.direction_out(normal + Vec3{}), distance, image, number, part.part});
+      }
+    });
+  }
 }
 
 // The wall's velocity is taken at the ball's own surface, so that a ball that rides along does not slip.
-WallContact Walls::contact_at(const ClosestPoint& closest, const NearPart& near, const Sphere& ball) const {
-  const MovingWall& wall = walls_[near.wall];
-  const Vec3 normal = wall.direction_out(closest.normal);
-  return {.normal = normal,
-          .depth = ball.radius - closest.distance,
-          .velocity = wall.velocity_at(closest.center - ball.radius * normal),
-          .slot = near.ball,
-          .wall = near.wall,
+WallContact Walls::contact_at(const PartInReach& part, Slot slot, const Sphere& ball) const {
+  const MovingWall& wall = walls_[part.wall];
+  return {.normal = part.normal,
+          .depth = ball.radius - part.distance,
+          .velocity = wall.velocity_at(part.image - ball.radius * part.normal),
+          .slot = slot,
+          .wall = part.wall,
           .spin = wall.spin(),
           .spot = 0,
           .is_new = true,
-          .earlier_normal = normal,
-          .center = closest.center,
-          .load = {}};
+          .earlier_normal = part.normal,
+          .center = part.image,
+          .load = {},
+          .share = part.share};
 }
 
 }  // namespace carom::dynamics

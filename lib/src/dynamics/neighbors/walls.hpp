@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -12,27 +13,57 @@ namespace carom::dynamics {
 /// Where balls touch the walls. What a contact does is up to the law.
 class Walls {
  public:
-  /// A ball is in contact while its gap is less than `reach`. Throws Error for the first wall that is not
-  /// valid.
-  Walls(const WorldOptions& options, const PeriodicCell& cell, double reach);
+  /// What they need to know of the law.
+  struct Law {
+    /// A ball is in contact while its gap is less than this.
+    double reach;
+    /// As Seams::PushCurve.
+    std::function<double(double)> relative_push;
+    /// Whether a new contact takes the history of one that it follows across a seam.
+    bool hands_over;
+  };
+
+  /// Throws Error for the first wall that is not valid.
+  Walls(const WorldOptions& options, const PeriodicCell& cell, Law law);
 
   void set_time(double time);
   std::span<const walls::MovingWall> all() const { return walls_; }
-  /// Whether any is more than a plane.
-  bool has_surfaces() const { return has_surfaces_; }
+  /// The numbers of those whose shape moves.
+  std::span<const std::size_t> movers() const { return movers_; }
 
   /// Lists what each ball could reach while it and the walls move by less than `skin` between them. The
   /// patches before `first` keep their lists.
   void find_near(std::span<const Patch> patches, std::size_t first, const BallStore& balls, double skin,
                  const parallel::Team& team);
-  /// How far a wall may have moved since all were listed.
+  /// By slot, and then by wall.
+  std::span<const walls::NearPart> near(std::size_t patch) const {
+    return walls_.empty() ? std::span<const walls::NearPart>() : finder_.near(patch);
+  }
+  /// How far a wall may have come toward a ball since all were listed.
   double travel() const { return travel_; }
+
+  /// How fast the walls' shapes move at the balls, at most.
+  struct Pace {
+    double speed = 0;
+    double spin = 0;
+    /// Whether a wall's spin has been left out, as it may be while the list holds.
+    bool needs_list = false;
+
+    void add(const Pace& other) {
+      speed = std::max(speed, other.speed);
+      spin = std::max(spin, other.spin);
+      needs_list = needs_list || other.needs_list;
+    }
+  };
+  /// From now until `time`.
+  Pace pace_until(double time) const;
 
   /// One thread's.
   struct Scratch {
     parallel::Buffer<WallContact> contacts;
     parallel::Buffer<double> history;
-    std::vector<walls::ClosestPoint> points;
+    std::vector<walls::PartInReach> parts;
+    walls::Seams seams;
   };
 
   /// Replaces the wall contacts of one patch. Those that go on keep their history and their load. The walls'
@@ -41,19 +72,35 @@ class Walls {
                      Scratch& scratch) const;
 
  private:
-  void find_closest_points(std::span<const walls::NearPart> parts, const Sphere& ball, Vec3 anchor,
-                           std::vector<walls::ClosestPoint>& points) const;
-  WallContact contact_at(const walls::ClosestPoint& closest, const walls::NearPart& near,
-                         const Sphere& ball) const;
+  /// Where the balls were from the pivot of a wall that turns, when they were listed.
+  struct Levers {
+    double least_clearance = HUGE_VAL;
+    double most_speed = 0;
+
+    void add(const Levers& other) {
+      least_clearance = std::min(least_clearance, other.least_clearance);
+      most_speed = std::max(most_speed, other.most_speed);
+    }
+  };
+
+  Levers levers_about(const walls::MovingWall& wall, std::span<const Sphere> balls,
+                      const parallel::Team& team) const;
+  /// Whether no ball is near any place that a wall's turning could take it to.
+  bool turns_out_of_reach(std::size_t wall) const { return levers_[wall].least_clearance > 2 * skin_; }
+  void find_parts(std::span<const walls::NearPart> near, const Sphere& ball, Vec3 anchor,
+                  std::vector<walls::PartInReach>& parts) const;
+  WallContact contact_at(const walls::PartInReach& part, Slot slot, const Sphere& ball) const;
   void turn_back(WallContact& contact, const BallStore& balls, double lag) const;
 
   const PeriodicCell& cell_;
   std::vector<walls::MovingWall> walls_;
+  std::vector<std::size_t> movers_;
+  std::vector<Levers> levers_;
   walls::WallFinder finder_;
-  double reach_;
-  bool has_surfaces_ = false;
+  Law law_;
   double time_ = 0;
   double listed_at_ = 0;
+  double skin_ = 0;
   double travel_ = 0;
 };
 

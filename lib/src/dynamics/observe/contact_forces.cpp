@@ -1,5 +1,6 @@
 #include "dynamics/observe/contact_forces.hpp"
 
+#include "dynamics/state/step_parts.hpp"
 #include "dynamics/step/batch_runner.hpp"
 
 namespace carom::dynamics {
@@ -17,7 +18,8 @@ std::vector<ContactForces> forces_of(std::span<const ContactPlace> contacts, con
   std::vector<ContactForces> forces(contacts.size());
   const auto runner = std::make_unique<BatchRunner>();
   if (setup.force_law != nullptr)
-    runner->start(setup, balls, BatchRunner::Mode::replay, setup.options.dt, HUGE_VAL);
+    runner->start(setup, balls, BatchRunner::Mode::replay, halved(setup.options.dt, balls.halvings),
+                  HUGE_VAL);
   std::vector<ContactPlace> pairs;
   std::vector<std::size_t> waiting;
   const auto replay = [&] {

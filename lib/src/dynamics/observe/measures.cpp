@@ -84,15 +84,17 @@ double elastic_energy(const Setup& setup, const ContactSet& contacts, ContactPla
   const BallStore& balls = contacts.balls;
   const auto [a, b] = patch->slots(contact);
   const bool is_wall = patch->is_wall(contact);
-  return setup.force_law->elastic_energy(
-      {.material_a = balls.motion[a].material,
-       .material_b =
-           is_wall ? setup.materials.of_wall(patch->wall_contact(contact).wall) : balls.motion[b].material,
-       .reduced_radius =
-           is_wall ? balls.sphere[a].radius : 1 / (1 / balls.sphere[a].radius + 1 / balls.sphere[b].radius),
-       .overlap = contacts.overlap_of(*patch, contact),
-       .force = force,
-       .history = patch->history(contact)});
+  const double share = is_wall ? patch->wall_contact(contact).share.of_energy : 1;
+  return share *
+         setup.force_law->elastic_energy(
+             {.material_a = balls.motion[a].material,
+              .material_b = is_wall ? setup.materials.of_wall(patch->wall_contact(contact).wall)
+                                    : balls.motion[b].material,
+              .reduced_radius = is_wall ? balls.sphere[a].radius
+                                        : 1 / (1 / balls.sphere[a].radius + 1 / balls.sphere[b].radius),
+              .overlap = contacts.overlap_of(*patch, contact),
+              .force = force,
+              .history = patch->history(contact)});
 }
 
 /// Each ball counts with its own side of each contact, from its center to the contact point.

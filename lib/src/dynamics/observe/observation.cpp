@@ -49,7 +49,8 @@ std::vector<LiveContact> live_contacts(const Snapshot& world, const ContactSet& 
 
 std::vector<WallLoad> wall_loads(const Snapshot& world, const ContactSet& contacts) {
   LoadTotals latest;
-  add_to_totals(world.setup, world.walls, contacts, latest);
+  latest.count_step();
+  add_to_totals(world.setup, world.walls, contacts, 1, latest);
   return latest.mean_wall_loads(world.walls.all().size(), *world.setup.ranks);
 }
 

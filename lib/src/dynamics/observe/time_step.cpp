@@ -15,8 +15,6 @@ namespace {
 
 /// Keeps the error of a rebound under 1%.
 constexpr double kSuggestedStepsPerContact = 40;
-/// With fewer, a ball among several neighbors is near the limit of Verlet's stability.
-constexpr double kFewestStepsPerContact = 6;
 /// How far a hard ball should move in one step, in radii.
 constexpr double kSuggestedTravel = 0.1;
 
@@ -79,7 +77,7 @@ Floors floors_of(const Snapshot& world) {
   return floors;
 }
 
-struct Survey {
+struct Prospect {
   Reach reach;
   /// By the number of the material, as far as any is in use.
   std::vector<Stock> stocks;
@@ -89,7 +87,7 @@ struct Survey {
     return stocks[material];
   }
 
-  void add(const Survey& other) {
+  void add(const Prospect& other) {
     reach.add(other.reach);
     for (std::size_t k = 0; k < other.stocks.size(); ++k) stock_of(k).add(other.stocks[k]);
   }
@@ -128,21 +126,21 @@ struct Survey {
   }
 };
 
-Survey of_all_processes(Survey own, const Snapshot& world) {
+Prospect of_all_processes(Prospect own, const Snapshot& world) {
   own.stocks.resize(std::max<std::size_t>(world.setup.materials.size(), 1));
-  Survey whole{world.setup.ranks->merged(own.reach), {}};
+  Prospect whole{world.setup.ranks->merged(own.reach), {}};
   const std::vector<Stock> stocks = world.setup.ranks->gathered(own.stocks);
   for (std::size_t k = 0; k < stocks.size(); ++k) whole.stock_of(k % own.stocks.size()).add(stocks[k]);
   return whole;
 }
 
-Survey survey(const Snapshot& world, std::span<const Fill> fills = {}) {
+Prospect prospect(const Snapshot& world, std::span<const Fill> fills = {}) {
   const Floors floors = floors_of(world);
   const BallStore& balls = world.state.balls;
-  Survey whole = of_all_processes(
+  Prospect whole = of_all_processes(
       parallel::merge_blocks(balls.size(), kBallGrain, world.setup.team,
                              [&](std::size_t begin, std::size_t end) {
-                               Survey block;
+                               Prospect block;
                                for (std::size_t slot = begin; slot < end; ++slot) {
                                  if (balls.is_vacant(slot)) continue;
                                  const Sphere ball{world.setup.cell.inside_cell(balls.sphere[slot].center),
@@ -166,7 +164,7 @@ Survey survey(const Snapshot& world, std::span<const Fill> fills = {}) {
 }
 
 /// Among the pairs of materials that can meet. A ball that has nothing to meet is judged against its like.
-double shortest_contact(const Snapshot& world, const Survey& found) {
+double shortest_contact(const Snapshot& world, const Prospect& found) {
   std::uint64_t things = 0;
   for (const Stock& stock : found.stocks) things += stock.free_balls + stock.obstacles;
   double shortest = HUGE_VAL;
@@ -184,7 +182,7 @@ double shortest_contact(const Snapshot& world, const Survey& found) {
   return shortest;
 }
 
-double suggestion(const Snapshot& world, const Survey& found) {
+double suggestion(const Snapshot& world, const Prospect& found) {
   return rounded(world.setup.force_law != nullptr
                      ? shortest_contact(world, found) / kSuggestedStepsPerContact
                      : kSuggestedTravel * found.reach.least_radius / found.reach.top_speed(),
@@ -194,40 +192,13 @@ double suggestion(const Snapshot& world, const Survey& found) {
 }  // namespace
 
 double suggested_step(const Snapshot& world, std::span<const Fill> fills) {
-  Survey found = survey(world, fills);
+  Prospect found = prospect(world, fills);
   // Balls that only fall together have nothing to hit, so any scale will do: that of a fall by a radius.
   if (found.reach.top_speed() == 0)
     found.reach.highest += length(world.setup.options.gravity) * found.reach.least_radius;
   const double step = suggestion(world, found);
   if (step > 0 && is_length(step)) return step;
   throw Error("no time step can be suggested, since no ball moves or falls; give dt");
-}
-
-std::vector<Warning> step_warnings(const Snapshot& world) {
-  using enum Warning::Kind;
-  const Survey found = survey(world);
-  const Reach& reach = found.reach;
-  const double dt = world.setup.options.dt;
-  const std::string advice =
-      "; dt is " + to_text(dt) + ", and " + to_text(suggestion(world, found)) + " would be safe";
-  std::vector<Warning> warnings;
-  if (const double contact = world.setup.force_law != nullptr ? shortest_contact(world, found) : HUGE_VAL;
-      contact < kFewestStepsPerContact * dt) {
-    warnings.push_back({short_contact, "the stiffest contact lasts only " +
-                                           to_text(rounded(contact / dt, 2)) +
-                                           " steps, so the run may blow up" + advice});
-  }
-  if (world.size() > 1 && reach.velocities.approach() * dt > 2 * reach.least_radius) {
-    warnings.push_back(
-        {passing_through_balls, "balls move far enough in one step to pass through each other" + advice});
-  }
-  if (world.walls.has_surfaces() && reach.top_speed() * dt > reach.least_radius) {
-    warnings.push_back({passing_through_walls,
-                        "a ball may move farther than its radius in one step, and so pass through a mesh or "
-                        "other thin wall" +
-                            advice});
-  }
-  return warnings;
 }
 
 }  // namespace carom::dynamics

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "dynamics/observe/warnings.hpp"
+#include "dynamics/step/snapshot.hpp"
 
 namespace carom::dynamics {
 
@@ -12,8 +12,5 @@ inline constexpr double kProbingStep = 1e-100;
 
 /// For the world's balls as they are now, and those to come. Throws Error if nothing sets a scale of time.
 double suggested_step(const Snapshot& world, std::span<const Fill> fills);
-
-/// Why the world's step is too long for its balls as they are now, if it is.
-std::vector<Warning> step_warnings(const Snapshot& world);
 
 }  // namespace carom::dynamics

@@ -1,7 +1,6 @@
 #include "dynamics/observe/warnings.hpp"
 
 #include "dynamics/observe/observation.hpp"
-#include "dynamics/observe/time_step.hpp"
 #include "dynamics/step/inflow.hpp"
 #include "geometry/limits.hpp"
 
@@ -10,7 +9,7 @@ namespace carom::dynamics {
 std::vector<Warning> warnings(const Snapshot& world) {
   // In radii. Soft grains that are chosen for speed reach a quarter in their hardest impacts.
   constexpr double kDeepestSoundOverlap = 0.5;
-  std::vector<Warning> found = step_warnings(world);
+  std::vector<Warning> found;
   if (const double overlap = deepest_overlap_in_steps(world);
       world.setup.force_law != nullptr && overlap > kDeepestSoundOverlap) {
     found.push_back({Warning::Kind::deep_overlap, "grains have overlapped by " +

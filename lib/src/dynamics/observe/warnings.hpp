@@ -9,9 +9,6 @@ namespace carom::dynamics {
 
 struct Warning {
   enum class Kind : std::uint8_t {
-    short_contact,
-    passing_through_balls,
-    passing_through_walls,
     deep_overlap,
     pour_behind,
     pour_stopped_short,

@@ -61,6 +61,8 @@ struct BallStore {
   /// Changes whenever a ball changes its slot.
   std::uint64_t arrangement = 0;
   bool may_have_frozen = false;
+  /// How often the latest step's last part was halved. The loads and half steps are of that part.
+  std::uint64_t halvings = 0;
 
   /// Calls `visit(member, default_at)` for each column, with a function of the store and a slot. `id` comes
   /// last, since it gives the size.
@@ -91,6 +93,11 @@ struct BallStore {
   /// What the contacts of the latest step saw.
   const Motion* contact_motion() const { return half_step.empty() ? motion.data() : half_step.data(); }
 
+  /// On the ball as the next kick will give it, apart from gravity.
+  Vec3 own_force(std::size_t slot) const {
+    return (load_terms.empty() || load_terms[slot] == 0 ? Vec3{} : load[slot].force) +
+           (external_force.empty() ? Vec3{} : external_force[slot]);
+  }
   void forget_loads() {
     load.clear();
     load_terms.clear();

@@ -42,10 +42,19 @@ LoadSums LoadTotals::for_walls(const LoadSums& saved,
   return sums;
 }
 
-std::span<LoadTotals::Part> LoadTotals::add_step(std::size_t workers) {
+std::span<LoadTotals::Part> LoadTotals::parts(std::size_t workers) {
   parts_.resize(std::max(parts_.size(), workers));
-  ++steps_;
   return parts_;
+}
+
+void LoadTotals::Part::add_reaction(std::uint32_t wall, Vec3 lever, const Load& on_ball,
+                                    double share_of_step) {
+  const Vec3 torque = cross(lever, on_ball.force) + on_ball.torque;
+  WallSums& sums = walls[wall];
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    sums[axis].add(-share_of_step * on_ball.force[axis]);
+    sums[3 + axis].add(-share_of_step * torque[axis]);
+  }
 }
 
 std::vector<WallLoad> LoadTotals::mean_wall_loads(std::size_t walls, Decomposition& ranks) const {

@@ -39,6 +39,9 @@ class LoadTotals {
   struct Part {
     std::map<std::uint32_t, WallSums> walls;
     Virial virial;
+
+    /// A wall gets the opposite of what it gives to a ball, at `lever` from its pivot.
+    void add_reaction(std::uint32_t wall, Vec3 lever, const Load& on_ball, double share_of_step);
   };
 
   LoadTotals() = default;
@@ -48,8 +51,9 @@ class LoadTotals {
   /// Saved sums for other walls, each of which is one of the saved or new.
   static LoadSums for_walls(const LoadSums& saved, std::span<const std::optional<std::size_t>> saved_places);
 
-  /// Counts a step, and returns a part for each worker to add its contacts to.
-  std::span<Part> add_step(std::size_t workers);
+  /// One for each worker to add its contacts to.
+  std::span<Part> parts(std::size_t workers);
+  void count_step() { ++steps_; }
   std::uint64_t steps() const { return steps_; }
 
   // These are of all processes.

@@ -9,6 +9,7 @@
 #include "dynamics/state/contact_archive.hpp"
 #include "dynamics/state/event_log.hpp"
 #include "dynamics/state/load_totals.hpp"
+#include "dynamics/state/step_parts.hpp"
 
 namespace carom::dynamics {
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "dynamics/neighbors/candidate_filter.hpp"
+#include "dynamics/state/step_parts.hpp"
 #include "dynamics/step/host_loads.hpp"
 #include "dynamics/step/patch_forces.hpp"
 
@@ -49,12 +50,31 @@ struct ContactPass::Worker {
     for (std::size_t word = 0; word < in_reach.size(); ++word) patch.set_live(word, in_reach[word]);
   }
 
+  /// In a dense patch, a vector filter first picks the few pairs that may be the deepest yet. A pair is
+  /// judged in the patch of its smaller ball at least.
+  void note_overlaps(const ContactSet& contacts, const Patch& patch) {
+    const auto note = [&](std::size_t contact) {
+      deepest_overlap = std::max(deepest_overlap, contacts.relative_depth(patch, contact));
+    };
+    if (patch.live_count < patch.size() || deepest_overlap < 1e-6) return patch.for_each_contact(note);
+    double least_radius = HUGE_VAL;
+    for (Slot slot = patch.begin; slot < patch.end; ++slot)
+      least_radius = std::min(least_radius, contacts.balls.sphere[slot].radius);
+    filter_candidates(patch, contacts.balls, contacts.cell, -0.999 * deepest_overlap * least_radius,
+                      in_reach);
+    for (std::size_t word = 0; word < in_reach.size(); ++word)
+      for_each_bit(in_reach[word] & patch.live[word], [&](std::size_t bit) { note(word * kWord + bit); });
+    for (std::size_t contact = patch.candidates.size(); contact < patch.contact_end(); ++contact)
+      note(contact);
+  }
+
   PatchForces forces;
   PatchLoads loads;
   Walls::Scratch walls;
   HostLoads host;
   parallel::Buffer<std::uint64_t> in_reach;
   double deepest_overlap = 0;
+  double most_force = 0;
   Trouble trouble;
 };
 
@@ -82,19 +102,14 @@ void ContactPass::step(const Surroundings& around, double dt, const Integrator* 
     worker.deepest_overlap = runner.deepest_overlap();
     worker.trouble.add(runner.trouble());
     if (around.coupling) worker.loads.add(ask(worker.host, around, patch, balls));
-    worker.loads.finish(balls);
+    worker.most_force = std::max(worker.most_force, worker.loads.finish(balls));
     if (closing != nullptr) closing->kick(patch, balls, balls.half_step.data());
   };
   const auto find_collisions = [&](Patch& patch, Worker& worker) {
     worker.find_pairs(setup, balls, patch);
-    const ContactSet contacts{balls, patches, setup.cell};
-    patch.for_each_contact([&](std::size_t contact) {
-      worker.deepest_overlap = std::max(worker.deepest_overlap, contacts.relative_depth(patch, contact));
-    });
+    worker.note_overlaps({balls, patches, setup.cell}, patch);
   };
-  for (const auto& worker : workers_) {
-    if (worker) worker->deepest_overlap = deepest_overlap;
-  }
+  start_workers_at(deepest_overlap);
   if (setup.force_law != nullptr) {
     balls.load.reset(balls.id.size());
     balls.load_terms.reset(balls.id.size());
@@ -109,24 +124,25 @@ void ContactPass::step(const Surroundings& around, double dt, const Integrator* 
     patch.needs_contacts = patch.needs_loads = false;
     assert(is_sound(patch, balls));
   });
-  for (const auto& worker : workers_) {
-    if (worker) deepest_overlap = std::max(deepest_overlap, worker->deepest_overlap);
-  }
+  deepest_overlap = std::max(deepest_overlap, deepest_of_workers());
 }
 
 void ContactPass::couple(const Surroundings& around, const Integrator& closing,
                          std::span<const Patch> patches, BallStore& balls) {
   for_each_patch(patches.size(), around.setup.team, [&](std::size_t index, Worker& worker) {
     const Patch& patch = patches[index];
-    std::ranges::copy(ask(worker.host, around, patch, balls), &balls.load[patch.begin]);
+    const std::span<const Load> loads = ask(worker.host, around, patch, balls);
+    std::ranges::copy(loads, &balls.load[patch.begin]);
+    for (const Load& load : loads) worker.most_force = std::max(worker.most_force, sum_of_sizes(load.force));
     closing.kick(patch, balls, balls.motion.data());
   });
 }
 
-void ContactPass::settle(const Surroundings& around, bool with_loads, std::span<Patch> patches,
-                         BallStore& balls) {
+double ContactPass::settle(const Surroundings& around, bool with_loads, std::span<Patch> patches,
+                           BallStore& balls) {
   const Setup& setup = around.setup;
   const bool keeps_loads = setup.force_law != nullptr || around.coupling;
+  start_workers_at(0);
   if (with_loads && !keeps_loads) balls.forget_loads();
   if (with_loads && keeps_loads && balls.load_terms.empty()) {
     balls.load.reset(balls.id.size());
@@ -137,8 +153,10 @@ void ContactPass::settle(const Surroundings& around, bool with_loads, std::span<
     if (!patch.needs_contacts && !(with_loads && patch.needs_loads)) return;
     around.walls.find_contacts(patch, index, balls, around.anchors, 0, worker.walls);
     if (setup.force_law != nullptr) {
-      worker.forces.runner().start(setup, balls, BatchRunner::Mode::replay, setup.options.dt, HUGE_VAL);
+      worker.forces.runner().start(setup, balls, BatchRunner::Mode::replay,
+                                   halved(setup.options.dt, balls.halvings), worker.deepest_overlap);
       worker.forces.replay(setup, balls, patch, worker.loads);
+      worker.deepest_overlap = worker.forces.runner().deepest_overlap();
       outdate(worker.forces.newly_touched(), patch, balls);
     } else {
       worker.find_pairs(setup, balls, patch);
@@ -153,6 +171,29 @@ void ContactPass::settle(const Surroundings& around, bool with_loads, std::span<
     worker.trouble.add(worker.forces.runner().trouble());
     patch.needs_loads = false;
   });
+  return deepest_of_workers();
+}
+
+void ContactPass::start_workers_at(double deepest_overlap) {
+  for (const auto& worker : workers_) {
+    if (worker) worker->deepest_overlap = deepest_overlap;
+  }
+}
+
+double ContactPass::deepest_of_workers() const {
+  double deepest = 0;
+  for (const auto& worker : workers_) {
+    if (worker) deepest = std::max(deepest, worker->deepest_overlap);
+  }
+  return deepest;
+}
+
+double ContactPass::take_most_force() {
+  double most = 0;
+  for (const auto& worker : workers_) {
+    if (worker) most = std::max(most, std::exchange(worker->most_force, 0));
+  }
+  return most;
 }
 
 Trouble ContactPass::take_trouble() {

@@ -36,11 +36,14 @@ class ContactPass {
               BallStore& balls);
 
   /// Between steps: brings the contacts of the patches that need it up to date, and if asked the loads too. A
-  /// ball that no change has reached keeps its load, to the bit.
-  void settle(const Surroundings& around, bool with_loads, std::span<Patch> patches, BallStore& balls);
+  /// ball that no change has reached keeps its load, to the bit. Under a force law, returns the deepest
+  /// overlap that it has seen.
+  double settle(const Surroundings& around, bool with_loads, std::span<Patch> patches, BallStore& balls);
 
   /// Since the previous call.
   Trouble take_trouble();
+  /// The same: a bound on the loads that steps have given to a ball.
+  double take_most_force();
   /// One of those that the host's coupling has thrown, or null.
   std::exception_ptr take_exception();
 
@@ -50,6 +53,8 @@ class ContactPass {
   /// `visit(index of the patch, worker)`.
   template <class Visit>
   void for_each_patch(std::size_t count, const parallel::Team& team, const Visit& visit);
+  void start_workers_at(double deepest_overlap);
+  double deepest_of_workers() const;
 
   std::vector<std::unique_ptr<Worker>> workers_;
 };

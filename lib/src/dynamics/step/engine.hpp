@@ -10,7 +10,9 @@
 #include "carom/world.hpp"
 #include "dynamics/neighbors/verlet_list.hpp"
 #include "dynamics/state/slot_index.hpp"
+#include "dynamics/step/backstop.hpp"
 #include "dynamics/step/contact_pass.hpp"
+#include "dynamics/step/division/step_divider.hpp"
 #include "dynamics/step/inflow.hpp"
 #include "dynamics/step/outlets.hpp"
 #include "dynamics/step/snapshot.hpp"
@@ -32,6 +34,8 @@ class Engine {
   std::uint64_t advance(double elapsed);
   /// Throws Error if a failure has left the processes at different points of their steps.
   void check_in_step() const;
+  /// Throws Error during a step, from where only a coupling can call.
+  void check_idle() const;
 
   const Setup& setup() const { return setup_; }
   const WorldState& state() const { return state_; }
@@ -54,7 +58,10 @@ class Engine {
   /// `part` is the force or the torque.
   void set_external(Vec3 Load::* part, std::span<const Id> ids, const Vec3Rows& values);
   void set_coupling(Coupling coupling);
-  void restart_averages() { state_.averages.emplace(); }
+  void restart_averages() {
+    check_idle();
+    state_.averages.emplace();
+  }
   std::vector<ContactEvent> take_events() { return std::exchange(state_.events.waiting, {}); }
 
   /// Cannot fail.
@@ -68,19 +75,25 @@ class Engine {
  private:
   void take_steps(std::uint64_t count);
   void take_step(bool is_last);
+  void take_part(bool closes);
   void pour();
-  void move_balls();
+  bool begin_part();
+  Travel move_balls();
   void find_contacts(bool closes);
-  void collide();
+  void collide(Travel velocities);
   void record();
-  void report_trouble();
+  void end_step();
+  void report_trouble(std::uint64_t step);
   void close_step();
 
   void settle(bool with_loads);
   void update_list();
   void rebuild(bool keeps_pairs);
   void find_near_walls_and_outlets(std::size_t first);
-  void note_change() { has_contacts_ = has_loads_ = false; }
+  void note_change() {
+    has_contacts_ = has_loads_ = false;
+    divider_.note_change();
+  }
   std::vector<Id> join(const Balls& added, Id first_id);
   void unpack_archive();
   void end_parted_contacts(std::span<const std::size_t> patches);
@@ -89,9 +102,12 @@ class Engine {
   std::span<Patch> patches() { return list_.patches().all(); }
   ContactSet as_last_found() { return {state_.balls, patches(), setup_.cell}; }
   ContactPass::Surroundings surroundings() const {
-    return {setup_, walls_, list_.anchors(), coupling_, state_.time()};
+    return {setup_, walls_, list_.anchors(), coupling_, time()};
   }
-  laws::Collisions collisions() { return {state_.balls, patches(), setup_.cell, *setup_.ranks, setup_.team}; }
+  /// Of the latest part.
+  laws::Collisions collisions();
+  /// Within a step, the end of its latest part.
+  double time() const;
 
   Setup setup_;
   WorldState state_;
@@ -101,6 +117,13 @@ class Engine {
   Coupling coupling_;
   Integrator integrator_;
   VerletList list_;
+  StepDivider divider_;
+  StepParts parts_;
+  /// The latest encounter that has shortened a part.
+  ContactKey divided_for_{};
+  /// Under a force law no contact is deeper than this, as a share of the smaller radius.
+  double recent_overlap_ = 0;
+  Backstop backstop_;
   ContactPass pass_;
   WorldStats stats_;
 
@@ -112,6 +135,8 @@ class Engine {
   /// Whether the contacts, and the loads, are those of the balls as they are.
   bool has_contacts_ = false;
   bool has_loads_ = false;
+  bool is_stepping_ = false;
+  /// Stays set if a step fails halfway.
   bool is_within_step_ = false;
   /// From the opening kick until the new contacts are known.
   bool is_drifting_ = false;

@@ -22,8 +22,7 @@ void check_row_count(std::span<const Id> ids, const Vec3Rows& values, const char
 }
 
 void check_of_ball(const char* what, Id id, Vec3 value) {
-  if (!is_point(value))
-    check_vector(std::string("the ") + what + " of the ball with id " + std::to_string(id), value);
+  if (!is_point(value)) check_vector("the ball with id " + std::to_string(id) + ": " + what, value);
 }
 
 /// Of the rows that the list knows, from their anchors to `centers`.
@@ -59,6 +58,7 @@ void Engine::unpack_archive() {
 }
 
 std::vector<Id> Engine::add(const Balls& added) {
+  check_idle();
   // An id that is given may have been that of such a ball.
   if (!added.id.empty()) unpack_archive();
   std::vector<Id> ids = join(added, state_.next_id);
@@ -69,7 +69,10 @@ std::vector<Id> Engine::add(const Balls& added) {
 std::vector<Id> Engine::join(const Balls& added, Id first_id) {
   BallStore newcomers = admitted(added, setup_, first_id, state_.balls);
   std::vector<Id> ids(newcomers.id.begin(), newcomers.id.end());
-  if (!ids.empty()) note_change();
+  if (!ids.empty()) {
+    note_change();
+    divider_.note_new_balls();
+  }
   state_.balls.append(std::move(newcomers));
   return ids;
 }
@@ -78,6 +81,7 @@ std::vector<Id> Engine::add_share(const Balls& own, Id first_id, Id next_id) {
   if (!setup_.ranks->is_alone()) {
     // New balls may belong to any process, and the ghosts are in their way.
     note_change();
+    divider_.note_new_balls();
     list_.dissolve(true, state_.balls, state_.archive, *setup_.ranks, setup_.team);
     state_.balls.drop_ghosts();
   }
@@ -87,6 +91,7 @@ std::vector<Id> Engine::add_share(const Balls& own, Id first_id, Id next_id) {
 }
 
 void Engine::remove(std::span<const Id> ids) {
+  check_idle();
   std::vector<Id> gone(ids.begin(), ids.end());
   if (gone.empty()) return;
   const HostRows rows(ids, state_.balls, slot_index_, setup_.team);
@@ -106,6 +111,7 @@ void Engine::remove(std::span<const Id> ids) {
 // one move; so a ball that is moved a second time forgets them.
 void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
   check_row_count(ids, centers, "centers");
+  check_idle();
   if (ids.empty()) return;
   BallStore& balls = state_.balls;
   unpack_archive();
@@ -143,38 +149,45 @@ void Engine::end_parted_contacts(std::span<const std::size_t> around) {
 }
 
 // A ball that has taken a step keeps that step's load. A fresh one has none yet, and gets it from its new
-// motion.
+// motion. So does any under a coupling, whose drag would otherwise push a ball that has been stopped.
 void Engine::set_rate(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Rows& rates) {
+  check_idle();
   const bool is_spin = rate == &Motion::spin;
   check_row_count(ids, rates, is_spin ? "spins" : "velocities");
   BallStore& balls = state_.balls;
   const HostRows rows(ids, balls, slot_index_, setup_.team);
   rows.check_each(
       [&](std::size_t row, Slot) { check_of_ball(is_spin ? "spin" : "velocity", ids[row], rates[row]); });
-  if (!balls.fresh.empty()) {
+  divider_.note_change();
+  if (!balls.fresh.empty() || coupling_) {
     note_change();
     list_.patches().mark_around(rows.slots(), setup_.team);
   }
   rows.set_each([&](std::size_t row, Slot slot) {
     if (balls.motion[slot].frozen != 0) return;
     balls.motion[slot].*rate = rates[row];
-    if (balls.is_fresh(slot) && !balls.half_step.empty()) balls.half_step[slot].*rate = rates[row];
+    if ((balls.is_fresh(slot) || coupling_) && !balls.half_step.empty())
+      balls.half_step[slot].*rate = rates[row];
+    if (coupling_ && !balls.load_terms.empty()) balls.load_terms[slot] = BallStore::kOutdated;
   });
 }
 
 void Engine::set_external(Vec3 Load::* part, std::span<const Id> ids, const Vec3Rows& values) {
+  check_idle();
   const bool is_torque = part == &Load::torque;
   check_row_count(ids, values, is_torque ? "torques" : "forces");
   BallStore& balls = state_.balls;
   const HostRows rows(ids, balls, slot_index_, setup_.team);
   rows.check_each([&](std::size_t row, Slot slot) { check_external(balls, slot, part, values[row]); });
   parallel::Buffer<Vec3>& column = is_torque ? balls.external_torque : balls.external_force;
+  divider_.note_change();
   if (column.empty()) column.assign(balls.id.size(), {});
   rows.set_each([&](std::size_t row, Slot slot) { column[slot] = values[row]; });
 }
 
 // One coupling that follows another is a force that changes in time, and the latest step's loads stand.
 void Engine::set_coupling(Coupling coupling) {
+  check_idle();
   if (static_cast<bool>(coupling) != static_cast<bool>(coupling_)) {
     note_change();
     list_.patches().mark_all();
@@ -188,6 +201,8 @@ void Engine::replace_state(WorldState state) {
   list_.discard();
   slot_index_ = {};
   trouble_ = {};
+  parts_ = {};
+  divider_.note_new_balls();
   pass_.take_trouble();
   pass_.take_exception();
   note_change();

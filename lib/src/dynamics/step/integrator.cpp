@@ -106,6 +106,9 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
   Quad low = Quad::of({HUGE_VAL, HUGE_VAL, HUGE_VAL});
   Quad high = low * -1;
   double farthest_squared = 0;
+  Quad slowest = low;
+  Quad fastest = high;
+  double top_square = 0;
   Trouble trouble;
 
   for (std::size_t slot = patch.begin, end = patch.end; slot < end; ++slot) {
@@ -120,7 +123,12 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
         velocity = kicked(velocity, half_kick, before);
         kicked(velocity, half_kick, after).store_four(&motion.velocity.x);
       }
-      if (Quad next = sphere + velocity.without_fourth() * dt; HWY_LIKELY(next.is_within(farthest))) {
+      velocity = velocity.without_fourth();
+      slowest = slowest.least(velocity);
+      fastest = fastest.greatest(velocity);
+      // Hard balls move far enough in a step for the corners of that box to matter.
+      if (!switches.has_loads) top_square = std::max(top_square, (velocity * velocity).rough_sum());
+      if (Quad next = sphere + velocity * dt; HWY_LIKELY(next.is_within(farthest))) {
         (sphere = next).store_four(&spheres[slot].center.x);
       } else {
         motion.velocity = {};
@@ -133,7 +141,9 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
     high = high.greatest(moved);
     farthest_squared = std::max(farthest_squared, (moved * moved).rough_sum());
   }
-  return {{farthest_squared, low.xyz(), high.xyz()}, trouble};
+  if (switches.has_loads && slowest.xyz().x <= fastest.xyz().x)
+    top_square = (slowest * slowest).greatest(fastest * fastest).rough_sum();
+  return {{farthest_squared, low.xyz(), high.xyz()}, {top_square, slowest.xyz(), fastest.xyz()}, trouble};
 }
 
 /// The commonest sweeps get a loop of their own, with fewer branches.

@@ -21,16 +21,20 @@ class Integrator {
   struct Drift {
     /// How far the balls are from their anchors.
     Travel travel{};
+    /// Bounds on those that they drifted with.
+    Travel velocities{};
     /// A ball that would leave the range of coordinates stops instead.
     Trouble trouble{};
 
     void add(const Drift& other) {
       travel.add(other.travel);
+      velocities.add(other.velocities);
       trouble.add(other.trouble);
     }
   };
 
   Integrator(const Setup& setup, double dt);
+  double dt() const { return constants_.dt; }
 
   Drift drift(Kicks kicks, const Patch& patch, const Vec3* anchors, BallStore& balls) const;
   /// Half a kick, whose result goes to `kicked`, by slot. That may be the balls' own motion.

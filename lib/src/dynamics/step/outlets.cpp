@@ -28,28 +28,83 @@ void Outlets::find_near(std::span<const Patch> patches, std::size_t first, const
           // A box's depth is exact, however large the box is.
           const double size =
               region.is_box() ? 0 : sum_of_sizes(region.bounds().min) + sum_of_sizes(region.bounds().max);
-          const double reach = skin + 0x1p-40 * (sum_of_sizes(center) + size +
-                                                 sum_of_sizes(outlet.cell_shift) + cell_.extent());
+          const double reach =
+              2 * skin + balls.sphere[slot].radius +
+              0x1p-40 * (sum_of_sizes(center) + size + sum_of_sizes(outlet.cell_shift) + cell_.extent());
           return std::ranges::any_of(cell_.images_near_cell(center, reach, outlet.cell_shift),
                                      [&](Vec3 image) { return region.depth(image) >= -reach; });
         };
         if (balls.motion[slot].frozen == 0 && std::ranges::any_of(regions_, is_near)) near.push_back(slot);
       });
   if (first == 0) near_.clear();
+  skin_ = skin;
   near_.insert(near_.end(), found.begin(), found.end());
 }
 
-void Outlets::take(BallStore& balls, std::span<Tally> tallies, Decomposition& ranks,
+bool Outlets::may_be_within(Vec3 point, double distance) const {
+  return !cell_.is_open() || std::ranges::any_of(regions_, [&](const OutletRegion& outlet) {
+    return outlet.region.depth(point) >= -distance;
+  });
+}
+
+void Outlets::watch(const BallStore& balls) {
+  watched_.clear();
+  for (const Slot slot : near_) watched_.push_back({slot, balls.sphere[slot].center});
+}
+
+/// A region is convex, so its depth has one peak along the way.
+bool Outlets::passes_through(const OutletRegion& outlet, Vec3 end, Vec3 move) const {
+  constexpr int kNarrowings = 96;
+  const auto is_inside = [&](Vec3 point) {
+    return outlet.region.depth(cell_.inside_cell(point - outlet.cell_shift) + outlet.cell_shift) >= 0;
+  };
+  const double way = length(move);
+  const auto crosses = [&](Vec3 image) {
+    const auto depth_at = [&](double back) { return outlet.region.depth(image - back * move); };
+    if (depth_at(0) < -way || depth_at(0) + depth_at(1) < -way) return false;
+    double low = 0;
+    double high = 1;
+    for (int k = 0; k < kNarrowings; ++k) {
+      const double third = (high - low) / 3;
+      depth_at(low + third) < depth_at(high - third) ? low += third : high -= third;
+    }
+    return is_inside(image - low * move);
+  };
+  if (is_inside(end)) return true;
+  return cell_.is_open() ? crosses(end)
+                         : std::ranges::any_of(cell_.images_near_cell(end, way, outlet.cell_shift), crosses);
+}
+
+void Outlets::take(const Drift& drift, BallStore& balls, std::span<Tally> tallies, Decomposition& ranks,
                    const parallel::Team& team) {
   if (empty()) return;
+  const bool are_listed = drift.travel <= 2 * skin_;
   std::vector<Departure> departures = parallel::collect<Departure>(
-      near_.size(), kBallGrain, team, [&](std::size_t k, std::vector<Departure>& gone) {
-        const Slot slot = near_[k];
-        const Vec3 center = balls.sphere[slot].center;
-        for (std::size_t outlet = 0; outlet < regions_.size() && !balls.is_vacant(slot); ++outlet) {
-          const auto& [region, shift] = regions_[outlet];
-          if (region.depth(cell_.inside_cell(center - shift) + shift) < 0) continue;
-          return gone.push_back({balls.id[slot], outlet, balls.motion[slot].mass, slot});
+      are_listed ? near_.size() : balls.size(), kBallGrain, team,
+      [&](std::size_t k, std::vector<Departure>& gone) {
+        const Slot slot = are_listed ? near_[k] : static_cast<Slot>(k);
+        const Motion& motion = balls.motion[slot];
+        if (motion.frozen != 0) return;
+        Vec3 velocity = motion.velocity;
+        if (drift.is_closed) {
+          const Vec3 force = balls.own_force(slot);
+          velocity -=
+              (0.5 * drift.dt) * (force == Vec3{} ? drift.gravity : drift.gravity + force / motion.mass);
+        }
+        const auto detour_in = [&](std::span<const Detour> detours) {
+          const auto found = std::ranges::lower_bound(detours, slot, {}, &Detour::slot);
+          return found != detours.end() && found->slot == slot ? &*found : nullptr;
+        };
+        const Vec3 end = balls.sphere[slot].center;
+        const Detour* const held = detour_in(drift.held);
+        const Vec3 move = held != nullptr ? end - held->start : drift.dt * velocity;
+        // A shift is too short to bring a ball that is not watched to an outlet.
+        const Detour* const shifted = held != nullptr ? nullptr : detour_in(watched_);
+        for (std::size_t outlet = 0; outlet < regions_.size(); ++outlet) {
+          if (passes_through(regions_[outlet], end, move) ||
+              (shifted != nullptr &&
+               passes_through(regions_[outlet], end - move, (end - move) - shifted->start)))
+            return gone.push_back({balls.id[slot], outlet, motion.mass, slot});
         }
       });
   for (const Departure& departure : departures) balls.vacate(departure.slot);

@@ -10,6 +10,12 @@
 
 namespace carom::dynamics {
 
+/// A ball whose way its velocity does not tell, and where that began.
+struct Detour {
+  Slot slot;
+  Vec3 start;
+};
+
 /// Takes the balls that have entered an outlet. Their slots stay, vacant, until the next rebuild.
 class Outlets {
  public:
@@ -18,14 +24,32 @@ class Outlets {
 
   bool empty() const { return regions_.empty(); }
 
-  /// Lists the balls that could enter an outlet by moving less than `skin`. Those of the patches before
+  /// Lists the balls that could enter an outlet by moving less than twice `skin`. Those of the patches before
   /// `first` are listed already.
   void find_near(std::span<const Patch> patches, std::size_t first, const BallStore& balls, double skin,
                  const parallel::Team& team);
+  /// False only if no outlet is that close to a point.
+  bool may_be_within(Vec3 point, double distance) const;
 
-  /// Vacates the slots of those that are inside one, and counts them in its tally. Of outlets that overlap,
-  /// the first counts the ball.
-  void take(BallStore& balls, std::span<Tally> tallies, Decomposition& ranks, const parallel::Team& team);
+  /// Call before a drift, if centers are shifted ahead of it.
+  void watch(const BallStore& balls);
+
+  /// What the balls have just done.
+  struct Drift {
+    double dt;
+    /// Whether their velocities have had the closing kick of gravity and the external forces since.
+    bool is_closed;
+    Vec3 gravity;
+    /// The most that one has moved since it was listed.
+    double travel;
+    /// Those that a wall has held back, ascending.
+    std::span<const Detour> held;
+  };
+
+  /// Vacates the slots of those whose centers have passed through one, and counts them in its tally. Of
+  /// several, the first in the options counts the ball.
+  void take(const Drift& drift, BallStore& balls, std::span<Tally> tallies, Decomposition& ranks,
+            const parallel::Team& team);
 
  private:
   struct OutletRegion {
@@ -40,9 +64,14 @@ class Outlets {
     Slot slot;
   };
 
+  bool passes_through(const OutletRegion& outlet, Vec3 end, Vec3 move) const;
+
   const PeriodicCell& cell_;
+  double skin_ = 0;
   std::vector<OutletRegion> regions_;
   std::vector<Slot> near_;
+  /// Those, as watch() found them.
+  std::vector<Detour> watched_;
 };
 
 }  // namespace carom::dynamics

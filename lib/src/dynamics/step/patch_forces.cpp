@@ -11,6 +11,12 @@ namespace {
 /// Above this share of contacts among the candidates, evaluating all costs less than picking them out.
 constexpr double kDenseShare = 0.6;
 
+Load shared_load(const WallContact& contact, const Load& whole) {
+  const auto& [share, of_energy, lean] = contact.share;
+  if (share == 1 && lean == Vec3{}) return whole;
+  return {share * whole.force + dot(whole.force, contact.normal) * lean, share * whole.torque};
+}
+
 }  // namespace
 
 void PatchForces::run_all_pairs(const BallStore& balls, Patch& patch, PatchLoads& loads) {
@@ -76,7 +82,7 @@ void PatchForces::run_walls(Patch& patch, PatchLoads& loads, const TakesLoad& ta
     if (lane == 0) batch = &runner_.run_walls(patch, number, std::min(laws::kBatchSize, end - number));
     if ((batch->live >> lane & 1) == 0) return true;
     WallContact& contact = patch.wall_contact(number);
-    if (takes_load(contact)) contact.load = {batch->force[lane], batch->torque_a[lane]};
+    if (takes_load(contact)) contact.load = shared_load(contact, {batch->force[lane], batch->torque_a[lane]});
     contact.is_new = false;
     loads.add(contact.slot, contact.load);
     return false;

@@ -23,12 +23,9 @@ using Sum = PatchLoads::Sum;
 std::uint64_t find_blown_up(const laws::ContactBatch& batch) {
   std::uint64_t sound = 0;
   for (std::size_t first = 0; first < batch.size; first += kLanes) {
-    const Doubles push = dot(load(batch.force, first), load(batch.normal, first));
-    const Doubles most =
-        load(batch.reduced_mass, first) * (load(batch.radius_a, first) + load(batch.radius_b, first));
+    Vectors force = load(batch.force, first);
     Vectors torque = load(batch.torque_a, first);
-    sound |= bits_of(hn::And(hn::Abs(push) * all(batch.dt * batch.dt) <= most,
-                             dot(torque, torque) <= all(std::numeric_limits<double>::max())))
+    sound |= bits_of(dot(force, force) + dot(torque, torque) <= all(std::numeric_limits<double>::max()))
              << first;
   }
   return batch.live & ~sound;
@@ -90,27 +87,35 @@ void add_to_each(std::span<const Load> loads, Sum* sums) {
   }
 }
 
-HWY_INLINE void move_out(Sum& sum, Load& load, std::uint32_t& terms) {
+/// Raises `squares` to those of the force.
+HWY_INLINE void move_out(Sum& sum, Load& load, std::uint32_t& terms, Quad& squares) {
+  Quad force = Quad::load_four(&sum.padding);
+  squares = squares.greatest(force * force);
   load = sum.load;
   terms = static_cast<std::uint32_t>(sum.terms);
   Quad::of({}).store_four(&sum.padding);
   Quad::of({}).store_four(&sum.padding + 4);
 }
 
-void move_all_out(std::span<Sum> sums, Load* loads, std::uint32_t* terms) {
-  for (std::size_t k = 0; k < sums.size(); ++k) move_out(sums[k], loads[k], terms[k]);
+/// These two return a bound on the forces.
+double move_all_out(std::span<Sum> sums, Load* loads, std::uint32_t* terms) {
+  Quad squares = Quad::of({});
+  for (std::size_t k = 0; k < sums.size(); ++k) move_out(sums[k], loads[k], terms[k], squares);
+  return std::sqrt(squares.rough_sum());
 }
 
 /// In a gas most balls have no load, and their part of the column is never touched.
-void move_marked_out(std::span<Sum> sums, const std::uint64_t* marks, Load* loads, std::uint32_t* terms) {
+double move_marked_out(std::span<Sum> sums, const std::uint64_t* marks, Load* loads, std::uint32_t* terms) {
   std::fill_n(terms, sums.size(), 0);
+  Quad squares = Quad::of({});
   for (std::size_t first = 0; first < sums.size(); first += kWord) {
     for (std::uint64_t rest = marks[first / kWord] & first_bits(std::min(kWord, sums.size() - first));
          rest != 0; rest &= rest - 1) {
       const std::size_t k = first + hwy::Num0BitsBelowLS1Bit_Nonzero64(rest);
-      move_out(sums[k], loads[k], terms[k]);
+      move_out(sums[k], loads[k], terms[k], squares);
     }
   }
+  return std::sqrt(squares.rough_sum());
 }
 
 }  // namespace carom::dynamics::HWY_NAMESPACE
@@ -143,13 +148,15 @@ void PatchLoads::add(std::span<const Load> loads) {
   is_sparse_ = false;
 }
 
-void PatchLoads::finish(BallStore& balls) {
+double PatchLoads::finish(BallStore& balls) {
   const std::span<Sum> own(sums_.data(), size_);
-  is_sparse_
-      ? CAROM_KERNEL(move_marked_out)(own, loaded_.data(), &balls.load[begin_], &balls.load_terms[begin_])
-      : CAROM_KERNEL(move_all_out)(own, &balls.load[begin_], &balls.load_terms[begin_]);
+  const double most_force =
+      is_sparse_
+          ? CAROM_KERNEL(move_marked_out)(own, loaded_.data(), &balls.load[begin_], &balls.load_terms[begin_])
+          : CAROM_KERNEL(move_all_out)(own, &balls.load[begin_], &balls.load_terms[begin_]);
   sums_[size_] = {};
   is_clear_ = true;
+  return most_force;
 }
 
 }  // namespace carom::dynamics

@@ -6,7 +6,7 @@
 
 namespace carom::dynamics {
 
-/// The live contacts of a batch whose force would fling a ball past its partner within one step.
+/// The live contacts of a batch whose force or torque is too large to compute with.
 std::uint64_t blown_up(const laws::ContactBatch& batch);
 
 /// One thread's sums of the loads on one patch's balls, which stay in its cache.
@@ -35,8 +35,8 @@ class PatchLoads {
   std::uint32_t terms(Slot slot) const { return static_cast<std::uint32_t>(sums_[slot - begin_].terms); }
   const Load& load(Slot slot) const { return sums_[slot - begin_].load; }
 
-  /// Gives all to the balls.
-  void finish(BallStore& balls);
+  /// Gives all to the balls, and returns a bound on their forces.
+  double finish(BallStore& balls);
 
  private:
   void mark(std::size_t place) { loaded_[place / kWord] |= std::uint64_t{1} << place % kWord; }

@@ -7,20 +7,7 @@
 namespace carom::dynamics {
 namespace {
 
-/// A wall gets the opposite of all that its contacts give to the balls.
-void add_wall_loads(const Walls& walls, const Patch& patch, LoadTotals::Part& part) {
-  for (const WallContact& contact : patch.wall_contacts) {
-    const auto& [force, about_center] = contact.load;
-    const Vec3 torque = cross(contact.center - walls.all()[contact.wall].pivot(), force) + about_center;
-    LoadTotals::WallSums& sums = part.walls[contact.wall];
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      sums[axis].add(-force[axis]);
-      sums[3 + axis].add(-torque[axis]);
-    }
-  }
-}
-
-void add_impulses(const ContactSet& contacts, const Patch& patch, Virial& virial) {
+void add_impulses(const ContactSet& contacts, const Patch& patch, double share, Virial& virial) {
   patch.for_each_contact([&](std::size_t contact) {
     if (!patch.owns(contact)) return;
     const Vec3 force =
@@ -29,7 +16,7 @@ void add_impulses(const ContactSet& contacts, const Patch& patch, Virial& virial
     const auto [normal, depth] = contacts.overlap_of(patch, contact);
     const auto [a, b] = patch.slots(contact);
     const double radii = contacts.balls.sphere[a].radius + (a == b ? 0 : contacts.balls.sphere[b].radius);
-    virial.add((depth - radii) * normal, force);
+    virial.add((depth - radii) * normal, share * force);
   });
 }
 
@@ -62,15 +49,18 @@ void swap_in_closing_kick(BallStore& balls) {
   std::swap(balls.motion, balls.half_step);
 }
 
-void add_to_totals(const Setup& setup, const Walls& walls, const ContactSet& contacts, LoadTotals& totals) {
-  const std::span<LoadTotals::Part> parts = totals.add_step(setup.team.size());
+void add_to_totals(const Setup& setup, const Walls& walls, const ContactSet& contacts, double share,
+                   LoadTotals& totals) {
+  const std::span<LoadTotals::Part> parts = totals.parts(setup.team.size());
   if (setup.force_law != nullptr && walls.all().empty()) return;
-  setup.team.for_each_block(contacts.patches.size(), 1,
-                            [&](std::size_t index, std::size_t, std::size_t worker) {
-                              add_wall_loads(walls, contacts.patches[index], parts[worker]);
-                              if (setup.collision_law != nullptr)
-                                add_impulses(contacts, contacts.patches[index], parts[worker].virial);
-                            });
+  setup.team.for_each_block(
+      contacts.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t worker) {
+        const Patch& patch = contacts.patches[index];
+        for (const WallContact& contact : patch.wall_contacts)
+          parts[worker].add_reaction(contact.wall, contact.center - walls.all()[contact.wall].pivot(),
+                                     contact.load, share);
+        if (setup.collision_law != nullptr) add_impulses(contacts, patch, share, parts[worker].virial);
+      });
 }
 
 }  // namespace carom::dynamics

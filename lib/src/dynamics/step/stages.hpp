@@ -18,7 +18,8 @@ void kick_into_half_step(const Setup& setup, const Integrator& integrator, std::
 /// replays.
 void swap_in_closing_kick(BallStore& balls);
 
-/// Counts the present contacts as those of one step.
-void add_to_totals(const Setup& setup, const Walls& walls, const ContactSet& contacts, LoadTotals& totals);
+/// Counts the present contacts as those of some share of a step.
+void add_to_totals(const Setup& setup, const Walls& walls, const ContactSet& contacts, double share,
+                   LoadTotals& totals);
 
 }  // namespace carom::dynamics

@@ -15,11 +15,21 @@ void Trouble::report(std::uint64_t step, const PeriodicCell& cell) const {
   if (runaway)
     throw Error(when + ball(*runaway) + " would fly past 1e150" + (cell.is_open() ? "" : " or 2^32 periods") +
                 ", and was stopped");
+  const auto partner = [&](const ContactKey& key) {
+    return key.with_wall ? "wall " + std::to_string(key.b) : ball(key.b);
+  };
+  if (crushed)
+    throw Error(when + ball(crushed->a) + " is crushed against " + partner(*crushed) +
+                ": the walls have left no room for its center");
   if (blow_up)
-    throw Error(when + ball(blow_up->a) + " blew up against " +
-                (blow_up->with_wall ? "wall " + std::to_string(blow_up->b) : ball(blow_up->b)) +
-                ": their force would fling it farther than its size in one step. Use a shorter dt, or start "
-                "with less overlap");
+    throw Error(when + ball(blow_up->a) + " blew up against " + partner(*blow_up) +
+                ": their force is too large for a number. Make them softer, or start with less overlap");
+  if (too_fast) {
+    const bool is_alone = !too_fast->with_wall && too_fast->a == too_fast->b;
+    throw Error(when + ball(too_fast->a) + (is_alone ? " moves" : " meets " + partner(*too_fast)) +
+                " too fast or too stiffly for a step of at most 2^20 parts, each at least 2^-40 of it. Use a "
+                "shorter dt, or check the units");
+  }
 }
 
 }  // namespace carom::dynamics

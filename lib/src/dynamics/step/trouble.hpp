@@ -18,7 +18,12 @@ struct Trouble {
   /// A ball for which the host's coupling gave a load out of range.
   std::optional<Id> bad_load{};
 
-  bool any() const { return runaway || blow_up || bad_load; }
+  /// A ball that no place could keep on its side of this wall and of the others.
+  std::optional<ContactKey> crushed{};
+  /// An encounter that needs too many parts of a step. It has one id twice for a ball that does so alone.
+  std::optional<ContactKey> too_fast{};
+
+  bool any() const { return runaway || blow_up || bad_load || crushed || too_fast; }
 
   void add(const Trouble& other) {
     const auto keep_first = [](auto& own, const auto& more) {
@@ -27,6 +32,8 @@ struct Trouble {
     keep_first(runaway, other.runaway);
     keep_first(blow_up, other.blow_up);
     keep_first(bad_load, other.bad_load);
+    keep_first(crushed, other.crushed);
+    keep_first(too_fast, other.too_fast);
   }
 
   /// Throws the Error that says so, if there is any.

@@ -23,11 +23,11 @@ inline constexpr auto kDeclared<Clock> =
     declare("Clock", "", field("dt", &Clock::dt), field("since_step", &Clock::since_step),
             field("since_time", &Clock::since_time));
 template <>
-inline constexpr auto kDeclared<State> =
-    declare("State", "", field("pours", &State::pours), field("outlets", &State::outlets),
-            field("steps", &State::steps), field("next_id", &State::next_id),
-            field("remainder", &State::remainder), field("load_sums", &State::load_sums),
-            field("deepest_overlap", &State::deepest_overlap), field("clock", &State::clock));
+inline constexpr auto kDeclared<State> = declare(
+    "State", "", field("pours", &State::pours), field("outlets", &State::outlets),
+    field("steps", &State::steps), field("next_id", &State::next_id), field("remainder", &State::remainder),
+    field("load_sums", &State::load_sums), field("deepest_overlap", &State::deepest_overlap),
+    field("clock", &State::clock), field("halvings", &State::halvings));
 template <>
 inline constexpr auto kDeclared<io::SceneRecord> = declare(
     "SceneRecord", "", field("walls", &io::SceneRecord::walls),

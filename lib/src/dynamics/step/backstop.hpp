@@ -1,0 +1,61 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/neighbors/walls.hpp"
+#include "dynamics/state/load_totals.hpp"
+#include "dynamics/step/outlets.hpp"
+#include "dynamics/step/setup.hpp"
+#include "dynamics/step/trouble.hpp"
+
+namespace carom::dynamics {
+
+/// Keeps each ball's center on its own side of every wall, however soft the ball is or hard it is pressed.
+///
+/// It follows the way of the center by its distance from each part, so no edge or vertex can leak. Steps are
+/// short near walls, and so only a ball that is already deep in one needs it.
+class Backstop {
+ public:
+  /// Call before the balls and the walls move.
+  void watch(const Setup& setup, const Walls& walls, std::span<const Patch> patches, const BallStore& balls);
+
+  struct Outcome {
+    /// Of the balls that were held back, from their anchors.
+    Travel travel{};
+    Trouble trouble{};
+  };
+
+  /// Call after. Puts back each ball that has come too close to a wall, and bounces it if it is soft.
+  /// `totals` may be null.
+  Outcome hold(const Setup& setup, const Walls& walls, const Vec3* anchors, BallStore& balls,
+               LoadTotals* totals);
+
+  /// By the latest hold(), ascending.
+  std::span<const Detour> held() const { return held_; }
+
+ private:
+  /// A part that a ball overlaps, as the move begins.
+  struct Side {
+    Slot slot;
+    std::uint32_t wall;
+    std::uint32_t part;
+    /// From the center to the image that the wall sees.
+    Vec3 to_image;
+    /// In the coordinates of the wall's parts.
+    Vec3 start;
+    walls::ClosestPoint closest;
+    /// Of the center, in the world.
+    Vec3 from;
+    /// What the wall has given the ball.
+    Vec3 impulse{};
+  };
+
+  static bool blocks(const Side& side, const walls::MovingWall& wall, const Sphere& ball);
+  static void bounce(const Setup& setup, Side& side, const walls::MovingWall& wall, Motion& motion);
+
+  /// By slot, and then the nearest first.
+  std::vector<Side> sides_;
+  std::vector<Detour> held_;
+};
+
+}  // namespace carom::dynamics

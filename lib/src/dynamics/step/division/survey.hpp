@@ -1,0 +1,94 @@
+#pragma once
+
+#include <memory>
+
+#include "dynamics/neighbors/verlet_list.hpp"
+#include "dynamics/step/division/encounters.hpp"
+#include "search/swept_search.hpp"
+
+namespace carom::dynamics {
+
+/// A world, between two steps or two parts of one.
+struct Outlook {
+  const Setup& setup;
+  const BallStore& balls;
+  const Walls& walls;
+  const Outlets& outlets;
+  const VerletList& list;
+  double time;
+  /// Under a force law, a bound on the present ones, as a share of the smaller radius.
+  double deepest_overlap;
+};
+
+/// How fast balls move, and how fast that changes apart from gravity.
+struct BallPace {
+  Travel velocities{};
+  double push = 0;
+  /// As Outlook::deepest_overlap.
+  double overlap = 0;
+  /// The squared speed of the fastest ball, and its id.
+  double top_square = 0;
+  Id fastest = ~Id{0};
+  bool has_frozen = false;
+  /// Whether any ball is more than a point.
+  bool has_size = false;
+
+  void add(const BallPace& other) {
+    velocities.add(other.velocities);
+    push = std::max(push, other.push);
+    overlap = std::max(overlap, other.overlap);
+    add_speed(other.top_square, other.fastest);
+    has_frozen = has_frozen || other.has_frozen;
+    has_size = has_size || other.has_size;
+  }
+  void add_speed(double square, Id id) {
+    if (std::tie(top_square, id) < std::tie(square, fastest))
+      std::tie(top_square, fastest) = std::tie(square, id);
+  }
+};
+
+/// Finds the encounters of a step: from the Verlet list as far as that reaches, and otherwise by a search.
+class Survey {
+ public:
+  /// Of this process's balls, which have had their closing kick.
+  BallPace measure(const Outlook& world);
+  /// Tells the other processes what measure() has found of their ghosts.
+  void share(Decomposition& ranks);
+
+  /// How much of the list's room the longest part may use up. All processes ask together.
+  struct Reach {
+    double between_balls = 0;
+    double to_walls = 0;
+
+    void add(const Reach& other) {
+      between_balls = std::max(between_balls, other.between_balls);
+      to_walls = std::max(to_walls, other.to_walls);
+    }
+  };
+  Reach reach(const Outlook& world, const Encounters& encounters, const BallPace& pace) const;
+
+  /// Of all processes. Patches with no ball of at most `suspect_mass` may be passed over.
+  Need need(const Outlook& world, const Encounters& encounters, const BallPace& pace, Reach reach,
+            double suspect_mass);
+
+ private:
+  Encounters::Mover mover(const BallStore& balls, std::size_t slot) const {
+    return {balls.sphere[slot], balls.motion[slot], balls.id[slot], std::bit_cast<double>(pushes_[slot])};
+  }
+  Need of_listed_pairs(const Outlook& world, const Encounters& encounters, const Patch& patch, double reach,
+                       std::size_t worker);
+  Need of_swept_pairs(const Outlook& world, const Encounters& encounters, const BallPace& pace);
+  void find_walls_in_reach(const Outlook& world, const Encounters& encounters);
+
+  /// By slot, as bits, since those can be sent to other processes.
+  parallel::Buffer<std::uint64_t> pushes_;
+  /// By patch.
+  std::vector<double> least_masses_;
+  /// By worker.
+  std::vector<parallel::Buffer<std::uint64_t>> in_reach_;
+  // These are made only if a ball outruns the list.
+  std::unique_ptr<SweptSearch> search_;
+  std::unique_ptr<walls::WallFinder> wall_finder_;
+};
+
+}  // namespace carom::dynamics

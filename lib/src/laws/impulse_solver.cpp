@@ -1,0 +1,297 @@
+#include "laws/impulse_solver.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "parallel/collect.hpp"
+#include "parallel/merge_blocks.hpp"
+#include "parallel/prefetch.hpp"
+
+namespace carom::laws {
+namespace {
+
+using dynamics::BallStore;
+using dynamics::History;
+using dynamics::kBallGrain;
+using dynamics::Patch;
+using dynamics::WallContact;
+
+/// An impulse travels a few balls in each sweep.
+constexpr int kSweeps = 8;
+/// Without a load, two will do if no contact closes by this share of a radius in a step. What still
+/// approaches then bounces in the next, and no sweeps would bring a jammed bed to an end.
+constexpr double kHarmlessApproach = 1e-3;
+/// A contact bears up to this many times the load that it began with. More is an impact, and bounces.
+constexpr double kMostOfSupport = 2;
+/// In a step, a load may grow by this many weights of the contact's own lighter ball, and by as many of the
+/// heaviest one's if it bore half of that before. So an impact is not taken for a load.
+constexpr double kSupportGrowth = 4;
+
+// A contact is settled if it closes by less than this share of the smaller radius in a step. Once it is deep,
+// the second holds.
+constexpr double kLooselySettled = 1e-2;
+constexpr double kTightlySettled = 1e-4;
+constexpr double kDeep = 0.02;
+/// Under so many times a ball's own weight, the load would bob on it. There the second holds too, and at most
+/// the speed of one step's fall.
+constexpr double kLaden = 256;
+
+bool is_contact(const Patch& patch, std::size_t contact) {
+  return patch.is_wall(contact) || patch.is_live(contact);
+}
+
+/// The acceleration of a ball that rides on a wall.
+double centrifugal_at(const WallContact& contact, const Collisions& step) {
+  return length(cross(contact.spin, cross(contact.spin, contact.center - step.walls[contact.wall].pivot())));
+}
+
+/// The contacts of a dense patch ask for all of these, and in no order that the processor could foresee.
+void fetch_balls(const Patch& patch, const BallStore& balls, bool with_motion) {
+  if (patch.live_count <= patch.size()) return;
+  parallel::fetch(&balls.sphere[patch.begin], patch.size());
+  if (with_motion) parallel::fetch(&balls.motion[patch.begin], patch.size());
+}
+
+}  // namespace
+
+Travel ImpulseSolver::solve(const Collisions& step, Mode mode) {
+  mode_ = mode;
+  schedule_.plan(step);
+  const std::size_t count = schedule_.size();
+  collisions_.reset(count);
+  supports_.reset(surfaces_.are_elastic() ? 0 : count);
+  rubbings_.reset(surfaces_.are_smooth() ? 0 : count);
+  mixtures_.reset(surfaces_.materials.empty() ? 0 : count);
+  const Extremes extremes =
+      parallel::merge_blocks(step.patches.size(), 1, step.team, [&](std::size_t index, std::size_t) {
+        const Patch& patch = step.patches[index];
+        Extremes found;
+        fetch_balls(patch, step.balls, !supports_.empty());
+        schedule_.for_each_in_patch(index, [&](std::size_t contact, std::size_t k) {
+          if (is_contact(patch, contact)) return found.add(prepare(step, patch, contact, k));
+          // It never approaches.
+          collisions_[k] = {{}, patch.candidates[contact].i, patch.candidates[contact].j, 0};
+          if (!supports_.empty()) supports_[k] = {};
+        });
+        return found;
+      });
+  const Extremes of_all = step.ranks.merged(extremes);
+  sweep(step, of_all);
+
+  const Travel velocities =
+      parallel::merge_blocks(step.patches.size(), 1, step.team, [&](std::size_t index, std::size_t) {
+        Patch& patch = step.patches[index];
+        Travel given;
+        schedule_.for_each_in_patch(index, [&](std::size_t contact, std::size_t k) {
+          if (is_contact(patch, contact)) record(step, patch, contact, k, of_all.most_weight);
+        });
+        const auto add = [&](Slot slot) { given.add(step.balls.motion[slot].velocity); };
+        if (patch.live_count > patch.size()) {
+          std::ranges::for_each(std::views::iota(patch.begin, patch.end), add);
+        } else {
+          patch.for_each_contact([&](std::size_t contact) {
+            add(patch.slots(contact).i);
+            add(patch.slots(contact).j);
+          });
+        }
+        return given;
+      });
+  if (!surfaces_.are_elastic() || mode.meets_midway) {
+    step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+      record_copies(step, step.patches[index]);
+    });
+  }
+  return velocities;
+}
+
+void ImpulseSolver::sweep(const Collisions& step, const Extremes& extremes) {
+  const Rounds& rounds = schedule_.rounds();
+  const auto sweep_until_done = [&](const auto& is_due, double harmless) {
+    for (int sweep = 0; sweep < kSweeps; ++sweep) {
+      const double least = sweep == 0 ? std::min(harmless, 0.0) : harmless;
+      if (!rounds.sweep(step, is_due, [&](std::size_t k) { return resolve(step, k) > least; })) return true;
+    }
+    return false;
+  };
+  const double mass_ratio = extremes.most_mass / extremes.least_mass;
+  bool is_done = false;
+  if (mode_.bears_loads) {
+    rounds.sweep(
+        step, [&](std::size_t k) { return supports_[k].held > 0; },
+        [&](std::size_t k) {
+          Collision& collision = collisions_[k];
+          Colliders(collision, step.balls.motion.data())
+              .apply((collision.push = supports_[k].held) * collision.normal);
+          return false;
+        });
+    is_done = sweep_until_done(
+        [&](std::size_t k) { return std::max(approach_of(step, k), supports_[k].held) > 0; }, -HUGE_VAL);
+  } else {
+    is_done =
+        sweep_until_done([&](std::size_t k) { return approach_of(step, k) > 0; },
+                         mass_ratio > kSweeps ? 0 : kHarmlessApproach * extremes.least_radius / step.dt);
+  }
+  if (!is_done && !surfaces_.are_elastic()) bear_heavy_balls(step, mass_ratio);
+}
+
+ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, const Patch& patch,
+                                               std::size_t contact, std::size_t k) {
+  const BallStore& balls = step.balls;
+  const auto [a, b] = patch.slots(contact);
+  const bool is_wall = a == b;
+  const Motion& of_a = balls.motion[a];
+  const Motion& of_b = balls.motion[b];
+  const double radius_a = balls.sphere[a].radius;
+  const double radius_b = is_wall ? 0 : balls.sphere[b].radius;
+  dynamics::Overlap overlap = step.contacts().overlap_of(patch, contact);
+  if (mode_.meets_midway && !is_wall) {
+    const Vec3 offset = (radius_a + radius_b - overlap.depth) * overlap.normal;
+    const Separation midway = separation(offset - (0.5 * step.dt) * (of_b.velocity - of_a.velocity), true);
+    overlap = {midway.normal, radius_a + radius_b - midway.distance};
+  }
+  collisions_[k] = {-overlap.normal, a, b, 0};
+  if (!mixtures_.empty())
+    mixtures_[k] = surfaces_.between(
+        of_a.material,
+        is_wall ? surfaces_.materials.of_wall(patch.wall_contact(contact).wall) : of_b.material);
+  if (!rubbings_.empty()) {
+    const double share = is_wall ? 1 : 1 - overlap.depth / (radius_a + radius_b);
+    rubbings_[k] = {share * radius_a, share * radius_b, share * share, {}};
+  }
+  const double radius = is_wall ? radius_a : std::min(radius_a, radius_b);
+  Extremes extremes{.least_radius = radius};
+  if (supports_.empty()) return extremes;
+  const double held = mode_.bears_loads ? patch.history(contact)[kSupport] * (step.dt / dt_) : 0;
+  double tight = kTightlySettled * radius / step.dt;
+  const Slot lighter = of_b.frozen != 0 || (of_a.frozen == 0 && of_a.mass <= of_b.mass) ? a : b;
+  const double mass = balls.motion[lighter].mass;
+  const double centrifugal = is_wall ? centrifugal_at(patch.wall_contact(contact), step) : 0;
+  const auto acceleration_of = [&](Slot slot) {
+    return length(gravity_ + balls.own_force(slot) / balls.motion[slot].mass) + centrifugal;
+  };
+  const double fall = mode_.bears_loads ? step.dt * acceleration_of(lighter) : 0;
+  const bool is_laden = fall > 0 && held > kLaden * mass * fall;
+  if (is_laden) tight = std::min(tight, fall);
+  supports_[k] = {held, kMostOfSupport * held,
+                  is_laden || overlap.depth > kDeep * radius ? tight : kLooselySettled * radius / step.dt,
+                  tight, held + kSupportGrowth * mass * fall};
+  for (const Slot slot : {a, b}) {
+    const Motion& motion = balls.motion[slot];
+    if (motion.frozen != 0) continue;
+    const double kick = !mode_.bears_loads ? 0 : slot == lighter ? fall : step.dt * acceleration_of(slot);
+    extremes.add({motion.mass, motion.mass, radius, motion.mass * kick});
+  }
+  return extremes;
+}
+
+/// Of ball a, from the other or the wall.
+[[gnu::always_inline]] inline Vec3 ImpulseSolver::velocity_of(const Collisions& step, std::size_t k) const {
+  const Collision& collision = collisions_[k];
+  const Motion* const motions = step.balls.motion.data();
+  if (collision.a != collision.b) [[likely]]
+    return motions[collision.a].velocity - motions[collision.b].velocity;
+  const auto [patch, contact] = schedule_.wall_at(k);
+  return motions[collision.a].velocity - step.patches[patch].wall_contact(contact).velocity;
+}
+
+[[gnu::always_inline]] inline double ImpulseSolver::approach_of(const Collisions& step, std::size_t k) const {
+  return -dot(velocity_of(step, k), collisions_[k].normal);
+}
+
+/// Bounces balls that approach, and takes support back from those that part. Returns the speed of approach.
+[[gnu::always_inline]] inline double ImpulseSolver::resolve(const Collisions& step, std::size_t k) {
+  Collision& collision = collisions_[k];
+  const Colliders balls(collision, step.balls.motion.data());
+  const auto [restitution, friction] = surface_of(k);
+  const Vec3 velocity = velocity_of(step, k);
+  const double approach = -dot(velocity, collision.normal);
+  const double needed = approach / balls.mobility();
+  const double borne = mode_.bears_loads ? supports_[k].take(needed) : 0;
+  const double push = borne + (1 + restitution) * std::max(needed - borne, 0.0);
+  collision.push += push;
+  balls.apply(push * collision.normal);
+  if (friction > 0) rubbings_[k].rub(collision, balls, velocity, friction);
+  return approach;
+}
+
+/// A light ball passes on only its own small momentum in each sweep, so to stop a heavy one takes as many
+/// sweeps as the ratio of their masses. Those go only over the balls that are not settled.
+void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) {
+  constexpr double kSweepsForEachRatio = 16;
+  // The work of a step is bounded, in visits to a contact. What is left over goes on in the next.
+  constexpr double kVisitsInAnyCase = 1 << 18;
+  constexpr double kVisitsForEachContact = 2 * kSweeps;
+  if (mass_ratio <= kSweeps) return;
+  const auto total_of = [&](auto&& places) {
+    // Each contact is counted by one process.
+    return static_cast<double>(step.ranks.total(std::ranges::count_if(places, [&](std::size_t k) {
+      return collisions_[k].a < step.balls.size() && collisions_[k].normal != Vec3{};
+    })));
+  };
+  const double contacts = total_of(std::views::iota(std::size_t{0}, collisions_.size()));
+  double visits_left = std::min(kVisitsInAnyCase + kVisitsForEachContact * contacts,
+                                kSweepsForEachRatio * (mass_ratio - kSweeps) * contacts);
+  const auto is_unsettled = [&](std::size_t k) { return !supports_[k].is_settled(approach_of(step, k)); };
+  const auto stir = [&](std::size_t k) {
+    for (const Slot slot : {collisions_[k].a, collisions_[k].b}) {
+      if (step.balls.motion[slot].frozen == 0) is_stirred_[slot] = 1;
+    }
+    resolve(step, k);
+    return true;
+  };
+  const Rounds& all = schedule_.rounds();
+  is_stirred_.assign(step.balls.id.size(), 0);
+  for (std::size_t turn = kSweeps; visits_left > 0; visits_left -= contacts) {
+    if (!all.sweep(step, is_unsettled, stir)) return;
+    step.ranks.refresh_ghost_numbers(is_stirred_);
+    const std::vector<std::size_t> stirred = parallel::collect<std::size_t>(
+        collisions_.size(), 8 * kBallGrain, step.team, [&](std::size_t k, std::vector<std::size_t>& found) {
+          if ((is_stirred_[collisions_[k].a] | is_stirred_[collisions_[k].b]) != 0) found.push_back(k);
+        });
+    Rounds some;
+    for (const std::size_t start : all.starts) {
+      const auto place = static_cast<std::size_t>(std::ranges::lower_bound(stirred, start) - stirred.begin());
+      if (some.starts.empty() || step.ranks.any(place > some.starts.back())) some.starts.push_back(place);
+    }
+    const double visits = total_of(stirred);
+    bool goes_on = true;
+    for (std::size_t sweep = 0; goes_on && sweep < turn && visits_left > 0; ++sweep, visits_left -= visits)
+      goes_on = some.sweep(
+          step, [&](std::size_t k) { return is_unsettled(stirred[k]); },
+          [&](std::size_t k) { return stir(stirred[k]); });
+    if (goes_on) turn *= 4;
+  }
+}
+
+void ImpulseSolver::record(const Collisions& step, Patch& patch, std::size_t contact, std::size_t k,
+                           double most_weight) const {
+  const Collision& collision = collisions_[k];
+  const History history = patch.history(contact);
+  const double earlier = mode_.bears_loads ? dot(history.vector(0), collision.normal) : 0;
+  const Vec3 force = (1 / step.dt) * (collision.push * collision.normal +
+                                      (rubbings_.empty() ? Vec3{} : rubbings_[k].impulse));
+  history.set_vector(0, force);
+  history[kSupport] = 0;
+  if (mode_.bears_loads && surface_of(k).restitution < 1) {
+    const double most = supports_[k].next_most +
+                        std::clamp(kMostOfSupport * earlier * step.dt, 0.0, kSupportGrowth * most_weight);
+    history[kSupport] = (dt_ / step.dt) * std::clamp(collision.push, 0.0, most);
+  }
+  if (!patch.is_wall(contact)) return;
+  WallContact& wall = patch.wall_contact(contact);
+  wall.load = {force, step.balls.sphere[wall.slot].radius * cross(force, wall.normal)};
+}
+
+/// A pair that joins two patches has been solved in one of them.
+void ImpulseSolver::record_copies(const Collisions& step, Patch& patch) {
+  const auto key = [&](Pair pair) { return std::pair(step.balls.id[pair.i], step.balls.id[pair.j]); };
+  patch.for_each_live_pair([&](std::size_t contact) {
+    if (ImpulseSchedule::is_solved(patch, contact, step.balls)) return;
+    const Pair pair = patch.candidates[contact];
+    const Patch& owner = *std::ranges::upper_bound(step.patches, pair.i, {}, &Patch::end);
+    const auto found = std::ranges::lower_bound(owner.candidates, key(pair), {}, key);
+    patch.history(contact).assign(owner.history(found - owner.candidates.begin()), patch.history_width);
+  });
+}
+
+}  // namespace carom::laws

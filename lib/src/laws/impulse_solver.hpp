@@ -1,0 +1,91 @@
+#pragma once
+
+#include "laws/collision.hpp"
+#include "laws/impulse_schedule.hpp"
+
+namespace carom::laws {
+
+struct Surface {
+  double restitution;
+  double friction;
+};
+
+/// What the contacts of hard balls are like.
+struct Surfaces {
+  /// Where there are no materials.
+  Surface given;
+  const Materials& materials;
+
+  Surface between(std::size_t material_a, std::size_t material_b) const {
+    if (materials.empty()) return given;
+    const Mixture mixture = materials.mix(material_a, material_b);
+    return {mixture.restitution, mixture.friction};
+  }
+  bool are_elastic() const { return materials.empty() && given.restitution == 1; }
+  bool are_smooth() const { return materials.empty() && given.friction == 0; }
+};
+
+/// After the force in a contact's history: the push that it starts with, for a whole step.
+inline constexpr std::size_t kSupport = CollisionLaw::kForce.width;
+
+/// Sequential impulses. A contact whose balls approach makes them bounce, and the sweeps go on while that
+/// matters.
+class ImpulseSolver {
+ public:
+  /// `dt` is that of a whole step.
+  ImpulseSolver(const Surfaces& surfaces, double dt, Vec3 gravity)
+      : surfaces_(surfaces), dt_(dt), gravity_(gravity) {}
+
+  struct Mode {
+    /// Whether lasting contacts begin with the push that they last gave.
+    bool bears_loads;
+    /// Whether the balls are taken to have met in the middle of the step.
+    bool meets_midway;
+  };
+
+  /// Changes the velocities and returns the new ones. Records each contact's force and support.
+  Travel solve(const Collisions& step, Mode mode);
+
+ private:
+  /// Of the balls in contact.
+  struct Extremes {
+    double least_mass = HUGE_VAL;
+    double most_mass = 0;
+    double least_radius = HUGE_VAL;
+    /// What gravity, the host and a wall's turning give one in this step, as an impulse.
+    double most_weight = 0;
+
+    void add(const Extremes& other) {
+      least_mass = std::min(least_mass, other.least_mass);
+      most_mass = std::max(most_mass, other.most_mass);
+      least_radius = std::min(least_radius, other.least_radius);
+      most_weight = std::max(most_weight, other.most_weight);
+    }
+  };
+
+  void sweep(const Collisions& step, const Extremes& extremes);
+  Extremes prepare(const Collisions& step, const dynamics::Patch& patch, std::size_t contact, std::size_t k);
+  Vec3 velocity_of(const Collisions& step, std::size_t k) const;
+  double approach_of(const Collisions& step, std::size_t k) const;
+  double resolve(const Collisions& step, std::size_t k);
+  Surface surface_of(std::size_t k) const { return mixtures_.empty() ? surfaces_.given : mixtures_[k]; }
+  void bear_heavy_balls(const Collisions& step, double mass_ratio);
+  void record(const Collisions& step, dynamics::Patch& patch, std::size_t contact, std::size_t k,
+              double most_weight) const;
+  static void record_copies(const Collisions& step, dynamics::Patch& patch);
+
+  const Surfaces& surfaces_;
+  double dt_;
+  Vec3 gravity_;
+  Mode mode_{};
+  ImpulseSchedule schedule_;
+  // By place in the schedule. All but the first are empty where the law has no use for them.
+  parallel::Buffer<Collision> collisions_;
+  parallel::Buffer<Surface> mixtures_;
+  parallel::Buffer<Support> supports_;
+  parallel::Buffer<Rubbing> rubbings_;
+  /// By slot: not 0 for a ball that has had an unsettled contact.
+  parallel::Buffer<std::uint64_t> is_stirred_;
+};
+
+}  // namespace carom::laws
