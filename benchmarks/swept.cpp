@@ -43,13 +43,13 @@ void hard_bed_beside_hertz(benchmark::State& state, Impulse law) {
 }  // namespace
 
 void register_swept() {
-  constexpr int kTurns = 4;
+  constexpr int kSweptTurns = 4;
   for (auto* added :
        {benchmark::RegisterBenchmark("swept/one_bullet", impacts_beside_rest, 1, 1000),
         benchmark::RegisterBenchmark("swept/all_move", impacts_beside_rest, kSweptBalls, 1),
         benchmark::RegisterBenchmark("hard_bed/elastic", hard_bed_beside_hertz, Impulse{}),
         benchmark::RegisterBenchmark("hard_bed/rough", hard_bed_beside_hertz, Impulse{0.5, 0.5})})
-    added->Iterations(kTurns)->UseManualTime();
+    added->Iterations(kSweptTurns)->UseManualTime();
 }
 
 }  // namespace carom::benchmarks

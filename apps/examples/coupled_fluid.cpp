@@ -31,7 +31,7 @@ void add_grains(carom::World& world) {
 
 }  // namespace
 
-int main() {
+int main() try {
   carom::World world({.dt = kStep,
                       .law = carom::Hertz{.kn = 1e4, .kt = 1e4, .gamma_n = 20, .friction = 0.3},
                       .domain = {.period = {kSide, kSide, 0}}});
@@ -65,4 +65,7 @@ int main() {
       std::printf("time %.1f: the grains have %.0f%% of the momentum, and the total is %.2f of the start\n",
                   world.time(), 100 * world.measure().momentum.x / at_start, momentum() / at_start);
   }
+} catch (const carom::Error& error) {
+  std::puts(error.what());
+  return 1;
 }

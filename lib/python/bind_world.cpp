@@ -29,6 +29,12 @@ Block box_planes(const py::buffer& box) {
   return block_of(std::move(planes));
 }
 
+py::tuple stats_of(const World& world) {
+  const WorldStats& stats = world.stats();
+  return py::make_tuple(stats.integrate_seconds, stats.search_seconds, stats.contact_seconds, stats.rebuilds,
+                        stats.candidates, stats.skin, stats.divided_steps, stats.step_parts);
+}
+
 double suggest_step(const py::dict& columns, py::handle given, const py::list& given_fills) {
   std::vector<Fill> fills;
   for (const py::handle fill : given_fills) fills.push_back(fill_from(fill));
@@ -83,6 +89,7 @@ void bind_world(py::module_& module) {
       .def("time", &World::time)
       .def("dt", [](const World& world) { return world.options().dt; })
       .def("digest", &World::digest, WithoutGil())
+      .def("stats", stats_of)
       .def("warnings", &World::warnings, WithoutGil())
       .def("balls", [](const World& world) { return columns_of(without_gil([&] { return world.balls(); })); })
       .def("measure", measure_in)

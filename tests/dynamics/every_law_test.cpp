@@ -18,7 +18,7 @@ void PrintTo(const GoldenLaw& law, std::ostream* out) { *out << law.name; }
 const std::vector<Material> kTwoMaterials{{1, 40, 0.3, 0.6, 0.4, 0.1}, {2, 90, 0.2, 0.8, 0.2, 0.05}};
 const std::vector<GoldenLaw> kGoldenLaws{
     {"reflect", Reflect{}, {}, 0x460E96E3A94864D6},
-    {"impulse", Impulse{0.7, 0.3}, {}, 0xE71AF426B9C1F733},
+    {"impulse", Impulse{0.7, 0.3}, {}, 0xEEC3E10B4D863FB7},
     {"hooke", Hooke{10, 3, 1, 0.5, 0.4, 0.1}, {}, 0x11AA95C3BDB50809},
     {"hertz", Hertz{}, kTwoMaterials, 0x8BCF74CE3437AC64},
 };

@@ -37,5 +37,18 @@ class Measures:
     deepest_overlap: float
 
 
+@dataclass(frozen=True)
+class WorldStats:
+    """What a world's work has cost since it was made."""
+    integrate_seconds: float
+    search_seconds: float
+    contact_seconds: float
+    rebuilds: int
+    candidates: int
+    skin: float
+    divided_steps: int
+    step_parts: int
+
+
 def measures_of(block: bytes) -> Measures:
     return Measures(*view(block, MEASURES)[0].item())

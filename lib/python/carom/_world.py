@@ -15,7 +15,7 @@ from ._balls import Balls, balls_of, columns_of
 from ._files import Path, warn_of
 from ._options import (ZERO, Box, Fill, Impulse, Law, Material, Method, Outlet, Periodic, Plane, Pour, Vector,
                        Wall, domain_of)
-from ._results import CONTACT_EVENT, LIVE_CONTACT, TALLY, WALL_LOAD, Measures, measures_of
+from ._results import CONTACT_EVENT, LIVE_CONTACT, TALLY, WALL_LOAD, Measures, WorldStats, measures_of
 
 # Steps are taken in batches of about this long, between which Python can see a Ctrl-C.
 BATCH_SECONDS = 0.05
@@ -236,7 +236,12 @@ class World:
         with self._lock:
             return view(self._world.outlet_tallies(), TALLY)
 
+    def stats(self) -> WorldStats:
+        """Seconds in each stage, the rebuilds, and how many steps were divided."""
+        with self._lock:
+            return WorldStats(*self._world.stats())
+
     def warnings(self) -> list[str]:
-        """Sentences that say why dt is too long, that grains are too soft, or how far a pour is behind."""
+        """Sentences that say that grains are too soft, or how far a pour is behind."""
         with self._lock:
             return self._world.warnings()

@@ -79,14 +79,16 @@ struct Rubbing {
     const Vec3 slip = velocity - dot(velocity, normal) * normal -
                       cross(lever_a * balls.a.spin + lever_b * balls.b.spin, normal);
     // A push along the surface of a solid sphere moves that point 7/2 times as much as it moves the center.
-    const double turning = 2.5 * squared_share;
-    Vec3 wanted = impulse - (1 / ((1 + turning) * balls.mobility())) * slip;
+    Vec3 wanted = impulse - (1 / ((1 + 2.5 * squared_share) * balls.mobility())) * slip;
     const double limit = friction * std::max(collision.push, 0.0);
     const double size = length(wanted);
     wanted = std::min(1.0, limit / size) * wanted;
-    const Vec3 drag = wanted - std::exchange(impulse, wanted);
+    apply(wanted - std::exchange(impulse, wanted), normal, balls);
+  }
+
+  [[gnu::always_inline]] void apply(Vec3 drag, Vec3 normal, const Colliders& balls) const {
     balls.apply(drag);
-    const Vec3 twist = turning * cross(drag, normal);
+    const Vec3 twist = (2.5 * squared_share) * cross(drag, normal);
     if (balls.per_mass_a > 0 && lever_a > 0) balls.a.spin += (balls.per_mass_a / lever_a) * twist;
     if (balls.per_mass_b > 0 && lever_b > 0) balls.b.spin += (balls.per_mass_b / lever_b) * twist;
   }

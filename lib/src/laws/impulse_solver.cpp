@@ -120,8 +120,9 @@ void ImpulseSolver::sweep(const Collisions& step, const Extremes& extremes) {
         step, [&](std::size_t k) { return supports_[k].held > 0; },
         [&](std::size_t k) {
           Collision& collision = collisions_[k];
-          Colliders(collision, step.balls.motion.data())
-              .apply((collision.push = supports_[k].held) * collision.normal);
+          const Colliders balls(collision, step.balls.motion.data());
+          balls.apply((collision.push = supports_[k].held) * collision.normal);
+          if (!rubbings_.empty()) rubbings_[k].apply(rubbings_[k].impulse, collision.normal, balls);
           return false;
         });
     is_done = sweep_until_done(
@@ -159,13 +160,33 @@ ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, const Pat
     rubbings_[k] = {share * radius_a, share * radius_b, share * share, {}};
   }
   const double radius = is_wall ? radius_a : std::min(radius_a, radius_b);
-  Extremes extremes{.least_radius = radius};
-  if (supports_.empty()) return extremes;
+  if (supports_.empty()) return {.least_radius = radius};
+  return prepare_support(step, {&patch, contact}, k, radius, overlap.depth);
+}
+
+/// `radius` is the smaller.
+ImpulseSolver::Extremes ImpulseSolver::prepare_support(const Collisions& step, dynamics::ContactPlace place,
+                                                       std::size_t k, double radius, double depth) {
+  const BallStore& balls = step.balls;
+  const Patch& patch = *place.patch;
+  const std::size_t contact = place.contact;
+  const auto [a, b] = patch.slots(contact);
+  const Motion& of_a = balls.motion[a];
+  const Motion& of_b = balls.motion[b];
+  Extremes extremes;
   const double held = mode_.bears_loads ? patch.history(contact)[kSupport] * (step.dt / dt_) : 0;
   double tight = kTightlySettled * radius / step.dt;
+  if (held > 0 && !rubbings_.empty()) {
+    // Friction begins with the same share of what it last gave as the push does.
+    const Vec3 force = patch.history(contact).vector(0);
+    const double push = dot(force, collisions_[k].normal);
+    const Vec3 drag = force - push * collisions_[k].normal;
+    const double share = std::min({held / push, step.dt, surface_of(k).friction * held / length(drag)});
+    if (share > 0) rubbings_[k].impulse = share * drag;
+  }
   const Slot lighter = of_b.frozen != 0 || (of_a.frozen == 0 && of_a.mass <= of_b.mass) ? a : b;
   const double mass = balls.motion[lighter].mass;
-  const double centrifugal = is_wall ? centrifugal_at(patch.wall_contact(contact), step) : 0;
+  const double centrifugal = a == b ? centrifugal_at(patch.wall_contact(contact), step) : 0;
   const auto acceleration_of = [&](Slot slot) {
     return length(gravity_ + balls.own_force(slot) / balls.motion[slot].mass) + centrifugal;
   };
@@ -173,8 +194,8 @@ ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, const Pat
   const bool is_laden = fall > 0 && held > kLaden * mass * fall;
   if (is_laden) tight = std::min(tight, fall);
   supports_[k] = {held, kMostOfSupport * held,
-                  is_laden || overlap.depth > kDeep * radius ? tight : kLooselySettled * radius / step.dt,
-                  tight, held + kSupportGrowth * mass * fall};
+                  is_laden || depth > kDeep * radius ? tight : kLooselySettled * radius / step.dt, tight,
+                  held + kSupportGrowth * mass * fall};
   for (const Slot slot : {a, b}) {
     const Motion& motion = balls.motion[slot];
     if (motion.frozen != 0) continue;

@@ -65,6 +65,8 @@ class ImpulseSolver {
 
   void sweep(const Collisions& step, const Extremes& extremes);
   Extremes prepare(const Collisions& step, const dynamics::Patch& patch, std::size_t contact, std::size_t k);
+  Extremes prepare_support(const Collisions& step, dynamics::ContactPlace place, std::size_t k, double radius,
+                           double depth);
   Vec3 velocity_of(const Collisions& step, std::size_t k) const;
   double approach_of(const Collisions& step, std::size_t k) const;
   double resolve(const Collisions& step, std::size_t k);

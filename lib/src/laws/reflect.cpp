@@ -28,12 +28,12 @@ void turn_off_walls(Motion& motion, std::span<WallContact> contacts, double dt) 
   bool turned = true;
   for (int sweep = 0; turned && sweep < kMostWallSweeps; ++sweep) {
     turned = false;
-    for (std::size_t k = 0; k < contacts.size(); ++k) {
-      const double parting = dot(motion.velocity - contacts[k].velocity, contacts[k].normal);
+    for (WallContact& contact : contacts) {
+      const double parting = dot(motion.velocity - contact.velocity, contact.normal);
       if (parting >= 0) continue;
-      const Vec3 lost = (2 * parting) * contacts[k].normal;
+      const Vec3 lost = (2 * parting) * contact.normal;
       motion.velocity -= lost;
-      contacts[k].load.force -= (motion.mass / dt) * lost;
+      contact.load.force -= (motion.mass / dt) * lost;
       turned = true;
     }
   }

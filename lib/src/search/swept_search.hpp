@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
+#include "carom/shapes.hpp"
 #include "parallel/function_ref.hpp"
 #include "search/pair_search.hpp"
 

@@ -90,6 +90,7 @@ class Package(unittest.TestCase):
                  sums.packing_fraction, sums.stress[0, 0]], [1, 9, 0.4, -4, 0, 2, 0, 8, np.pi / 6, 0])
             world.remove(ids=ids)
             self.assertEqual((len(world), world.warnings()), (0, []))
+            self.assertEqual((world.stats().divided_steps, world.stats().step_parts), (0, 0))
 
     def test_contacts_and_events(self):
         floor = carom.Wall(carom.Plane(point=(0, 0, 0), normal=(0, 0, 1)))

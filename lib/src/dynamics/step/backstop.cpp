@@ -25,11 +25,10 @@ void Backstop::watch(const Setup& setup, const Walls& walls, std::span<const Pat
   sides_ = parallel::collect<Side>(
       patches.size(), 1, setup.team, [&](std::size_t index, std::vector<Side>& found) {
         if (!is_deep(patches[index])) return;
-        const std::span<const WallContact> contacts = patches[index].wall_contacts;
-        for (auto contact = contacts.begin(); contact != contacts.end(); ++contact) {
-          const Slot slot = contact->slot;
+        for (const WallContact& contact : patches[index].wall_contacts) {
+          const Slot slot = contact.slot;
           const Sphere& ball = balls.sphere[slot];
-          if (!(contact->depth > kSafeDepth * ball.radius) || (!found.empty() && found.back().slot == slot))
+          if (!(contact.depth > kSafeDepth * ball.radius) || (!found.empty() && found.back().slot == slot))
             continue;
           for (const walls::NearPart& near :
                std::ranges::equal_range(walls.near(index), slot, {}, &walls::NearPart::ball)) {
@@ -67,46 +66,50 @@ bool Backstop::blocks(const Side& side, const walls::MovingWall& wall, const Sph
   double distance = side.closest.distance;
   double walked = 0;
   for (int stride = 0; stride < kMostStrides && distance >= 0.5 * least; ++stride) {
-    if ((walked += 0.9 * distance) >= way) return false;
+    walked += 0.9 * distance;
+    if (walked >= way) return false;
     distance = distance_at(walked / way);
   }
   return true;
 }
 
-Backstop::Outcome Backstop::hold(const Setup& setup, const Walls& walls, const Vec3* anchors,
-                                 BallStore& balls, LoadTotals* totals) {
+bool Backstop::put_back(const Setup& setup, const Walls& walls, std::span<Side> sides, BallStore& balls,
+                        Trouble& trouble) {
   // A ball first loses only its move toward the wall. In a corner it may then have to lose all.
   constexpr int kSlides = 3;
   constexpr int kAttempts = 8;
+  const Slot slot = sides.front().slot;
+  Sphere& ball = balls.sphere[slot];
+  for (int attempt = 0;; ++attempt) {
+    const auto side = std::ranges::find_if(
+        sides, [&](const Side& one) { return blocks(one, walls.all()[one.wall], ball); });
+    if (side == sides.end()) return attempt > 0;
+    if (attempt == kAttempts) {
+      trouble.add({.crushed = ContactKey{balls.id[slot], true, side->wall}});
+      return true;
+    }
+    const walls::MovingWall& wall = walls.all()[side->wall];
+    const Vec3 normal = wall.direction_out(side->closest.normal);
+    Vec3 carried = wall.point_out(side->start) - side->to_image;
+    // A belt may be any speed, and could take the ball through a wall that is not watched.
+    if (wall.parts().plane() != nullptr && !wall.tilts())
+      carried = side->from + dot(carried - side->from, normal) * normal;
+    ball.center = attempt < kSlides ? ball.center + std::max(dot(carried - ball.center, normal), 0.0) * normal
+                                    : carried;
+    if (setup.force_law != nullptr) bounce(setup, *side, wall, balls.motion[slot]);
+  }
+}
+
+Backstop::Outcome Backstop::hold(const Setup& setup, const Walls& walls, const Vec3* anchors,
+                                 BallStore& balls, LoadTotals* totals) {
   Outcome outcome;
   held_.clear();
   for (auto first = sides_.begin(), last = first; first != sides_.end(); first = last) {
     const Slot slot = first->slot;
     while (last != sides_.end() && last->slot == slot) ++last;
-    Sphere& ball = balls.sphere[slot];
-    int attempt = 0;
-    for (;; ++attempt) {
-      const auto side = std::find_if(
-          first, last, [&](const Side& one) { return blocks(one, walls.all()[one.wall], ball); });
-      if (side == last) break;
-      if (attempt == kAttempts) {
-        outcome.trouble.add({.crushed = ContactKey{balls.id[slot], true, side->wall}});
-        break;
-      }
-      const walls::MovingWall& wall = walls.all()[side->wall];
-      const Vec3 normal = wall.direction_out(side->closest.normal);
-      Vec3 carried = wall.point_out(side->start) - side->to_image;
-      // A belt may be any speed, and could take the ball through a wall that is not watched.
-      if (wall.parts().plane() != nullptr && !wall.tilts())
-        carried = side->from + dot(carried - side->from, normal) * normal;
-      ball.center = attempt < kSlides
-                        ? ball.center + std::max(dot(carried - ball.center, normal), 0.0) * normal
-                        : carried;
-      if (setup.force_law != nullptr) bounce(setup, *side, wall, balls.motion[slot]);
-    }
-    if (attempt == 0) continue;
+    if (!put_back(setup, walls, {first, last}, balls, outcome.trouble)) continue;
     held_.push_back({slot, first->from});
-    outcome.travel.add(ball.center - anchors[slot]);
+    outcome.travel.add(balls.sphere[slot].center - anchors[slot]);
   }
   for (const Side& side : sides_) {
     if (totals == nullptr || side.impulse == Vec3{}) continue;

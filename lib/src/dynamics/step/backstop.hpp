@@ -51,6 +51,9 @@ class Backstop {
   };
 
   static bool blocks(const Side& side, const walls::MovingWall& wall, const Sphere& ball);
+  /// For one ball. False if there was no need.
+  static bool put_back(const Setup& setup, const Walls& walls, std::span<Side> sides, BallStore& balls,
+                       Trouble& trouble);
   static void bounce(const Setup& setup, Side& side, const walls::MovingWall& wall, Motion& motion);
 
   /// By slot, and then the nearest first.

@@ -96,7 +96,7 @@ class Engine {
   }
   std::vector<Id> join(const Balls& added, Id first_id);
   void unpack_archive();
-  void end_parted_contacts(std::span<const std::size_t> patches);
+  void end_parted_contacts(std::span<const std::size_t> around);
   void abandon_step();
 
   std::span<Patch> patches() { return list_.patches().all(); }

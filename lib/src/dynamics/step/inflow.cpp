@@ -38,7 +38,10 @@ double usual_interval(const Pour& pour, double diameter, const WorldOptions& opt
   const double speed = length(pour.grains.velocity) + pour.grains.velocity_spread;
   const double final_speed = std::sqrt(speed * speed + 2 * length(options.gravity) * diameter);
   if (final_speed == 0) return kLongestSteps * options.dt;
-  return std::clamp(2 * diameter / (speed + final_speed), kShortestSteps * options.dt,
+  const double time = 2 * diameter / (speed + final_speed);
+  // With a very long step, a batch would no longer fit.
+  constexpr double kMostDiameters = 4;
+  return std::clamp(time, std::min(kShortestSteps * options.dt, kMostDiameters * time),
                     kLongestSteps * options.dt);
 }
 

@@ -75,6 +75,31 @@ bool Outlets::passes_through(const OutletRegion& outlet, Vec3 end, Vec3 move) co
                          : std::ranges::any_of(cell_.images_near_cell(end, way, outlet.cell_shift), crosses);
 }
 
+std::optional<std::size_t> Outlets::outlet_of(Slot slot, const Drift& drift, const BallStore& balls) const {
+  const Motion& motion = balls.motion[slot];
+  if (motion.frozen != 0) return std::nullopt;
+  Vec3 velocity = motion.velocity;
+  if (drift.is_closed) {
+    const Vec3 force = balls.own_force(slot);
+    velocity -= (0.5 * drift.dt) * (force == Vec3{} ? drift.gravity : drift.gravity + force / motion.mass);
+  }
+  const auto detour_in = [&](std::span<const Detour> detours) {
+    const auto found = std::ranges::lower_bound(detours, slot, {}, &Detour::slot);
+    return found != detours.end() && found->slot == slot ? &*found : nullptr;
+  };
+  const Vec3 end = balls.sphere[slot].center;
+  const Detour* const held = detour_in(drift.held);
+  const Vec3 move = held != nullptr ? end - held->start : drift.dt * velocity;
+  // A shift is too short to bring a ball that is not watched to an outlet.
+  const Detour* const shifted = held != nullptr ? nullptr : detour_in(watched_);
+  for (std::size_t outlet = 0; outlet < regions_.size(); ++outlet) {
+    if (passes_through(regions_[outlet], end, move) ||
+        (shifted != nullptr && passes_through(regions_[outlet], end - move, (end - move) - shifted->start)))
+      return outlet;
+  }
+  return std::nullopt;
+}
+
 void Outlets::take(const Drift& drift, BallStore& balls, std::span<Tally> tallies, Decomposition& ranks,
                    const parallel::Team& team) {
   if (empty()) return;
@@ -83,29 +108,8 @@ void Outlets::take(const Drift& drift, BallStore& balls, std::span<Tally> tallie
       are_listed ? near_.size() : balls.size(), kBallGrain, team,
       [&](std::size_t k, std::vector<Departure>& gone) {
         const Slot slot = are_listed ? near_[k] : static_cast<Slot>(k);
-        const Motion& motion = balls.motion[slot];
-        if (motion.frozen != 0) return;
-        Vec3 velocity = motion.velocity;
-        if (drift.is_closed) {
-          const Vec3 force = balls.own_force(slot);
-          velocity -=
-              (0.5 * drift.dt) * (force == Vec3{} ? drift.gravity : drift.gravity + force / motion.mass);
-        }
-        const auto detour_in = [&](std::span<const Detour> detours) {
-          const auto found = std::ranges::lower_bound(detours, slot, {}, &Detour::slot);
-          return found != detours.end() && found->slot == slot ? &*found : nullptr;
-        };
-        const Vec3 end = balls.sphere[slot].center;
-        const Detour* const held = detour_in(drift.held);
-        const Vec3 move = held != nullptr ? end - held->start : drift.dt * velocity;
-        // A shift is too short to bring a ball that is not watched to an outlet.
-        const Detour* const shifted = held != nullptr ? nullptr : detour_in(watched_);
-        for (std::size_t outlet = 0; outlet < regions_.size(); ++outlet) {
-          if (passes_through(regions_[outlet], end, move) ||
-              (shifted != nullptr &&
-               passes_through(regions_[outlet], end - move, (end - move) - shifted->start)))
-            return gone.push_back({balls.id[slot], outlet, motion.mass, slot});
-        }
+        if (const auto outlet = outlet_of(slot, drift, balls))
+          gone.push_back({balls.id[slot], *outlet, balls.motion[slot].mass, slot});
       });
   for (const Departure& departure : departures) balls.vacate(departure.slot);
   balls.vacancies += departures.size();

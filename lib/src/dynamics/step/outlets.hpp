@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -64,6 +65,7 @@ class Outlets {
     Slot slot;
   };
 
+  std::optional<std::size_t> outlet_of(Slot slot, const Drift& drift, const BallStore& balls) const;
   bool passes_through(const OutletRegion& outlet, Vec3 end, Vec3 move) const;
 
   const PeriodicCell& cell_;

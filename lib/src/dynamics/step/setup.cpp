@@ -6,7 +6,7 @@
 namespace carom::dynamics {
 namespace {
 
-const WorldOptions& checked(const WorldOptions& options) {
+WorldOptions checked(const WorldOptions& options) {
   check_threads(options.threads);
   if (options.dt == 0 || !is_length(options.dt))
     throw Error("dt is " + to_text(options.dt) + "; it must be positive and at most 1e150");

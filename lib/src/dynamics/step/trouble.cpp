@@ -28,7 +28,7 @@ void Trouble::report(std::uint64_t step, const PeriodicCell& cell) const {
     const bool is_alone = !too_fast->with_wall && too_fast->a == too_fast->b;
     throw Error(when + ball(too_fast->a) + (is_alone ? " moves" : " meets " + partner(*too_fast)) +
                 " too fast or too stiffly for a step of at most 2^20 parts, each at least 2^-40 of it. Use a "
-                "shorter dt, or check the units");
+                "shorter dt, or check the units and any walls that close in");
   }
 }
 
