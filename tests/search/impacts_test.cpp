@@ -28,7 +28,16 @@ Movers movers(std::size_t count, double speed, std::size_t fast_every) {
   return set;
 }
 
-/// By the quadratic formula, in long double, for every image within `images` periods of 20.
+/// By the quadratic formula, in long double. More than 1 if they never touch.
+long double time_by_formula(Vec3 offset, Vec3 velocity, long double reach) {
+  const long double b = dot(offset, velocity);
+  const long double c = dot(offset, offset) - reach * reach;
+  const long double square = b * b - dot(velocity, velocity) * c;
+  if (c <= 0) return 0;
+  return b < 0 && square >= 0 ? c / (std::sqrt(square) - b) : 2;
+}
+
+/// For every image within `images` periods of 20.
 std::vector<Impact> impacts_by_formula(const Movers& set, double margin, int images) {
   const BallView balls(set.balls);
   std::vector<Impact> impacts;
@@ -40,11 +49,7 @@ std::vector<Impact> impacts_by_formula(const Movers& set, double margin, int ima
       for (int x = -images; x <= images; ++x) {
         for (int y = -images; y <= images; ++y) {
           const Vec3 offset = balls.center(j) - balls.center(i) + Vec3{20.0 * x, 20.0 * y, 0};
-          const long double b = dot(offset, velocity);
-          const long double c = dot(offset, offset) - reach * reach;
-          const long double square = b * b - dot(velocity, velocity) * c;
-          if (c <= 0 || (b < 0 && square >= 0))
-            first = std::min(first, c <= 0 ? 0 : c / (std::sqrt(square) - b));
+          first = std::min(first, time_by_formula(offset, velocity, reach));
         }
       }
       if (first <= 1) impacts.push_back({i, j, static_cast<double>(first)});
