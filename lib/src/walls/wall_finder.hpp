@@ -66,7 +66,8 @@ class WallFinder {
 template <class Visit>
 void for_each_image(const MovingWall& wall, const PeriodicCell& cell, Vec3 center, double reach,
                     const Visit& visit) {
-  if (cell.is_open() || wall.parts().plane() != nullptr) return visit(cell.inside_cell(center));
+  if (cell.is_open()) return visit(center);
+  if (wall.parts().plane() != nullptr) return visit(cell.inside_cell(center));
   for (const Vec3 image : cell.images_near_cell(center, reach, wall.cell_shift())) visit(image);
 }
 

@@ -31,6 +31,7 @@ void Outlets::find_near(std::span<const Patch> patches, std::size_t first, const
           const double reach =
               2 * skin + balls.sphere[slot].radius +
               0x1p-40 * (sum_of_sizes(center) + size + sum_of_sizes(outlet.cell_shift) + cell_.extent());
+          if (cell_.is_open()) return region.depth(center) >= -reach;
           return std::ranges::any_of(cell_.images_near_cell(center, reach, outlet.cell_shift),
                                      [&](Vec3 image) { return region.depth(image) >= -reach; });
         };
