@@ -4,6 +4,7 @@
 
 #include "geometry/limits.hpp"
 #include "geometry/mass.hpp"
+#include "parallel/prefetch.hpp"
 #include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -52,6 +53,8 @@ std::span<const Load> HostLoads::ask(const Coupling& coupling, const Patch& patc
   };
   clear();
   const Motion* const motions = balls.contact_motion() + begin;
+  // In a gas no contact has read these, and the host's loop would wait for each.
+  parallel::fetch(motions, patch.size());
   const WorldView block({&balls.sphere[begin], motions, &balls.id[begin], &balls.type[begin],
                          has_gaps ? places_.data() : nullptr},
                         rows, time);
