@@ -42,7 +42,7 @@ reference: reference-packages
 bench: build-packages peers-packages
 	$(call configure,release)
 	cmake --build --preset release --target carom_benchmarks
-	build/release/bin/carom_benchmarks --benchmark_counters_tabular=true --benchmark_filter=-^huge $(ARGS)
+	build/release/bin/carom_benchmarks --benchmark_counters_tabular=true $(ARGS)
 
 figures: build-packages peers-packages figures-packages
 	$(call configure,release)

@@ -25,7 +25,8 @@ endif()
 
 # LAMMPS is looked for when the benchmarks start, so that it can be installed without building again.
 find_package(fmt 9 REQUIRED)
-target_sources(carom_benchmarks PRIVATE beds.cpp flow.cpp hosts.cpp lammps.cpp swept.cpp versus_lammps.cpp)
+target_sources(carom_benchmarks PRIVATE beds.cpp flow.cpp host_loops.cpp hosts.cpp lammps.cpp projections.cpp swept.cpp
+                                        threads.cpp versus_lammps.cpp)
 target_link_libraries(carom_benchmarks PRIVATE fmt::fmt)
 
 if(TARGET carom_mpi_command)

@@ -1,4 +1,4 @@
-// How the hash's cost changes with the scene, the size, the threads and the domain.
+// How the hash's cost changes with the scene, the size and the domain.
 
 #include <benchmark/benchmark.h>
 
@@ -8,8 +8,6 @@
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
 #include "generate/sets.hpp"
-#include "parallel/projection.hpp"
-#include "parallel/team.hpp"
 #include "resident.hpp"
 #include "suites.hpp"
 #include "turns.hpp"
@@ -73,16 +71,6 @@ void cold_call_and_memory(benchmark::State& state, std::string_view scene) {
   }
 }
 
-void project(benchmark::State& state, std::string_view scene) {
-  const Balls balls = generate(scene, 10 * kManyBalls);
-  Detector detector;
-  for ([[maybe_unused]] const auto iteration : state) {
-    for (const auto [cores, speedup] : parallel::project_speedup([&] { detector.pairs(balls); })) {
-      state.counters["projected_" + std::to_string(cores)] = speedup;
-    }
-  }
-}
-
 void add_beside(const std::string& name, const Setup& setup, const Setup& baseline, int turns) {
   benchmark::RegisterBenchmark(name.c_str(), beside_baseline, setup, baseline)
       ->Iterations(turns)
@@ -103,20 +91,14 @@ void register_costs() {
     const std::string name(scene.name);
     if (!scene.standard) add_beside("awkward/" + name, {.scene = scene.name}, {}, 6);
     add_cold("cold/" + name, scene.name, kManyBalls);
-    if (scene.standard)
-      benchmark::RegisterBenchmark(("projection/" + name).c_str(), project, scene.name)->Iterations(1);
-  }
-  const auto cores = static_cast<int>(parallel::Team().size());
-  for (int threads = 2; threads <= cores; threads *= 2) {
-    add_beside("costs/threads:" + std::to_string(threads), {.options = {.threads = threads}},
-               {.options = {.threads = 1}}, 20);
   }
   add_beside("costs/ten_million", {.count = 10 * kManyBalls}, {}, 6);
   add_beside("costs/ten_thousand", {.count = kFewBalls}, {}, 20);
   add_beside("costs/three_hundred", {.count = 300}, {.count = 300, .options = {.method = Method::brute}},
              1000);
   add_beside("costs/periodic", {.periodic = true}, {}, 20);
-  add_cold("huge/uniform", "uniform", 100 * kManyBalls);
 }
+
+void register_huge() { add_cold("huge/uniform", "uniform", 100 * kManyBalls); }
 
 }  // namespace carom::benchmarks

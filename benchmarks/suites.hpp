@@ -10,9 +10,17 @@ inline constexpr std::int64_t kManyBalls = 1'000'000;
 /// pairs/SCENE/METHOD: a warm Detector, from the caller's arrays to the sorted list.
 void register_detection();
 
-/// awkward/SCENE and costs/CASE: in turns with a baseline. cold/SCENE and huge/SCENE: the first call, and
-/// memory. projection/SCENE: project_speedup() for ten million balls.
+/// awkward/SCENE and costs/CASE: in turns with a baseline. cold/SCENE: the first call, and memory.
 void register_costs();
+
+/// huge/uniform: as cold, for a hundred million balls. It needs 9 GB, so only a filter that names it gets it.
+void register_huge();
+
+/// threads/KIND/CASE/threads:N: searches, steps under each law and a host's loop, in turns with one thread.
+void register_threads();
+
+/// projection/CASE: the same kinds of work, projected to many cores.
+void register_projections();
 
 /// versus_lammps/SCENE: its neighbor build. A run throws if the counts of pairs differ.
 void register_versus_lammps();

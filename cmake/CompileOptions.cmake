@@ -8,6 +8,8 @@ function(carom_compile_options target)
   # multiplies and adds even with contraction off, so vector code is written out with Highway instead.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
                                            -fno-tree-vectorize)
+  # So that perf gives true stacks in the build that people really run.
+  target_compile_options(${target} PRIVATE -fno-omit-frame-pointer -fno-optimize-sibling-calls)
 endfunction()
 
 # For files that run once and take several times longer to optimize than to compile.

@@ -12,6 +12,8 @@ function(carom_add_library name component)
 
   add_library(${name}_objects OBJECT)
   carom_compile_options(${name}_objects)
+  # Line tables, for profiles.
+  target_compile_options(${name}_objects PRIVATE $<$<CONFIG:Release>:-g1>)
   set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${name}_objects PRIVATE ${headers} ${PROJECT_SOURCE_DIR}/lib/src)
   target_link_libraries(${name}_objects PRIVATE ${arg_NEEDS} ${arg_PUBLIC_NEEDS})

@@ -9,9 +9,22 @@
 #include "parallel/stopwatch.hpp"
 #include "rank_processes.hpp"
 #include "threads.hpp"
+#include "trace_file.hpp"
 
 namespace carom::command {
 namespace {
+
+struct FastestSearch {
+  double seconds = HUGE_VAL;
+  SearchStats stats;
+  MessageTime messages;
+
+  /// The rest of the time goes on working out which rank each ball and pair is for.
+  double sharing_seconds() const {
+    return seconds - (stats.bin_seconds + stats.test_seconds + stats.reduce_seconds +
+                      messages.exchange_seconds + messages.wait_seconds);
+  }
+};
 
 /// All but an array of pairs need the balls too, which the first rank then reads whole.
 void write_gathered(const ContactsArguments& arguments, const io::Reading& read, std::span<const Pair> pairs,
@@ -42,31 +55,38 @@ void RankProcesses::contacts(const ContactsArguments& arguments) {
   mpi::SharedSearch search(ranks_, options);
   std::span<const IdPair> found;
   std::uint64_t count = 0;
-  double best_seconds = HUGE_VAL;
-  for (int done = 0; done < arguments.repeat; ++done) {
-    agree(0);
+  FastestSearch best;
+  const auto search_once = [&] {
+    ranks_.any(false);
+    const MessageTime before = message_time();
     const parallel::Stopwatch watch;
-    naming_file(arguments.file, [&] {
-      if (!arguments.count) found = search.pairs(file->balls, rows);
-      count = arguments.count ? search.count(file->balls) : total(found.size());
+    if (!arguments.count) found = search.pairs(file->balls, rows);
+    count = arguments.count ? search.count(file->balls) : ranks_.total(found.size());
+    FastestSearch latest{watch.seconds(), search.stats(), {}};
+    latest.messages.add(before, message_time());
+    // All ranks report the same search.
+    if (ranks_.any(is_first() && latest.seconds < best.seconds)) best = latest;
+  };
+  with_trace(arguments.trace, ranks_, [&] {
+    together([&] {
+      for (int done = 0; done < arguments.repeat; ++done) naming_file(arguments.file, search_once);
     });
-    best_seconds = std::min(best_seconds, watch.seconds());
-  }
+  });
   std::vector<Pair> pairs(found.size());
   std::ranges::transform(found, pairs.begin(), [](IdPair pair) {
     return Pair{static_cast<Row>(pair.a), static_cast<Row>(pair.b)};
   });
 
   Report report;
-  report.add_count("balls", total(rows.size()));
+  report.add_count("balls", ranks_.total(rows.size()));
   report.add_count("pairs", count);
-  if (!arguments.count) report.add_digest(total(digest(pairs)));
-  SearchStats stats = search.stats();
-  stats.pair_tests = total(stats.pair_tests);
-  add_search_costs(report, best_seconds, stats);
+  if (!arguments.count) report.add_digest(ranks_.total(digest(pairs)));
+  best.stats.pair_tests = ranks_.total(best.stats.pair_tests);
+  add_search_costs(report, best.seconds, best.stats);
+  report.add_measurement("share_milliseconds", 1e3 * best.sharing_seconds());
   report.add_count("threads", allowance.count());
   report.add_text("simd", std::string(simd_target()));
-  add_rank_rows(report, search.rank_stats());
+  add_rank_costs(report, search.rank_stats(), best.seconds, best.messages);
   if (arguments.output || arguments.contacts) {
     const std::vector<Pair> all = ranks_.to_first<Pair>(pairs);
     if (is_first()) write_gathered(arguments, read, all, options);

@@ -3,7 +3,6 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <numeric>
 #include <thread>
 
 #include "geometry/columns.hpp"
@@ -17,13 +16,6 @@ RankProcesses::RankProcesses(mpi::Ranks& ranks)
     : ranks_(ranks),
       usual_threads_(std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / ranks.size_here(), 1,
                                 static_cast<int>(parallel::Team().size()))) {}
-
-std::uint64_t RankProcesses::agree(std::uint64_t value) { return std::ranges::max(ranks_.roll_call(value)); }
-
-std::uint64_t RankProcesses::total(std::uint64_t part) {
-  const std::vector<std::uint64_t> parts = ranks_.gather<std::uint64_t>({&part, 1});
-  return std::reduce(parts.begin(), parts.end());
-}
 
 World RankProcesses::empty_world(const WorldOptions& options) {
   return mpi::make_shared_world(ranks_, options);
@@ -54,22 +46,39 @@ std::vector<LiveContact> RankProcesses::contacts_of(const World& world) {
   return all;
 }
 
-void RankProcesses::add_costs(Report& report, const World& world) {
-  add_rank_rows(report, mpi::rank_stats_of(ranks_, world));
+MessageTime RankProcesses::message_time() const {
+  const mpi::RankStats stats = ranks_.stats_with(0, 0, 0);
+  return {stats.exchange_seconds, stats.wait_seconds};
 }
 
-void RankProcesses::add_rank_rows(Report& report, const mpi::RankStats& own) {
+void RankProcesses::add_costs(Report& report, const World& world, double seconds, MessageTime messages) {
+  add_rank_costs(report, mpi::rank_stats_of(ranks_, world), seconds, messages);
+}
+
+/// The times are only those of the work that the report has timed.
+void RankProcesses::add_rank_costs(Report& report, mpi::RankStats own, double seconds, MessageTime messages) {
+  own.exchange_seconds = messages.exchange_seconds;
+  own.wait_seconds = messages.wait_seconds;
+  own.compute_seconds = seconds - own.exchange_seconds - own.wait_seconds;
+  report.add_measurement("exchange_milliseconds", 1e3 * own.exchange_seconds);
+  report.add_measurement("wait_milliseconds", 1e3 * own.wait_seconds);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  const std::vector<std::uint64_t> kilobytes = ranks_.roll_call(static_cast<std::uint64_t>(usage.ru_maxrss));
+  const std::vector<std::uint64_t> kilobytes =
+      ranks_.gathered(std::vector{static_cast<std::uint64_t>(usage.ru_maxrss)});
   std::vector<Report> rows;
-  for (const mpi::RankStats& stats : ranks_.gather<mpi::RankStats>({&own, 1})) {
+  for (const mpi::RankStats& stats : ranks_.gathered(std::vector{own})) {
     const std::size_t rank = rows.size();
     Report& row = rows.emplace_back();
     row.add_count("rank", rank);
     row.add_count("balls", stats.balls);
     row.add_count("ghosts", stats.ghosts);
     row.add_count("neighbor_ranks", stats.neighbor_ranks);
+    row.add_measurement("compute_milliseconds", 1e3 * stats.compute_seconds);
+    row.add_measurement("exchange_milliseconds", 1e3 * stats.exchange_seconds);
+    row.add_measurement("wait_milliseconds", 1e3 * stats.wait_seconds);
+    row.add_count("exchanges", stats.exchanges);
+    row.add_count("collectives", stats.collectives);
     row.add_count("bytes_sent", stats.bytes_sent);
     row.add_count("peak_bytes", 1024 * kilobytes[rank]);
   }

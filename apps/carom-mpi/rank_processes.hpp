@@ -12,7 +12,7 @@ class RankProcesses final : public Processes {
 
   parallel::Share share() const override { return ranks_.share(); }
   void together(const std::function<void()>& work) override { ranks_.together(work); }
-  std::uint64_t agree(std::uint64_t value) override;
+  parallel::Peers& peers() override { return ranks_; }
   int threads(int asked) const override { return asked > 0 ? asked : usual_threads_; }
 
   void contacts(const ContactsArguments& arguments) override;
@@ -22,12 +22,12 @@ class RankProcesses final : public Processes {
 
   Balls balls_of(const World& world) override;
   std::vector<LiveContact> contacts_of(const World& world) override;
-  void add_costs(Report& report, const World& world) override;
+  MessageTime message_time() const override;
+  void add_costs(Report& report, const World& world, double seconds, MessageTime messages) override;
 
  private:
   void add_share(World& world, const Balls& balls) override;
-  std::uint64_t total(std::uint64_t part);
-  void add_rank_rows(Report& report, const mpi::RankStats& own);
+  void add_rank_costs(Report& report, mpi::RankStats own, double seconds, MessageTime messages);
 
   mpi::Ranks& ranks_;
   int usual_threads_;

@@ -1,7 +1,8 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(PNG 1.6 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo>=1.14 cairo-pdf cairo-svg)
 find_package(TBB 2021 REQUIRED)
 
 file(READ view/page.html page_markup)
@@ -13,10 +14,10 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view/page.html vi
 add_library(
   carom_subcommands STATIC
   command_line.cpp
-  compare.cpp
   contacts.cpp
   cut_rule.cpp
   demo.cpp
+  drawing.cpp
   file_plan.cpp
   generate.cpp
   job.cpp
@@ -26,29 +27,36 @@ add_library(
   report.cpp
   run.cpp
   run_log.cpp
-  scale.cpp
-  speedup_plot.cpp
   stop_request.cpp
+  study/axis.cpp
+  study/central_part.cpp
+  study/chart.cpp
+  study/compare.cpp
+  study/copies.cpp
+  study/machine.cpp
+  study/scale.cpp
+  study/scaling.cpp
+  study/study_files.cpp
+  study/workload.cpp
   threads.cpp
   timed_search.cpp
+  trace_file.cpp
   view.cpp
   view/canvas.cpp
-  view/lettering.cpp
   view/page.cpp
   view/page_reader.cpp
   view/picture.cpp
   view/reel.cpp
   view/shot.cpp
   view/viewer.cpp
-  warner.cpp
-  workload.cpp)
+  warner.cpp)
 carom_compile_options(carom_subcommands)
 set_target_properties(carom_subcommands PROPERTIES  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(carom_subcommands PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
 target_include_directories(carom_subcommands PUBLIC .)
 target_include_directories(carom_subcommands SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(carom_subcommands PUBLIC carom_io_internal PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-                                            PNG::PNG resolv TBB::tbb)
+                                            PkgConfig::CAIRO resolv TBB::tbb)
 carom_compile_unoptimized(command_line.cpp report.cpp view/page.cpp)
 
 add_executable(carom_command main.cpp)

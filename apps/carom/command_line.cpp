@@ -102,6 +102,18 @@ void add_search_input(CLI::App& command, SearchArguments& arguments) {
       ->type_name("LX,LY,LZ");
 }
 
+void add_trace(CLI::App& command, std::optional<std::string>& path) {
+  add_path(command, "--trace", path, "Write a timeline of every thread's tasks as .json, for Perfetto");
+}
+
+void add_study_files(CLI::App& command, std::vector<std::string>& paths) {
+  command
+      .add_option("-o,--output", paths,
+                  "A plot as .svg, .pdf or .png, or all figures as .csv or .json; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+}
+
 void add_contacts(CLI::App& app, Processes& processes) {
   CLI::App& command = *app.add_subcommand("contacts", "Find the balls or boxes that touch");
   auto& arguments =
@@ -116,26 +128,49 @@ void add_contacts(CLI::App& app, Processes& processes) {
   add_path(command, "--contacts", arguments.contacts, "Write ids, normal, depth and point as .npy or .csv")
       ->each([&arguments](const std::string&) { arguments.read.needs_ids = true; })
       ->excludes(count);
+  add_trace(command, arguments.trace);
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
 void add_compare(CLI::App& app, Processes& processes) {
   CLI::App& command = *app.add_subcommand("compare", "Run brute force, the octree and the hash side by side");
-  SearchArguments& arguments = connect(command, compare, processes);
+  CompareArguments& arguments = connect(command, compare, processes);
   add_search_input(command, arguments);
   add_threads(command, arguments.search.threads);
+  add_counts(command, "--sizes", arguments.sizes,
+             "Sweep over so many balls from the middle (default: all; for a plot, from 10 up)");
+  command.add_option("--skip", arguments.skipped, "Leave out these methods")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(CLI::IsMember({"brute", "octree", "hash"}, CLI::ignore_case))
+      ->type_name("NAMES");
+  add_study_files(command, arguments.outputs);
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
 void add_scale(CLI::App& app, Processes& processes) {
+  constexpr std::uint64_t kMostSamples = 10'000;
   CLI::App& command = *app.add_subcommand(
-      "scale", "Measure speed against the number of threads, for a file or a .toml scene");
+      "scale",
+      "Measure speed against threads: a search of a file, or steps of a .toml scene or a checkpoint");
   ScaleArguments& arguments = connect(command, scale, processes);
   add_search_input(command, arguments);
-  add_count(command, "--threads", arguments.search.threads,
-            "The most threads to try (default: one for each core)", 1, kMostThreads);
-  add_count(command, "--steps", arguments.steps, "Steps of a scene in each run (default: up to 200)", 1);
-  add_path(command, "-o,--output", arguments.output, "Write a plot of the speed-up as .svg");
+  add_counts(command, "--threads", arguments.threads,
+             "The threads to try; a single N is 1, 2, 4 ... N (default: up to one for each CPU)",
+             kMostThreads);
+  add_count(command, "--repeat", arguments.repeat, "Samples for each number of threads (default: 5)", 1,
+            kMostSamples);
+  add_count(command, "--warmup", arguments.warmup,
+            "Steps before the study (default: up to half a scene; 0 for a checkpoint)")
+      ->type_name("STEPS");
+  add_count(command, "--steps", arguments.steps, "Steps in each sample (default: up to 200)", 1);
+  command.add_flag("--weak", arguments.weak, "Also measure with one copy of the input for each thread");
+  command.add_flag("--pin", arguments.pin, "Pin each thread to a CPU, one core after another");
+  add_length(command, "--bandwidth", arguments.bandwidth,
+             "Of the memory that the projection assumes (default: 400)")
+      ->type_name("GB/S");
+  command.add_flag("--no-projection", arguments.no_projection, "Only measure");
+  add_study_files(command, arguments.outputs);
   command.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
@@ -181,6 +216,7 @@ void add_run(CLI::App& app, Processes& processes) {
   add_count(command, "--checkpoint-every", arguments.checkpoint_every, "Also save it every N steps", 1)
       ->needs(checkpoint);
   add_path(command, "--resume", arguments.resume, "Go on from a checkpoint, which needs no scene");
+  add_trace(command, arguments.trace);
   command.add_flag("--overwrite", arguments.overwrite,
                    "Replace an earlier run's checkpoint, or its later frames");
   command.add_flag("--json", arguments.json, "Print one JSON object");

@@ -12,16 +12,15 @@
 #include "subcommands.hpp"
 #include "threads.hpp"
 #include "timed_search.hpp"
+#include "trace_file.hpp"
 
 namespace carom::command {
 namespace {
 
-TimedSearch fastest_search(Detector& detector, const SearchInput& input, const ContactsArguments& arguments) {
-  TimedSearch search(detector, input);
+void search_repeatedly(TimedSearch& search, const ContactsArguments& arguments) {
   ProgressBar progress(arguments.repeat, "searches");
   for (int done = 0; done < arguments.repeat; progress.show(++done))
     arguments.count ? search.count() : search.list();
-  return search;
 }
 
 std::vector<LiveContact> describe_pairs(const Balls& balls, std::span<const Pair> pairs,
@@ -45,6 +44,7 @@ void check_outputs(const ContactsArguments& arguments) {
   plan.reads(arguments.file);
   plan.writes(arguments.output);
   plan.writes(arguments.contacts);
+  plan_trace(arguments.trace, plan);
   plan.check();
 }
 
@@ -71,6 +71,7 @@ void add_search_costs(Report& report, double seconds, const SearchStats& stats) 
   report.add_measurement("test_milliseconds", 1e3 * stats.test_seconds);
   report.add_measurement("reduce_milliseconds", 1e3 * stats.reduce_seconds);
   report.add_count("pair_tests", stats.pair_tests);
+  add_thread_use(report, stats);
 }
 
 void contacts(const ContactsArguments& arguments) {
@@ -80,9 +81,12 @@ void contacts(const ContactsArguments& arguments) {
 
   const SearchInput input(arguments);
   Detector detector(input.options());
-  const TimedSearch found =
-      naming_file(arguments.file, [&] { return fastest_search(detector, input, arguments); });
-  write_outputs(arguments, input.balls(), found.pairs(), input.options());
+  TimedSearch found(detector, input);
+  parallel::Peers alone;
+  with_trace(arguments.trace, alone, [&] {
+    naming_file(arguments.file, [&] { search_repeatedly(found, arguments); });
+    write_outputs(arguments, input.balls(), found.pairs(), input.options());
+  });
 
   Report report;
   report.add_count(input.kind(), input.size());

@@ -10,27 +10,39 @@
 #include <vector>
 
 #include "io/stream/numbers.hpp"
+#include "io/stream/text.hpp"
 
 namespace carom::command {
 
 inline constexpr std::uint64_t kAnyCount = std::numeric_limits<std::uint64_t>::max();
 
 // CLI11's own conversions round twice, through long double, and take 010 for octal.
+inline std::uint64_t count_in(std::string_view text, const std::string& name, std::uint64_t least,
+                              std::uint64_t most) {
+  const auto count = io::parse_whole(text);
+  if (count && *count >= least && *count <= most) return *count;
+  throw CLI::ValidationError(
+      name, '"' + std::string(text) + "\" is not a whole number from " + std::to_string(least) +
+                (most == kAnyCount ? " up to the limit of 2^53, or of 2^64 - 1 in plain digits"
+                                   : " to " + std::to_string(most)));
+}
+
 template <class Target>
 CLI::Option* add_count(CLI::App& command, const std::string& name, Target& target, const std::string& help,
                        std::uint64_t least = 0, std::uint64_t most = kAnyCount) {
   const auto store = [=, &target](const std::string& text) {
-    const auto count = io::parse_whole(text);
-    if (!count || *count < least || *count > most) {
-      throw CLI::ValidationError(
-          name, '"' + text + "\" is not a whole number from " + std::to_string(least) +
-                    (most == kAnyCount ? " up to the limit of 2^53, or of 2^64 - 1 in plain digits"
-                                       : " to " + std::to_string(most)));
-    }
-    const std::uint64_t value = *count;
-    target = static_cast<Target>(value);
+    target = static_cast<Target>(count_in(text, name, least, most));
   };
   return command.add_option_function<std::string>(name, store, help)->type_name("N");
+}
+
+/// Positive ones, with commas between them.
+inline CLI::Option* add_counts(CLI::App& command, const std::string& name, std::vector<std::uint64_t>& target,
+                               const std::string& help, std::uint64_t most = kAnyCount) {
+  const auto store = [=, &target](const std::string& text) {
+    for (const std::string_view part : io::split(text, ',')) target.push_back(count_in(part, name, 1, most));
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name("N,N,...");
 }
 
 /// The library checks the range.

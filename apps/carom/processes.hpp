@@ -4,10 +4,21 @@
 
 #include "carom/io/checkpoint.hpp"
 #include "io/scene/world_maker.hpp"
+#include "parallel/peers.hpp"
 #include "report.hpp"
 #include "subcommands.hpp"
 
 namespace carom::command {
+
+struct MessageTime {
+  double exchange_seconds = 0;
+  double wait_seconds = 0;
+
+  void add(MessageTime from, MessageTime to) {
+    exchange_seconds += to.exchange_seconds - from.exchange_seconds;
+    wait_seconds += to.wait_seconds - from.wait_seconds;
+  }
+};
 
 /// What differs between one process and the ranks of carom-mpi. This base is for one. All processes make each
 /// call together.
@@ -15,8 +26,7 @@ class Processes : public io::WorldMaker {
  public:
   /// The first writes the files.
   bool is_first() const { return share().number == 0; }
-  /// The greatest of their values, so that all decide alike.
-  virtual std::uint64_t agree(std::uint64_t value) { return value; }
+  virtual parallel::Peers& peers() { return alone_; }
   /// If `work` throws in any, this throws in all, and they can go on together.
   virtual void together(const std::function<void()>& work) { work(); }
   /// For a count of 0, which asks for the default.
@@ -31,7 +41,15 @@ class Processes : public io::WorldMaker {
   /// All of them, in order, on the first.
   virtual Balls balls_of(const World& world) { return world.balls(); }
   virtual std::vector<LiveContact> contacts_of(const World& world) { return world.contacts(); }
-  virtual void add_costs(Report& /*report*/, const World& /*world*/) {}
+
+  /// So far, in this process.
+  virtual MessageTime message_time() const { return {}; }
+  /// Of `seconds` of steps, of which `messages` were for those.
+  virtual void add_costs(Report& /*report*/, const World& /*world*/, double /*seconds*/,
+                         MessageTime /*messages*/) {}
+
+ private:
+  parallel::Peers alone_;
 };
 
 }  // namespace carom::command

@@ -10,6 +10,7 @@
 #include "file_plan.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/formats/writable.hpp"
+#include "trace_file.hpp"
 
 namespace carom::command {
 namespace {
@@ -38,6 +39,7 @@ void Recorder::check(const RunArguments& arguments, const std::vector<std::files
   plan.writes_trajectory(arguments.trajectory);
   for (const auto& path : {arguments.output, arguments.contacts, arguments.log, arguments.view})
     plan.writes(path);
+  plan_trace(arguments.trace, plan);
   plan.check();
 }
 

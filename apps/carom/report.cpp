@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
+#include <iomanip>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <utility>
 
 namespace carom::command {
@@ -12,6 +15,18 @@ namespace {
 std::string label_of(std::string key) {
   std::ranges::replace(key, '_', ' ');
   return key;
+}
+
+template <class Number>
+std::string as_cell(Number number) {
+  return fmt::format("{}", number);
+}
+
+std::string as_cell(const std::string& text) {
+  std::ostringstream cell;
+  // A spreadsheet would take a text that begins like a formula for one.
+  cell << std::quoted(text.find_first_of("=+-@") == 0 ? "'" + text : text, '"', '"');
+  return cell.str();
 }
 
 }  // namespace
@@ -50,14 +65,14 @@ void Report::add_rows(std::string key, const std::vector<Report>& rows) {
 
 void Report::print(bool json) const {
   if (json) {
-    print_json();
+    fmt::print("{}", as_json());
     return;
   }
   for (const Table& table : tables_) print_table(table);
   print_entries();
 }
 
-void Report::print_json() const {
+std::string Report::as_json() const {
   const auto object_of = [](const std::vector<Entry>& entries) {
     nlohmann::ordered_json object;
     for (const Entry& entry : entries)
@@ -68,7 +83,29 @@ void Report::print_json() const {
   for (const Table& table : tables_)
     for (const auto& row : table.rows) object[table.key].push_back(object_of(row));
   for (const auto& [key, sentences] : sentences_) object[key] = sentences;
-  fmt::print("{}\n", object.dump());
+  return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+std::string Report::as_csv(const std::string& key) const {
+  const Table& table = *std::ranges::find(tables_, key, &Table::key);
+  const std::vector<std::string> keys = table.keys();
+  std::string text = fmt::format("{}\n", fmt::join(keys, ","));
+  for (const std::vector<Entry>& row : table.rows) {
+    std::vector<std::string> cells(keys.size());
+    for (const Entry& entry : row)
+      cells[std::ranges::find(keys, entry.key) - keys.begin()] =
+          std::visit([](const auto& value) { return as_cell(value); }, entry.value);
+    text += fmt::format("{}\n", fmt::join(cells, ","));
+  }
+  return text;
+}
+
+std::vector<std::string> Report::Table::keys() const {
+  std::vector<std::string> all;
+  for (const auto& row : rows)
+    for (const Entry& entry : row)
+      if (std::ranges::count(all, entry.key) == 0) all.push_back(entry.key);
+  return all;
 }
 
 void Report::print_entries() const {
@@ -78,11 +115,7 @@ void Report::print_entries() const {
 }
 
 void Report::print_table(const Table& table) {
-  std::vector<std::string> keys;
-  for (const auto& row : table.rows)
-    for (const Entry& entry : row)
-      if (std::ranges::count(keys, entry.key) == 0) keys.push_back(entry.key);
-
+  const std::vector<std::string> keys = table.keys();
   std::vector<std::string> lines(1 + table.rows.size());
   for (const std::string& key : keys) {
     std::vector<std::string> cells = {label_of(key)};
@@ -97,6 +130,18 @@ void Report::print_table(const Table& table) {
   }
   for (const std::string& line : lines) fmt::print("{}\n", line);
   fmt::print("\n");
+}
+
+void add_thread_use(Report& report, const ThreadStats& stats) {
+  report.add_count("threads_used", stats.threads);
+  report.add_measurement("busy_milliseconds", 1e3 * stats.busy_seconds);
+  report.add_measurement("idle_milliseconds", 1e3 * stats.idle_seconds);
+  report.add_measurement("serial_milliseconds", 1e3 * stats.serial_seconds);
+}
+
+std::string as_utf8(const std::string& text) {
+  return nlohmann::json::parse(
+      nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 void print_notes(const std::vector<std::string>& notes) {

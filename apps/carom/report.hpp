@@ -6,6 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include "carom/thread_stats.hpp"
+
 namespace carom::command {
 
 /// A subcommand's results, in order: as a table for people, or as one JSON object with the same keys.
@@ -25,7 +27,15 @@ class Report {
   /// Reports with like keys: an array of objects, or a table with a column for each key.
   void add_rows(std::string key, const std::vector<Report>& rows);
 
+  /// Without its tables.
+  void add_entries_of(const Report& other) {
+    entries_.insert(entries_.end(), other.entries_.begin(), other.entries_.end());
+  }
+
   void print(bool json) const;
+  std::string as_json() const;
+  /// Of the table with that key.
+  std::string as_csv(const std::string& key) const;
 
  private:
   struct Entry {
@@ -36,9 +46,11 @@ class Report {
   struct Table {
     std::string key;
     std::vector<std::vector<Entry>> rows;
+
+    /// Of all rows, in the order in which they first come.
+    std::vector<std::string> keys() const;
   };
 
-  void print_json() const;
   void print_entries() const;
   static void print_table(const Table& table);
 
@@ -46,6 +58,11 @@ class Report {
   std::vector<Table> tables_;
   std::vector<std::pair<std::string, std::vector<std::string>>> sentences_;
 };
+
+void add_thread_use(Report& report, const ThreadStats& stats);
+
+/// With a replacement character for each byte that is not valid, as a file's name may have.
+std::string as_utf8(const std::string& text);
 
 /// On standard error.
 void print_notes(const std::vector<std::string>& notes);

@@ -13,6 +13,7 @@
 #include "stop_request.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"
+#include "trace_file.hpp"
 #include "warner.hpp"
 
 namespace carom::command {
@@ -25,6 +26,7 @@ struct Effort {
   double seconds = 0;
   double ball_steps = 0;
   WorldStats stats;
+  MessageTime messages;
 };
 
 /// Ends early on a signal, or if the recorder says so.
@@ -36,17 +38,19 @@ Effort step_to_end(Job& job, Recorder& recorder, Warner& warner, Processes& proc
   ProgressBar progress(last_step - std::min(first_step, last_step), "steps");
   Effort effort;
   for (std::uint64_t batch = 1; world.steps() < last_step && !recorder.should_stop();) {
-    if (processes.agree(is_stop_requested() ? 1 : 0) != 0) break;
+    if (processes.peers().any(is_stop_requested())) break;
     const std::uint64_t until_look = std::min(
         Warner::kStepsBetweenLooks - world.steps() % Warner::kStepsBetweenLooks, last_step - world.steps());
     const std::uint64_t count = std::min({batch, recorder.steps_until_due(), until_look});
     if (recorder.is_at_log_row()) world.restart_averages();
+    const MessageTime before = processes.message_time();
     const parallel::Stopwatch watch;
     world.step(count);
     const double seconds = watch.seconds();
     effort.seconds += seconds;
+    effort.messages.add(before, processes.message_time());
     effort.ball_steps += static_cast<double>(count) * static_cast<double>(world.size());
-    const bool was_long = processes.agree(seconds > kBatchSeconds ? 1 : 0) != 0;
+    const bool was_long = processes.peers().any(seconds > kBatchSeconds);
     batch = was_long ? (count + 1) / 2 : count == batch ? 2 * batch : batch;
     recorder.record();
     if (count == until_look) warner.look(world);
@@ -116,11 +120,13 @@ void add_results(Report& report, const World& world) {
 }
 
 void add_costs(Report& report, const Effort& effort) {
-  const auto& [seconds, ball_steps, stats] = effort;
+  const auto& [seconds, ball_steps, stats, messages] = effort;
   report.add_measurement("milliseconds", 1e3 * seconds);
   report.add_measurement("integrate_milliseconds", 1e3 * stats.integrate_seconds);
   report.add_measurement("search_milliseconds", 1e3 * stats.search_seconds);
   report.add_measurement("contact_milliseconds", 1e3 * stats.contact_seconds);
+  report.add_measurement("other_milliseconds", 1e3 * stats.other_seconds);
+  add_thread_use(report, stats);
 
   report.add_count("rebuilds", stats.rebuilds);
   report.add_count("divided_steps", stats.divided_steps);
@@ -135,14 +141,16 @@ void run(const RunArguments& arguments, Processes& processes) {
   const std::string simd(simd_target());
   Job job = prepare_job(arguments, processes);
   Warner warner;
-  const Effort effort = run_and_record(job, arguments, warner, processes);
+  Effort effort;
+  with_trace(arguments.trace, processes.peers(),
+             [&] { effort = run_and_record(job, arguments, warner, processes); });
 
   Report report;
   add_results(report, job.world);
   add_costs(report, effort);
   report.add_count("threads", threads.count());
   report.add_text("simd", simd);
-  processes.add_costs(report, job.world);
+  processes.add_costs(report, job.world, effort.seconds, effort.messages);
   report.add_sentences("warnings", warner.sentences());
   report.print(arguments.json);
   naming_file(name_of(arguments), [&] { warner.check_pours(arguments.checkpoint.has_value()); });

@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "carom/error.hpp"
 #include "carom/search_options.hpp"
 #include "io/formats/read_shapes.hpp"
 #include "io/stream/naming_file.hpp"
 #include "io/stream/text.hpp"
+#include "parallel/projection.hpp"
 #include "view/shot.hpp"
 
 // Each subcommand is a function of its arguments. It prints its result, or throws.
@@ -28,19 +30,34 @@ struct SearchArguments {
   std::optional<std::string> periodic_axes;
   bool json = false;
 };
-void compare(const SearchArguments& arguments);
+
+struct CompareArguments : SearchArguments {
+  std::vector<std::uint64_t> sizes;
+  std::vector<std::string> skipped;
+  std::vector<std::string> outputs;
+};
+void compare(const CompareArguments& arguments);
 
 struct ContactsArguments : SearchArguments {
   bool count = false;
   int repeat = 1;
   std::optional<std::string> contacts;
   std::optional<std::string> output;
+  std::optional<std::string> trace;
 };
 void contacts(const ContactsArguments& arguments);
 
 struct ScaleArguments : SearchArguments {
+  std::vector<std::uint64_t> threads;
+  int repeat = 5;
+  std::optional<std::uint64_t> warmup;
   std::optional<std::uint64_t> steps;
-  std::optional<std::string> output;
+  bool weak = false;
+  bool pin = false;
+  bool no_projection = false;
+  /// In gigabytes a second.
+  double bandwidth = parallel::kUsualBandwidth / 1e9;
+  std::vector<std::string> outputs;
 };
 void scale(const ScaleArguments& arguments);
 
@@ -59,6 +76,7 @@ struct RunArguments {
   std::optional<std::string> checkpoint;
   std::optional<std::uint64_t> checkpoint_every;
   std::optional<std::string> resume;
+  std::optional<std::string> trace;
   bool overwrite = false;
   bool json = false;
 };

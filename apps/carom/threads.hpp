@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <span>
 
 namespace carom::command {
 
@@ -21,5 +23,9 @@ class ThreadAllowance {
   int count_;
   std::unique_ptr<Control> control_;
 };
+
+/// Runs `work` in an arena of so many threads, which is then that of every object without a count of its own.
+/// Thread k is pinned to `cpus[k]`, if there are any, and those past the last begin again with the first.
+void on_threads(int threads, std::span<const int> cpus, const std::function<void()>& work);
 
 }  // namespace carom::command

@@ -18,10 +18,9 @@ SearchOptions search_options_for(const SearchArguments& arguments, const io::Bal
 /// The balls or the boxes of a file, and how to search them.
 class SearchInput {
  public:
-  SearchInput() = default;
   explicit SearchInput(const SearchArguments& arguments);
-  SearchInput(Balls balls, const SearchOptions& options)
-      : shapes_(io::BallFile{std::move(balls)}), options_(options) {}
+  SearchInput(io::Shapes shapes, const SearchOptions& options)
+      : shapes_(std::move(shapes)), options_(options) {}
 
   const SearchOptions& options() const { return options_; }
   /// Null for boxes.

@@ -32,7 +32,9 @@ Block box_planes(const py::buffer& box) {
 py::tuple stats_of(const World& world) {
   const WorldStats& stats = world.stats();
   return py::make_tuple(stats.integrate_seconds, stats.search_seconds, stats.contact_seconds, stats.rebuilds,
-                        stats.candidates, stats.skin, stats.divided_steps, stats.step_parts);
+                        stats.candidates, stats.skin, stats.divided_steps, stats.step_parts,
+                        stats.other_seconds, stats.threads, stats.busy_seconds, stats.idle_seconds,
+                        stats.serial_seconds);
 }
 
 double suggest_step(const py::dict& columns, py::handle given, const py::list& given_fills) {

@@ -1,6 +1,9 @@
+#include <sstream>
+
 #include "arrays.hpp"
 #include "carom/error.hpp"
 #include "carom/simd.hpp"
+#include "carom/trace.hpp"
 #include "options.hpp"
 
 PYBIND11_MODULE(_core, module) {
@@ -10,6 +13,11 @@ PYBIND11_MODULE(_core, module) {
     return py::buffer_info(static_cast<unsigned char*>(block.data), static_cast<py::ssize_t>(block.size));
   });
   module.def("simd_target", carom::simd_target);
+  py::class_<carom::Trace>(module, "Trace").def(py::init()).def("text", [](const carom::Trace& trace) {
+    std::ostringstream text;
+    trace.write(text);
+    return py::make_tuple(py::bytes(text.str()), trace.is_full());
+  });
   bind_options(module);
   bind_files(module);
   bind_search(module);

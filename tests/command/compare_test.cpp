@@ -45,5 +45,23 @@ TEST_F(CompareCommand, SaysWhyItRefuses) {
   expect_refusal("compare bad.csv", "carom: bad.csv:2: box 0: xmax is -1");
 }
 
+TEST_F(CompareCommand, SweepsOverCubesFromTheMiddleAndLeavesAMethodOut) {
+  std::string lattice = "x,y,z,r\n";
+  for (int k = 0; k < 7 * 7 * 7; ++k)
+    lattice +=
+        std::to_string(k % 7) + ',' + std::to_string(k / 7 % 7) + ',' + std::to_string(k / 49) + ",0.5\n";
+  folder().write("lattice.csv", lattice);
+  const auto report = json_of("compare lattice.csv --sizes 125,27 --skip Octree");
+  std::string found;
+  for (const auto& row : report.at("sizes"))
+    found += row.at("method").get<std::string>() + ' ' + row.at("pairs").dump() + ' ';
+  // A cube of n by n by n has 3 n^2 (n - 1) pairs.
+  EXPECT_EQ(found, "brute 54 hash 54 brute 300 hash 300 ");
+  EXPECT_EQ(json_of("compare lattice.csv -o plot.pdf").at("sizes").size(), 3U * 4);
+  EXPECT_TRUE(folder().read("plot.pdf").starts_with("%PDF"));
+  expect_refusal("compare lattice.csv --sizes 344", "asks for 344 balls, and there are 343");
+  expect_refusal("compare lattice.csv --skip hash,brute --skip octree", "leaves no method");
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -60,8 +60,9 @@ TEST(ForceLaw, ActsAcrossAGapOnlyAfterATouchAndUpToItsReach) {
     if (obstacle == 1) options.walls = {{Plane{{}, {1, 0, 0}}}};
     if (obstacle == 2) options.walls = {{Mesh{{{{{0, -9, -9}, {0, 9, -9}, {0, 0, 9}}}}}}};
     dynamics::Engine engine(options, make_threads);
-    engine.add(ball);
-    if (obstacle == 0) engine.add({.x = {-2}, .y = {0}, .z = {0}, .radius = {2}, .frozen = {1}});
+    engine.add(dynamics::NewBalls(ball));
+    if (obstacle == 0)
+      engine.add(dynamics::NewBalls(Balls{.x = {-2}, .y = {0}, .z = {0}, .radius = {2}, .frozen = {1}}));
     engine.step(2900);
     EXPECT_EQ(whole_state(engine).balls.vx[0], -1);
     engine.step(1100);
@@ -81,7 +82,7 @@ TEST(ForceLaw, ItsHistoryOutlastsRebuildsAndARestoreToTheBit) {
     dynamics::Engine engine(options, make_threads);
     Balls balls = gas(1200, 12);
     balls.mass.assign(balls.size(), 1);
-    engine.add(balls);
+    engine.add(dynamics::NewBalls(balls));
     engine.step(40);
     if (is_restored) {
       dynamics::Restorer restorer(dynamics::summary_of(engine.snapshot()), engine.setup(), 0);
@@ -131,7 +132,7 @@ TEST(ForceLaw, TheForcesThatAreReportedAreThoseThatActed) {
 TEST(ForceLaw, ALookAtTheContactsMakesNone) {
   for (const bool looks : {false, true}) {
     dynamics::Engine engine({}, make_threads);
-    engine.add({.x = {0, 0.9}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}});
+    engine.add(dynamics::NewBalls(Balls{.x = {0, 0.9}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}}));
     if (looks) engine.contacts();
     engine.set_center(std::array<Id, 1>{1}, std::array{Vec3{1.1, 0, 0}});
     engine.step(1);

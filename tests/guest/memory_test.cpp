@@ -1,42 +1,11 @@
 #include <gtest/gtest.h>
 
-#include <atomic>
-#include <cstdlib>
 #include <new>
 
 #include "carom/carom.h"
+#include "failing_allocation.hpp"
 #include "geometry/vec3_math.hpp"
 #include "guest/jobs.hpp"
-
-namespace {
-
-/// The allocation that finds this at 1 fails.
-std::atomic<long> allocations_until_failure = 0;
-
-void* allocate_or_fail(std::size_t size, std::size_t alignment) {
-  void* memory = nullptr;
-  if (allocations_until_failure-- == 1 || posix_memalign(&memory, alignment, size) != 0)
-    throw std::bad_alloc();
-  return memory;
-}
-
-}  // namespace
-
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  return allocate_or_fail(size, alignof(std::max_align_t));
-}
-[[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
-  return allocate_or_fail(size, static_cast<std::size_t>(alignment));
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
-  std::free(memory);
-}
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/,
-                                       std::align_val_t /*alignment*/) noexcept {
-  std::free(memory);
-}
 
 namespace carom::test {
 namespace {

@@ -2,13 +2,18 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <atomic>
 #include <cfenv>
 #include <filesystem>
+#include <latch>
 #include <mutex>
 #include <set>
+#include <sstream>
 #include <thread>
 
 #include "guest/jobs.hpp"
+#include "parallel/team.hpp"
+#include "parallel/tracer.hpp"
 
 namespace carom::test {
 namespace {
@@ -88,6 +93,67 @@ TEST(Guest, PassesOnAnExceptionFromACallbackAndStaysUsable) {
   EXPECT_THROW(tree.first_hit(rays, [](std::size_t, Id) -> bool { throw std::range_error("mine"); }),
                std::range_error);
   EXPECT_EQ(tree.first_hit(rays).back(), tree.first_hit(rays.back()));
+}
+
+TEST(Guest, StaysInTheHostsArenaWithALimitOfItsOwn) {
+  // No machine's default arena has this size.
+  constexpr int kHostsThreads = 13;
+  const Octree tree(generate("uniform", 2000), {.threads = 3});
+  std::atomic<int> calls = 0;
+  std::atomic<int> elsewhere = 0;
+  tbb::task_arena(kHostsThreads).execute([&] {
+    tree.first_hit(std::vector<Ray>(5000, Ray{{0, 0, 0}, {1, 1, 1}}), [&](std::size_t, Id) {
+      ++calls;
+      elsewhere += tbb::this_task_arena::max_concurrency() == kHostsThreads ? 0 : 1;
+      return true;
+    });
+  });
+  EXPECT_GE(calls, 5000);
+  EXPECT_EQ(elsewhere, 0);
+}
+
+TEST(Guest, TellsHowManyThreadsAWorldHasUsed) {
+  for (const int threads : {1, 3}) {
+    World world({.threads = threads});
+    world.add(generate("uniform", 30'000));
+    std::latch all_present(threads);
+    std::atomic<int> calls = 0;
+    world.set_coupling([&](const WorldView&, std::span<Load>) {
+      if (++calls <= threads) all_present.arrive_and_wait();
+    });
+    world.step(2);
+    const WorldStats& stats = world.stats();
+    EXPECT_EQ(stats.threads, threads);
+    EXPECT_GE(stats.busy_seconds, stats.serial_seconds);
+    EXPECT_EQ(stats.idle_seconds > 1e-9, threads > 1);
+    EXPECT_LE(threads * (stats.integrate_seconds + stats.search_seconds + stats.contact_seconds +
+                         stats.other_seconds),
+              stats.busy_seconds + stats.idle_seconds);
+  }
+}
+
+TEST(Guest, TracesOnlyWhileATraceLivesAndOneAtATime) {
+  const Balls balls = generate("uniform", 5000);
+  const auto text_of = [](const Trace& trace) {
+    std::ostringstream text;
+    trace.write(text);
+    return text.str();
+  };
+  std::optional<Trace> trace(std::in_place);
+  EXPECT_THROW(Trace(), Error);
+  find_pairs(balls);
+  EXPECT_NE(text_of(*trace).find(R"("name":"reduce","cat":"task")"), std::string::npos);
+  trace.reset();
+  find_pairs(balls);
+  EXPECT_EQ(text_of(Trace()).find("reduce"), std::string::npos);
+}
+
+TEST(Guest, StopsTracingAtItsLimit) {
+  const Trace trace;
+  parallel::Team(2).for_each(parallel::Tracer::kMostEvents / 2, [](std::size_t, std::size_t) {});
+  EXPECT_FALSE(trace.is_full());
+  parallel::Team(2).for_each(parallel::Tracer::kMostEvents, [](std::size_t, std::size_t) {});
+  EXPECT_TRUE(trace.is_full());
 }
 
 }  // namespace

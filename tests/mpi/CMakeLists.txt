@@ -1,4 +1,4 @@
-add_executable(mpi_tests main.cpp detector_test.cpp world_test.cpp)
+add_executable(mpi_tests main.cpp detector_test.cpp messages_test.cpp world_test.cpp)
 carom_compile_options(mpi_tests)
 set_target_properties(mpi_tests PROPERTIES UNITY_BUILD ON)
 target_compile_options(mpi_tests PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -6,6 +6,9 @@
 #include <set>
 #include <thread>
 
+#include "parallel/projection.hpp"
+#include "parallel/stage.hpp"
+
 namespace carom::parallel {
 namespace {
 
@@ -45,6 +48,39 @@ TEST(Timeline, RunsEveryWorkerOnThisThread) {
   });
   EXPECT_EQ(workers.size(), Timeline::kWorkers);
   EXPECT_EQ(threads, std::set{std::this_thread::get_id()});
+}
+
+TEST(Timeline, CountsNoTimeWhileItsThreadIsOffTheCore) {
+  Timeline timeline;
+  Team().for_each(
+      4, [](std::size_t, std::size_t) { std::this_thread::sleep_for(std::chrono::milliseconds(50)); });
+  EXPECT_LT(timeline.stages().at(0).duration.on(1), 0.1);
+}
+
+TEST(Timeline, GivesATasksBytesToTheStageOfItsLoop) {
+  Timeline timeline;
+  for (int turn = 0; turn < 2; ++turn) {
+    const Stage stage("loop");
+    Team().for_each(10, [](std::size_t, std::size_t) {
+      const Stage inner("task");
+      note_traffic([] { return std::size_t{7}; });
+    });
+  }
+  note_traffic([] { return std::size_t{1}; });
+  const std::vector<StageCost> stages = timeline.stages();
+  ASSERT_EQ(stages.size(), 2U);
+  EXPECT_EQ(stages[0].bytes, 1U);
+  EXPECT_EQ(stages[1].name, "loop");
+  EXPECT_EQ(stages[1].bytes, 140U);
+}
+
+TEST(Projection, FollowsAmdahlsLawAndLetsBandwidthBoundEachStage) {
+  const Projection projection{
+      {{"serial", serial_tasks(1, 1)[0], 1}, {"parallel", schedule(serial_tasks(128, 0.5), 128), 0, 4000}}};
+  EXPECT_NEAR(projection.serial_share(), 1.0 / 65, 1e-9);
+  EXPECT_NEAR(projection.speedup(64), 65.0 / 2, 1e-3);
+  EXPECT_NEAR(projection.bounded_speedup(64, 1000), 65.0 / 5, 1e-3);
+  EXPECT_NEAR(projection.bounded_speedup(4, 1000), 65.0 / 17, 1e-3);
 }
 
 }  // namespace

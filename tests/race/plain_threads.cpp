@@ -11,9 +11,6 @@ namespace carom::parallel {
 struct Threads::Arena {};
 
 Threads::Threads(int most) : most_(most) {}
-Threads::Threads(Threads&&) noexcept = default;
-Threads& Threads::operator=(Threads&&) noexcept = default;
-Threads::~Threads() = default;
 
 std::size_t Threads::count() const { return most_ > 0 ? static_cast<std::size_t>(most_) : 4; }
 

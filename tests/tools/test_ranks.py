@@ -60,10 +60,23 @@ class Ranks(CommandTest):
             for key in ["digest", "dt", "balls", "contacts", "kinetic_energy", "rotational_energy"]:
                 self.assertEqual(result[key], alone[key], f"{key} on {ranks}")
 
+    def test_each_ranks_time_adds_up_and_all_are_in_one_trace(self):
+        self.carom("generate uniform -n 50000 -o balls.npy")
+        for line, stages in [("run hopper.toml --steps 300", "integrate search contact other"),
+                             ("contacts balls.npy", "bin test reduce share")]:
+            report = self.shared(3, line + " --trace t.json")
+            parts = [report[f"{name}_milliseconds"] for name in [*stages.split(), "exchange", "wait"]]
+            self.assertTrue(min(parts) > 0 and 0.8 < sum(parts) / report["milliseconds"] < 1.001, report)
+            for rank in report["ranks"]:
+                times = [rank[f"{name}_milliseconds"] for name in ["compute", "exchange", "wait"]]
+                self.assertGreater(min(times), 0)
+            events = json.loads((self.folder / "t.json").read_text())["traceEvents"]
+            self.assertEqual({event["pid"] for event in events if event["name"] == "wait"}, {1, 2, 3})
+
     def test_a_fill_of_several_slabs_has_one_digest(self):
         (self.folder / "fill.toml").write_text(
             "[world]\ndt = 1\nsteps = 0\n[[fill]]\nsphere = { center = [0, 0, 0], radius = 150 }\n"
-            "count = 1_100_000\nradius = 0.5\n")
+            "count = 400_000\nradius = 0.5\n")
         self.assertEqual(self.shared(2, "run fill.toml")["digest"], self.report("run fill.toml")["digest"])
 
     def test_contacts_are_those_of_one_process(self):

@@ -1,9 +1,9 @@
 #include "view/canvas.hpp"
 
-#include <png.h>
-
 #include <algorithm>
+#include <cstring>
 
+#include "drawing.hpp"
 #include "geometry/vec3_math.hpp"
 #include "io/stream/output_file.hpp"
 
@@ -16,26 +16,28 @@ void Canvas::fill(int left, int top, int right, int bottom, Vec3 color) {
 }
 
 void Canvas::write_png(const std::filesystem::path& path) {
-  std::vector<unsigned char> pixels;
-  for (int y = 0; y < kHeight; y += 2) {
+  const Surface image(cairo_image_surface_create(CAIRO_FORMAT_RGB24, kWidth / 2, kHeight / 2),
+                      cairo_surface_destroy);
+  const Pen pen(image);
+  cairo_surface_flush(image.get());
+  unsigned char* row = cairo_image_surface_get_data(image.get());
+  for (int y = 0; y < kHeight; y += 2, row += cairo_image_surface_get_stride(image.get())) {
     for (int x = 0; x < kWidth; x += 2) {
       const Vec3 mean = 0.25 * (at(x, y) + at(x + 1, y) + at(x, y + 1) + at(x + 1, y + 1));
+      std::uint32_t pixel = 0;
       for (const double part : {mean.x, mean.y, mean.z})
-        pixels.push_back(static_cast<unsigned char>(std::lround(255 * std::clamp(part, 0.0, 1.0))));
+        pixel = pixel << 8 | static_cast<std::uint32_t>(std::lround(255 * std::clamp(part, 0.0, 1.0)));
+      std::memcpy(row + x / 2 * sizeof pixel, &pixel, sizeof pixel);
     }
   }
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  image.width = kWidth / 2;
-  image.height = kHeight / 2;
-  image.format = PNG_FORMAT_RGB;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  std::string png(size, '\0');
-  if (png_image_write_to_memory(&image, png.data(), &size, 0, pixels.data(), 0, nullptr) == 0)
-    throw std::bad_alloc();
-  png.resize(size);
+  cairo_surface_mark_dirty(image.get());
+  cairo_scale(pen, 0.5, 0.5);
+  pen.set_font(36);
+  pen.set_color({0.15, 0.15, 0.15});
+  for (const auto& [text, left, middle] : labels_) pen.write(text, left, middle);
+  check_drawn(cairo_status(pen));
   io::OutputFile file(path);
-  file.write(png);
+  file.write(as_png(image));
   file.commit();
 }
 

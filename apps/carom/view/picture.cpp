@@ -8,7 +8,6 @@
 #include "geometry/shape_math.hpp"
 #include "parallel/team.hpp"
 #include "view/canvas.hpp"
-#include "view/lettering.hpp"
 #include "walls/wall_triangles.hpp"
 
 namespace carom::command {
@@ -144,12 +143,12 @@ class Painter {
     constexpr int kLeft = Canvas::kWidth - kLegendWidth + 30;
     constexpr int kTop = 600;
     constexpr int kLength = 600;
-    print(kColoringNames[coloring_], kLeft, kTop - 80, canvas_);
+    canvas_.label(std::string(kColoringNames[coloring_]), kLeft, kTop - 60);
     for (int y = 0; y < kLength; ++y)
       canvas_.fill(kLeft, kTop + y, kLeft + 44, kTop + y + 1,
                    color_at(range_.max > range_.min ? 1 - static_cast<double>(y) / kLength : 0.5));
-    print(fmt::format("{:.3g}", range_.max), kLeft + 60, kTop, canvas_);
-    print(fmt::format("{:.3g}", range_.min), kLeft + 60, kTop + kLength - 30, canvas_);
+    canvas_.label(fmt::format("{:.3g}", range_.max), kLeft + 60, kTop + 14);
+    canvas_.label(fmt::format("{:.3g}", range_.min), kLeft + 60, kTop + kLength - 14);
   }
 
   const Stage& stage_;

@@ -32,6 +32,7 @@
 #include "carom/shapes.hpp"
 #include "carom/simd.hpp"
 #include "carom/state.hpp"
+#include "carom/trace.hpp"
 #include "carom/unstated.hpp"
 #include "carom/vec3.hpp"
 #include "carom/vec3_rows.hpp"

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 
+#include "carom/thread_stats.hpp"
+
 namespace carom {
 
 /// What one search cost. Unlike its result, this varies with the machine and the thread count.
-struct SearchStats {
+struct SearchStats : ThreadStats {
   double bin_seconds = 0;     ///< Sorting balls into space.
   double test_seconds = 0;    ///< Testing neighbors.
   double reduce_seconds = 0;  ///< Putting the pairs in order.

@@ -16,6 +16,7 @@
 #include "carom/live_contact.hpp"
 #include "carom/measures.hpp"
 #include "carom/state.hpp"
+#include "carom/thread_stats.hpp"
 #include "carom/vec3_rows.hpp"
 #include "carom/world_options.hpp"
 #include "carom/world_view.hpp"
@@ -27,10 +28,11 @@ class Engine;
 }
 
 /// What a world's work has cost since it was made. Unlike its results, this varies from run to run.
-struct WorldStats {
+struct WorldStats : ThreadStats {
   double integrate_seconds = 0;  ///< Kicks and drifts.
   double search_seconds = 0;     ///< Rebuilding the list of candidates.
   double contact_seconds = 0;    ///< Finding the candidates that touch, and the contact law.
+  double other_seconds = 0;      ///< The rest of the steps: pours, events and averages.
   std::uint64_t rebuilds = 0;
   std::uint64_t candidates = 0;  ///< Pairs in the latest list.
   double skin = 0;               ///< The skin of the latest list.

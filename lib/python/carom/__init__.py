@@ -14,6 +14,7 @@ from ._options import (Box, Cone, Cylinder, Domain, Fill, Grains, Hertz, Hooke, 
 from ._results import Measures
 from ._search import (Contacts, Detector, contacts_between, contacts_of, digest, find_impacts, find_pairs,
                       find_pairs_between)
+from ._trace import trace
 from ._world import World, box_walls, suggest_dt
 
 __version__ = "0.1.0"
@@ -23,5 +24,5 @@ __all__ = [
     "Octree", "Outlet", "Plane", "Pose", "Pour", "Reflect", "SieveSizes", "Sphere", "UniformSizes", "Wall",
     "World", "box_walls", "contacts_between", "contacts_of", "digest", "find_impacts", "find_pairs",
     "find_pairs_between", "generate", "read_balls", "read_mesh", "simd_target", "spatial_order",
-    "suggest_dt", "write_balls",
+    "suggest_dt", "trace", "write_balls",
 ]

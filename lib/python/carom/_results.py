@@ -48,6 +48,11 @@ class WorldStats:
     skin: float
     divided_steps: int
     step_parts: int
+    other_seconds: float
+    threads: int
+    busy_seconds: float
+    idle_seconds: float
+    serial_seconds: float
 
 
 def measures_of(block: bytes) -> Measures:

@@ -237,7 +237,7 @@ class World:
             return view(self._world.outlet_tallies(), TALLY)
 
     def stats(self) -> WorldStats:
-        """Seconds in each stage, the rebuilds, and how many steps were divided."""
+        """Seconds in each stage, the rebuilds, the divided steps, and how the threads were used."""
         with self._lock:
             return WorldStats(*self._world.stats())
 

@@ -2,6 +2,7 @@ target_sources(
   carom_objects
   PRIVATE neighbors/candidate_dealer.cpp
           neighbors/candidate_filter.cpp
+          neighbors/contact_set.cpp
           neighbors/history_carry.cpp
           neighbors/kept_tree.cpp
           neighbors/newcomers.cpp
@@ -24,6 +25,7 @@ target_sources(
           state/ball_store.cpp
           state/clock.cpp
           state/contact_archive.cpp
+          state/contact_router.cpp
           state/contact_table.cpp
           state/event_log.cpp
           state/load_totals.cpp
@@ -44,10 +46,14 @@ target_sources(
           step/host_rows.cpp
           step/inflow.cpp
           step/integrator.cpp
+          step/list_upkeep.cpp
+          step/new_balls.cpp
+          step/part_ends.cpp
           step/patch_loads.cpp
           step/outlets.cpp
           step/patch_forces.cpp
           step/setup.cpp
+          step/slab_plan.cpp
           step/stages.cpp
           step/trouble.cpp
           world.cpp)

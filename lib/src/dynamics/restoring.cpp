@@ -114,13 +114,13 @@ void Restorer::add(const StatePiece& piece) {
   add_balls(piece);
   add_contacts(piece.contacts);
   EventLog& events = state_.events;
-  events.begun.insert(events.begun.end(), piece.begun.begin(), piece.begun.end());
+  for (const ContactKey& key : piece.begun) events.begun.push_back(key);
   events.waiting.insert(events.waiting.end(), piece.events.begin(), piece.events.end());
 }
 
 void Restorer::add_balls(const StatePiece& piece) {
   // With a next id of 0, the piece is not compared with all before it, which would take quadratic time.
-  BallStore added = admitted(piece.balls, setup_, 0, state_.balls);
+  BallStore added = admitted(NewBalls(piece.balls), setup_, 0, state_.balls);
   take_external(piece.external_forces, &Load::force, added);
   take_external(piece.external_torques, &Load::torque, added);
   take_half_steps(piece.half_steps, added);
@@ -128,7 +128,7 @@ void Restorer::add_balls(const StatePiece& piece) {
   const auto [least, most] = std::ranges::minmax(added.id);
   ids_may_repeat_ = ids_may_repeat_ || least < above_all_;
   above_all_ = std::max(above_all_, most + 1);
-  state_.balls.append(std::move(added));
+  state_.balls.append(std::move(added), setup_.team);
   // Columns that grew bit by bit would leave their old memory behind.
   BallStore::for_each_column([&](auto member, auto) {
     if (!(state_.balls.*member).empty()) (state_.balls.*member).reserve(expected_balls_);

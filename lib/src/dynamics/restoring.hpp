@@ -14,6 +14,7 @@ class Restorer {
   /// A contact comes with the ball that owns it, or later, and a ball's contacts come together and ascend.
   /// Those of other balls are passed over.
   void add(const StatePiece& piece);
+  const BallStore& balls() const { return state_.balls; }
   WorldState finish() &&;
 
  private:

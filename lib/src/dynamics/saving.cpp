@@ -8,9 +8,10 @@
 namespace carom::dynamics {
 namespace {
 
-template <class T>
-std::vector<T> next_slice(const std::vector<T>& all, std::size_t count, std::size_t& given) {
-  const std::span<const T> slice = std::span(all).subspan(given, std::min(count, all.size() - given));
+template <class All, class T = std::ranges::range_value_t<All>>
+std::vector<T> next_slice(const All& all, std::size_t count, std::size_t& given) {
+  const std::span<const T> slice =
+      std::span<const T>(all).subspan(given, std::min(count, all.size() - given));
   given += slice.size();
   return {slice.begin(), slice.end()};
 }

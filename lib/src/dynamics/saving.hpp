@@ -26,7 +26,7 @@ class StatePieces {
   const Setup& setup_;
   const WorldState& state_;
   std::span<const Patch> patches_;
-  std::vector<Slot> slots_;
+  parallel::Buffer<Slot> slots_;
   /// By slot: the first of the ball's own pairs among its patch's candidates, if it has any.
   std::vector<std::uint32_t> first_pairs_;
   std::size_t given_balls_ = 0, given_begun_ = 0, given_events_ = 0;

@@ -30,14 +30,14 @@ World::~World() = default;
 
 std::vector<Id> World::add(const Balls& balls) {
   const StandardFloatMode mode;
-  return engine_->add(balls);
+  return engine_->add(dynamics::NewBalls(balls));
 }
 
 Id World::add(const Ball& ball) { return add(dynamics::as_balls(ball)).front(); }
 
 std::vector<Id> World::add(const Vec3Rows& centers, const Column& radii, const Vec3Rows& velocities) {
   const StandardFloatMode mode;
-  return engine_->add(dynamics::as_balls(centers, radii, velocities));
+  return engine_->add({centers, radii, velocities});
 }
 
 std::vector<Id> World::fill(const Fill& fill) {
@@ -98,10 +98,7 @@ double World::time() const {
   return engine_->state().time();
 }
 
-Balls World::balls() const {
-  const dynamics::BallStore& balls = engine_->state().balls;
-  return balls.copy(balls.slots_by_id(engine_->setup().team), engine_->setup().team);
-}
+Balls World::balls() const { return engine_->copy_of_balls(); }
 
 WorldView World::view() const {
   const StandardFloatMode mode;
@@ -185,7 +182,7 @@ double suggest_dt(const Balls& balls, WorldOptions options, std::span<const Fill
   const StandardFloatMode mode;
   options.dt = dynamics::kProbingStep;
   dynamics::Engine engine(options);
-  engine.add(balls);
+  engine.add(dynamics::NewBalls(balls));
   return dynamics::suggested_step(engine.snapshot(), fills);
 }
 

@@ -137,4 +137,16 @@ void PeriodicCell::check_center(std::size_t row, Vec3 center) const {
   }
 }
 
+bool PeriodicCell::could_meet(const Box& a, const Box& b) const {
+  if (is_turned()) return true;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto leans_along_it = [&](std::size_t other) { return other != axis && edge(other)[axis] != 0; };
+    if (leans_along_it(1) || leans_along_it(2)) continue;
+    const double offset = 0.5 * ((a.min[axis] + a.max[axis]) - (b.min[axis] + b.max[axis]));
+    const double distance = std::abs(period(axis) > 0 ? std::remainder(offset, period(axis)) : offset);
+    if (distance > 0.5 * ((a.max[axis] - a.min[axis]) + (b.max[axis] - b.min[axis]))) return false;
+  }
+  return true;
+}
+
 }  // namespace carom

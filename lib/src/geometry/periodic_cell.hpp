@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <span>
 
+#include "carom/box.hpp"
 #include "carom/domain.hpp"
 #include "geometry/frame.hpp"
 #include "geometry/vec3_math.hpp"
@@ -30,6 +31,8 @@ class PeriodicCell {
   /// How far space repeats straight along one axis of the balls' frame, tilts aside. 0 if it does not.
   double period_along(std::size_t axis) const;
 
+  /// Whether `a` meets any image of `b`. Cheap, and true if in doubt.
+  bool could_meet(const Box& a, const Box& b) const;
   bool is_turned() const { return is_turned_; }
   /// The upright frame.
   const Frame& frame() const { return frame_; }

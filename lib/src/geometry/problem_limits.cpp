@@ -36,28 +36,27 @@ std::array<double, 2> two_largest_radii(const BallView& balls) {
   return largest;
 }
 
-/// Keeps any ball from touching two images of another.
-void check_cell_size(const Problem<BallView>& problem, const ContactRule& rule) {
+}  // namespace
+
+void check_cell_size(std::array<double, 2> radii, const ContactRule& rule) {
   // A ball's box, even when padded for the rounding of a far center, must not span the cell.
   constexpr double kRoomForRounding = 1 + 0x1p-10;
-  std::array<double, 2> radii = two_largest_radii(problem.first);
-  if (!problem.within_first) radii[1] = two_largest_radii(problem.second)[0];
   const double reach = std::max(radii[0] + radii[1] + rule.margin(),
                                 kRoomForRounding * rule.outer_radius(std::ranges::max(radii)));
   const double width = rule.cell().least_width();
-  if (reach < 0.5 * width || problem.first.size() + problem.second.size() == 0) return;
+  if (reach < 0.5 * width || rule.cell().is_open()) return;
   throw Error("the periodic cell is too small: it is " + to_text(width) + " wide, and the largest radii (" +
               to_text(radii[0]) + " and " + to_text(radii[1]) + ") plus the margin (" +
               to_text(rule.margin()) + ") must stay under half of that");
 }
 
-}  // namespace
-
 void check_rows(const Problem<BallView>& problem, const ContactRule& rule) {
   check_sets(problem, check_balls);
   if (rule.cell().is_open()) return;
   check_sets(problem, [&](const BallView& balls) { check_periods(balls, rule.cell()); });
-  check_cell_size(problem, rule);
+  std::array<double, 2> radii = two_largest_radii(problem.first);
+  if (!problem.within_first) radii[1] = two_largest_radii(problem.second)[0];
+  if (problem.first.size() + problem.second.size() > 0) check_cell_size(radii, rule);
 }
 
 void check_rows(const Problem<BoxView>& problem, const ContactRule& /*rule*/) {

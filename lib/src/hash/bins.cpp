@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "parallel/stage.hpp"
+
 namespace carom::hash {
 namespace {
 
@@ -32,12 +34,19 @@ void Bins<S>::fill(const Source<S>& source, const Members& members, const Tiling
       workers, [&](std::size_t k, std::size_t) { binners_[k]->reset(source, tiling, tiles_, slabs_); },
       workers * tiles_.size() < kTilesWorthATask ? 1 : workers);
 
-  const auto bin_share = [&](std::size_t task, std::size_t worker) {
-    const std::size_t begin = task * kMembersPerTask;
-    binners_[worker]->bin(members, begin, std::min(members.size(), begin + kMembersPerTask));
+  const auto bin_share = [&](std::size_t begin, std::size_t end, std::size_t worker) {
+    binners_[worker]->bin(members, begin, end);
   };
-  team.for_each(tasks, bin_share, workers);
+  team.for_each_block(members.size(), kMembersPerTask, bin_share, workers);
   list_occupied(team);
+  parallel::note_traffic([&] { return members.size() * kFields<S> * sizeof(double) + bytes_of_copies(); });
+}
+
+template <Shape S>
+std::size_t Bins<S>::bytes_of_copies() const {
+  std::size_t copies = 0;
+  for (const Occupied& tile : occupied_) copies += tile.residents + tile.oversize;
+  return copies * sizeof(Copy<S>);
 }
 
 template <Shape S>

@@ -21,11 +21,14 @@ class Bins {
     std::size_t oversize;
   };
 
-  void fill(const Source<S>& source, const Members& members, const Tiling& tiling, TilePlanner<S>& planner,
-            const parallel::Team& team);
+  /// Never inlined, so that this stage has a name in a profile.
+  [[gnu::noinline]] void fill(const Source<S>& source, const Members& members, const Tiling& tiling,
+                              TilePlanner<S>& planner, const parallel::Team& team);
 
   /// The tiles that may hold a pair, largest first, so that none is left to finish alone.
   std::span<const Occupied> occupied() const { return occupied_; }
+
+  std::size_t bytes_of_copies() const;
 
   /// A tile's residents, and after them its oversize members.
   void gather_copies(const Occupied& tile, parallel::Buffer<Copy<S>>& copies) const;

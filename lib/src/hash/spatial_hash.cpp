@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "parallel/stopwatch.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::hash {
 namespace {
@@ -37,36 +37,46 @@ template <Shape S>
 void SpatialHash<S>::search(const Job& job, const Members& members, const parallel::Team& team,
                             SearchStats& stats) {
   if (members.size() == 0) return;
-  parallel::Stopwatch stopwatch;
-  const Tiling tiling = workspace_.planner.choose(job.source, members, population_for(members.size()), team);
-  stats.bin_seconds += stopwatch.lap();
-  run_rounds(job, members, tiling, workspace_, team, stats);
+  tiles_.make_room(team);
+  split_workspaces_.make_room(team);
+  run_rounds(job, members, plan(job, members, workspace_, team, stats), workspace_, team, stats);
+}
+
+template <Shape S>
+Tiling SpatialHash<S>::plan(const Job& job, const Members& members, Workspace& workspace,
+                            const parallel::Team& team, SearchStats& stats) {
+  const parallel::Stage stage("plan", &stats.bin_seconds);
+  return workspace.planner.choose(job.source, members, population_for(members.size()), team);
 }
 
 /// Some of a round's sample resides in its tiles, so each round has fewer members than the one before.
 template <Shape S>
 void SpatialHash<S>::run_rounds(const Job& job, Members members, Tiling tiling, Workspace& workspace,
                                 const parallel::Team& team, SearchStats& stats) {
-  auto& [planner, bins, waiting] = workspace;
-  const parallel::Team inner_team = team.nested();
-  parallel::Stopwatch stopwatch;
   while (true) {
-    bins.fill(job.source, members, tiling, planner, team);
-    stats.bin_seconds += stopwatch.lap();
-
-    const std::span<const Occupied> occupied = workspace.bins.occupied();
-    team.for_each(occupied.size(), [&](std::size_t k, std::size_t) {
-      test_tile(job, workspace.bins, occupied[k], tiling, inner_team);
-    });
-    stats.test_seconds += stopwatch.lap();
-
-    bins.gather_visitors(waiting);
-    members = std::span<const Member>(waiting);
+    {
+      const parallel::Stage stage("bin", &stats.bin_seconds);
+      workspace.bins.fill(job.source, members, tiling, workspace.planner, team);
+    }
+    test_tiles(job, workspace.bins, tiling, team, stats);
+    workspace.bins.gather_visitors(workspace.members);
+    members = std::span<const Member>(workspace.members);
     if (!may_hold_pairs(members)) return;
     const Flags visitor = tiling.visitor;
-    tiling = planner.choose(job.source, members, population_for(members.size()), team);
+    tiling = plan(job, members, workspace, team, stats);
     tiling.visitor = visitor;
   }
+}
+
+template <Shape S>
+void SpatialHash<S>::test_tiles(const Job& job, const Bins<S>& bins, const Tiling& tiling,
+                                const parallel::Team& team, SearchStats& stats) {
+  const parallel::Stage stage("test", &stats.test_seconds);
+  const parallel::Team inner_team = team.nested();
+  const std::span<const Occupied> occupied = bins.occupied();
+  parallel::note_traffic([&] { return bins.bytes_of_copies(); });
+  team.for_each(occupied.size(),
+                [&](std::size_t k, std::size_t) { test_tile(job, bins, occupied[k], tiling, inner_team); });
 }
 
 template <Shape S>

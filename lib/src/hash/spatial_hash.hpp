@@ -34,9 +34,13 @@ class SpatialHash {
 
   void run_rounds(const Job& job, Members members, Tiling tiling, Workspace& workspace,
                   const parallel::Team& team, SearchStats& stats);
+  static Tiling plan(const Job& job, const Members& members, Workspace& workspace, const parallel::Team& team,
+                     SearchStats& stats);
   /// Never inlined, so that this stage has a name in a profile.
-  [[gnu::noinline]] void test_tile(const Job& job, const Bins<S>& bins, const Occupied& occupied,
-                                   const Tiling& tiling, const parallel::Team& team);
+  [[gnu::noinline]] void test_tiles(const Job& job, const Bins<S>& bins, const Tiling& tiling,
+                                    const parallel::Team& team, SearchStats& stats);
+  void test_tile(const Job& job, const Bins<S>& bins, const Occupied& occupied, const Tiling& tiling,
+                 const parallel::Team& team);
   bool split_tile(const Job& job, const Bins<S>& bins, const Occupied& occupied, const Tiling& tiling,
                   std::size_t population, const parallel::Team& team);
 

@@ -133,6 +133,7 @@ class CollisionLaw : public ContactLaw {
   virtual Travel collide(const Collisions& step) = 0;
   /// Runs before a drift, with the contacts and the length of the one before.
   virtual void shift_centers(const Collisions& /*previous*/) {}
+  virtual bool may_shift_centers() const { return false; }
 };
 
 /// Each throws Error for a constant out of range.

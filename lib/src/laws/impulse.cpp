@@ -1,5 +1,6 @@
 // The law of hard balls that exchange momentum.
 #include <algorithm>
+#include <atomic>
 
 #include "carom/error.hpp"
 #include "laws/impulse_shifts.hpp"
@@ -33,6 +34,8 @@ class ImpulseLaw final : public CollisionLaw {
     if (!surfaces_.are_elastic() || meets_midway(previous)) shifts_.apply(previous, meets_midway(previous));
   }
 
+  bool may_shift_centers() const override { return true; }
+
  private:
   /// Only within a step, so that its end is a state in which nothing is owed. Under gravity the shift would
   /// change the energy.
@@ -42,10 +45,16 @@ class ImpulseLaw final : public CollisionLaw {
   bool is_loaded(const Collisions& step) const {
     const auto spins = [](const walls::MovingWall& wall) { return wall.spin() != Vec3{}; };
     if (has_gravity_ || step.has_coupling || std::ranges::any_of(step.walls, spins)) return true;
-    bool is_pushed = false;
-    for (std::size_t slot = 0;
-         !is_pushed && slot < std::min(step.balls.external_force.size(), step.balls.size()); ++slot)
-      is_pushed = step.balls.external_force[slot] != Vec3{} && !step.balls.is_vacant(slot);
+    const dynamics::BallStore& balls = step.balls;
+    std::atomic<bool> is_pushed = false;
+    step.team.for_each_block(balls.external_force.empty() ? 0 : balls.size(), 4 * dynamics::kBallGrain,
+                             [&](std::size_t begin, std::size_t end, std::size_t) {
+                               for (std::size_t slot = begin;
+                                    slot < end && !is_pushed.load(std::memory_order_relaxed); ++slot) {
+                                 if (balls.external_force[slot] != Vec3{} && !balls.is_vacant(slot))
+                                   is_pushed = true;
+                               }
+                             });
     return step.ranks.any(is_pushed);
   }
 

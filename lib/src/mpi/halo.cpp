@@ -1,6 +1,7 @@
 #include "mpi/halo.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "geometry/shape_math.hpp"
 #include "parallel/collect.hpp"
@@ -38,19 +39,32 @@ Box box_of(const BallView& balls, std::size_t row, const ContactRule& rule) {
   return grown({image, image}, rule.outer_radius(balls.radius()[row]) + rounding);
 }
 
-double largest_usual_radius(const BallView& balls) {
-  std::vector<double> largest(kMostGiants + 1);
-  for (std::size_t row = 0; row < balls.size(); ++row) {
-    if (balls.radius()[row] <= largest.front()) continue;
-    largest.front() = balls.radius()[row];
-    std::ranges::sort(largest);
+/// One more than there may be giants, ascending.
+struct LargestRadii {
+  std::array<double, kMostGiants + 1> radii{};
+
+  void add(double radius) {
+    if (radius <= radii.front()) return;
+    radii.front() = radius;
+    std::ranges::sort(radii);
   }
-  return kGiantRatio * largest.front();
+  void add(const LargestRadii& other) {
+    for (const double radius : other.radii) add(radius);
+  }
+};
+
+double largest_usual_radius(const BallView& balls, const parallel::Team& team) {
+  const auto of_block = [&](std::size_t begin, std::size_t end) {
+    LargestRadii largest;
+    for (std::size_t row = begin; row < end; ++row) largest.add(balls.radius()[row]);
+    return largest;
+  };
+  return kGiantRatio * parallel::merge_blocks(balls.size(), 4 * kHaloGrain, team, of_block).radii.front();
 }
 
 std::vector<Reach> reaches_of(const BallView& balls, const ContactRule& rule, int rank,
                               const parallel::Team& team) {
-  const double usual = largest_usual_radius(balls);
+  const double usual = largest_usual_radius(balls, team);
   std::vector<Reach> reaches = parallel::collect<Reach>(
       balls.size(), kHaloGrain, team, [&](std::size_t row, std::vector<Reach>& giants) {
         if (balls.radius()[row] > usual) giants.push_back({box_of(balls, row, rule), rank});
@@ -75,7 +89,7 @@ std::vector<Reach> reaches_near(const std::vector<Reach>& own, const PeriodicCel
       shifts.insert(shifts.end(), {shifts[k] + cell.edge(axis), shifts[k] - cell.edge(axis)});
   }
   std::vector<Reach> near;
-  for (const Reach& other : ranks.gather<Reach>(own)) {
+  for (const Reach& other : ranks.gathered(own)) {
     for (const Vec3 shift : shifts) {
       const Box image{other.box.min + shift, other.box.max + shift};
       if (other.rank != ranks.rank() &&

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "numeric/random.hpp"
 
@@ -21,26 +22,33 @@ double place_of(std::span<Vec3> sample, std::size_t rank, std::size_t axis) {
 
 }  // namespace
 
-void Partition::divide(const BallView& balls, parallel::FunctionRef<double(std::size_t)> work_of,
-                       Ranks& ranks) {
-  double own_work = 0;
-  for (std::size_t row = 0; row < balls.size(); ++row) own_work += work_of(row);
-  const std::vector<double> works = ranks.gather<double>({&own_work, 1});
+Work Work::of(std::size_t rows, WorkOf work_of) {
+  double sum = 0;
+  for (std::size_t first = 0; first < rows; first += kRowsOfEqualWork)
+    sum += static_cast<double>(std::min(kRowsOfEqualWork, rows - first)) * work_of(first);
+  return {sum, sum};
+}
+
+void Partition::divide(const BallView& balls, WorkOf work_of, Ranks& ranks) {
   const double samples =
       std::clamp(kUsualMostSamples, kLeastSamplesPerRank * ranks.size(), kSamplesPerRank * ranks.size());
-  const double spacing = std::reduce(works.begin(), works.end()) / samples;
+  const double spacing = ranks.merged(Work::of(balls.size(), work_of)).total / samples;
 
   // One from each stretch of work, at a random place in it, since rows may repeat a pattern.
   std::vector<Vec3> own;
   Random random(1, ranks.rank());
   double next = spacing * random.uniform();
   double passed = 0;
-  for (std::size_t row = 0; row < balls.size(); ++row) {
-    for (passed += work_of(row); next < passed;
-         next = spacing * (static_cast<double>(own.size()) + random.uniform()))
-      own.push_back(cell_.inside_cell(balls.center(row)));
+  for (std::size_t first = 0; first < balls.size(); first += kRowsOfEqualWork) {
+    const std::size_t rows = std::min(kRowsOfEqualWork, balls.size() - first);
+    const double work = work_of(first);
+    const double before = std::exchange(passed, passed + static_cast<double>(rows) * work);
+    for (; next < passed; next = spacing * (static_cast<double>(own.size()) + random.uniform())) {
+      const auto row = static_cast<std::size_t>(std::max(next - before, 0.0) / work);
+      own.push_back(cell_.inside_cell(balls.center(first + std::min(row, rows - 1))));
+    }
   }
-  std::vector<Vec3> sample = ranks.gather<Vec3>(own);
+  std::vector<Vec3> sample = ranks.gathered(std::move(own));
   cuts_.assign(ranks.size(), {0, 0});
   cut(sample, 0, ranks.size());
 }

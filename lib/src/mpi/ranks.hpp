@@ -4,14 +4,14 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <exception>
-#include <new>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "carom/error.hpp"
-#include "parallel/share.hpp"
+#include "carom/mpi/rank_stats.hpp"
+#include "parallel/function_ref.hpp"
+#include "parallel/peers.hpp"
 
 namespace carom::mpi {
 
@@ -35,49 +35,25 @@ struct ByRank {
 
 /// The messages between ranks, on a communicator of their own. The only code that calls MPI.
 ///
-/// Every exchange begins with a roll call. A rank that has failed answers the next roll call with its
-/// failure, whichever exchange the others have reached, and then all throw. So no rank is ever left waiting.
-class Ranks {
+/// Every reduction has one form, and is also a roll call, with which any other exchange begins. A rank that
+/// has failed answers the next roll call with its failure, whichever the others have reached, and then all
+/// throw. So no rank is ever left waiting.
+class Ranks final : public parallel::Peers {
  public:
   explicit Ranks(MPI_Comm communicator);
-  Ranks(const Ranks&) = delete;
-  Ranks& operator=(const Ranks&) = delete;
-  ~Ranks();
+  ~Ranks() override;
 
   static parallel::Share share_in(MPI_Comm communicator);
-  parallel::Share share() const { return share_; }
+  parallel::Share share() const override { return share_; }
   int rank() const { return static_cast<int>(share_.number); }
   int size() const { return static_cast<int>(share_.of); }
   /// How many of the ranks are on this machine.
   int size_here() const;
-  std::uint64_t bytes_sent() const { return bytes_sent_; }
+  /// With the messages and times so far. The calls of together() that have ended count for the computing.
+  RankStats stats_with(std::uint64_t balls, std::uint64_t ghosts, std::uint64_t neighbor_ranks) const;
 
   /// Runs `work` on every rank. If it throws on any, this throws the same SharedError on all.
-  template <class Work>
-  void together(const Work& work) {
-    try {
-      work();
-    } catch (const SharedError&) {
-      throw;
-    } catch (const std::bad_alloc&) {
-      fail("out of memory");
-    } catch (const std::exception& error) {
-      fail(error.what());
-    }
-    roll_call(0);
-  }
-
-  /// Every rank's `value`, which is below 2^64 - 1.
-  std::vector<std::uint64_t> roll_call(std::uint64_t value);
-
-  /// Every rank's items, on every rank.
-  template <class T>
-  std::vector<T> gather(std::span<const T> items) {
-    const std::vector<std::size_t> starts = starts_of(roll_call(items.size()));
-    std::vector<T> all(starts.back());
-    gather(items.data(), all.data(), starts, sizeof(T));
-    return all;
-  }
+  void together(parallel::FunctionRef<void()> work);
 
   /// Sends each rank its list. Only those with items cause a message.
   template <class T>
@@ -121,17 +97,35 @@ class Ranks {
 
   /// Parcels between two ranks are matched in their order.
   void trade(std::span<const Parcel> parcels);
+  /// Without a roll call. It needs no memory if trade() has had as many parcels.
+  void trade_unasked(std::span<const Parcel> parcels);
+
+  /// Adds the time of `work` to that of exchanges.
+  void while_exchanging(parallel::FunctionRef<void()> work);
+
+  void reduce_bytes(std::span<std::byte> value, Merge merge) override;
+  std::vector<std::byte> gather_bytes(std::span<const std::byte> bytes) override;
+  std::vector<std::byte> deliver_bytes(std::span<const std::span<const std::byte>> messages) override {
+    return deliver(messages).items;
+  }
 
  private:
+  struct Answer;
+
   static std::vector<std::size_t> starts_of(const std::vector<std::uint64_t>& counts);
+  static void merge_answers(void* from, void* into, int* count, MPI_Datatype* type);
+  void roll_call() { reduce_bytes({}, nullptr); }
   [[noreturn]] void fail(const std::string& message);
-  std::vector<std::uint64_t> call_roll(std::uint64_t value, std::string failure);
+  void call_roll(Answer& answer, Merge merge, std::string failure);
   std::vector<std::uint64_t> transposed(const std::vector<std::uint64_t>& counts);
-  void gather(const void* own, void* all, const std::vector<std::size_t>& starts, std::size_t item_bytes);
 
   MPI_Comm communicator_ = MPI_COMM_NULL;
+  MPI_Datatype answer_type_ = MPI_DATATYPE_NULL;
+  MPI_Op merge_op_ = MPI_OP_NULL;
   parallel::Share share_;
-  std::uint64_t bytes_sent_ = 0;
+  std::vector<MPI_Request> requests_;
+  RankStats costs_;
+  double seconds_together_ = 0;
 };
 
 }  // namespace carom::mpi

@@ -41,8 +41,7 @@ std::uint64_t SharedSearch::count(const BallView& balls) {
   const parallel::StandardFloatMode mode;
   spread(balls, {});
   const std::uint64_t among_ghosts = detector_.count(view_from(own_));
-  const std::vector<std::uint64_t> counts = ranks_.roll_call(detector_.count(view_from(0)) - among_ghosts);
-  return std::reduce(counts.begin(), counts.end());
+  return ranks_.total(detector_.count(view_from(0)) - among_ghosts);
 }
 
 void SharedSearch::spread(const BallView& balls, std::span<const Id> ids) {

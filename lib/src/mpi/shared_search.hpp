@@ -20,7 +20,7 @@ class SharedSearch {
   std::uint64_t count(const BallView& balls);
 
   const SearchStats& stats() const { return detector_.stats(); }
-  RankStats rank_stats() const { return {own_, balls_.size() - own_, neighbors_, ranks_.bytes_sent()}; }
+  RankStats rank_stats() const { return ranks_.stats_with(own_, balls_.size() - own_, neighbors_); }
 
  private:
   /// A ball on its way.

@@ -46,13 +46,14 @@ std::vector<Id> add_shares(Ranks& ranks, carom::World& world, const Balls& balls
   const parallel::StandardFloatMode mode;
   Engine& engine = Engine::of(world);
   const Id before = engine.state().next_id;
-  dynamics::check_admissible(balls, engine.setup());
-  const std::vector<std::uint64_t> unnamed = ranks.roll_call(balls.id.empty() ? balls.size() : 0);
+  dynamics::check_admissible(dynamics::NewBalls(balls), engine.setup());
+  const std::vector<std::uint64_t> unnamed =
+      ranks.gathered(std::vector<std::uint64_t>{balls.id.empty() ? balls.size() : 0});
   const Id first = id_after(before, std::reduce(unnamed.begin(), unnamed.begin() + ranks.rank()));
   const std::vector<Id> ids = balls.id.empty() ? ids_from(first, balls.size()) : balls.id;
   check_ids_differ(ranks, ids, engine.state().balls);
-  const Id highest = std::ranges::max(ranks.roll_call(ids.empty() ? 0 : std::ranges::max(ids)));
-  const bool any = std::ranges::max(ranks.roll_call(ids.size())) > 0;
+  const Id highest = ranks.most(dynamics::highest_id(ids, engine.setup().team));
+  const bool any = ranks.any(!ids.empty());
   return engine.add_share(balls, first, any ? std::max(before, highest + 1) : before);
 }
 
@@ -64,14 +65,18 @@ void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std:
   const State summary = dynamics::summary_of(engine.snapshot());
   dynamics::StatePieces pieces(engine.snapshot(), engine.contacts());
   const io::BallExtras extras = io::BallExtras::of(engine.snapshot());
-  const std::vector<std::uint64_t> counts = ranks.roll_call(pieces.ball_count());
-  const std::size_t piece_size = dynamics::StatePiece::usual_size(std::ranges::max(counts));
+  const std::uint64_t digest = world.digest();
+  const std::uint64_t balls = ranks.total(pieces.ball_count());
+  const std::uint64_t most_balls = ranks.most(pieces.ball_count());
+  const std::size_t piece_size = dynamics::StatePiece::usual_size(most_balls);
   std::optional<io::CheckpointWriter> writer;
-  if (ranks.rank() == 0)
-    writer.emplace(path, std::reduce(counts.begin(), counts.end()), extras, pieces.next(0));
-  for (int sender = 0; sender < ranks.size(); ++sender) {
-    for (std::uint64_t sent = 0; sent < counts[sender]; sent += piece_size) {
-      dynamics::StatePiece piece = pieces.next(sender == ranks.rank() ? piece_size : 0);
+  if (ranks.rank() == 0) writer.emplace(path, balls, extras, pieces.next(0));
+  // So many ranks each make a piece at once, and those are still little beside the first rank's own balls.
+  constexpr int kSendersAtOnce = 8;
+  for (int group = 0; group * kSendersAtOnce < ranks.size(); ++group) {
+    for (std::uint64_t sent = 0; sent < most_balls; sent += piece_size) {
+      dynamics::StatePiece piece = pieces.next(ranks.rank() / kSendersAtOnce == group ? piece_size : 0);
+      extras.complete(piece);
       const auto fetch = [&]<class T>(std::vector<T>& column) { column = ranks.to_first<T>(column); };
       for_each_member([&](const char*, auto member) { fetch(piece.balls.*member); });
       fetch(piece.external_forces);
@@ -82,13 +87,13 @@ void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std:
       if (writer) writer->append(std::move(piece));
     }
   }
-  if (writer) writer->commit(world, summary, last_step);
+  if (writer) writer->commit(world, summary, digest, last_step);
 }
 
 RankStats rank_stats_of(const Ranks& ranks, const carom::World& world) {
   const Engine& engine = Engine::of(world);
-  return {engine.state().own_size(), engine.state().balls.ghosts,
-          static_cast<const WorldDecomposition&>(*engine.setup().ranks).neighbor_count(), ranks.bytes_sent()};
+  return ranks.stats_with(engine.state().own_size(), engine.state().balls.ghosts,
+                          static_cast<const WorldDecomposition&>(*engine.setup().ranks).neighbor_count());
 }
 
 }  // namespace carom::mpi

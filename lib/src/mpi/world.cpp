@@ -50,6 +50,10 @@ std::vector<Id> World::add(const Balls& balls) {
 
 void World::fill(const Fill& fill) { impl_->ask(&carom::World::fill, fill); }
 
+void World::set_coupling(Coupling coupling) {
+  impl_->ranks.together([&] { impl_->world.set_coupling(std::move(coupling)); });
+}
+
 void World::step(std::uint64_t count) {
   impl_->ranks.together([&] { impl_->world.step(count); });
 }
@@ -74,6 +78,8 @@ void World::write_checkpoint(const std::filesystem::path& path,
 }
 
 Balls World::own_balls() const { return impl_->world.balls(); }
+WorldView World::own_view() const { return impl_->world.view(); }
+const WorldStats& World::stats() const { return impl_->world.stats(); }
 std::uint64_t World::steps() const { return impl_->world.steps(); }
 double World::time() const { return impl_->world.time(); }
 std::vector<Tally> World::pour_tallies() const { return impl_->world.pour_tallies(); }

@@ -1,9 +1,6 @@
 #include "mpi/world_decomposition.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <numeric>
-#include <ranges>
 
 #include "mpi/ball_message.hpp"
 #include "mpi/halo.hpp"
@@ -22,12 +19,16 @@ constexpr double kMostImbalance = 1.08;
 
 /// Closes up the others, which keeps neighbors close in memory.
 void erase(const std::vector<std::vector<Slot>>& leaving, BallStore& balls, const parallel::Team& team) {
-  std::vector<Slot> staying(balls.size());
-  std::iota(staying.begin(), staying.end(), 0);
-  constexpr Slot kGone = std::numeric_limits<Slot>::max();
-  for (const Slot slot : leaving | std::views::join) staying[slot] = kGone;
+  if (std::ranges::all_of(leaving, &std::vector<Slot>::empty)) return;
+  parallel::Buffer<bool> stays;
+  parallel::assign(stays, balls.size(), true, team);
+  for (const std::vector<Slot>& slots : leaving)
+    parallel::for_each_row(slots.size(), team, [&](std::size_t k) { stays[slots[k]] = false; });
   parallel::Buffer<std::byte> spare;
-  if (std::erase(staying, kGone) > 0) balls.keep(staying, spare, team);
+  balls.keep(parallel::select(
+                 balls.size(), team, [&](std::size_t slot) { return stays[slot]; },
+                 [](std::size_t slot) { return static_cast<Slot>(slot); }),
+             spare, team);
 }
 
 }  // namespace
@@ -52,11 +53,9 @@ bool WorldDecomposition::balance(const BallStore& balls, std::span<const double>
   const auto work_of = [&](std::size_t slot) {
     return work.empty() ? 1 : work[std::min(slot / kBallGrain, work.size() - 1)];
   };
-  double own_work = 0;
-  for (std::size_t slot = 0; slot < balls.size(); ++slot) own_work += work_of(slot);
-  const std::vector<double> works = ranks_.gather<double>({&own_work, 1});
-  const double mean = std::reduce(works.begin(), works.end()) / ranks_.size();
-  if (partition_.is_divided() && mean > 0 && std::ranges::max(works) <= kMostImbalance * mean) return false;
+  const Work all = ranks_.merged(Work::of(balls.size(), work_of));
+  if (partition_.is_divided() && all.total > 0 && all.most <= kMostImbalance * all.total / ranks_.size())
+    return false;
   partition_.divide(balls.view(), work_of, ranks_);
   return true;
 }
@@ -78,34 +77,44 @@ void WorldDecomposition::add_ghosts(BallStore& balls, ContactArchive& archive, d
 /// Sends balls with the contacts that they own, and appends those that come. Returns where each rank's start.
 std::vector<std::size_t> WorldDecomposition::send(const Slots& slots, BallStore& balls,
                                                   ContactArchive& archive, bool keep) {
-  std::vector<std::vector<std::byte>> messages;
-  messages.reserve(slots.size());
-  for (const std::vector<Slot>& of_rank : slots) messages.push_back(pack(of_rank, balls, archive));
+  std::vector<std::vector<std::byte>> messages(slots.size());
+  std::ranges::transform(slots, messages.begin(),
+                         [&](const auto& of_rank) { return pack(of_rank, balls, archive, team_); });
   if (!keep) erase(slots, balls, team_);
   const ByRank<std::byte> arrivals = ranks_.deliver(std::exchange(messages, {}));
   const std::size_t first = balls.id.size();
   std::vector<std::size_t> starts{0};
   for (int other = 0; other < ranks_.size(); ++other) {
-    unpack(arrivals.of(other), balls, archive);
+    unpack(arrivals.of(other), balls, archive, team_);
     starts.push_back(balls.id.size() - first);
   }
   return starts;
 }
 
+std::span<const Ranks::Parcel> WorldDecomposition::pack_ghosts(BallStore& balls) {
+  parcels_.clear();
+  ranks_.while_exchanging([&] {
+    for (Neighbor& neighbor : neighbors_) {
+      parcels_.push_back(neighbor.parcel(balls.sphere.data(), neighbor.spheres, team_));
+      parcels_.push_back(neighbor.parcel(balls.motion.data(), neighbor.motions, team_));
+    }
+  });
+  return parcels_;
+}
+
 void WorldDecomposition::refresh_ghosts(BallStore& balls) {
-  if (is_alone()) return;
-  std::vector<Ranks::Parcel> parcels;
-  for (Neighbor& neighbor : neighbors_) {
-    parcels.push_back(neighbor.parcel(balls.sphere.data(), neighbor.spheres));
-    parcels.push_back(neighbor.parcel(balls.motion.data(), neighbor.motions));
-  }
-  ranks_.trade(parcels);
+  if (!is_alone()) ranks_.trade(pack_ghosts(balls));
+}
+
+void WorldDecomposition::refresh_ghosts_unasked(BallStore& balls) {
+  ranks_.trade_unasked(pack_ghosts(balls));
 }
 
 void WorldDecomposition::refresh_ghost_numbers(std::span<std::uint64_t> by_slot) {
   std::vector<Ranks::Parcel> parcels;
   parcels.reserve(neighbors_.size());
-  for (Neighbor& neighbor : neighbors_) parcels.push_back(neighbor.parcel(by_slot.data(), neighbor.numbers));
+  for (Neighbor& neighbor : neighbors_)
+    parcels.push_back(neighbor.parcel(by_slot.data(), neighbor.numbers, team_));
   ranks_.trade(parcels);
 }
 

@@ -6,6 +6,7 @@
 #include "carom/world_options.hpp"
 #include "dynamics/state/decomposition.hpp"
 #include "mpi/partition.hpp"
+#include "parallel/arrays.hpp"
 
 namespace carom::mpi {
 
@@ -16,11 +17,19 @@ class WorldDecomposition final : public dynamics::Decomposition {
       : ranks_(ranks), domain_(options.domain), cell_(domain_), team_(options.threads), partition_(cell_) {}
 
   parallel::Share share() const override { return ranks_.share(); }
-  bool any(bool own) override { return std::ranges::max(ranks_.roll_call(own ? 1 : 0)) > 0; }
+  void reduce_bytes(std::span<std::byte> value, Merge merge) override { ranks_.reduce_bytes(value, merge); }
+  std::vector<std::byte> gather_bytes(std::span<const std::byte> bytes) override {
+    return ranks_.gather_bytes(bytes);
+  }
+  std::vector<std::byte> deliver_bytes(std::span<const std::span<const std::byte>> messages) override {
+    return ranks_.deliver_bytes(messages);
+  }
+
   bool migrate(dynamics::BallStore& balls, dynamics::ContactArchive& archive,
                std::span<const double> work) override;
   void add_ghosts(dynamics::BallStore& balls, dynamics::ContactArchive& archive, double skin) override;
   void refresh_ghosts(dynamics::BallStore& balls) override;
+  void refresh_ghosts_unasked(dynamics::BallStore& balls) override;
   void refresh_ghost_numbers(std::span<std::uint64_t> by_slot) override;
 
   std::size_t neighbor_count() const { return neighbors_.size(); }
@@ -41,17 +50,15 @@ class WorldDecomposition final : public dynamics::Decomposition {
 
     /// Sends the shown balls' part of `column`, by way of `outgoing`, and receives the ghosts' part.
     template <class T>
-    Ranks::Parcel parcel(T* column, std::vector<T>& outgoing) const {
+    Ranks::Parcel parcel(T* column, std::vector<T>& outgoing, const parallel::Team& team) const {
       outgoing.resize(shown.size());
-      std::ranges::transform(shown, outgoing.begin(), [&](dynamics::Slot slot) { return column[slot]; });
+      parallel::for_each_row(shown.size(), team, [&](std::size_t k) { outgoing[k] = column[shown[k]]; });
       return {rank, std::as_bytes(std::span(outgoing)),
               std::as_writable_bytes(std::span(column + first_ghost, ghosts))};
     }
   };
 
-  std::vector<std::byte> gather_bytes(std::span<const std::byte> bytes) override {
-    return ranks_.gather(bytes);
-  }
+  std::span<const Ranks::Parcel> pack_ghosts(dynamics::BallStore& balls);
   bool balance(const dynamics::BallStore& balls, std::span<const double> work);
   std::vector<std::size_t> send(const Slots& slots, dynamics::BallStore& balls,
                                 dynamics::ContactArchive& archive, bool keep);
@@ -62,6 +69,7 @@ class WorldDecomposition final : public dynamics::Decomposition {
   parallel::Team team_;
   Partition partition_;
   std::vector<Neighbor> neighbors_;
+  std::vector<Ranks::Parcel> parcels_;
 };
 
 }  // namespace carom::mpi

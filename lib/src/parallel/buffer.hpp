@@ -11,6 +11,7 @@
 namespace carom::parallel {
 
 struct ReleaseBytes {
+  std::size_t size = 0;
   std::size_t alignment = 0;
   void operator()(std::byte* bytes) const;
 };
@@ -78,6 +79,7 @@ class Buffer {
 
   void clear() { size_ = 0; }
   std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
   T* data() { return reinterpret_cast<T*>(bytes_.get()); }
   const T* data() const { return reinterpret_cast<const T*>(bytes_.get()); }

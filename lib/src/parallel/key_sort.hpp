@@ -32,6 +32,9 @@ class KeySort {
     return order_;
   }
 
+  /// Those of the latest order(), ascending.
+  std::span<const std::uint64_t> keys() const { return keys_; }
+
  private:
   /// Enough keys to outweigh clearing and summing a digit's counters.
   static constexpr std::size_t kLeastShare = 8192;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <vector>
-
-#include "parallel/team.hpp"
+#include "parallel/per_worker.hpp"
 
 namespace carom::parallel {
 
@@ -11,12 +9,17 @@ namespace carom::parallel {
 template <class Block>
 auto merge_worker_blocks(std::size_t count, std::size_t grain, const Team& team, const Block& block) {
   using Result = decltype(block(count, count, count));
-  std::vector<Result> parts(team.size());
+  if (count <= grain) {
+    Result whole;
+    if (count > 0) whole.add(block(0, count, 0));
+    return whole;
+  }
+  PerWorker<Result> parts(team);
   team.for_each_block(count, grain, [&](std::size_t begin, std::size_t end, std::size_t worker) {
     parts[worker].add(block(begin, end, worker));
   });
   Result whole;
-  for (const Result& part : parts) whole.add(part);
+  for (const Result& part : parts.all()) whole.add(part);
   return whole;
 }
 

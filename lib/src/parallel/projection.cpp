@@ -2,25 +2,43 @@
 
 #include <algorithm>
 
-#include "parallel/timeline.hpp"
-
 namespace carom::parallel {
 
-std::vector<ProjectedSpeedup> project_speedup(const std::function<void()>& work) {
+// One interrupted task would hold up its whole loop, so the best run counts.
+Projection Projection::of(const std::function<void()>& work) {
   constexpr int kRuns = 3;
-  std::vector<ProjectedSpeedup> best;
-  for (std::size_t k = 1; k < Duration::kCores.size(); ++k)
-    best.push_back({static_cast<int>(Duration::kCores[k]), 0});
-  // One interrupted task would hold up its whole loop, so the best run counts.
+  constexpr std::size_t kJudgedCores = 64;
+  Projection best;
   for (int run = 0; run < kRuns; ++run) {
     Timeline timeline;
     work();
-    const Duration duration = timeline.duration();
-    for (std::size_t k = 0; k < best.size(); ++k) {
-      best[k].speedup = std::max(best[k].speedup, duration.seconds[0] / duration.seconds[k + 1]);
-    }
+    const Projection latest{timeline.stages()};
+    if (run == 0 || latest.speedup(kJudgedCores) > best.speedup(kJudgedCores)) best = latest;
   }
   return best;
+}
+
+StageCost Projection::total() const {
+  StageCost sum{"total"};
+  for (const StageCost& stage : stages) {
+    sum.duration.add(stage.duration);
+    sum.serial_seconds += stage.serial_seconds;
+    sum.bytes += stage.bytes;
+  }
+  return sum;
+}
+
+double Projection::serial_share() const { return total().serial_seconds / total().duration.on(1); }
+
+double Projection::speedup(std::size_t cores) const {
+  return total().duration.on(1) / total().duration.on(cores);
+}
+
+double Projection::bounded_speedup(std::size_t cores, double bandwidth) const {
+  double seconds = 0;
+  for (const StageCost& stage : stages)
+    seconds += std::max(stage.duration.on(cores), static_cast<double>(stage.bytes) / bandwidth);
+  return total().duration.on(1) / seconds;
 }
 
 }  // namespace carom::parallel

@@ -3,19 +3,29 @@
 #include <functional>
 #include <vector>
 
+#include "parallel/timeline.hpp"
+
 namespace carom::parallel {
 
-struct ProjectedSpeedup {
-  int cores;
-  double speedup;
-};
+/// In bytes a second: about what the twelve channels of DDR5 on one large socket deliver.
+inline constexpr double kUsualBandwidth = 400e9;
 
-/// Projects how much faster `work` would be on 4, 8 and so on up to 128 cores, from a machine that lacks
-/// them.
-///
-/// Runs `work` three times. Whatever it asks of carom is divided as for 128 threads and done on this one,
-/// and every task and serial section is timed and then scheduled. This is a projection: it shows serial work
-/// and oversized tasks, and ignores memory bandwidth. Objects with `threads = 1` stay serial.
-std::vector<ProjectedSpeedup> project_speedup(const std::function<void()>& work);
+/// How some work would scale, on a machine that lacks the cores. It is no measurement. It shows serial work,
+/// oversized tasks and the cost of starting loops.
+struct Projection {
+  /// Runs `work` three times, and keeps the best. Whatever it asks of carom is divided as for 128 threads and
+  /// done on this one, and every task and serial section is timed and then scheduled. Objects with
+  /// `threads = 1` stay serial.
+  static Projection of(const std::function<void()>& work);
+
+  StageCost total() const;
+  double serial_share() const;
+  /// `cores` is one of Duration::kCores.
+  double speedup(std::size_t cores) const;
+  /// The same, if no stage is faster than its bytes can pass at `bandwidth`.
+  double bounded_speedup(std::size_t cores, double bandwidth) const;
+
+  std::vector<StageCost> stages;
+};
 
 }  // namespace carom::parallel

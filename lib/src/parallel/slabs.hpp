@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <mutex>
 #include <vector>
@@ -17,13 +18,18 @@ class Slabs {
   /// Aligned to a page. Safe from many threads.
   std::byte* take();
 
-  void take_back_all() { taken_ = 0; }
+  void take_back_all();
 
  private:
-  std::vector<Bytes> blocks_;
-  std::vector<std::byte*> slabs_;
-  std::size_t taken_ = 0;
+  std::byte* take_new();
+
+  /// Those of earlier uses, which are taken without a lock.
+  std::vector<std::byte*> warm_;
+  std::atomic<std::size_t> taken_ = 0;
   std::mutex mutex_;
+  std::vector<Bytes> blocks_;
+  std::vector<std::byte*> new_;
+  std::size_t new_taken_ = 0;
 };
 
 }  // namespace carom::parallel

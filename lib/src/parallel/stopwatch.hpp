@@ -5,21 +5,23 @@
 
 namespace carom::parallel {
 
+using WallClock = std::chrono::steady_clock;
+
+inline double in_seconds(WallClock::duration time) { return std::chrono::duration<double>(time).count(); }
+
 class Stopwatch {
  public:
   /// Since the previous lap, or since construction.
-  double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
+  double seconds() const { return in_seconds(WallClock::now() - start_); }
 
   /// The same, and starts anew.
   double lap() {
-    const auto now = std::chrono::steady_clock::now();
-    return std::chrono::duration<double>(now - std::exchange(start_, now)).count();
+    const auto now = WallClock::now();
+    return in_seconds(now - std::exchange(start_, now));
   }
 
  private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  WallClock::time_point start_ = WallClock::now();
 };
 
 }  // namespace carom::parallel

@@ -18,7 +18,7 @@ class Team {
   using TaskBody = FunctionRef<void(std::size_t task, std::size_t worker)>;
   using BlockBody = FunctionRef<void(std::size_t begin, std::size_t end, std::size_t worker)>;
 
-  /// At most `threads` threads; 0 takes those of whichever TBB arena the caller is in at the time.
+  /// As Threads.
   explicit Team(int threads = 0) : threads_(threads) {}
 
   /// How many workers a loop started now may have.
@@ -30,7 +30,8 @@ class Team {
 
   /// Runs [0, count) in blocks that start at multiples of `grain`. Each worker begins on its own share, the
   /// same from loop to loop so that it stays in that core's cache, and then helps the others.
-  void for_each_block(std::size_t count, std::size_t grain, BlockBody body) const;
+  void for_each_block(std::size_t count, std::size_t grain, BlockBody body,
+                      std::size_t most_workers = std::numeric_limits<std::size_t>::max()) const;
 
   /// The same, for a body that cannot fail and may be repeated. A loop on several threads needs memory, so if
   /// there is none this thread does it all.
@@ -41,8 +42,6 @@ class Team {
   Team nested() const;
 
  private:
-  void run_workers(std::size_t workers, FunctionRef<void(std::size_t worker)> work) const;
-
   Threads threads_;
   bool nested_ = false;
 };

@@ -7,14 +7,13 @@
 
 namespace carom::parallel {
 
-/// Where a team's threads come from: oneTBB, but for the race check, which cannot see inside it.
+/// Where a team's threads come from: oneTBB, but for the race check, which cannot see inside it. Copies share
+/// them.
 class Threads {
  public:
-  /// At most `most` threads; 0 takes those of whichever arena the caller is in at the time.
+  /// At most `most` threads, or with 0 all of them, of whichever arena the caller is in at the time. Only in
+  /// place of the default arena is there one of that size.
   explicit Threads(int most);
-  Threads(Threads&&) noexcept;
-  Threads& operator=(Threads&&) noexcept;
-  ~Threads();
 
   bool are_one() const { return most_ == 1; }
   std::size_t count() const;
@@ -27,7 +26,7 @@ class Threads {
   struct Arena;
 
   int most_;
-  std::unique_ptr<Arena> arena_;
+  std::shared_ptr<Arena> arena_;
 };
 
 }  // namespace carom::parallel

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "parallel/stage.hpp"
+
 namespace carom::reduce {
 namespace {
 
@@ -22,7 +24,8 @@ unsigned part_bits_for(std::size_t rows) {
 
 }  // namespace
 
-void PairCollector::start(const Plan& plan) {
+void PairCollector::start(const Plan& plan, const parallel::Team& team) {
+  shares_.make_room(team);
   plan_ = plan;
   part_bits_ = part_bits_for(plan.first_rows.size());
   parts_ = plan.keep ? (plan.first_rows.size() >> part_bits_) + 1 : 0;
@@ -33,24 +36,33 @@ void PairCollector::start(const Plan& plan) {
   tests_ = 0;
 }
 
-bool PairCollector::has_room_for(std::uint64_t count) {
-  if (count <= limit_.load(std::memory_order_relaxed)) return true;
+void PairCollector::count_new_pairs(Share& share) {
+  const std::uint64_t count = count_ += std::exchange(share.new_pairs, 0);
+  if (count <= limit_.load(std::memory_order_relaxed)) return;
   const std::scoped_lock lock(raising_);
   if (plan_.raised_limit) limit_ = std::exchange(plan_.raised_limit, nullptr)();
-  return count <= limit_;
+  if (count > limit_) throw TooManyPairs();
 }
 
 PairWriter PairCollector::writer() { return PairWriter(*this); }
 
+void PairCollector::finish() {
+  used_shares_.clear();
+  shares_.for_each([&](Share& share) {
+    if (share.search != search_) return;
+    used_shares_.push_back(&share);
+    tests_ += share.tests;
+    count_new_pairs(share);
+  });
+  parallel::note_traffic([&] { return plan_.keep ? count_ * sizeof(Pair) : 0; });
+}
+
 void PairCollector::sort_into(std::span<Pair> sorted, const parallel::Team& team) {
+  parallel::note_traffic([&] { return 2 * sorted.size_bytes(); });
   part_starts_.assign(parts_ + 1, 0);
-  std::vector<const Share*> shares;
-  for (const auto& share : shares_.all()) {
-    if (share->search == search_) shares.push_back(share.get());
-  }
-  team.for_each_block(parts_, 1 + 2048 / (1 + shares.size()),
+  team.for_each_block(parts_, 1 + 2048 / (1 + used_shares_.size()),
                       [&](std::size_t begin, std::size_t end, std::size_t) {
-                        for (const Share* share : shares) {
+                        for (const Share* share : used_shares_) {
                           for (std::size_t part = begin; part < end; ++part)
                             part_starts_[part + 1] += share->parts.size(part);
                         }
@@ -58,18 +70,17 @@ void PairCollector::sort_into(std::span<Pair> sorted, const parallel::Team& team
   std::partial_sum(part_starts_.begin(), part_starts_.end(), part_starts_.begin());
 
   constexpr std::size_t kPairsWorthAThread = 2048;
-  sorters_.resize(std::max(sorters_.size(), team.size()));
-  const auto reduce = [&](std::size_t part, std::size_t worker) {
-    reduce_part(part, shares, sorters_[worker], sorted);
+  sorters_.make_room(team);
+  const auto reduce = [&](std::size_t part, std::size_t, std::size_t worker) {
+    reduce_part(part, sorters_[worker], sorted);
   };
-  team.for_each(parts_, reduce, 1 + sorted.size() / kPairsWorthAThread);
+  team.for_each_block(parts_, 1, reduce, 1 + sorted.size() / kPairsWorthAThread);
 }
 
-void PairCollector::reduce_part(std::size_t part, std::span<const Share* const> shares, PartSorter& sorter,
-                                std::span<Pair> sorted) const {
+void PairCollector::reduce_part(std::size_t part, PartSorter& sorter, std::span<Pair> sorted) const {
   const std::span<Pair> out = sorted.subspan(part_starts_[part], part_starts_[part + 1] - part_starts_[part]);
   Pair* next = sorter.input(out.size());
-  for (const Share* share : shares) {
+  for (const Share* share : used_shares_) {
     share->parts.for_each_span(part,
                                [&](std::span<const Pair> span) { next = std::ranges::copy(span, next).out; });
   }
@@ -82,6 +93,7 @@ PairWriter::PairWriter(PairCollector& collector)
   if (share_->search == collector.search_) return;
   share_->parts.reset(collector.parts_, collector.slabs_);
   share_->search = collector.search_;
+  share_->new_pairs = share_->tests = 0;
 }
 
 void PairWriter::add(std::span<Pair> pairs, std::uint64_t tests) {
@@ -90,9 +102,10 @@ void PairWriter::add(std::span<Pair> pairs, std::uint64_t tests) {
     pairs = pairs.first(pairs.size() -
                         std::ranges::remove_if(pairs, [&](Pair p) { return !plan.filter.allows(p); }).size());
   }
-  collector_->tests_.fetch_add(tests, std::memory_order_relaxed);
-  const std::uint64_t before = collector_->count_.fetch_add(pairs.size(), std::memory_order_relaxed);
-  if (!collector_->has_room_for(before + pairs.size())) throw TooManyPairs();
+  // The count is the one line that all threads write, so they do it seldom.
+  constexpr std::uint64_t kPairsBetweenCounts = 1 << 15;
+  share_->tests += tests;
+  if ((share_->new_pairs += pairs.size()) >= kPairsBetweenCounts) collector_->count_new_pairs(*share_);
   if (!plan.keep) return;
   const Row first_row = plan.first_rows.begin;
   const unsigned part_bits = collector_->part_bits_;

@@ -11,6 +11,7 @@
 #include "geometry/group_filter.hpp"
 #include "geometry/problem.hpp"
 #include "parallel/buckets.hpp"
+#include "parallel/per_worker.hpp"
 #include "parallel/pool.hpp"
 #include "parallel/team.hpp"
 #include "reduce/sort_part.hpp"
@@ -38,31 +39,35 @@ class PairCollector {
     std::function<std::uint64_t()> raised_limit{};
   };
 
-  void start(const Plan& plan);
+  void start(const Plan& plan, const parallel::Team& team);
 
   /// For one task. Safe from many threads.
   PairWriter writer();
+
+  /// Call after the last writer has gone. Throws TooManyPairs.
+  void finish();
 
   std::uint64_t count() const { return count_; }
   std::uint64_t tests() const { return tests_; }
 
   /// `sorted` has room for count() pairs.
-  void sort_into(std::span<Pair> sorted, const parallel::Team& team);
+  /// Never inlined, so that this stage has a name in a profile.
+  [[gnu::noinline]] void sort_into(std::span<Pair> sorted, const parallel::Team& team);
 
  private:
   friend class PairWriter;
 
   /// One thread's pairs, in parts by the high bits of `i`.
-  struct Share {
+  struct alignas(parallel::kCacheLine) Share {
     parallel::Buckets<Pair> parts;
     std::uint64_t search = 0;
+    /// Those that the collector has not counted yet.
+    std::uint64_t new_pairs = 0;
+    std::uint64_t tests = 0;
   };
 
-  bool has_room_for(std::uint64_t count);
-
-  /// Never inlined, so that this stage has a name in a profile.
-  [[gnu::noinline]] void reduce_part(std::size_t part, std::span<const Share* const> shares,
-                                     PartSorter& sorter, std::span<Pair> sorted) const;
+  void count_new_pairs(Share& share);
+  void reduce_part(std::size_t part, PartSorter& sorter, std::span<Pair> sorted) const;
 
   Plan plan_;
   unsigned part_bits_ = 0;
@@ -71,11 +76,13 @@ class PairCollector {
   parallel::Slabs slabs_;
   parallel::Pool<Share> shares_;
   std::vector<std::size_t> part_starts_;
-  std::vector<PartSorter> sorters_;
+  /// Those of this search.
+  std::vector<const Share*> used_shares_;
+  parallel::PerWorker<PartSorter> sorters_;
   std::mutex raising_;
   std::atomic<std::uint64_t> limit_ = 0;
-  alignas(64) std::atomic<std::uint64_t> count_ = 0;
-  std::atomic<std::uint64_t> tests_ = 0;
+  std::uint64_t tests_ = 0;
+  alignas(parallel::kCacheLine) std::atomic<std::uint64_t> count_ = 0;
 };
 
 class PairWriter {

@@ -114,14 +114,15 @@ class NeighborList::Impl {
   }
 
   std::span<const Pair> both_ways(std::span<const Pair> pairs, std::size_t rows) {
-    collector_.start(
-        {{0, static_cast<Row>(rows)}, rows, true, std::numeric_limits<std::uint64_t>::max(), {}});
+    collector_.start({{0, static_cast<Row>(rows)}, rows, true, std::numeric_limits<std::uint64_t>::max(), {}},
+                     team_);
     team_.for_each_block(pairs.size(), kRowsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
       std::vector<Pair> doubled(pairs.begin() + begin, pairs.begin() + end);
       for (std::size_t k = begin; k < end; ++k) doubled.push_back({pairs[k].j, pairs[k].i});
       collector_.writer().add(doubled, 0);
     });
     both_ways_.reset(2 * pairs.size());
+    collector_.finish();
     collector_.sort_into(both_ways_, team_);
     return both_ways_;
   }

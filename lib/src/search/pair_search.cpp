@@ -12,7 +12,8 @@
 #include "hash/box_source.hpp"
 #include "hash/periodic_source.hpp"
 #include "parallel/float_mode.hpp"
-#include "parallel/stopwatch.hpp"
+#include "parallel/meter.hpp"
+#include "parallel/stage.hpp"
 #include "search/brute_force.hpp"
 #include "search/tree_search.hpp"
 
@@ -110,14 +111,17 @@ template <class View>
 bool PairSearch::collect(const Problem<View>& problem, bool keep, std::uint64_t most_pairs,
                          const std::function<std::uint64_t()>& raised_limit) {
   const parallel::StandardFloatMode mode;
+  const parallel::Meter meter(stats_);
   collector_.start({.first_rows = problem.first_rows,
                     .second_end = problem.second_rows.end,
                     .keep = keep,
                     .most_pairs = most_pairs,
                     .filter = {problem.first.groups(), problem.second.groups()},
-                    .raised_limit = raised_limit});
+                    .raised_limit = raised_limit},
+                   team_);
   try {
     run_method(problem);
+    collector_.finish();
   } catch (const reduce::TooManyPairs&) {
     check_rows(problem,
                rule_);  // The search may have stopped short of a bad row, which is the better complaint.
@@ -132,10 +136,9 @@ void PairSearch::run_method(const Problem<View>& problem) {
   if (std::same_as<View, BoxView> && !rule_.cell().is_open())
     throw Error("boxes cannot be searched in a periodic domain");
   if (options_.method != Method::brute) return search_space(problem);
-  parallel::Stopwatch stopwatch;
+  const parallel::Stage stage("test", &stats_.test_seconds);
   check_rows(problem, rule_);
   search_by_brute_force(problem, rule_, collector_, team_);
-  stats_.test_seconds += stopwatch.lap();
 }
 
 void PairSearch::search_space(const Problem<BallView>& problem) {
@@ -159,11 +162,11 @@ void PairSearch::search_space(const hash::Source<S>& source, const hash::Members
 
 template <class List>
 void PairSearch::sort_into(List& list) {
-  parallel::Stopwatch stopwatch;
+  const parallel::Meter meter(stats_);
+  const parallel::Stage stage("reduce", &stats_.reduce_seconds);
   list.clear();
   list.resize(collector_.count());
   collector_.sort_into(list, team_);
-  stats_.reduce_seconds += stopwatch.lap();
 }
 
 template std::span<const Pair> PairSearch::pairs(const Problem<BallView>&);

@@ -28,6 +28,22 @@ class Travel {
     high_ = greatest(high_, other.high_);
   }
 
+  /// Bounds on these moves times `factor`, which is not negative.
+  Travel scaled(double factor) const {
+    return {farthest_squared_ * (factor * factor), factor * low_, factor * high_};
+  }
+  /// Bounds on no move at all, and on any within `slack` of one of these.
+  Travel widened(double slack) const {
+    const Vec3 all_axes{slack, slack, slack};
+    const double most = farthest() + std::sqrt(3.0) * slack;
+    return {most * most, least(low_ - all_axes, {}), greatest(high_ + all_axes, {})};
+  }
+  /// Bounds on the sum of one of these moves and one of those.
+  Travel followed_by(const Travel& next) const {
+    const double most = farthest() + next.farthest();
+    return {most * most, low_ + next.low_, high_ + next.high_};
+  }
+
   /// The point of their box that is nearest to no move at all.
   Vec3 nearest_to_rest() const { return greatest(low_, least(high_, {})); }
   double farthest() const { return std::sqrt(farthest_squared_); }
@@ -54,6 +70,7 @@ class Extremes {
  public:
   void add(Vec3 center, double radius, const PeriodicCell& cell) {
     add_radius(radius);
+    largest_coordinate_ = std::max(largest_coordinate_, sum_of_sizes(center));
     if (cell.is_open()) return;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const double size = cell.is_turned() ? sum_of_sizes(center) : std::abs(center[axis]);
@@ -65,7 +82,10 @@ class Extremes {
     add_radius(other.largest_);
     add_radius(other.second_largest_);
     farthest_ = std::max(farthest_, other.farthest_);
+    largest_coordinate_ = std::max(largest_coordinate_, other.largest_coordinate_);
   }
+
+  double largest_coordinate() const { return largest_coordinate_; }
 
   /// `skin`, or as much of it as a periodic cell has room for beside `margin`.
   double fit(double skin, double margin, const PeriodicCell& cell) const {
@@ -92,6 +112,7 @@ class Extremes {
   double largest_ = 0;
   double second_largest_ = 0;
   double farthest_ = 0;
+  double largest_coordinate_ = 0;
 };
 
 }  // namespace carom

@@ -1,13 +1,14 @@
 #include "search/tree_search.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/shape_math.hpp"
 #include "octree/pair_walk.hpp"
-#include "parallel/stopwatch.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom {
 namespace {
@@ -42,7 +43,7 @@ void add_items(const hash::Source<S>& source, const hash::Members& members, std:
 template <hash::Shape S>
 void search_by_tree(const hash::Source<S>& source, const hash::Members& rows,
                     reduce::PairCollector& collector, SearchStats& stats) {
-  parallel::Stopwatch stopwatch;
+  std::optional<parallel::Stage> stage(std::in_place, "bin", &stats.bin_seconds);
   TreeItems items;
   add_items(source, rows, 0, rows.first_size(), items);
   const octree::Sides sides{static_cast<octree::Item>(items.members.size()), rows.pair_within_first()};
@@ -51,8 +52,8 @@ void search_by_tree(const hash::Source<S>& source, const hash::Members& rows,
     throw Error("the octree takes at most 2^32 - 1 rows and images in all");
   octree::Tree tree;
   tree.assign(std::move(items.boxes));
-  stats.bin_seconds += stopwatch.lap();
 
+  stage.emplace("test", &stats.test_seconds);
   reduce::PairWriter writer = collector.writer();
   std::vector<Member> i;
   std::vector<Member> j;
@@ -67,7 +68,6 @@ void search_by_tree(const hash::Source<S>& source, const hash::Members& rows,
     }
     writer.add(found.first(source.accept({i, j}, found.data())), tests);
   });
-  stats.test_seconds += stopwatch.lap();
 }
 
 template void search_by_tree(const hash::Source<hash::Shape::ball>&, const hash::Members&,

@@ -6,6 +6,7 @@
 #include "carom/detector.hpp"
 #include "geometry/problem.hpp"
 #include "parallel/buffer.hpp"
+#include "parallel/prefetch.hpp"
 #include "parallel/team.hpp"
 #include "walls/moving_wall.hpp"
 
@@ -41,7 +42,7 @@ class WallFinder {
     double radius;
     Row ball;
   };
-  struct Block {
+  struct alignas(parallel::kCacheLine) Block {
     RowRange rows;
     /// Around its balls. Measured only for planes in open space.
     Box hull;

@@ -16,6 +16,8 @@ void use_detector() {
   const carom::mpi::RankStats stats = detector.rank_stats();
   check(pairs[0].a < pairs[0].b && detector.stats().pair_tests > 0);
   check(stats.balls > stats.ghosts && stats.neighbor_ranks <= 1 && stats.bytes_sent > 0);
+  check(stats.exchanges * stats.collectives > 0 &&
+        stats.compute_seconds * stats.exchange_seconds * stats.wait_seconds > 0);
 }
 
 void use_world(const std::filesystem::path& checkpoint) {
@@ -23,7 +25,9 @@ void use_world(const std::filesystem::path& checkpoint) {
                           {.dt = 0.125, .walls = carom::box_walls({{}, {9, 9, 9}}), .threads = 1});
   check(world.add({.x = {1}, .y = {1}, .z = {1}, .radius = {0.5}}).size() == 1);
   world.fill({.region = carom::Box{{3, 3, 3}, {8, 8, 8}}, .grains = {.sizes = 0.5}, .count = 8});
+  world.set_coupling([](const carom::WorldView&, std::span<carom::Load>) {});
   world.step(8);
+  check(world.own_view().size() == world.own_balls().size() && world.stats().rebuilds > 0);
   check(world.size() == 10 && world.contact_count() == 1 && world.measure().balls == 10 &&
         world.measure(carom::Box{{}, {2, 2, 2}}).balls == 2);
   check(world.wall_loads().size() == 6 && world.warnings().empty() && world.steps() == 8 &&

@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include <carom/ball_view.hpp>
 #include <carom/box_view.hpp>
 #include <carom/column.hpp>
@@ -13,6 +15,8 @@
 #include <carom/search_options.hpp>
 #include <carom/search_stats.hpp>
 #include <carom/simd.hpp>
+#include <carom/thread_stats.hpp>
+#include <carom/trace.hpp>
 #include <carom/vec3.hpp>
 
 #include "check.hpp"
@@ -69,6 +73,12 @@ void use_detector(const View& view, carom::Method method) {
   const carom::SearchStats& stats = detector.stats();
   check(received == 10 && stats.pair_tests > 0 &&
         stats.bin_seconds + stats.test_seconds + stats.reduce_seconds >= 0);
+  const carom::Trace trace;
+  detector.pairs(view);
+  const carom::ThreadStats& use = detector.stats();
+  std::ostringstream text;
+  trace.write(text);
+  check(use.threads > 0 && use.busy_seconds + use.idle_seconds >= use.serial_seconds && !trace.is_full());
 }
 
 void use_options(const carom::BallView& balls) {

@@ -12,6 +12,8 @@ CAROM = os.environ["CAROM"]
 READING = "--strict --margin 0.1 --radius 0.5 --columns id,x,y,z --format dump --frame 0 --periodic xy"
 READING += " --decimal point"
 SEARCH = "balls pairs digest milliseconds bin_milliseconds test_milliseconds reduce_milliseconds pair_tests"
+THREADS = "threads_used busy_milliseconds idle_milliseconds serial_milliseconds"
+MACHINE = "input version processor cores cpus affinity simd"
 RUN = """balls steps dt time contacts kinetic_energy rotational_energy digest pours outlets milliseconds
     divided_steps step_parts
     rebuilds integrate_milliseconds search_milliseconds contact_milliseconds ball_steps_per_second threads
@@ -71,14 +73,28 @@ class Command(unittest.TestCase):
         report = self.carom(f"compare cell.dump {READING} --threads 1 --json")
         self.assert_has("balls agree threads simd methods", report)
         self.assert_has("method pair_tests pairs digest milliseconds", report["methods"][0])
+        report = self.carom("compare start.csv --sizes 1,2 --skip brute -o plot.png --json")
+        self.assert_has("sizes " + MACHINE, report)
+
+    def test_traces(self):
+        self.assert_has(THREADS, self.carom("contacts start.csv --trace t.json --json"))
+        self.assert_has("other_milliseconds " + THREADS, self.carom("run reflect.toml --trace t.json --json"))
 
     def test_scale(self):
         self.assertIs(self.carom(f"scale cell.dump {READING} --threads 1 --json")["agree"], True)
-        report = self.carom("scale reflect.toml --threads 2 --steps 2 -o plot.svg --json")
+        report = self.carom("scale reflect.toml --threads 2 --steps 2 --weak -o plot.svg --json")
         self.assert_has("strong weak projection note agree simd", report)
         self.assert_has("scaling threads balls stage milliseconds speedup efficiency digest",
                         report["weak"][-1])
         self.assert_has("cores projected_speedup projected_efficiency", report["projection"][0])
+        report = self.carom("scale reflect.toml --threads 1,2 --repeat 2 --warmup 1 --pin "
+                            "--bandwidth 9 --json")
+        self.assert_has("work warmup steps pinned serial_percent bandwidth " + MACHINE, report)
+        self.assert_has("least_milliseconds most_milliseconds spread", report["strong"][0])
+        self.assert_has("sample median_milliseconds " + THREADS, report["samples"][0])
+        self.assert_has("bounded_speedup", report["projection"][0])
+        self.assert_has("stage milliseconds_on_64 megabytes", report["projected_stages"][0])
+        self.assertNotIn("projection", self.carom("scale start.csv --no-projection --json"))
 
     def test_view(self):
         self.carom(f"view cell.dump {READING} --scene plant.toml --color radius --up z --cut y -o page.html")
@@ -112,7 +128,9 @@ class Command(unittest.TestCase):
         if not program.exists():
             self.skipTest("carom-mpi was not built")
         mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", program]
-        self.assert_has(SEARCH, self.carom("contacts start.csv --json", program=mpirun))
+        self.assert_has(SEARCH + " share_milliseconds exchange_milliseconds wait_milliseconds",
+                        self.carom("contacts start.csv --json", program=mpirun))
         report = self.carom("run plant.toml --json", program=mpirun)
         self.assert_has(RUN, report)
         self.assert_has("rank balls ghosts neighbor_ranks bytes_sent peak_bytes", report["ranks"][1])
+        self.assert_has("compute_milliseconds exchanges collectives", report["ranks"][1])

@@ -92,6 +92,18 @@ class Package(unittest.TestCase):
             self.assertEqual((len(world), world.warnings()), (0, []))
             self.assertEqual((world.stats().divided_steps, world.stats().step_parts), (0, 0))
 
+    def test_a_trace(self):
+        world = carom.World(threads=1)
+        world.add(carom.Balls(**BALLS))
+        with tempfile.TemporaryDirectory() as folder:
+            for _ in range(2):
+                with carom.trace(path=Path(folder, "trace.json")):
+                    world.step()
+                self.assertEqual(Path(folder, "trace.json").read_text().count('"step","cat":"stage"'), 1)
+        stats = world.stats()
+        self.assertEqual((stats.threads, stats.busy_seconds), (1, stats.serial_seconds))
+        self.assertGreater(stats.other_seconds, stats.idle_seconds)
+
     def test_contacts_and_events(self):
         floor = carom.Wall(carom.Plane(point=(0, 0, 0), normal=(0, 0, 1)))
         world = carom.World(law=carom.Hooke(kn=100), walls=[floor], record_events=True)

@@ -58,7 +58,9 @@ void use_free_flight(const carom::Law& law) {
   const carom::Measures part = world.measure(carom::Box{{0, 0, -2}, {2, 2, 0}});
   check(part.volume == 8 && near(part.packing_fraction, std::acos(-1.0) / 6));
   const carom::WorldStats& stats = world.stats();
-  check(stats.integrate_seconds + stats.search_seconds + stats.contact_seconds + stats.skin >= 0 &&
+  check(stats.integrate_seconds + stats.search_seconds + stats.contact_seconds + stats.other_seconds +
+                stats.skin >=
+            0 &&
         stats.rebuilds > stats.candidates);
   world.remove(ids);
   check(world.size() == 0 && world.warnings().empty() && world.options().dt == 0.125);

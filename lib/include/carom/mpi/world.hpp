@@ -18,9 +18,9 @@ namespace carom::mpi {
 /// A carom::World whose balls are spread over ranks, with the same bits for any number of them.
 ///
 /// All ranks make each call together, with the same arguments but for their own balls, and get the result for
-/// the whole world. If a call fails on any, it throws the same Error on all. A step that blows up is
-/// completed on all. After any other failure in a step the world is of no further use, and refuses to write a
-/// checkpoint.
+/// the whole world. If a call fails on any, it throws the same Error on all. A step that blows up, or whose
+/// coupling throws, is completed on all. After any other failure in a step the world is of no further use,
+/// and refuses to write a checkpoint.
 class CAROM_API World {
  public:
   /// Talks on a duplicate of `communicator`. MPI must be initialized, and must outlive the world. Refuses
@@ -35,6 +35,9 @@ class CAROM_API World {
   /// Each rank adds any balls, and gets their ids. Those without are numbered on, rank by rank.
   std::vector<Id> add(const Balls& balls);
   void fill(const Fill& fill);
+  /// As carom::World::set_coupling. Each rank gives its own function, or all give none, and it sees the balls
+  /// that the rank has at the time. It must send no messages.
+  void set_coupling(Coupling coupling);
   void step(std::uint64_t count = 1);
 
   std::uint64_t size() const;
@@ -53,6 +56,10 @@ class CAROM_API World {
 
   /// The balls that this rank has now, by ascending id.
   Balls own_balls() const;
+  /// The same with no copy, as carom::World::view.
+  WorldView own_view() const;
+  /// Of this rank. The stages leave out its messages.
+  const WorldStats& stats() const;
   std::uint64_t steps() const;
   double time() const;
   std::vector<Tally> pour_tallies() const;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "parallel/stage.hpp"
+
 namespace carom::dynamics {
 namespace {
 
@@ -40,24 +42,34 @@ void CandidateDealer::deal(std::span<const Pair> pairs, const BallStore& balls, 
   const std::span<Patch> all = patches.all();
   workers_.resize(team.size());
   slabs_.take_back_all();
-  for (Worker& worker : workers_) worker.dealt.reset(all.size(), slabs_);
+  for (Worker& worker : workers_) worker.has_dealt = false;
+  parallel::note_traffic([&] { return 4 * pairs.size_bytes() + balls.id.size() * sizeof(Id); });
 
   std::vector<std::size_t> counts(all.size());
   team.for_each_block(all.size(), 1,
-                      [&, own = balls.size()](std::size_t index, std::size_t, std::size_t worker) {
+                      [&, own = balls.size()](std::size_t index, std::size_t, std::size_t number) {
+                        Worker& worker = workers_[number];
+                        if (!worker.has_dealt) worker.dealt.reset(all.size(), slabs_);
+                        worker.has_dealt = true;
                         const std::span<const Pair> listed = pairs_from(all[index], pairs);
                         counts[index] = listed.size();
                         for (const Pair pair : listed) {
                           // A ghost has no patch.
                           if (pair.j >= all[index].end && pair.j < own)
-                            workers_[worker].dealt.append(patches.index_of(pair.j)) = pair;
+                            worker.dealt.append(patches.index_of(pair.j)) = pair;
                         }
                       });
-  team.for_each_block(all.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (const Worker& worker : workers_) {
-      for (std::size_t index = begin; index < end; ++index) counts[index] += worker.dealt.size(index);
-    }
-  });
+  std::vector<const parallel::Buckets<Pair>*> dealt;
+  for (const Worker& worker : workers_) {
+    if (worker.has_dealt) dealt.push_back(&worker.dealt);
+  }
+  team.for_each_block(all.size(), 1 + kBallGrain / workers_.size(),
+                      [&](std::size_t begin, std::size_t end, std::size_t) {
+                        for (const parallel::Buckets<Pair>* buckets : dealt) {
+                          for (std::size_t index = begin; index < end; ++index)
+                            counts[index] += buckets->size(index);
+                        }
+                      });
   patches.make_room(counts);
 
   team.for_each_block(all.size(), 1, [&](std::size_t index, std::size_t, std::size_t worker) {
@@ -72,7 +84,7 @@ void CandidateDealer::deal(std::span<const Pair> pairs, const BallStore& balls, 
       }
     };
     take(pairs_from(all[index], pairs));
-    for (const Worker& dealer : workers_) dealer.dealt.for_each_span(index, take);
+    for (const parallel::Buckets<Pair>* buckets : dealt) buckets->for_each_span(index, take);
     unsorted.resize(next - unsorted.data());
     sort_by_ids(workers_[worker], balls, all[index]);
   });

@@ -6,6 +6,7 @@
 #include "dynamics/neighbors/patch_set.hpp"
 #include "parallel/buckets.hpp"
 #include "parallel/key_sort.hpp"
+#include "parallel/prefetch.hpp"
 
 namespace carom::dynamics {
 
@@ -18,10 +19,12 @@ class CandidateDealer {
             const parallel::Team& team);
 
  private:
-  struct alignas(64) Worker {
+  struct alignas(parallel::kCacheLine) Worker {
     /// For each patch: the pairs that have only their second slot in it.
     parallel::Buckets<Pair> dealt;
-    parallel::Buffer<Pair> unsorted;
+    bool has_dealt = false;
+    /// Others read those above meanwhile.
+    alignas(parallel::kCacheLine) parallel::Buffer<Pair> unsorted;
     parallel::KeySort sorter;
   };
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
-#include <vector>
 
 #include "dynamics/neighbors/patch.hpp"
 #include "geometry/periodic_cell.hpp"
@@ -41,39 +39,8 @@ struct ContactSet {
     return radius > 0 ? overlap_of(patch, contact).depth / radius : 0;
   }
 
-  /// Numbers the contacts for which `is_wanted(patch, contact)` holds, in no fixed order. Calls
-  /// `make_room(count)`, and then in parallel `place(number, index of the patch, contact)`.
-  template <class IsWanted, class MakeRoom, class Place>
-  void list(const parallel::Team& team, const IsWanted& is_wanted, const MakeRoom& make_room,
-            const Place& place) const {
-    std::vector<std::size_t> starts(patches.size() + 1);
-    team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-      std::size_t count = 0;
-      patches[index].for_each_contact(
-          [&](std::size_t contact) { count += is_wanted(patches[index], contact) ? 1 : 0; });
-      starts[index + 1] = count;
-    });
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    make_room(starts.back());
-    team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-      std::size_t number = starts[index];
-      patches[index].for_each_contact([&](std::size_t contact) {
-        if (is_wanted(patches[index], contact)) place(number++, index, contact);
-      });
-    });
-  }
-
-  /// The key of every contact, once in all processes together, and in no fixed order.
-  std::vector<ContactKey> keys(const parallel::Team& team) const {
-    std::vector<ContactKey> keys;
-    list(
-        team, [](const Patch& patch, std::size_t contact) { return patch.owns(contact); },
-        [&](std::size_t count) { keys.resize(count); },
-        [&](std::size_t k, std::size_t index, std::size_t contact) {
-          keys[k] = patches[index].key(contact, balls);
-        });
-    return keys;
-  }
+  /// The key of every contact, once in all processes together, and ascending.
+  parallel::Buffer<ContactKey> keys(const parallel::Team& team) const;
 };
 
 }  // namespace carom::dynamics

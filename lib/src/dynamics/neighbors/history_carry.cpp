@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "parallel/prefetch.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -21,6 +22,8 @@ void fill_rows(std::span<const Patch> patches, BallStore& balls, ArchivedRows& r
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   if (starts.back() == 0) return;
   rows.resize(starts.back());
+  parallel::note_traffic(
+      [&] { return 2 * starts.back() * (rows.width + 1) * sizeof(double) + balls.size() * sizeof(RowRun); });
   parallel::Buffer<RowRun>& runs = balls.*rows.runs;
   runs.reset(balls.id.size());
   std::fill(&runs[patches.back().end], runs.end(), RowRun{});

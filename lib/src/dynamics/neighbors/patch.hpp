@@ -10,6 +10,7 @@
 #include "carom/contact_key.hpp"
 #include "carom/pair.hpp"
 #include "dynamics/state/ball_store.hpp"
+#include "parallel/prefetch.hpp"
 #include "walls/seams.hpp"
 
 namespace carom::dynamics {
@@ -91,7 +92,7 @@ struct PairStorage {
 ///
 /// A pair that joins two patches is in both, and each works out the same force for it. That repeats a fifth
 /// of the work, and in return a task writes only to its own balls, in its own cache, and needs no atomics.
-struct Patch {
+struct alignas(parallel::kCacheLine) Patch {
   Slot begin = 0;
   Slot end = 0;
   /// Pairs of slots with the lower id first, ascending by those ids. So each ball meets its partners by

@@ -24,6 +24,11 @@ class PatchSet {
     return index;
   }
 
+  /// Of the candidates and their history.
+  std::size_t bytes_of_pairs() const {
+    return storage_.candidates.size() * sizeof(Pair) + storage_.history.size() * sizeof(double);
+  }
+
   /// Changes whenever the candidates do.
   std::uint64_t version() const { return version_; }
 

@@ -7,7 +7,9 @@
 #include "carom/error.hpp"
 #include "dynamics/neighbors/history_carry.hpp"
 #include "geometry/limits.hpp"
+#include "parallel/arrays.hpp"
 #include "parallel/merge_blocks.hpp"
+#include "parallel/stage.hpp"
 #include "search/morton.hpp"
 
 namespace carom::dynamics {
@@ -61,33 +63,52 @@ VerletList::VerletList(const WorldOptions& options, const PeriodicCell& cell, do
   if (given_skin_) check_length("skin", *given_skin_);
 }
 
-void VerletList::note_step(const Moves& moves) {
-  moves_ = moves.of_balls;
-  wall_travel_ = moves.of_walls;
+void VerletList::note_step(const Moves& own, const Moves& of_all) {
+  own_moves_ = own;
+  moves_ = of_all.of_balls;
+  wall_travel_ = of_all.of_walls;
   is_untouched_ = false;
   ++age_;
+}
+
+VerletList::Moves VerletList::moves_after(const Travel& drift, double wall_travel) const {
+  // A center is rounded after its move, but by no more than the move itself.
+  const double rounding =
+      std::min(drift.farthest(), 0x1p-50 * (extremes_.largest_coordinate() + moves_.farthest()));
+  return {moves_.followed_by(drift.widened(rounding)), wall_travel};
+}
+
+VerletList::Use VerletList::own_use() const {
+  Use use{own_moves_, {.balls = patches_.end()}};
+  for (const Patch& patch : patches_.all()) use.counts.add({0, patch.candidates.size(), patch.live_count});
+  return use;
+}
+
+void VerletList::agree_on(const Use& of_all) {
+  moves_ = of_all.moves.of_balls;
+  wall_travel_ = of_all.moves.of_walls;
+  agreed_counts_ = of_all.counts;
 }
 
 double VerletList::travel() const {
   return std::max(moves_.approach(), has_walls_or_outlets_ ? moves_.farthest() + wall_travel_ : 0);
 }
 
-ListRecord VerletList::record(Decomposition& ranks) const {
-  ListCounts own{.balls = patches_.end()};
-  for (const Patch& patch : patches_.all()) own.add({0, patch.candidates.size(), patch.live_count});
-  return {ranks.merged(own), skin_, travel() / static_cast<double>(age_)};
+ListRecord VerletList::record() const {
+  return {agreed_counts_ ? *agreed_counts_ : own_use().counts, skin_, travel() / static_cast<double>(age_)};
 }
 
-bool VerletList::has_wrong_skin(Decomposition& ranks) const {
+bool VerletList::has_wrong_skin() const {
   constexpr std::uint64_t kFirstReview = 128;
   if (given_skin_ || age_ < kFirstReview || !std::has_single_bit(age_)) return false;
-  return is_worth_a_rebuild(diameter_, record(ranks), age_);
+  return is_worth_a_rebuild(diameter_, record(), age_);
 }
 
 void VerletList::dissolve(bool keeps_pairs, BallStore& balls, ContactArchive& archive, Decomposition& ranks,
                           const parallel::Team& team) {
   if (is_dissolved_) return;
-  if (age_ > 0 && !given_skin_) latest_record_ = record(ranks);
+  const parallel::Stage stage("archive");
+  if (age_ > 0 && !given_skin_) latest_record_ = record();
   if (!ranks.is_alone()) work_ = work_by_block(patches_);
   const bool thrifty = is_thrifty(balls.size(), candidate_count_);
   if (thrifty) {
@@ -130,6 +151,7 @@ void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decompositio
 
   const std::span<const Pair> pairs = search(balls);
   candidate_count_ = pairs.size();
+  std::optional<parallel::Stage> stage(std::in_place, "deal");
   patches_.extend(balls.size(), team.size());
   tools_->dealer.deal(pairs, balls, patches_, team);
   const bool thrifty = is_thrifty(balls.size(), candidate_count_);
@@ -137,19 +159,24 @@ void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decompositio
     tools_.reset();
     parallel::return_free_memory();
   }
+  stage.emplace("recall");
   patches_.make_history();
+  parallel::note_traffic(
+      [&] { return patches_.bytes_of_pairs() + balls.size() * (sizeof(Id) + sizeof(RowRun)); });
   const std::span<Patch> patches = patches_.all();
   team.for_each_block(patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
     recall_contacts(archive, balls, patches[index]);
   });
+  stage.reset();
 
-  skin_ = std::ranges::min(ranks.gathered(std::vector{skin_}));
+  skin_ = ranks.least(skin_);
   allowed_travel_ = extremes_.allowed_travel(skin_, reach_);
   thrifty ? archive.release(balls) : archive.clear(balls);
   if (thrifty) parallel::return_free_memory();
   newcomers_.forget();
   moves_ = {0, {}, {}};
   wall_travel_ = 0;
+  own_moves_ = {moves_};
   age_ = newcomer_patches_ = 0;
   is_dissolved_ = false;
   is_untouched_ = true;
@@ -185,9 +212,9 @@ bool VerletList::take_newcomers(const BallStore& balls, const parallel::Team& te
 }
 
 void VerletList::choose_skin(const BallStore& balls, Decomposition& ranks, const parallel::Team& team) {
-  std::vector<double> diameters = ranks.gathered(std::vector{small_diameter(balls)});
-  std::erase(diameters, 0);
-  diameter_ = diameters.empty() ? 0 : std::ranges::min(diameters);
+  const double own = small_diameter(balls);
+  const double least = ranks.least(own > 0 ? own : HUGE_VAL);
+  diameter_ = least < HUGE_VAL ? least : 0;
   if (given_skin_ || latest_record_) {
     skin_ = given_skin_ ? *given_skin_ : next_skin(diameter_, *latest_record_);
     return;
@@ -206,6 +233,7 @@ void VerletList::choose_skin(const BallStore& balls, Decomposition& ranks, const
 void VerletList::sort_in_space(BallStore& balls, const parallel::Team& team) {
   const double cell_width = kCellReaches * (diameter_ + skin_);
   if (travel_since_sort_ < 2 * cell_width && balls.size() <= sorted_slots_ + sorted_slots_ / 64) return;
+  const parallel::Stage stage("sort");
   const MortonCurve curve(cell_width, cell_);
   const auto place_on_curve = [&](std::size_t slot) { return curve.key(balls.sphere[slot].center); };
   balls.keep(tools_->sorter.order(balls.size(), place_on_curve, team), tools_->spare, team);
@@ -238,7 +266,9 @@ std::span<const Pair> VerletList::search(const BallStore& balls) {
 
 /// For the slots from `first` on.
 void VerletList::anchor(const BallStore& balls, std::size_t first, const parallel::Team& team) {
+  if (first > 0) parallel::reserve(anchors_, balls.size(), team);
   first == 0 ? anchors_.reset(balls.size()) : anchors_.resize(balls.size());
+  parallel::note_traffic([&] { return (balls.size() - first) * (sizeof(Sphere) + sizeof(Vec3)); });
   extremes_.add(
       parallel::merge_blocks(balls.size() - first, kBallGrain, team, [&](std::size_t begin, std::size_t end) {
         Extremes extremes;

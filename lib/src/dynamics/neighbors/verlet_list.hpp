@@ -41,8 +41,24 @@ class VerletList {
       of_walls = std::max(of_walls, other.of_walls);
     }
   };
-  /// Call after each drift.
-  void note_step(const Moves& moves);
+  /// Call after each drift, with this process's moves and bounds on those of all.
+  void note_step(const Moves& own, const Moves& of_all);
+  /// Bounds on the moves after one more drift, which moves the balls by at most `drift`.
+  Moves moves_after(const Travel& drift, double wall_travel) const;
+
+  /// What a process tells the others of its list, after a drift.
+  struct Use {
+    Moves moves{};
+    ListCounts counts{};
+
+    void add(const Use& other) {
+      moves.add(other.moves);
+      counts.add(other.counts);
+    }
+  };
+  Use own_use() const;
+  void agree_on(const Use& of_all);
+
   /// Call when some balls have been put elsewhere, with their travel from their anchors.
   void note_moves(const Travel& of_balls) {
     moves_.add(of_balls);
@@ -62,8 +78,8 @@ class VerletList {
   /// Whether two balls that are not candidates might be in reach, or a ball may have moved farther than the
   /// skin.
   bool is_stale() const { return is_dissolved_ || (travel() > allowed_travel_ && !is_untouched_); }
-  /// Whether another skin would soon pay for a rebuild. All processes ask together.
-  bool has_wrong_skin(Decomposition& ranks) const;
+  /// Whether another skin would soon pay for a rebuild.
+  bool has_wrong_skin() const;
 
   /// Moves the contacts into the archive, and drops the ghosts. Pairs are forgotten unless `keeps_pairs`.
   void dissolve(bool keeps_pairs, BallStore& balls, ContactArchive& archive, Decomposition& ranks,
@@ -72,13 +88,14 @@ class VerletList {
   void discard();
   /// Lists the candidates of a dissolved list anew, and may move balls to other slots and processes. Throws
   /// Error if too many balls touch.
-  void rebuild(BallStore& balls, ContactArchive& archive, Decomposition& ranks, const parallel::Team& team);
+  [[gnu::noinline]] void rebuild(BallStore& balls, ContactArchive& archive, Decomposition& ranks,
+                                 const parallel::Team& team);
   /// Gives the balls that have been added patches of their own. False if a rebuild is needed, or is cheaper.
   bool take_newcomers(const BallStore& balls, const parallel::Team& team);
 
  private:
   double travel() const;
-  ListRecord record(Decomposition& ranks) const;
+  ListRecord record() const;
   void choose_skin(const BallStore& balls, Decomposition& ranks, const parallel::Team& team);
   void sort_in_space(BallStore& balls, const parallel::Team& team);
   void anchor(const BallStore& balls, std::size_t first, const parallel::Team& team);
@@ -115,6 +132,9 @@ class VerletList {
   double allowed_travel_ = 0;
   Travel moves_;
   double wall_travel_ = 0;
+  Moves own_moves_;
+  /// Of all processes, if there are others.
+  std::optional<ListCounts> agreed_counts_;
 
   // What steers the skin, the order in memory and the processes' shares.
   double diameter_ = 0;

@@ -77,15 +77,20 @@ Walls::Walls(const WorldOptions& options, const PeriodicCell& cell, Law law)
 void Walls::set_time(double time) {
   time_ = time;
   for (MovingWall& wall : walls_) wall.set_time(time);
-  travel_ = 0;
+  travel_ = travel_at(time);
+}
+
+double Walls::travel_at(double time) const {
+  double travel = 0;
   for (const std::size_t number : movers_) {
     const MovingWall& wall = walls_[number];
     if (!wall.is_present()) continue;
     const MovingWall::ShapeMotion& motion = wall.shape_motion();
     const bool only_slides = motion.spin != Vec3{} && turns_out_of_reach(number);
-    travel_ = std::max(travel_, (only_slides ? length(motion.velocity) : motion.top_speed) *
-                                    wall.moving_time(listed_at_, time));
+    travel = std::max(travel, (only_slides ? length(motion.velocity) : motion.top_speed) *
+                                  wall.moving_time(listed_at_, time));
   }
+  return travel;
 }
 
 Walls::Pace Walls::pace_until(double time) const {

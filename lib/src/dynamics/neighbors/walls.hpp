@@ -41,6 +41,8 @@ class Walls {
   }
   /// How far a wall may have come toward a ball since all were listed.
   double travel() const { return travel_; }
+  /// A bound on that at a later time.
+  double travel_at(double time) const;
 
   /// How fast the walls' shapes move at the balls, at most.
   struct Pace {

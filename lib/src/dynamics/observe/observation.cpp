@@ -55,7 +55,7 @@ std::vector<WallLoad> wall_loads(const Snapshot& world, const ContactSet& contac
 }
 
 double deepest_overlap_in_steps(const Snapshot& world) {
-  return std::ranges::max(world.setup.ranks->gathered(std::vector{world.state.deepest_overlap}));
+  return world.setup.ranks->most(world.state.deepest_overlap);
 }
 
 }  // namespace carom::dynamics

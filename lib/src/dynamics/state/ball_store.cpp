@@ -3,21 +3,26 @@
 #include <algorithm>
 #include <tuple>
 
-#include "parallel/collect.hpp"
+#include "geometry/columns.hpp"
+#include "parallel/arrays.hpp"
 #include "parallel/key_sort.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::dynamics {
 namespace {
 
-Balls balls_with_every_column(std::size_t size) {
+/// A vector clears its memory on one thread, so each is a task.
+Balls balls_with_every_column(std::size_t size, const parallel::Team& team) {
   Balls balls;
-  for (std::vector<double>* column : {&balls.x, &balls.y, &balls.z, &balls.radius, &balls.vx, &balls.vy,
-                                      &balls.vz, &balls.wx, &balls.wy, &balls.wz, &balls.mass}) {
-    column->resize(size);
-  }
-  balls.id.resize(size);
-  balls.type.resize(size);
-  balls.frozen.resize(size);
+  std::size_t columns = 0;
+  for_each_member([&](const char*, auto) { ++columns; });
+  const auto make_column = [&](std::size_t wanted, std::size_t) {
+    std::size_t number = 0;
+    for_each_named_column(balls, [&](const char*, auto& column) {
+      if (number++ == wanted) column.resize(size);
+    });
+  };
+  team.for_each(columns, make_column, 1 + size / parallel::kRowsToCopy);
   return balls;
 }
 
@@ -25,22 +30,21 @@ auto components(const Vec3& v) { return std::tie(v.x, v.y, v.z); }
 
 }  // namespace
 
-std::vector<Slot> BallStore::present_slots(const parallel::Team& team) const {
-  return parallel::collect<Slot>(size(), 16 * kBallGrain, team,
-                                 [&](std::size_t slot, std::vector<Slot>& slots) {
-                                   if (!is_vacant(slot)) slots.push_back(static_cast<Slot>(slot));
-                                 });
+parallel::Buffer<Slot> BallStore::present_slots(const parallel::Team& team) const {
+  return parallel::select(
+      size(), team, [&](std::size_t slot) { return !is_vacant(slot); },
+      [](std::size_t slot) { return static_cast<Slot>(slot); });
 }
 
-std::vector<Slot> BallStore::slots_by_id(const parallel::Team& team) const {
+parallel::Buffer<Slot> BallStore::slots_by_id(const parallel::Team& team) const {
   parallel::KeySort sorter;
   const std::span<const Slot> slots = sorter.order(size(), [&](std::size_t slot) { return id[slot]; }, team);
-  std::vector<Slot> taken(slots.begin(), slots.end());
-  if (vacancies > 0) std::erase_if(taken, [&](Slot slot) { return is_vacant(slot); });
-  return taken;
+  return parallel::select(
+      slots.size(), team, [&](std::size_t k) { return vacancies == 0 || !is_vacant(slots[k]); },
+      [&](std::size_t k) { return slots[k]; });
 }
 
-void BallStore::append(BallStore other) {
+void BallStore::append(BallStore other, const parallel::Team& team) {
   const std::size_t first = id.size();
   const std::size_t end = first + other.id.size();
   if (first == end) return;
@@ -49,16 +53,16 @@ void BallStore::append(BallStore other) {
     return for_each_column([&](auto member, auto) { this->*member = std::move(other.*member); });
   const auto is_used = [&](auto member) { return !(this->*member).empty() || !(other.*member).empty(); };
   for_each_column([&](auto member, auto) {
-    if (is_used(member)) (this->*member).reserve(end);
+    if (is_used(member)) parallel::reserve(this->*member, end, team);
   });
   for_each_column([&](auto member, auto default_at) {
     if (!is_used(member)) return;
     auto& column = this->*member;
     const std::size_t had = column.size();
     column.resize(end);
-    for (std::size_t slot = had; slot < ((other.*member).empty() ? end : first); ++slot)
-      column[slot] = default_at(*this, slot);
-    std::ranges::copy(other.*member, &column[first]);
+    parallel::for_each_row(((other.*member).empty() ? end : first) - had, team,
+                           [&](std::size_t k) { column[had + k] = default_at(*this, had + k); });
+    parallel::copy(other.*member, &column[first], team);
   });
 }
 
@@ -67,15 +71,11 @@ void BallStore::keep(std::span<const Slot> slots, parallel::Buffer<std::byte>& s
                      const parallel::Team& team) {
   constexpr std::size_t kWidestSlice = 32;
   spare.reset(slots.size() * kWidestSlice);
-  const auto for_each_row = [&](const auto& visit) {
-    team.for_each_block_without_fail(slots.size(), 4 * kBallGrain,
-                                     [&](std::size_t begin, std::size_t end, std::size_t) {
-                                       for (std::size_t row = begin; row < end; ++row) visit(row);
-                                     });
-  };
+  const auto for_each_row = [&](const auto& visit) { parallel::for_each_row(slots.size(), team, visit); };
   for_each_column([&]<class T>(parallel::Buffer<T> BallStore::* member, auto) {
     parallel::Buffer<T>& column = this->*member;
     if (column.empty()) return;
+    parallel::note_traffic([&] { return 4 * slots.size() * sizeof(T); });
     constexpr std::size_t kSlices = (sizeof(T) + kWidestSlice - 1) / kWidestSlice;
     static_assert(sizeof(T) % kSlices == 0);
     using Slice = std::array<std::byte, sizeof(T) / kSlices>;
@@ -101,7 +101,7 @@ void BallStore::drop_ghosts() {
 }
 
 Balls BallStore::copy(std::span<const Slot> slots, const parallel::Team& team) const {
-  Balls balls = balls_with_every_column(slots.size());
+  Balls balls = balls_with_every_column(slots.size(), team);
   team.for_each_block(slots.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t row = begin; row < end; ++row) {
       const Slot slot = slots[row];

@@ -111,14 +111,14 @@ struct BallStore {
   }
   bool is_vacant(std::size_t slot) const { return !is_present(sphere[slot]); }
   /// Ascending.
-  std::vector<Slot> present_slots(const parallel::Team& team) const;
+  parallel::Buffer<Slot> present_slots(const parallel::Team& team) const;
   /// Without the vacant ones.
-  std::vector<Slot> slots_by_id(const parallel::Team& team) const;
+  parallel::Buffer<Slot> slots_by_id(const parallel::Team& team) const;
 
   // These three change nothing if memory runs out.
 
   /// Adds all of `other`'s balls after the ghosts, which the caller may then count them among.
-  void append(BallStore other);
+  void append(BallStore other, const parallel::Team& team);
   /// Keeps the balls in `slots`, none of them vacant or a ghost, in that order.
   void keep(std::span<const Slot> slots, parallel::Buffer<std::byte>& spare, const parallel::Team& team);
   void drop_ghosts();

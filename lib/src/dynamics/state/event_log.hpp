@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "carom/live_contact.hpp"
+#include "parallel/buffer.hpp"
+#include "parallel/team.hpp"
 
 namespace carom::dynamics {
 
@@ -11,13 +13,12 @@ namespace carom::dynamics {
 /// ascends.
 class EventLog {
  public:
-  /// `touching` is in any order.
-  void note_step(std::uint64_t step, std::vector<ContactKey> touching);
-  /// `ids` ascend.
-  void note_removal(std::uint64_t step, std::span<const Id> ids);
+  /// `touching` ascends.
+  void note_step(std::uint64_t step, parallel::Buffer<ContactKey> touching, const parallel::Team& team);
+  void note_removal(std::uint64_t step, std::span<const Id> ids, const parallel::Team& team);
 
   /// The contacts that have begun and not ended, ascending.
-  std::vector<ContactKey> begun;
+  parallel::Buffer<ContactKey> begun;
   /// Those that the host has not yet taken.
   std::vector<ContactEvent> waiting;
 };

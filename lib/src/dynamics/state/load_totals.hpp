@@ -8,6 +8,7 @@
 #include "carom/state.hpp"
 #include "dynamics/state/decomposition.hpp"
 #include "numeric/exact_sum.hpp"
+#include "parallel/prefetch.hpp"
 
 namespace carom::dynamics {
 
@@ -36,7 +37,7 @@ class LoadTotals {
   using WallSums = std::array<ExactSum, 6>;
 
   /// One worker's share.
-  struct Part {
+  struct alignas(parallel::kCacheLine) Part {
     std::map<std::uint32_t, WallSums> walls;
     Virial virial;
 

@@ -3,22 +3,23 @@
 #include <algorithm>
 #include <numeric>
 
-#include "parallel/key_sort.hpp"
-
 namespace carom::dynamics {
 
 void SlotIndex::update(const BallStore& balls, const parallel::Team& team) {
-  if (extend(balls)) return;
-  parallel::KeySort sorter;
-  const auto slots = sorter.order(balls.id.size(), [&](std::size_t slot) { return balls.id[slot]; }, team);
-  by_id_.assign(slots.begin(), slots.end());
+  const bool has_many_new = balls.id.size() > indexed_slots_ + std::max(kBallGrain, indexed_slots_ / 64);
+  if (!has_many_new && extend(balls)) return;
+  indexed_slots_ = 0;
+  by_id_ = balls.slots_by_id(team);
   finish(balls);
 }
 
 void SlotIndex::update_in_place(const BallStore& balls) {
   if (extend(balls)) return;
-  by_id_.resize(balls.id.size());
+  by_id_.reset(balls.id.size());
   std::iota(by_id_.begin(), by_id_.end(), 0);
+  by_id_.resize(
+      std::remove_if(by_id_.begin(), by_id_.end(), [&](Slot slot) { return balls.is_vacant(slot); }) -
+      by_id_.begin());
   std::ranges::sort(by_id_, {}, [&](Slot slot) { return balls.id[slot]; });
   finish(balls);
 }
@@ -31,17 +32,18 @@ bool SlotIndex::extend(const BallStore& balls) {
   for (; arrangement_ == balls.arrangement && indexed_slots_ > 0; ++indexed_slots_) {
     if (indexed_slots_ == balls.id.size()) return true;
     const auto slot = static_cast<Slot>(indexed_slots_);
-    if (by_id_.empty() || id_in(slot) > id_in(by_id_.back())) {
+    if (by_id_.empty() || id_in(slot) > id_in(by_id_[by_id_.size() - 1])) {
       by_id_.push_back(slot);
       continue;
     }
     if (++insertions > kMostInsertions) break;
     // A ball that has gone may have left its id to this one.
-    const auto place = std::ranges::lower_bound(by_id_, id_in(slot), {}, id_in);
-    if (id_in(*place) != id_in(slot)) {
-      by_id_.insert(place, slot);
+    const auto place = std::ranges::lower_bound(by_id_, id_in(slot), {}, id_in) - by_id_.begin();
+    if (id_in(by_id_[place]) != id_in(slot)) {
+      by_id_.push_back(slot);
+      std::rotate(by_id_.begin() + place, by_id_.end() - 1, by_id_.end());
     } else if (!balls.is_vacant(slot)) {
-      *place = slot;
+      by_id_[place] = slot;
     }
   }
   indexed_slots_ = 0;
@@ -49,7 +51,6 @@ bool SlotIndex::extend(const BallStore& balls) {
 }
 
 void SlotIndex::finish(const BallStore& balls) {
-  if (balls.vacancies > 0) std::erase_if(by_id_, [&](Slot slot) { return balls.is_vacant(slot); });
   indexed_slots_ = balls.id.size();
   arrangement_ = balls.arrangement;
 }
@@ -60,7 +61,7 @@ std::optional<Slot> SlotIndex::find(Id id, const BallStore& balls, std::size_t& 
   const auto is_at = [&](std::size_t guess) { return guess < by_id_.size() && id_in(by_id_[guess]) == id; };
   if (!is_at(place)) {
     // Most worlds number their balls without gaps.
-    const Id guess = id - id_in(by_id_.front());
+    const Id guess = id - id_in(by_id_[0]);
     place = is_at(guess) ? guess : std::ranges::lower_bound(by_id_, id, {}, id_in) - by_id_.begin();
     if (!is_at(place)) return std::nullopt;
   }

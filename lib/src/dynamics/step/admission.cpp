@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <limits>
 #include <string>
 
 #include "carom/error.hpp"
 #include "dynamics/step/host_loads.hpp"
-#include "geometry/column_layout.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/limits.hpp"
-#include "geometry/mass.hpp"
 #include "geometry/problem_limits.hpp"
+#include "parallel/arrays.hpp"
+#include "parallel/key_sort.hpp"
+#include "parallel/merge_blocks.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -21,157 +24,133 @@ constexpr Id kLastId = std::numeric_limits<Id>::max();
 
 std::string ball_name(std::size_t row) { return "ball " + std::to_string(row) + ": "; }
 
-template <class T>
-T value_or(const std::vector<T>& column, std::size_t row, std::type_identity_t<T> fallback = {}) {
-  return column.empty() ? fallback : column[row];
+void check_rate(std::size_t row, char letter, Vec3 rate) {
+  for (std::size_t axis = 0; axis < 3 && !is_point(rate); ++axis)
+    check_coordinate(ball_name(row) + letter + "xyz"[axis], rate[axis]);
 }
 
-void check_size(const char* name, std::size_t size, const Balls& balls) {
-  if (size == 0 || size == balls.size()) return;
-  throw Error("column " + std::string(name) + " has " + std::to_string(size) + " rows for " +
-              std::to_string(balls.size()) + " balls");
-}
-
-void check_rates(const char* name, const std::vector<double>& rates, const Balls& balls) {
-  check_size(name, rates.size(), balls);
-  for (std::size_t row = 0; row < rates.size(); ++row) {
-    if (!is_coordinate(rates[row])) check_coordinate(ball_name(row) + name, rates[row]);
-  }
-}
-
-void check_masses(const Balls& balls) {
-  check_size("mass", balls.mass.size(), balls);
-  for (std::size_t row = 0; row < balls.mass.size(); ++row) {
-    const double mass = balls.mass[row];
-    // A point's default mass is 0, and a saved state must be accepted again.
-    if ((mass > 0 && std::isfinite(mass)) || mass == ball_mass(balls.radius[row])) continue;
+/// Throws Error if the ball is not valid.
+Motion motion_of(const NewBalls& balls, std::size_t row, const Sphere& sphere, const Setup& setup) {
+  check_ball(row, sphere.center, sphere.radius);
+  if (!setup.cell.is_open()) setup.cell.check_center(row, sphere.center);
+  const Vec3 velocity = balls.velocity(row);
+  const Vec3 spin = balls.spin(row);
+  check_rate(row, 'v', velocity);
+  check_rate(row, 'w', spin);
+  const double mass = balls.mass(row);
+  // A point's default mass is 0, and a saved state must be accepted again.
+  if (!(mass > 0 && std::isfinite(mass)) && mass != ball_mass(sphere.radius))
     throw Error(ball_name(row) + "mass is " + to_text(mass) + "; it must be finite and positive");
+  const std::uint32_t material = setup.materials.number_of(balls.type(row), "ball", row);
+  setup.law->check_ball(row, sphere.radius, mass);
+  const bool frozen = balls.is_frozen(row);
+  return {frozen ? Vec3{} : velocity, material, frozen ? 1U : 0U, frozen ? Vec3{} : spin, mass};
+}
+
+struct LargestRadii {
+  std::array<double, 2> radii{};
+
+  void add(double radius) {
+    radii = {std::max(radii[0], radius), std::max(radii[1], std::min(radii[0], radius))};
   }
+  void add(const LargestRadii& other) {
+    for (const double radius : other.radii) add(radius);
+  }
+};
+
+/// Calls `take(row, sphere, motion)` in parallel, and throws Error for the first ball that is not valid.
+template <class Take>
+void check_each(const NewBalls& balls, const Setup& setup, const Take& take) {
+  const LargestRadii largest =
+      parallel::merge_blocks(balls.size(), kBallGrain, setup.team, [&](std::size_t begin, std::size_t end) {
+        LargestRadii found;
+        for (std::size_t row = begin; row < end; ++row) {
+          const Sphere sphere = balls.sphere(row);
+          take(row, sphere, motion_of(balls, row, sphere, setup));
+          found.add(sphere.radius);
+        }
+        return found;
+      });
+  if (balls.size() > 0) check_cell_size(largest.radii, ContactRule({.domain = setup.options.domain}));
 }
 
-void check_columns(const Balls& balls, const Domain& domain) {
-  check_rows(Problem<BallView>::within(balls), ContactRule({.domain = domain}));
-  check_rates("vx", balls.vx, balls);
-  check_rates("vy", balls.vy, balls);
-  check_rates("vz", balls.vz, balls);
-  check_rates("wx", balls.wx, balls);
-  check_rates("wy", balls.wy, balls);
-  check_rates("wz", balls.wz, balls);
-  check_masses(balls);
-  check_size("id", balls.id.size(), balls);
-  check_size("type", balls.type.size(), balls);
-  check_size("frozen", balls.frozen.size(), balls);
+/// kLastId if `id_of` gives nothing else.
+template <class IdOf>
+Id lowest_id(std::size_t count, const parallel::Team& team, const IdOf& id_of) {
+  struct Lowest {
+    Id id = kLastId;
+
+    void add(const Lowest& other) { id = std::min(id, other.id); }
+  };
+  const auto of_block = [&](std::size_t begin, std::size_t end) {
+    Lowest lowest;
+    for (std::size_t k = begin; k < end; ++k) lowest.add({id_of(k)});
+    return lowest;
+  };
+  return parallel::merge_blocks(count, parallel::kRowsToCopy, team, of_block).id;
 }
 
-std::vector<Id> sorted(std::span<const Id> ids) {
-  std::vector<Id> result(ids.begin(), ids.end());
-  if (!std::ranges::is_sorted(result)) std::ranges::sort(result);
-  return result;
-}
-
-void check_ids(const std::vector<Id>& ids, const BallStore& store, Id next_id) {
+void check_ids(std::span<const Id> ids, const BallStore& store, Id next_id, const parallel::Team& team) {
   const auto refuse = [&](Id id, const char* reason) {
     const auto last_row = static_cast<std::size_t>(ids.rend() - std::find(ids.rbegin(), ids.rend(), id)) - 1;
     throw Error(ball_name(last_row) + "id " + std::to_string(id) + reason);
   };
-  const std::vector<Id> ascending = sorted(ids);
-  if (ascending.back() == kLastId) refuse(kLastId, " is too large; it must be below 2^64 - 1");
-  if (const auto twice = std::ranges::adjacent_find(ascending); twice != ascending.end()) {
-    refuse(*twice, " is repeated");
-  }
-  if (ascending.front() >= next_id) return;
-  Id lowest_in_use = kLastId;
-  for (std::size_t slot = 0; slot < store.size(); ++slot) {
-    const Id id = store.id[slot];
-    if (id < lowest_in_use && std::ranges::binary_search(ascending, id) && !store.is_vacant(slot))
-      lowest_in_use = id;
-  }
-  if (lowest_in_use != kLastId) refuse(lowest_in_use, " is already in use");
-}
-
-Motion motion_of(const Balls& balls, std::size_t row, const laws::Materials& materials) {
-  const bool frozen = value_or(balls.frozen, row) != 0;
-  const auto rate = [&](const auto& x, const auto& y, const auto& z) {
-    return frozen ? Vec3{} : Vec3{value_or(x, row), value_or(y, row), value_or(z, row)};
+  std::span<const Id> ascending = ids;
+  const auto first_out_of_order = [&] {
+    return lowest_id(ids.size() - 1, team, [&](std::size_t k) {
+      return ascending[k] < ascending[k + 1] ? kLastId : ascending[k + 1];
+    });
   };
-  return {.velocity = rate(balls.vx, balls.vy, balls.vz),
-          .material = materials.number_of(value_or(balls.type, row, 1), "ball", row),
-          .frozen = frozen ? 1U : 0U,
-          .spin = rate(balls.wx, balls.wy, balls.wz),
-          .mass = value_or(balls.mass, row, ball_mass(balls.radius[row]))};
+  parallel::KeySort sorter;
+  Id repeated = first_out_of_order();
+  if (repeated != kLastId) {
+    sorter.order(ids.size(), [&](std::size_t row) { return ids[row]; }, team);
+    ascending = sorter.keys();
+    repeated = first_out_of_order();
+  }
+  if (ascending.back() == kLastId) refuse(kLastId, " is too large; it must be below 2^64 - 1");
+  if (repeated != kLastId) refuse(repeated, " is repeated");
+  if (ascending.front() >= next_id) return;
+  const Id in_use = lowest_id(store.size(), team, [&](std::size_t slot) {
+    return std::ranges::binary_search(ascending, store.id[slot]) && !store.is_vacant(slot) ? store.id[slot]
+                                                                                           : kLastId;
+  });
+  if (in_use != kLastId) refuse(in_use, " is already in use");
 }
 
 }  // namespace
 
-Balls as_balls(const Ball& ball) {
-  return {.x = {ball.center.x},
-          .y = {ball.center.y},
-          .z = {ball.center.z},
-          .radius = {ball.radius},
-          .vx = {ball.velocity.x},
-          .vy = {ball.velocity.y},
-          .vz = {ball.velocity.z},
-          .wx = {ball.spin.x},
-          .wy = {ball.spin.y},
-          .wz = {ball.spin.z},
-          .mass = ball.mass ? std::vector{*ball.mass} : std::vector<double>{},
-          .type = {ball.type},
-          .frozen = {static_cast<std::uint8_t>(ball.frozen)}};
+void check_admissible(const NewBalls& balls, const Setup& setup) {
+  check_each(balls, setup, [](std::size_t, const Sphere&, const Motion&) {});
 }
 
-Balls as_balls(const Vec3Rows& centers, const Column& radii, const Vec3Rows& velocities) {
-  const auto check_rows = [&](std::size_t rows, const char* what) {
-    if (rows != centers.size())
-      throw Error("there are " + std::to_string(rows) + " " + what + " for " +
-                  std::to_string(centers.size()) + " centers");
-  };
-  if (detail::ColumnLayout(radii).kind != detail::ColumnLayout::Kind::constant)
-    check_rows(radii.size(), "radii");
-  if (velocities.size() > 0) check_rows(velocities.size(), "velocities");
-  Balls balls;
-  const auto split = [](const Vec3Rows& vectors, std::array<std::vector<double>*, 3> columns) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      columns[axis]->resize(vectors.size());
-      for (std::size_t row = 0; row < vectors.size(); ++row) (*columns[axis])[row] = vectors[row][axis];
-    }
-  };
-  split(centers, {&balls.x, &balls.y, &balls.z});
-  split(velocities, {&balls.vx, &balls.vy, &balls.vz});
-  balls.radius.resize(centers.size());
-  for (std::size_t row = 0; row < centers.size(); ++row) balls.radius[row] = radii[row];
-  return balls;
-}
-
-void check_admissible(const Balls& balls, const Setup& setup) {
-  check_columns(balls, setup.options.domain);
-  for (std::size_t row = 0; row < balls.size(); ++row)
-    setup.law->check_ball(row, balls.radius[row], motion_of(balls, row, setup.materials).mass);
-}
-
-BallStore admitted(const Balls& balls, const Setup& setup, Id next_id, const BallStore& present) {
-  check_admissible(balls, setup);
+BallStore admitted(const NewBalls& balls, const Setup& setup, Id next_id, const BallStore& present) {
   BallStore store;
   if (balls.size() == 0) return store;
   if (balls.size() > kMostRows - present.size()) throw Error("a world holds at most 2^32 - 1 balls");
-  const std::vector<Id> ids = balls.id.empty() ? ids_from(next_id, balls.size()) : balls.id;
-  check_ids(ids, present, next_id);
-
   store.sphere.reset(balls.size());
   store.motion.reset(balls.size());
   store.type.reset(balls.size());
   store.id.reset(balls.size());
-  store.fresh.assign(balls.size(), BallStore::kFresh);
-  store.may_have_frozen = std::ranges::any_of(balls.frozen, [](std::uint8_t frozen) { return frozen != 0; });
-  setup.team.for_each_block(
-      balls.size(), 4 * kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-        for (std::size_t row = begin; row < end; ++row) {
-          store.sphere[row] = {{balls.x[row], balls.y[row], balls.z[row]}, balls.radius[row]};
-          store.motion[row] = motion_of(balls, row, setup.materials);
-          store.type[row] = value_or(balls.type, row, 1);
-          store.id[row] = ids[row];
-        }
-      });
+  store.fresh.reset(balls.size());
+  const std::span<const Id> ids = balls.ids();
+  std::atomic<bool> has_frozen = false;
+  parallel::note_traffic([&] { return 2 * balls.size() * (sizeof(Sphere) + sizeof(Motion) + sizeof(Id)); });
+  check_each(balls, setup, [&](std::size_t row, const Sphere& sphere, const Motion& motion) {
+    store.sphere[row] = sphere;
+    store.motion[row] = motion;
+    store.type[row] = balls.type(row);
+    store.id[row] = ids.empty() ? next_id + row : ids[row];
+    store.fresh[row] = BallStore::kFresh;
+    if (motion.frozen != 0 && !has_frozen.load(std::memory_order_relaxed)) has_frozen = true;
+  });
+  store.may_have_frozen = has_frozen;
+  ids.empty() ? void(id_after(next_id, balls.size())) : check_ids(ids, present, next_id, setup.team);
   return store;
+}
+
+Id highest_id(std::span<const Id> ids, const parallel::Team& team) {
+  return ~lowest_id(ids.size(), team, [&](std::size_t k) { return ~ids[k]; });
 }
 
 void check_external(const BallStore& balls, Slot slot, Vec3 Load::* part, Vec3 value) {

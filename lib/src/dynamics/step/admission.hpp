@@ -1,20 +1,19 @@
 #pragma once
 
-#include "carom/balls.hpp"
-#include "carom/vec3_rows.hpp"
+#include "dynamics/step/new_balls.hpp"
 #include "dynamics/step/setup.hpp"
 
 namespace carom::dynamics {
 
-Balls as_balls(const Ball& ball);
-Balls as_balls(const Vec3Rows& centers, const Column& radii, const Vec3Rows& velocities);
-
 /// Throws Error for the first ball that could not be moved.
-void check_admissible(const Balls& balls, const Setup& setup);
+void check_admissible(const NewBalls& balls, const Setup& setup);
 
 /// `balls` with their defaults filled in, fresh, and ready to join those that are `present`, whose ids are
 /// all below `next_id`. Throws Error if one is not valid.
-BallStore admitted(const Balls& balls, const Setup& setup, Id next_id, const BallStore& present);
+BallStore admitted(const NewBalls& balls, const Setup& setup, Id next_id, const BallStore& present);
+
+/// 0 if there are none.
+Id highest_id(std::span<const Id> ids, const parallel::Team& team);
 
 /// Throws Error for a force or torque out of range, or one on a ball without the mass or inertia to take it.
 void check_external(const BallStore& balls, Slot slot, Vec3 Load::* part, Vec3 value);

@@ -15,13 +15,16 @@ constexpr double kOnTheWall = 0x1p-30;
 /// In radii: a ball that is less deep than this cannot get that close in one step.
 constexpr double kSafeDepth = 1 - (kWholeStep.most_travel + laws::CollisionLaw::kMostShift + 4 * kStandoff);
 
+bool is_deep(const Patch& patch) { return patch.deepest_in_wall > 0.99 * kSafeDepth; }
+
 }  // namespace
+
+bool Backstop::is_needed(std::span<const Patch> patches) { return std::ranges::any_of(patches, is_deep); }
 
 void Backstop::watch(const Setup& setup, const Walls& walls, std::span<const Patch> patches,
                      const BallStore& balls) {
   sides_.clear();
-  const auto is_deep = [](const Patch& patch) { return patch.deepest_in_wall > 0.99 * kSafeDepth; };
-  if (std::ranges::none_of(patches, is_deep)) return;
+  if (setup.options.walls.empty() || !is_needed(patches)) return;
   sides_ = parallel::collect<Side>(
       patches.size(), 1, setup.team, [&](std::size_t index, std::vector<Side>& found) {
         if (!is_deep(patches[index])) return;
@@ -53,10 +56,10 @@ void Backstop::watch(const Setup& setup, const Walls& walls, std::span<const Pat
 /// Walks along the move, each time by less than the distance to the part.
 bool Backstop::blocks(const Side& side, const walls::MovingWall& wall, const Sphere& ball) {
   constexpr int kMostStrides = 256;
-  constexpr double kRoomForRounding = 1 - 0x1p-20;
+  constexpr double kJustUnder = 1 - 0x1p-20;
   if (!wall.is_present()) return false;
   const Vec3 move = wall.point_home(ball.center + side.to_image) - side.start;
-  const double least = kRoomForRounding * std::min(kStandoff * ball.radius, side.closest.distance);
+  const double least = kJustUnder * std::min(kStandoff * ball.radius, side.closest.distance);
   const auto distance_at = [&](double share) {
     return wall.parts().closest_point(side.part, side.start + share * move).distance;
   };

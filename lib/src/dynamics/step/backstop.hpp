@@ -16,6 +16,9 @@ namespace carom::dynamics {
 /// short near walls, and so only a ball that is already deep in one needs it.
 class Backstop {
  public:
+  /// If not, the next hold() moves no ball.
+  static bool is_needed(std::span<const Patch> patches);
+
   /// Call before the balls and the walls move.
   void watch(const Setup& setup, const Walls& walls, std::span<const Patch> patches, const BallStore& balls);
 

@@ -7,13 +7,19 @@
 #include "dynamics/state/step_parts.hpp"
 #include "dynamics/step/host_loads.hpp"
 #include "dynamics/step/patch_forces.hpp"
+#include "parallel/arrays.hpp"
+#include "parallel/per_worker.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::dynamics {
 namespace {
 
 std::span<const Load> ask(HostLoads& host, const ContactPass::Surroundings& around, const Patch& patch,
-                          const BallStore& balls) {
-  return host.ask(around.coupling, patch, balls, around.time, around.setup.collision_law != nullptr);
+                          const BallStore& balls, ContactPass::Findings& found) {
+  const std::span<const Load> loads =
+      host.ask(around.coupling, patch, balls, around.time, around.setup.collision_law != nullptr);
+  found.add({.trouble = host.take_trouble(), .exception = host.take_exception()});
+  return loads;
 }
 
 void outdate(std::span<const Slot> slots, const Patch& patch, BallStore& balls) {
@@ -24,7 +30,7 @@ void outdate(std::span<const Slot> slots, const Patch& patch, BallStore& balls) 
 
 /// Replaces the loads that a change has reached: those with another number of terms.
 void renew_loads(const ContactPass::Surroundings& around, const Patch& patch, PatchLoads& loads,
-                 HostLoads& host, BallStore& balls) {
+                 HostLoads& host, BallStore& balls, ContactPass::Findings& found) {
   const auto is_outdated = [&](Slot slot, std::uint32_t more_terms) {
     return balls.is_fresh(slot) || balls.load_terms[slot] != loads.terms(slot) + more_terms;
   };
@@ -32,7 +38,7 @@ void renew_loads(const ContactPass::Surroundings& around, const Patch& patch, Pa
   if (around.coupling) {
     if (std::ranges::none_of(slots, [&](Slot slot) { return is_outdated(slot, BallStore::kHostTerm); }))
       return;
-    loads.add(ask(host, around, patch, balls));
+    loads.add(ask(host, around, patch, balls, found));
   }
   for (const Slot slot : slots) {
     if (!is_outdated(slot, 0)) continue;
@@ -41,9 +47,24 @@ void renew_loads(const ContactPass::Surroundings& around, const Patch& patch, Pa
   }
 }
 
+/// A ball's motion is read, and its load written, if it has a contact. A contact's history is read and
+/// written.
+std::size_t bytes_of_pass(const Setup& setup, std::span<const Patch> patches, bool closes) {
+  std::size_t bytes = 0;
+  for (const Patch& patch : patches) {
+    bytes += patch.size() * sizeof(Sphere) + patch.candidates.size_bytes() +
+             2 * patch.wall_contacts.size() * sizeof(WallContact);
+    if (setup.force_law == nullptr) continue;
+    const std::size_t touched = closes ? patch.size() : std::min(patch.size(), 2 * patch.live_count);
+    bytes += touched * ((closes ? 2 : 1) * sizeof(Motion) + sizeof(Load)) +
+             2 * patch.live_count * patch.history_width * sizeof(double);
+  }
+  return bytes;
+}
+
 }  // namespace
 
-struct ContactPass::Worker {
+struct alignas(parallel::kCacheLine) ContactPass::Worker {
   /// For hard balls, which the law takes up later.
   void find_pairs(const Setup& setup, const BallStore& balls, Patch& patch) {
     filter_candidates(patch, balls, setup.cell, setup.law->reach(), in_reach);
@@ -52,7 +73,7 @@ struct ContactPass::Worker {
 
   /// In a dense patch, a vector filter first picks the few pairs that may be the deepest yet. A pair is
   /// judged in the patch of its smaller ball at least.
-  void note_overlaps(const ContactSet& contacts, const Patch& patch) {
+  void note_overlaps(const ContactSet& contacts, const Patch& patch, double& deepest_overlap) {
     const auto note = [&](std::size_t contact) {
       deepest_overlap = std::max(deepest_overlap, contacts.relative_depth(patch, contact));
     };
@@ -73,43 +94,53 @@ struct ContactPass::Worker {
   Walls::Scratch walls;
   HostLoads host;
   parallel::Buffer<std::uint64_t> in_reach;
-  double deepest_overlap = 0;
-  double most_force = 0;
-  Trouble trouble;
 };
 
 ContactPass::ContactPass() = default;
 ContactPass::~ContactPass() = default;
 
+void ContactPass::Findings::add(const Findings& other) {
+  deepest_overlap = std::max(deepest_overlap, other.deepest_overlap);
+  most_force = std::max(most_force, other.most_force);
+  trouble.add(other.trouble);
+  if (other.exception) exception = other.exception;
+}
+
 template <class Visit>
-void ContactPass::for_each_patch(std::size_t count, const parallel::Team& team, const Visit& visit) {
+double ContactPass::for_each_patch(std::size_t count, const parallel::Team& team, double deepest_overlap,
+                                   const Visit& visit) {
   workers_.resize(std::max(workers_.size(), team.size()));
+  parallel::PerWorker<Findings> of_workers(team);
   team.for_each_block(count, 1, [&](std::size_t index, std::size_t, std::size_t worker) {
     if (!workers_[worker]) workers_[worker] = std::make_unique<Worker>();
-    visit(index, *workers_[worker]);
+    Findings& found = of_workers[worker];
+    found.deepest_overlap = std::max(found.deepest_overlap, deepest_overlap);
+    visit(index, *workers_[worker], found);
   });
+  findings_.deepest_overlap = deepest_overlap;
+  for (const Findings& found : of_workers.all()) findings_.add(found);
+  return findings_.deepest_overlap;
 }
 
 void ContactPass::step(const Surroundings& around, double dt, const Integrator* closing,
                        std::span<Patch> patches, BallStore& balls, double& deepest_overlap) {
   const Setup& setup = around.setup;
   const double lag = setup.force_law != nullptr && setup.force_law->needs().mid_step_geometry ? 0.5 * dt : 0;
-  const auto find_forces = [&](Patch& patch, Worker& worker) {
+  const auto find_forces = [&](Patch& patch, Worker& worker, Findings& found) {
     BatchRunner& runner = worker.forces.runner();
-    runner.start(setup, balls, BatchRunner::Mode::advance, dt,
-                 std::max(deepest_overlap, worker.deepest_overlap));
+    runner.start(setup, balls, BatchRunner::Mode::advance, dt, found.deepest_overlap);
     worker.forces.advance(setup, balls, patch, worker.loads);
-    worker.deepest_overlap = runner.deepest_overlap();
-    worker.trouble.add(runner.trouble());
-    if (around.coupling) worker.loads.add(ask(worker.host, around, patch, balls));
-    worker.most_force = std::max(worker.most_force, worker.loads.finish(balls));
+    found.deepest_overlap = runner.deepest_overlap();
+    found.trouble.add(runner.trouble());
+    if (around.coupling) worker.loads.add(ask(worker.host, around, patch, balls, found));
+    found.most_force = std::max(found.most_force, worker.loads.finish(balls));
     if (closing != nullptr) closing->kick(patch, balls, balls.half_step.data());
   };
-  const auto find_collisions = [&](Patch& patch, Worker& worker) {
+  const auto find_collisions = [&](Patch& patch, Worker& worker, Findings& found) {
     worker.find_pairs(setup, balls, patch);
-    worker.note_overlaps({balls, patches, setup.cell}, patch);
+    worker.note_overlaps({balls, patches, setup.cell}, patch, found.deepest_overlap);
   };
-  start_workers_at(deepest_overlap);
+  parallel::note_traffic([&] { return bytes_of_pass(setup, patches, closing != nullptr); });
   if (setup.force_law != nullptr) {
     balls.load.reset(balls.id.size());
     balls.load_terms.reset(balls.id.size());
@@ -117,101 +148,63 @@ void ContactPass::step(const Surroundings& around, double dt, const Integrator* 
     // It counts as empty until the kick is whole.
     if (closing != nullptr) balls.half_step.reserve(balls.id.size());
   }
-  for_each_patch(patches.size(), setup.team, [&](std::size_t index, Worker& worker) {
-    Patch& patch = patches[index];
-    around.walls.find_contacts(patch, index, balls, around.anchors, lag, worker.walls);
-    setup.force_law != nullptr ? find_forces(patch, worker) : find_collisions(patch, worker);
-    patch.needs_contacts = patch.needs_loads = false;
-    assert(is_sound(patch, balls));
-  });
-  deepest_overlap = std::max(deepest_overlap, deepest_of_workers());
+  deepest_overlap = for_each_patch(
+      patches.size(), setup.team, deepest_overlap, [&](std::size_t index, Worker& worker, Findings& found) {
+        Patch& patch = patches[index];
+        around.walls.find_contacts(patch, index, balls, around.anchors, lag, worker.walls);
+        setup.force_law != nullptr ? find_forces(patch, worker, found)
+                                   : find_collisions(patch, worker, found);
+        patch.needs_contacts = patch.needs_loads = false;
+        assert(is_sound(patch, balls));
+      });
 }
 
 void ContactPass::couple(const Surroundings& around, const Integrator& closing,
                          std::span<const Patch> patches, BallStore& balls) {
-  for_each_patch(patches.size(), around.setup.team, [&](std::size_t index, Worker& worker) {
-    const Patch& patch = patches[index];
-    const std::span<const Load> loads = ask(worker.host, around, patch, balls);
-    std::ranges::copy(loads, &balls.load[patch.begin]);
-    for (const Load& load : loads) worker.most_force = std::max(worker.most_force, sum_of_sizes(load.force));
-    closing.kick(patch, balls, balls.motion.data());
-  });
+  for_each_patch(patches.size(), around.setup.team, 0,
+                 [&](std::size_t index, Worker& worker, Findings& found) {
+                   const Patch& patch = patches[index];
+                   const std::span<const Load> loads = ask(worker.host, around, patch, balls, found);
+                   std::ranges::copy(loads, &balls.load[patch.begin]);
+                   for (const Load& load : loads)
+                     found.most_force = std::max(found.most_force, sum_of_sizes(load.force));
+                   closing.kick(patch, balls, balls.motion.data());
+                 });
 }
 
 double ContactPass::settle(const Surroundings& around, bool with_loads, std::span<Patch> patches,
                            BallStore& balls) {
   const Setup& setup = around.setup;
   const bool keeps_loads = setup.force_law != nullptr || around.coupling;
-  start_workers_at(0);
   if (with_loads && !keeps_loads) balls.forget_loads();
   if (with_loads && keeps_loads && balls.load_terms.empty()) {
     balls.load.reset(balls.id.size());
-    balls.load_terms.assign(balls.id.size(), BallStore::kOutdated);
+    parallel::assign(balls.load_terms, balls.id.size(), BallStore::kOutdated, setup.team);
   }
-  for_each_patch(patches.size(), setup.team, [&](std::size_t index, Worker& worker) {
-    Patch& patch = patches[index];
-    if (!patch.needs_contacts && !(with_loads && patch.needs_loads)) return;
-    around.walls.find_contacts(patch, index, balls, around.anchors, 0, worker.walls);
-    if (setup.force_law != nullptr) {
-      worker.forces.runner().start(setup, balls, BatchRunner::Mode::replay,
-                                   halved(setup.options.dt, balls.halvings), worker.deepest_overlap);
-      worker.forces.replay(setup, balls, patch, worker.loads);
-      worker.deepest_overlap = worker.forces.runner().deepest_overlap();
-      outdate(worker.forces.newly_touched(), patch, balls);
-    } else {
-      worker.find_pairs(setup, balls, patch);
-      worker.loads.start(patch, false);
-    }
-    patch.needs_contacts = false;
-    assert(is_sound(patch, balls));
-    if (!with_loads) return;
-    // Only now, so that a look at a ball that is soon removed again leaves no trace.
-    outdate(worker.forces.beside_fresh(), patch, balls);
-    if (keeps_loads) renew_loads(around, patch, worker.loads, worker.host, balls);
-    worker.trouble.add(worker.forces.runner().trouble());
-    patch.needs_loads = false;
-  });
-  return deepest_of_workers();
-}
-
-void ContactPass::start_workers_at(double deepest_overlap) {
-  for (const auto& worker : workers_) {
-    if (worker) worker->deepest_overlap = deepest_overlap;
-  }
-}
-
-double ContactPass::deepest_of_workers() const {
-  double deepest = 0;
-  for (const auto& worker : workers_) {
-    if (worker) deepest = std::max(deepest, worker->deepest_overlap);
-  }
-  return deepest;
-}
-
-double ContactPass::take_most_force() {
-  double most = 0;
-  for (const auto& worker : workers_) {
-    if (worker) most = std::max(most, std::exchange(worker->most_force, 0));
-  }
-  return most;
-}
-
-Trouble ContactPass::take_trouble() {
-  Trouble trouble;
-  for (const auto& worker : workers_) {
-    if (!worker) continue;
-    trouble.add(std::exchange(worker->trouble, {}));
-    trouble.add(worker->host.take_trouble());
-  }
-  return trouble;
-}
-
-std::exception_ptr ContactPass::take_exception() {
-  std::exception_ptr kept;
-  for (const auto& worker : workers_) {
-    if (const std::exception_ptr thrown = worker ? worker->host.take_exception() : nullptr) kept = thrown;
-  }
-  return kept;
+  return for_each_patch(
+      patches.size(), setup.team, 0, [&](std::size_t index, Worker& worker, Findings& found) {
+        Patch& patch = patches[index];
+        if (!patch.needs_contacts && !(with_loads && patch.needs_loads)) return;
+        around.walls.find_contacts(patch, index, balls, around.anchors, 0, worker.walls);
+        if (setup.force_law != nullptr) {
+          worker.forces.runner().start(setup, balls, BatchRunner::Mode::replay,
+                                       halved(setup.options.dt, balls.halvings), found.deepest_overlap);
+          worker.forces.replay(setup, balls, patch, worker.loads);
+          found.deepest_overlap = worker.forces.runner().deepest_overlap();
+          outdate(worker.forces.newly_touched(), patch, balls);
+        } else {
+          worker.find_pairs(setup, balls, patch);
+          worker.loads.start(patch, false);
+        }
+        patch.needs_contacts = false;
+        assert(is_sound(patch, balls));
+        if (!with_loads) return;
+        // Only now, so that a look at a ball that is soon removed again leaves no trace.
+        outdate(worker.forces.beside_fresh(), patch, balls);
+        if (keeps_loads) renew_loads(around, patch, worker.loads, worker.host, balls, found);
+        found.trouble.add(worker.forces.runner().trouble());
+        patch.needs_loads = false;
+      });
 }
 
 }  // namespace carom::dynamics

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "dynamics/neighbors/walls.hpp"
@@ -21,6 +22,18 @@ class ContactPass {
     double time;
   };
 
+  struct Findings {
+    /// As a share of the smaller radius.
+    double deepest_overlap = 0;
+    /// A bound on the loads that steps have given to a ball.
+    double most_force = 0;
+    Trouble trouble{};
+    /// One of those that the host's coupling has thrown, or null.
+    std::exception_ptr exception{};
+
+    void add(const Findings& other);
+  };
+
   ContactPass();
   ContactPass(const ContactPass&) = delete;
   ContactPass& operator=(const ContactPass&) = delete;
@@ -28,8 +41,8 @@ class ContactPass {
 
   /// After a drift of `dt`. Raises `deepest_overlap`. If there is a `closing` kick, it goes to
   /// `balls.half_step`, since other tasks still read the motion.
-  void step(const Surroundings& around, double dt, const Integrator* closing, std::span<Patch> patches,
-            BallStore& balls, double& deepest_overlap);
+  [[gnu::noinline]] void step(const Surroundings& around, double dt, const Integrator* closing,
+                              std::span<Patch> patches, BallStore& balls, double& deepest_overlap);
 
   /// For hard balls, whose only loads are the host's: asks for them, and gives the closing kick.
   void couple(const Surroundings& around, const Integrator& closing, std::span<const Patch> patches,
@@ -41,21 +54,17 @@ class ContactPass {
   double settle(const Surroundings& around, bool with_loads, std::span<Patch> patches, BallStore& balls);
 
   /// Since the previous call.
-  Trouble take_trouble();
-  /// The same: a bound on the loads that steps have given to a ball.
-  double take_most_force();
-  /// One of those that the host's coupling has thrown, or null.
-  std::exception_ptr take_exception();
+  Findings take_findings() { return std::exchange(findings_, {}); }
 
  private:
   struct Worker;
 
-  /// `visit(index of the patch, worker)`.
+  /// `visit(index of the patch, worker, findings)`, which start with `deepest_overlap`. Returns the deepest.
   template <class Visit>
-  void for_each_patch(std::size_t count, const parallel::Team& team, const Visit& visit);
-  void start_workers_at(double deepest_overlap);
-  double deepest_of_workers() const;
+  double for_each_patch(std::size_t count, const parallel::Team& team, double deepest_overlap,
+                        const Visit& visit);
 
+  Findings findings_;
   std::vector<std::unique_ptr<Worker>> workers_;
 };
 

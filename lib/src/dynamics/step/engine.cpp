@@ -7,7 +7,8 @@
 #include "carom/error.hpp"
 #include "dynamics/step/stages.hpp"
 #include "geometry/columns.hpp"
-#include "parallel/stopwatch.hpp"
+#include "parallel/meter.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::dynamics {
 
@@ -31,34 +32,53 @@ Engine::Engine(const WorldOptions& options, const Setup::LawMaker& make_law)
 }
 
 void Engine::take_step(bool is_last) {
+  const parallel::Stage stage("step", &stats_.other_seconds);
   const std::uint64_t number = state_.steps + 1;
   is_within_step_ = true;
   pour();
   settle(true);
-  for (parts_ = {}; !parts_.is_done() && begin_part();) take_part(is_last && parts_.is_done());
-  end_step();
+  for (parts_ = {}; !parts_.is_done();) {
+    const std::optional<Halvings> halvings = choose_part();
+    if (!halvings) break;
+    take_part(*halvings, is_last);
+  }
+  end_step(is_last);
   is_within_step_ = false;
   report_trouble(number);
 }
 
 /// Most steps have only one part.
-void Engine::take_part(bool closes) {
-  const Travel velocities = move_balls();
-  if (list_.is_stale() || list_.has_wrong_skin(*setup_.ranks)) rebuild(setup_.law->remembers());
-  setup_.ranks->refresh_ghosts(state_.balls);
-  find_contacts(closes);
+void Engine::take_part(Halvings halvings, bool is_last_step) {
+  const std::optional<VerletList::Moves> foreseen = foresee_moves();
+  const Travel velocities = move_balls_for_all(halvings, foreseen);
+  const bool rebuilds = needs_rebuild();
+  if (rebuilds) rebuild(setup_.law->remembers());
+  if (foreseen && !rebuilds) {
+    setup_.ranks->refresh_ghosts_unasked(state_.balls);
+  } else {
+    setup_.ranks->refresh_ghosts(state_.balls);
+  }
+  find_contacts(is_last_step && parts_.is_done());
   collide(velocities);
   record();
+  confer();
 }
 
 void Engine::step(std::uint64_t count) {
   check_idle();
   if (count == 0) return;
+  const parallel::Meter meter(stats_);
   // A world whose contacts are too many to list is refused here, before anything has moved.
   update_list();
-  const std::unique_ptr<bool, void (*)(bool*)> until_return(&(is_stepping_ = true),
-                                                            [](bool* flag) { *flag = false; });
-  take_steps(count);
+  try {
+    is_stepping_ = true;
+    take_steps(count);
+    is_stepping_ = false;
+  } catch (...) {
+    is_stepping_ = false;
+    host_failure_ = nullptr;
+    throw;
+  }
   if (host_failure_) std::rethrow_exception(std::exchange(host_failure_, nullptr));
 }
 
@@ -69,9 +89,9 @@ void Engine::check_idle() const {
 
 void Engine::take_steps(std::uint64_t count) try {
   try {
-    for (; count > 0 && !host_failure_; --count) take_step(count == 1);
+    news_.has_host_failed = false;
+    for (; count > 0 && !news_.has_host_failed; --count) take_step(count == 1);
   } catch (...) {
-    host_failure_ = nullptr;
     if (!is_drifting_) close_step();
     if (is_drifting_ || parts_.has_begun()) abandon_step();
     throw;
@@ -79,7 +99,6 @@ void Engine::take_steps(std::uint64_t count) try {
   close_step();
 } catch (const std::bad_alloc&) {
   // The patches may be of different steps. The next step makes them anew, and its contacts start afresh.
-  host_failure_ = nullptr;
   abandon_step();
   list_.discard();
   state_.archive.clear(state_.balls);
@@ -98,6 +117,7 @@ std::uint64_t Engine::advance(double elapsed) {
 void Engine::pour() {
   for (std::size_t k = 0; k < sources_.size(); ++k) {
     if (!sources_[k].is_due(state_)) continue;
+    const parallel::Stage stage("pour");
     PourState progress = state_.pours[k];
     Balls batch = sources_[k].next_batch(progress, snapshot());
     if (batch.size() > 0) {
@@ -110,49 +130,30 @@ void Engine::pour() {
   }
 }
 
-/// Chooses its length. False if none will do, and the step must end where it is.
-bool Engine::begin_part() {
-  const parallel::Stopwatch watch;
-  const double counted = stats_.search_seconds + stats_.contact_seconds + stats_.integrate_seconds;
-  const auto close_own = [&] { close_step(); };
-  const auto close_all = [&] {
-    close_step();
-    setup_.ranks->refresh_ghosts(state_.balls);
-  };
-  const auto rebuild_early = [&] {
-    list_.make_stale();
-    note_change();
-    settle(true);
-  };
-  const Outlook outlook{setup_, state_.balls, walls_, outlets_, list_, time(), recent_overlap_};
-  const Need need = divider_.next_part(outlook, parts_, {close_own, close_all, rebuild_early});
-  stats_.search_seconds +=
-      watch.seconds() - (stats_.search_seconds + stats_.contact_seconds + stats_.integrate_seconds - counted);
-  if (need.cause) divided_for_ = *need.cause;
-  if (need.halvings > StepParts::kMostHalvings || parts_.count() == StepParts::kMostParts) {
-    trouble_.add({.too_fast = divided_for_});
-    return false;
+/// Returns bounds on the velocities.
+Travel Engine::move_balls_for_all(Halvings halvings, const std::optional<VerletList::Moves>& foreseen) {
+  Integrator::Drift drift;
+  try {
+    begin_part(halvings);
+    drift = move_balls();
+  } catch (...) {
+    // The neighbors will not ask whether this process has come as far as they have.
+    if (foreseen) list_.note_step({}, *foreseen);
+    if (foreseen && !needs_rebuild()) setup_.ranks->refresh_ghosts_unasked(state_.balls);
+    throw;
   }
-  // What the previous part has left is of its own length.
-  if (need.halvings != state_.balls.halvings) close_step();
-  backstop_.watch(setup_, walls_, patches(), state_.balls);
-  if (setup_.collision_law != nullptr) outlets_.watch(state_.balls);
-  is_drifting_ = true;
-  if (setup_.collision_law != nullptr) setup_.collision_law->shift_centers(collisions());
-  state_.balls.halvings = need.halvings;
-  if (const double dt = halved(setup_.options.dt, need.halvings); dt != integrator_.dt())
-    integrator_ = {setup_, dt};
-  if (!parts_.has_begun()) {
-    ++state_.steps;
-    if (state_.averages) state_.averages->count_step();
-  }
-  parts_.add(need.halvings);
-  return true;
+  const VerletList::Moves own{drift.travel, walls_.travel()};
+  assert(!foreseen ||
+         (own.of_balls.approach() <= foreseen->of_balls.approach() * kRoomForRounding &&
+          own.of_balls.farthest() <= foreseen->of_balls.farthest() * kRoomForRounding &&
+          own.of_walls <= foreseen->of_walls) ||
+         own.of_balls.farthest() == 0);
+  list_.note_step(own, foreseen ? *foreseen : setup_.ranks->merged(own));
+  return drift.velocities;
 }
 
-/// Returns bounds on the velocities.
-Travel Engine::move_balls() {
-  const parallel::Stopwatch watch;
+Integrator::Drift Engine::move_balls() {
+  const parallel::Stage stage("drift", &stats_.integrate_seconds);
   BallStore& balls = state_.balls;
   const bool closes = setup_.collision_law != nullptr && !coupling_;
   const Integrator::Kicks kicks{.before = std::exchange(kick_is_owed_, false) ? 2 : 1,
@@ -166,16 +167,15 @@ Travel Engine::move_balls() {
   if (drift.trouble.runaway) drift.velocities.add(Vec3{});
   trouble_.add(drift.trouble);
   outlets_.take({integrator_.dt(), closes, setup_.options.gravity, drift.travel.farthest(), backstop_.held()},
-                balls, state_.outlets, *setup_.ranks, setup_.team);
+                balls, setup_.team);
+  if (setup_.ranks->is_alone()) outlets_.count(state_.outlets, *setup_.ranks);
   if (setup_.collision_law != nullptr && coupling_)
     pass_.couple(surroundings(), integrator_, patches(), balls);
-  stats_.integrate_seconds += watch.seconds();
-  list_.note_step(setup_.ranks->merged(VerletList::Moves{drift.travel, walls_.travel()}));
-  return drift.velocities;
+  return drift;
 }
 
 void Engine::find_contacts(bool closes) {
-  const parallel::Stopwatch watch;
+  const parallel::Stage stage("contact", &stats_.contact_seconds);
   const bool has_forces = setup_.force_law != nullptr;
   // Raising a record costs less than finding the deepest anew, which a bound needs only now and then.
   constexpr std::uint64_t kStepsInRecord = 64;
@@ -190,40 +190,24 @@ void Engine::find_contacts(bool closes) {
   kick_is_owed_ = has_forces && !closes;
   has_contacts_ = has_loads_ = true;
   is_drifting_ = false;
-  stats_.contact_seconds += watch.seconds();
 }
 
 /// Adds to the bounds on the `velocities`, and hands them on.
 void Engine::collide(Travel velocities) {
   if (setup_.collision_law != nullptr) {
-    const parallel::Stopwatch watch;
+    const parallel::Stage stage("collide", &stats_.contact_seconds);
     velocities.add(setup_.collision_law->collide(collisions()));
-    stats_.contact_seconds += watch.seconds();
   }
-  divider_.note_part(integrator_.dt(), velocities, pass_.take_most_force());
+  divider_.note_part(integrator_.dt(), velocities, take_findings());
 }
 
 void Engine::record() {
-  if (setup_.options.record_events) state_.events.note_step(state_.steps, as_last_found().keys(setup_.team));
+  if (!setup_.options.record_events && !state_.averages) return;
+  const parallel::Stage stage("record");
+  if (setup_.options.record_events)
+    state_.events.note_step(state_.steps, as_last_found().keys(setup_.team), setup_.team);
   if (state_.averages)
     add_to_totals(setup_, walls_, as_last_found(), halved(1, state_.balls.halvings), *state_.averages);
-}
-
-void Engine::end_step() {
-  if (parts_.count() > 1) {
-    ++stats_.divided_steps;
-    stats_.step_parts += parts_.count();
-  }
-  if (parts_.has_begun() && !parts_.is_done()) {
-    close_step();
-    abandon_step();
-  }
-  parts_ = {};
-}
-
-double Engine::time() const {
-  if (!parts_.has_begun() || parts_.is_done()) return state_.time();
-  return time_at(state_.clock, state_.steps - 1) + parts_.share() * setup_.options.dt;
 }
 
 laws::Collisions Engine::collisions() {
@@ -240,106 +224,12 @@ laws::Collisions Engine::collisions() {
           list_.patches().version()};
 }
 
-void Engine::report_trouble(std::uint64_t step) {
-  Trouble own = std::exchange(trouble_, {});
-  own.add(pass_.take_trouble());
-  host_failure_ = pass_.take_exception();
-  // All processes stop at the end of this step, so that their balls still make one state.
-  if (setup_.ranks->any(own.any())) setup_.ranks->merged(own).report(step, setup_.cell);
-}
-
 void Engine::close_step() {
   if (!kick_is_owed_) return;
-  const parallel::Stopwatch watch;
+  const parallel::Stage stage("kick", &stats_.integrate_seconds);
   kick_into_half_step(setup_, integrator_, patches(), state_.balls);
   swap_in_closing_kick(state_.balls);
   kick_is_owed_ = false;
-  stats_.integrate_seconds += watch.seconds();
-}
-
-/// Leaves a step that has failed halfway as a state that can be looked at, and stepped on from.
-void Engine::abandon_step() {
-  kick_is_owed_ = is_drifting_ = false;
-  // Time stops with the balls, or the walls would go on through them.
-  if (parts_.has_begun() && !parts_.is_done()) state_.clock = {setup_.options.dt, state_.steps, time()};
-  parts_ = {};
-  walls_.set_time(time());
-  state_.balls.forget_loads();
-  list_.make_stale();
-  list_.patches().mark_all();
-  note_change();
-}
-
-void Engine::settle(bool with_loads) {
-  if (with_loads ? has_loads_ : has_contacts_) return;
-  update_list();
-  const parallel::Stopwatch watch;
-  recent_overlap_ =
-      std::max(recent_overlap_, pass_.settle(surroundings(), with_loads, patches(), state_.balls));
-  has_contacts_ = true;
-  has_loads_ = with_loads;
-  stats_.contact_seconds += watch.seconds();
-}
-
-/// After the host's changes, which mostly need no rebuild.
-void Engine::update_list() {
-  if (has_contacts_) return;
-  const BallStore& balls = state_.balls;
-  const bool is_sparse = setup_.ranks->is_alone() && balls.vacancies > balls.size() / 8;
-  if (list_.is_stale() || is_sparse) return rebuild(true);
-  if (list_.patches().end() == balls.size()) return;
-
-  const parallel::Stopwatch watch;
-  const std::size_t first = patches().size();
-  if (!list_.take_newcomers(balls, setup_.team)) return rebuild(true);
-  find_near_walls_and_outlets(first);
-  stats_.search_seconds += watch.seconds();
-}
-
-void Engine::rebuild(bool keeps_pairs) {
-  const parallel::Stopwatch watch;
-  // Until it ends, balls may be on their way between processes.
-  const bool was_within_step = std::exchange(is_within_step_, true);
-  list_.dissolve(keeps_pairs, state_.balls, state_.archive, *setup_.ranks, setup_.team);
-  list_.rebuild(state_.balls, state_.archive, *setup_.ranks, setup_.team);
-  is_within_step_ = was_within_step;
-  find_near_walls_and_outlets(0);
-  stats_.search_seconds += watch.seconds();
-  ++stats_.rebuilds;
-}
-
-/// For the patches from `first` on, which are new.
-void Engine::find_near_walls_and_outlets(std::size_t first) try {
-  walls_.find_near(patches(), first, state_.balls, list_.skin(), setup_.team);
-  outlets_.find_near(patches(), first, state_.balls, list_.skin(), setup_.team);
-  stats_.candidates = list_.candidate_count();
-  stats_.skin = list_.skin();
-} catch (const std::bad_alloc&) {
-  list_.make_stale();
-  throw;
-}
-
-void Engine::check_in_step() const {
-  if (setup_.ranks->is_alone()) return;
-  const std::vector<std::uint64_t> all_steps = setup_.ranks->gathered(std::vector{state_.steps});
-  if (setup_.ranks->any(is_within_step_) || std::ranges::min(all_steps) != std::ranges::max(all_steps))
-    throw Error("a step failed halfway, so the ranks' balls are not of one moment");
-}
-
-ContactSet Engine::contacts() {
-  check_idle();
-  settle(false);
-  return as_last_found();
-}
-
-WorldView Engine::view() {
-  check_idle();
-  const BallStore& balls = state_.balls;
-  if (balls.vacancies > 0) present_slots_ = balls.present_slots(setup_.team);
-  return {{balls.sphere.data(), balls.motion.data(), balls.id.data(), balls.type.data(),
-           balls.vacancies > 0 ? present_slots_.data() : nullptr},
-          state_.own_size(),
-          state_.time()};
 }
 
 }  // namespace carom::dynamics

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,7 @@
 #include "dynamics/step/contact_pass.hpp"
 #include "dynamics/step/division/step_divider.hpp"
 #include "dynamics/step/inflow.hpp"
+#include "dynamics/step/new_balls.hpp"
 #include "dynamics/step/outlets.hpp"
 #include "dynamics/step/snapshot.hpp"
 
@@ -44,10 +46,11 @@ class Engine {
   /// At the balls' present places. All processes ask together.
   ContactSet contacts();
   WorldView view();
+  Balls copy_of_balls();
 
   // What a host does between steps, as World describes it. These are in host_changes.cpp.
 
-  std::vector<Id> add(const Balls& added);
+  std::vector<Id> add(const NewBalls& added);
   /// Adds this process's share of some balls, after which the next id is `next_id`. Those without ids are
   /// numbered from `first_id` on. All processes call it together.
   std::vector<Id> add_share(const Balls& own, Id first_id, Id next_id);
@@ -73,31 +76,58 @@ class Engine {
   std::any origin;
 
  private:
+  /// What the processes tell each other after each part of a step. Alone, only the last two are used.
+  struct News {
+    StepDivider::Bounds bounds{};
+    VerletList::Use list{};
+    /// At the end of the longest next part.
+    double next_wall_travel = 0;
+    bool needs_backstop = false;
+    bool has_departures = false;
+    bool has_trouble = false;
+    bool has_host_failed = false;
+
+    void add(const News& other);
+  };
+
   void take_steps(std::uint64_t count);
   void take_step(bool is_last);
-  void take_part(bool closes);
+  void take_part(Halvings halvings, bool is_last_step);
   void pour();
-  bool begin_part();
-  Travel move_balls();
+  Travel move_balls_for_all(Halvings halvings, const std::optional<VerletList::Moves>& foreseen);
+  Integrator::Drift move_balls();
   void find_contacts(bool closes);
   void collide(Travel velocities);
   void record();
-  void end_step();
-  void report_trouble(std::uint64_t step);
   void close_step();
 
+  // These are in part_ends.cpp.
+  std::optional<Halvings> choose_part();
+  std::optional<VerletList::Moves> foresee_moves() const;
+  void begin_part(Halvings halvings);
+  double take_findings();
+  void confer();
+  void count_departures();
+  void end_step(bool is_last);
+  void report_trouble(std::uint64_t step);
+  void abandon_step();
+  /// Where `parts` are those of the step with that number.
+  double time_after(const StepParts& parts, std::uint64_t step) const;
+
+  // These are in list_upkeep.cpp.
   void settle(bool with_loads);
   void update_list();
   void rebuild(bool keeps_pairs);
   void find_near_walls_and_outlets(std::size_t first);
+
+  bool needs_rebuild() const { return list_.is_stale() || list_.has_wrong_skin(); }
   void note_change() {
     has_contacts_ = has_loads_ = false;
     divider_.note_change();
   }
-  std::vector<Id> join(const Balls& added, Id first_id);
+  std::vector<Id> join(const NewBalls& added, Id first_id);
   void unpack_archive();
   void end_parted_contacts(std::span<const std::size_t> around);
-  void abandon_step();
 
   std::span<Patch> patches() { return list_.patches().all(); }
   ContactSet as_last_found() { return {state_.balls, patches(), setup_.cell}; }
@@ -107,7 +137,8 @@ class Engine {
   /// Of the latest part.
   laws::Collisions collisions();
   /// Within a step, the end of its latest part.
-  double time() const;
+  double time() const { return time_after(parts_, state_.steps); }
+  Outlook outlook() const { return {setup_, state_.balls, walls_, outlets_, list_, time(), recent_overlap_}; }
 
   Setup setup_;
   WorldState state_;
@@ -129,7 +160,8 @@ class Engine {
 
   SlotIndex slot_index_;
   /// What the latest view() points to, if the slots have gaps.
-  std::vector<Slot> present_slots_;
+  parallel::Buffer<Slot> present_slots_;
+  News news_;
   Trouble trouble_;
   std::exception_ptr host_failure_;
   /// Whether the contacts, and the loads, are those of the balls as they are.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "carom/error.hpp"
+#include "dynamics/step/slab_plan.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/limits.hpp"
 #include "options/declared.hpp"
@@ -47,7 +48,40 @@ void check_could_fit(double balls, const Inlet& inlet, std::uint64_t processes, 
   }
 }
 
-Amount amount_of(const Fill& fill, const Inlet& inlet, std::uint64_t processes, const std::string& name) {
+/// The first grains of a supply.
+struct Drawn {
+  std::uint64_t count = 0;
+  double volume = 0;
+};
+
+/// As many whole lots as stay within both limits. The processes and their threads each draw some of them.
+Drawn whole_lots(const insertion::GrainSupply& supply, const Drawn& most, const Setup& setup) {
+  constexpr std::uint64_t kLot = 1 << 14;
+  const parallel::Share share = setup.ranks->share();
+  Drawn drawn;
+  while (true) {
+    const double mean =
+        drawn.count > 0 ? drawn.volume / static_cast<double>(drawn.count) : supply.mean_volume();
+    const double grains =
+        std::min(static_cast<double>(most.count - drawn.count), (most.volume - drawn.volume) / mean);
+    const auto lots = std::min(static_cast<std::uint64_t>(grains / kLot), (most.count - drawn.count) / kLot);
+    if (lots == 0) return drawn;
+    std::vector<double> volumes(share.size(lots));
+    setup.team.for_each(volumes.size(), [&](std::size_t k, std::size_t) {
+      const std::uint64_t first = drawn.count + (share.first(lots) + k) * kLot;
+      double volume = 0;
+      for (std::uint64_t number = first; number < first + kLot; ++number)
+        volume += ball_mass(supply[number].sphere.radius);
+      volumes[k] = volume;
+    });
+    for (const double volume : setup.ranks->gathered(std::move(volumes))) {
+      if (drawn.volume + volume > most.volume) return drawn;
+      drawn = {drawn.count + kLot, drawn.volume + volume};
+    }
+  }
+}
+
+Amount amount_of(const Fill& fill, const Inlet& inlet, const Setup& setup, const std::string& name) {
   options::check_numbers(fill, name + ": ");
   const std::array given{fill.count.has_value(), fill.mass.has_value(), fill.packing_fraction.has_value()};
   if (std::ranges::count(given, true) != 1)
@@ -58,10 +92,11 @@ Amount amount_of(const Fill& fill, const Inlet& inlet, std::uint64_t processes, 
   const std::uint64_t count = fill.count.value_or(~std::uint64_t{0});
   const double room = options::kMostPacking * inlet.region.volume();
   check_could_fit(fill.count ? static_cast<double>(count) : volume / inlet.supply.mean_volume(), inlet,
-                  processes, name);
+                  setup.ranks->share().of, name);
 
-  Amount amount;
-  for (double drawn = 0;; ++amount.count) {
+  const Drawn in_lots = whole_lots(inlet.supply, {count, std::min(volume, room)}, setup);
+  Amount amount{in_lots.count};
+  for (double drawn = in_lots.volume;; ++amount.count) {
     const double its_volume = ball_mass(inlet.supply[amount.count].sphere.radius);
     amount.is_complete = amount.count == count || drawn + 0.5 * its_volume > volume;
     if (amount.is_complete || drawn > room) return amount;
@@ -69,53 +104,21 @@ Amount amount_of(const Fill& fill, const Inlet& inlet, std::uint64_t processes, 
   }
 }
 
-struct Placing {
-  /// This process's share.
-  std::vector<Grain> own;
-  std::uint64_t count = 0;
-};
-
-/// Each slab gets grains by its volume, and those that the one before had no room for.
-Placing place_by_slabs(const Inlet& inlet, std::uint64_t count, std::uint64_t most_in_slab,
-                       const Snapshot& world) {
-  const std::uint64_t slabs = (count + most_in_slab - 1) / most_in_slab;
-  const parallel::Share share = world.setup.ranks->share();
-  Placing placing;
-  std::vector<Grain> waiting;
-  double passed = 0;
-  for (std::uint64_t k = 0, next = 0; k < slabs; ++k) {
-    const insertion::RegionShape slab = inlet.region.slab(k, slabs);
-    passed += slab.volume() / inlet.region.volume();
-    // What is far too much for the slabs so far will not fit the rest.
-    waiting.resize(std::min<std::size_t>(waiting.size(), most_in_slab));
-    for (;
-         next < count && (k + 1 == slabs || static_cast<double>(next) < passed * static_cast<double>(count));
-         ++next)
-      waiting.push_back(inlet.supply[next]);
-    for (const Grain& grain : inlet.place(waiting, slab, k, placing.own, world)) {
-      ++placing.count;
-      if (grain.number % share.of == share.number) placing.own.push_back(grain);
-    }
-  }
-  if (slabs > 1) std::ranges::sort(placing.own, {}, &Grain::number);
-  return placing;
-}
-
 }  // namespace
 
-std::vector<Id> fill(const Fill& fill, Engine& engine, const std::string& name, std::uint64_t most_in_slab) {
+std::vector<Id> fill(const Fill& fill, Engine& engine, const std::string& name, std::uint64_t usual_in_slab) {
   const Snapshot world = engine.snapshot();
   const Inlet inlet(fill.region, fill.grains, world.state.next_id, world.setup, name);
-  const auto [count, is_complete] = amount_of(fill, inlet, world.setup.ranks->share().of, name);
-  const Placing placing = place_by_slabs(inlet, count, most_in_slab, world);
-  if (!is_complete || placing.count < count) {
+  const auto [count, is_complete] = amount_of(fill, inlet, world.setup, name);
+  const std::vector<Grain> placed = SlabPlan(inlet, count, usual_in_slab, world).place();
+  const std::uint64_t fitted = world.setup.ranks->total(placed.size());
+  if (!is_complete || fitted < count) {
     const std::string asked =
         fill.count ? std::to_string(*fill.count) : (is_complete ? "" : "more than ") + std::to_string(count);
-    throw Error(name + ": only " + std::to_string(placing.count) + " of " + asked + " balls fitted. " +
-                kFillAdvice);
+    throw Error(name + ": only " + std::to_string(fitted) + " of " + asked + " balls fitted. " + kFillAdvice);
   }
-  Balls own = inlet.supply.as_balls(placing.own);
-  for (const Grain& grain : placing.own) own.id.push_back(world.state.next_id + grain.number);
+  Balls own = inlet.supply.as_balls(placed);
+  for (const Grain& grain : placed) own.id.push_back(world.state.next_id + grain.number);
   return engine.add_share(own, world.state.next_id, id_after(world.state.next_id, count));
 }
 

@@ -10,7 +10,9 @@
 #include "dynamics/step/engine.hpp"
 #include "dynamics/step/host_rows.hpp"
 #include "geometry/limits.hpp"
+#include "parallel/arrays.hpp"
 #include "parallel/merge_blocks.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -57,23 +59,25 @@ void Engine::unpack_archive() {
   if (!state_.balls.archived_pairs.empty() || !state_.balls.archived_walls.empty()) settle(false);
 }
 
-std::vector<Id> Engine::add(const Balls& added) {
+std::vector<Id> Engine::add(const NewBalls& added) {
   check_idle();
   // An id that is given may have been that of such a ball.
-  if (!added.id.empty()) unpack_archive();
+  if (!added.ids().empty()) unpack_archive();
+  const Id highest = highest_id(added.ids(), setup_.team);
   std::vector<Id> ids = join(added, state_.next_id);
-  if (!ids.empty()) state_.next_id = std::max(state_.next_id, std::ranges::max(ids) + 1);
+  if (!ids.empty()) state_.next_id = std::max(state_.next_id, std::max(highest, ids.back()) + 1);
   return ids;
 }
 
-std::vector<Id> Engine::join(const Balls& added, Id first_id) {
+std::vector<Id> Engine::join(const NewBalls& added, Id first_id) {
+  const parallel::Stage stage("add");
   BallStore newcomers = admitted(added, setup_, first_id, state_.balls);
   std::vector<Id> ids(newcomers.id.begin(), newcomers.id.end());
   if (!ids.empty()) {
     note_change();
     divider_.note_new_balls();
   }
-  state_.balls.append(std::move(newcomers));
+  state_.balls.append(std::move(newcomers), setup_.team);
   return ids;
 }
 
@@ -85,24 +89,21 @@ std::vector<Id> Engine::add_share(const Balls& own, Id first_id, Id next_id) {
     list_.dissolve(true, state_.balls, state_.archive, *setup_.ranks, setup_.team);
     state_.balls.drop_ghosts();
   }
-  std::vector<Id> ids = join(own, first_id);
+  std::vector<Id> ids = join(NewBalls(own), first_id);
   state_.next_id = next_id;
   return ids;
 }
 
 void Engine::remove(std::span<const Id> ids) {
   check_idle();
-  std::vector<Id> gone(ids.begin(), ids.end());
-  if (gone.empty()) return;
+  if (ids.empty()) return;
   const HostRows rows(ids, state_.balls, slot_index_, setup_.team);
-  std::ranges::sort(gone);
-  gone.erase(std::ranges::unique(gone).begin(), gone.end());
   note_change();
   const std::vector<std::size_t> around = list_.patches().mark_around(rows.slots(), setup_.team);
-  state_.events.note_removal(state_.steps, gone);
+  state_.events.note_removal(state_.steps, ids, setup_.team);
 
   rows.set_each([&](std::size_t, Slot slot) { state_.balls.vacate(slot); });
-  state_.balls.vacancies += gone.size();
+  state_.balls.vacancies += rows.ball_count();
   end_parted_contacts(around);
 }
 
@@ -123,7 +124,7 @@ void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
   const Travel travel = travel_to(centers, rows.slots(), list_, setup_.team);
   note_change();
   const std::vector<std::size_t> around = list_.patches().mark_around(rows.slots(), setup_.team);
-  if (balls.fresh.empty()) balls.fresh.assign(balls.id.size(), 0);
+  if (balls.fresh.empty()) parallel::assign(balls.fresh, balls.id.size(), 0, setup_.team);
 
   rows.set_each([&](std::size_t row, Slot slot) {
     balls.sphere[slot].center = centers[row];
@@ -174,6 +175,9 @@ void Engine::set_rate(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Ro
 
 void Engine::set_external(Vec3 Load::* part, std::span<const Id> ids, const Vec3Rows& values) {
   check_idle();
+  const parallel::Stage stage("set");
+  parallel::note_traffic(
+      [&] { return ids.size() * (2 * sizeof(Id) + 3 * sizeof(Vec3) + sizeof(Sphere) + sizeof(Motion)); });
   const bool is_torque = part == &Load::torque;
   check_row_count(ids, values, is_torque ? "torques" : "forces");
   BallStore& balls = state_.balls;
@@ -181,7 +185,7 @@ void Engine::set_external(Vec3 Load::* part, std::span<const Id> ids, const Vec3
   rows.check_each([&](std::size_t row, Slot slot) { check_external(balls, slot, part, values[row]); });
   parallel::Buffer<Vec3>& column = is_torque ? balls.external_torque : balls.external_force;
   divider_.note_change();
-  if (column.empty()) column.assign(balls.id.size(), {});
+  if (column.empty()) parallel::assign(column, balls.id.size(), {}, setup_.team);
   rows.set_each([&](std::size_t row, Slot slot) { column[slot] = values[row]; });
 }
 
@@ -203,8 +207,8 @@ void Engine::replace_state(WorldState state) {
   trouble_ = {};
   parts_ = {};
   divider_.note_new_balls();
-  pass_.take_trouble();
-  pass_.take_exception();
+  pass_.take_findings();
+  outlets_.forget_departures();
   note_change();
   is_within_step_ = is_drifting_ = kick_is_owed_ = false;
 }

@@ -4,6 +4,9 @@
 #include <string>
 
 #include "carom/error.hpp"
+#include "geometry/limits.hpp"
+#include "parallel/arrays.hpp"
+#include "parallel/key_sort.hpp"
 #include "parallel/merge_blocks.hpp"
 
 namespace carom::dynamics {
@@ -25,6 +28,7 @@ struct RowOrder {
 HostRows::HostRows(std::span<const Id> ids, const BallStore& balls, SlotIndex& index,
                    const parallel::Team& team)
     : team_(team) {
+  if (ids.size() > kMostRows) throw Error("one call takes at most 2^32 - 1 ids");
   index.update(balls, team);
   slots_.reset(ids.size());
   const RowOrder order =
@@ -46,7 +50,16 @@ HostRows::HostRows(std::span<const Id> ids, const BallStore& balls, SlotIndex& i
         }
         return block;
       });
-  may_repeat_ = !order.ids_ascend && !order.slots_ascend;
+  if (!order.ids_ascend && !order.slots_ascend) find_last_rows();
+}
+
+void HostRows::find_last_rows() {
+  parallel::KeySort sorter;
+  const auto rows = sorter.order(slots_.size(), [&](std::size_t row) { return slots_[row]; }, team_);
+  last_rows_ = parallel::select(
+      rows.size(), team_,
+      [&](std::size_t k) { return k + 1 == rows.size() || slots_[rows[k]] != slots_[rows[k + 1]]; },
+      [&](std::size_t k) { return rows[k]; });
 }
 
 }  // namespace carom::dynamics

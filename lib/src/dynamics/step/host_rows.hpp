@@ -23,20 +23,29 @@ class HostRows {
     });
   }
 
-  /// `set(row, slot)`, with the effect of going through the rows in order. It cannot fail.
+  /// `set(row, slot)` in parallel, for the last row of each ball. It cannot fail.
   template <class Set>
   void set_each(const Set& set) const {
-    const auto set_block = [&](std::size_t begin, std::size_t end, std::size_t) {
-      for (std::size_t row = begin; row < end; ++row) set(row, slots_[row]);
-    };
-    may_repeat_ ? set_block(0, slots_.size(), 0)
-                : team_.for_each_block_without_fail(slots_.size(), kBallGrain, set_block);
+    const bool has_all = last_rows_.empty();
+    team_.for_each_block_without_fail(has_all ? slots_.size() : last_rows_.size(), kBallGrain,
+                                      [&](std::size_t begin, std::size_t end, std::size_t) {
+                                        for (std::size_t k = begin; k < end; ++k) {
+                                          const std::size_t row = has_all ? k : last_rows_[k];
+                                          set(row, slots_[row]);
+                                        }
+                                      });
   }
 
+  /// How many balls they are.
+  std::size_t ball_count() const { return last_rows_.empty() ? slots_.size() : last_rows_.size(); }
+
  private:
+  void find_last_rows();
+
   const parallel::Team& team_;
   parallel::Buffer<Slot> slots_;
-  bool may_repeat_ = false;
+  /// Empty if the order of the rows shows that no ball comes twice.
+  parallel::Buffer<std::uint32_t> last_rows_;
 };
 
 }  // namespace carom::dynamics

@@ -8,27 +8,12 @@
 #include "geometry/limits.hpp"
 #include "insertion/placer.hpp"
 #include "options/declared.hpp"
+#include "parallel/collect.hpp"
 
 namespace carom::dynamics {
 namespace {
 
 using insertion::Grain;
-
-/// Cheap, and true if in doubt.
-bool could_touch(const Box& box, const Sphere& ball, const PeriodicCell& cell) {
-  if (cell.is_turned()) return true;
-  const Vec3 offset = ball.center - middle(box);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const auto leans_along_it = [&](std::size_t other) {
-      return other != axis && cell.edge(other)[axis] != 0;
-    };
-    if (leans_along_it(1) || leans_along_it(2)) continue;
-    const double period = cell.period(axis);
-    const double distance = std::abs(period > 0 ? std::remainder(offset[axis], period) : offset[axis]);
-    if (distance > 0.5 * (box.max[axis] - box.min[axis]) + 2 * ball.radius) return false;
-  }
-  return true;
-}
 
 /// The time that a new ball needs to move by its diameter. It is long enough for a rebuild to be worth it,
 /// and short enough that a pour is never far ahead of its rate.
@@ -87,30 +72,30 @@ Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t tur
     for (const double radius : {supply.sizes().least_radius(), supply.sizes().greatest_radius()}) {
       const std::array<Grain, 2> sample{
           {{0, {region.bounds().min, radius}}, {1, {region.bounds().max, radius}}}};
-      check_admissible(supply.as_balls(sample), setup);
+      check_admissible(NewBalls(supply.as_balls(sample)), setup);
     }
   } catch (const Error& error) {
     throw Error(name + ": its balls would be refused: " + error.what());
   }
 }
 
+Box Inlet::reach_of(const insertion::RegionShape& slab) const {
+  // A new ball may slide by its radius.
+  return grown(slab.bounds(), 4 * supply.sizes().greatest_radius());
+}
+
+bool Inlet::is_in_reach(const Box& reach, const Sphere& ball, const PeriodicCell& cell) {
+  return is_present(ball) && cell.could_meet(reach, grown({ball.center, ball.center}, 2 * ball.radius));
+}
+
 std::vector<Grain> Inlet::place(std::vector<Grain>& waiting, const insertion::RegionShape& slab,
-                                std::uint64_t slab_number, std::span<const Grain> earlier,
+                                std::uint64_t turn, std::vector<Sphere> standing,
                                 const Snapshot& world) const {
   // So that no batch is offered the places of an earlier one.
   const std::uint64_t seed =
-      mix(mix(supply.grains().seed) + world.state.steps) + world.state.next_id + (slab_number << 40);
-  // Every process places the same balls, and so needs all that they could touch, even after they slide.
-  const Box reach = grown(slab.bounds(), 4 * supply.sizes().greatest_radius());
-  std::vector<Sphere> near;
-  const auto consider = [&](const Sphere& ball) {
-    if (is_present(ball) && could_touch(reach, ball, world.setup.cell)) near.push_back(ball);
-  };
-  for (const Sphere& ball : world.state.balls.own_spheres()) consider(ball);
-  for (const Grain& grain : earlier) consider(grain.sphere);
-  return insertion::Placer({slab, world.walls.all(), world.setup.options.domain, seed},
-                           world.setup.ranks->gathered(std::move(near)), world.setup.options.threads,
-                           world.setup.team)
+      mix(mix(supply.grains().seed) + world.state.steps) + world.state.next_id + (turn << 40);
+  return insertion::Placer({slab, world.walls.all(), world.setup.options.domain, seed}, std::move(standing),
+                           world.setup.options.threads, world.setup.team)
       .place(waiting);
 }
 
@@ -202,12 +187,19 @@ void PourSource::draw(const Due& due, PourState& progress, std::vector<Grain>& w
 /// and fewer are offered, until those that find room are the first in line.
 std::vector<Grain> PourSource::place_in_order(std::vector<Grain>& waiting, const Snapshot& world) const {
   constexpr double kShareToRetry = 0.9;
+  // Every process places the same batch.
+  const Box reach = inlet_.reach_of(inlet_.region);
+  const std::span<const Sphere> own = world.state.balls.own_spheres();
+  const std::vector<Sphere> standing = world.setup.ranks->gathered(parallel::collect<Sphere>(
+      own.size(), kBallGrain, world.setup.team, [&](std::size_t slot, std::vector<Sphere>& near) {
+        if (Inlet::is_in_reach(reach, own[slot], world.setup.cell)) near.push_back(own[slot]);
+      }));
   const insertion::SizeDistribution& sizes = inlet_.supply.sizes();
   if (sizes.least_radius() == sizes.greatest_radius())
-    return inlet_.place(waiting, inlet_.region, 0, {}, world);
+    return inlet_.place(waiting, inlet_.region, 0, standing, world);
   std::vector<Grain> offered = waiting;
   while (true) {
-    std::vector<Grain> placed = inlet_.place(offered, inlet_.region, 0, {}, world);
+    std::vector<Grain> placed = inlet_.place(offered, inlet_.region, 0, standing, world);
     if (placed.empty() || offered.empty() || placed.back().number < offered.front().number) {
       waiting.erase(waiting.begin(), waiting.begin() + std::ssize(placed));
       return placed;

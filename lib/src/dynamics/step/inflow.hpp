@@ -28,11 +28,15 @@ class Inlet {
   Inlet(const Region& region, const Grains& grains, std::uint64_t turn, const Setup& setup,
         const std::string& name);
 
-  /// Returns those of `waiting` that find room now in a slab of the region, and leaves the others. They also
-  /// keep clear of the `earlier` grains of all processes.
+  /// What is in reach of this box could touch a ball that is placed in the slab.
+  Box reach_of(const insertion::RegionShape& slab) const;
+  static bool is_in_reach(const Box& reach, const Sphere& ball, const PeriodicCell& cell);
+
+  /// Returns those of `waiting` that find room now in a slab of the region, and leaves the others. `standing`
+  /// has the balls of all processes that are in reach. Each `turn` offers other places.
   std::vector<insertion::Grain> place(std::vector<insertion::Grain>& waiting,
-                                      const insertion::RegionShape& slab, std::uint64_t slab_number,
-                                      std::span<const insertion::Grain> earlier, const Snapshot& world) const;
+                                      const insertion::RegionShape& slab, std::uint64_t turn,
+                                      std::vector<Sphere> standing, const Snapshot& world) const;
 
   insertion::RegionShape region;
   insertion::GrainSupply supply;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "geometry/shape_math.hpp"
 #include "parallel/collect.hpp"
@@ -101,21 +102,25 @@ std::optional<std::size_t> Outlets::outlet_of(Slot slot, const Drift& drift, con
   return std::nullopt;
 }
 
-void Outlets::take(const Drift& drift, BallStore& balls, std::span<Tally> tallies, Decomposition& ranks,
-                   const parallel::Team& team) {
+void Outlets::take(const Drift& drift, BallStore& balls, const parallel::Team& team) {
   if (empty()) return;
+  ++drifts_;
   const bool are_listed = drift.travel <= 2 * skin_;
-  std::vector<Departure> departures = parallel::collect<Departure>(
+  const std::vector<Departure> departures = parallel::collect<Departure>(
       are_listed ? near_.size() : balls.size(), kBallGrain, team,
       [&](std::size_t k, std::vector<Departure>& gone) {
         const Slot slot = are_listed ? near_[k] : static_cast<Slot>(k);
         if (const auto outlet = outlet_of(slot, drift, balls))
-          gone.push_back({balls.id[slot], *outlet, balls.motion[slot].mass, slot});
+          gone.push_back({drifts_, balls.id[slot], *outlet, balls.motion[slot].mass, slot});
       });
+  uncounted_.insert(uncounted_.end(), departures.begin(), departures.end());
   for (const Departure& departure : departures) balls.vacate(departure.slot);
   balls.vacancies += departures.size();
-  departures = ranks.gathered(std::move(departures));
-  std::ranges::sort(departures, {}, &Departure::id);
+}
+
+void Outlets::count(std::span<Tally> tallies, Decomposition& ranks) {
+  std::vector<Departure> departures = ranks.gathered(std::exchange(uncounted_, {}));
+  std::ranges::sort(departures, {}, [](const Departure& one) { return std::pair(one.drift, one.id); });
   for (const Departure& departure : departures) {
     ++tallies[departure.outlet].balls;
     tallies[departure.outlet].mass += departure.mass;

@@ -47,10 +47,14 @@ class Outlets {
     std::span<const Detour> held;
   };
 
-  /// Vacates the slots of those whose centers have passed through one, and counts them in its tally. Of
-  /// several, the first in the options counts the ball.
-  void take(const Drift& drift, BallStore& balls, std::span<Tally> tallies, Decomposition& ranks,
-            const parallel::Team& team);
+  /// Vacates the slots of those whose centers have passed through one. Of several, the first in the options
+  /// takes the ball.
+  void take(const Drift& drift, BallStore& balls, const parallel::Team& team);
+
+  bool has_uncounted() const { return !uncounted_.empty(); }
+  /// Adds those that any process has taken, in an order that does not depend on how often this is called.
+  void count(std::span<Tally> tallies, Decomposition& ranks);
+  void forget_departures() { uncounted_.clear(); }
 
  private:
   struct OutletRegion {
@@ -59,6 +63,7 @@ class Outlets {
     Vec3 cell_shift;
   };
   struct Departure {
+    std::uint64_t drift;
     Id id;
     std::size_t outlet;
     double mass;
@@ -74,6 +79,8 @@ class Outlets {
   std::vector<Slot> near_;
   /// Those, as watch() found them.
   std::vector<Detour> watched_;
+  std::uint64_t drifts_ = 0;
+  std::vector<Departure> uncounted_;
 };
 
 }  // namespace carom::dynamics

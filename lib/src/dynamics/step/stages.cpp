@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "parallel/merge_blocks.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -26,6 +27,14 @@ Integrator::Drift kick_and_drift(const Setup& setup, const Integrator& integrato
                                  std::span<const Patch> patches, const Vec3* anchors, BallStore& balls) {
   balls.half_step.clear();
   balls.fresh.clear();
+  // Each center and motion is read and written. A ball without contacts has no load to read.
+  parallel::note_traffic([&] {
+    std::size_t loaded = 0;
+    for (const Patch& patch : patches)
+      loaded += std::min(patch.size(), 2 * patch.live_count + patch.wall_contacts.size());
+    return balls.size() * (2 * sizeof(Sphere) + 2 * sizeof(Motion) + sizeof(Vec3)) +
+           (balls.load.empty() ? 0 : loaded * sizeof(Load));
+  });
   const Integrator::Drift drift =
       parallel::merge_blocks(patches.size(), 1, setup.team, [&](std::size_t index, std::size_t) {
         return integrator.drift(kicks, patches[index], anchors, balls);

@@ -8,8 +8,9 @@
 namespace carom::dynamics {
 
 /// Uses up what the latest step left for this one.
-Integrator::Drift kick_and_drift(const Setup& setup, const Integrator& integrator, Integrator::Kicks kicks,
-                                 std::span<const Patch> patches, const Vec3* anchors, BallStore& balls);
+[[gnu::noinline]] Integrator::Drift kick_and_drift(const Setup& setup, const Integrator& integrator,
+                                                   Integrator::Kicks kicks, std::span<const Patch> patches,
+                                                   const Vec3* anchors, BallStore& balls);
 
 /// The closing kick under a force law, where the contact pass has not given it.
 void kick_into_half_step(const Setup& setup, const Integrator& integrator, std::span<const Patch> patches,

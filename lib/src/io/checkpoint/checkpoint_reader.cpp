@@ -183,18 +183,22 @@ Checkpoint CheckpointReader::whole() const {
   return checkpoint;
 }
 
-void CheckpointReader::for_each_contacts(bool with_wall, std::uint64_t ranks,
+void CheckpointReader::for_each_contacts(bool with_wall, const dynamics::BallStore& balls,
+                                         parallel::Peers& ranks,
                                          const std::function<void(dynamics::ContactTable)>& visit) const {
-  for (parallel::Share part{0, ranks}; part.number < part.of; ++part.number) {
-    in_pieces(part.first(contacts_), part.size(contacts_), [&](std::uint64_t first, std::uint64_t count) {
-      if (with_wall &&
-          std::ranges::none_of(read_keys(file_, "contacts/key", first, count), &ContactKey::with_wall))
-        return;
-      dynamics::ContactTable piece = read_contacts(first, count);
-      piece.erase_if([=](const ContactKey& key) { return key.with_wall != with_wall; });
-      visit(std::move(piece));
-    });
-  }
+  const parallel::Share share = ranks.share();
+  const dynamics::ContactRouter router(balls, ranks);
+  // The first share is the longest, and all ranks take as many turns.
+  in_pieces(0, parallel::Share{0, share.of}.size(contacts_), [&](std::uint64_t done, std::uint64_t count) {
+    const std::uint64_t first = share.first(contacts_) + done;
+    count = std::min(count, share.size(contacts_) - done);
+    if (with_wall &&
+        std::ranges::none_of(read_keys(file_, "contacts/key", first, count), &ContactKey::with_wall))
+      count = 0;
+    dynamics::ContactTable piece = read_contacts(first, count);
+    piece.erase_if([=](const ContactKey& key) { return key.with_wall != with_wall; });
+    visit(router.routed(std::move(piece)));
+  });
 }
 
 void CheckpointReader::restore(World& world, const State& summary, const Adapt& adapt) const {
@@ -203,7 +207,7 @@ void CheckpointReader::restore(World& world, const State& summary, const Adapt& 
   dynamics::Engine& engine = dynamics::Engine::of(world);
   naming_file(name_, [&] {
     dynamics::PairRestorer pairs(engine);
-    for_each_contacts(false, engine.setup().ranks->share().of,
+    for_each_contacts(false, engine.state().balls, *engine.setup().ranks,
                       [&](const dynamics::ContactTable& piece) { pairs.add(piece); });
   });
 }
@@ -230,7 +234,7 @@ void CheckpointReader::restore_all_but_pairs(World& world, const State& summary,
 
     // All at once, since `adapt` may give the walls another order. They are few beside the pairs.
     dynamics::StatePiece on_walls;
-    for_each_contacts(true, share.of,
+    for_each_contacts(true, restorer.balls(), ranks,
                       [&](const dynamics::ContactTable& piece) { on_walls.contacts.append(piece); });
     if (adapt) adapt(on_walls);
     on_walls.contacts.sort();

@@ -5,11 +5,11 @@
 #include <string_view>
 
 #include "carom/io/checkpoint.hpp"
+#include "dynamics/state/contact_router.hpp"
 #include "dynamics/state/state_piece.hpp"
 #include "io/checkpoint/hdf5_file.hpp"
 #include "io/checkpoint/migration.hpp"
 #include "io/checkpoint/scene_record.hpp"
-#include "parallel/share.hpp"
 
 namespace carom::io {
 
@@ -42,9 +42,9 @@ class CheckpointReader {
   void restore_all_but_pairs(World& world, const State& summary, const Adapt& adapt = {}) const;
 
  private:
-  /// Visits pieces of all contacts with walls, or of all pairs. Every rank looks at all, in pieces that suit
-  /// its share.
-  void for_each_contacts(bool with_wall, std::uint64_t ranks,
+  /// Visits pieces of the contacts with walls, or of the pairs. Each rank reads a share, and gets those of
+  /// its `balls`.
+  void for_each_contacts(bool with_wall, const dynamics::BallStore& balls, parallel::Peers& ranks,
                          const std::function<void(dynamics::ContactTable)>& visit) const;
   Balls read_balls(std::uint64_t first, std::uint64_t count) const;
   /// With all else that belongs to a ball. Only version 1 needs `loads`.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "carom/error.hpp"
-#include "dynamics/observe/digest.hpp"
 #include "dynamics/saving.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/layout.hpp"
@@ -56,6 +55,11 @@ BallExtras BallExtras::of(const dynamics::Snapshot& world) {
   return {any_has(balls.external_force), any_has(balls.external_torque), any_has(balls.load_terms)};
 }
 
+void BallExtras::complete(dynamics::StatePiece& piece) const {
+  piece.external_forces.resize(forces ? piece.balls.size() : 0);
+  piece.external_torques.resize(torques ? piece.balls.size() : 0);
+}
+
 CheckpointWriter::CheckpointWriter(const std::filesystem::path& path, std::uint64_t balls, BallExtras extras,
                                    dynamics::StatePiece empty)
     : extras_(extras), draft_(check(path)), file_(draft_, path, balls) {
@@ -74,8 +78,7 @@ void CheckpointWriter::append(dynamics::StatePiece piece) {
   for_each_named_column(piece.balls, [&](const char* name, const auto& column) {
     file_.append(std::string("balls/") + name, std::span(column));
   });
-  piece.external_forces.resize(extras_.forces ? piece.balls.size() : 0);
-  piece.external_torques.resize(extras_.torques ? piece.balls.size() : 0);
+  extras_.complete(piece);
   append_doubles(file_, "balls/external_force", piece.external_forces);
   append_doubles(file_, "balls/external_torque", piece.external_torques);
   append_half_steps(file_, std::span(piece.balls.id).first(extras_.half_steps ? piece.balls.size() : 0),
@@ -88,10 +91,9 @@ void CheckpointWriter::append(dynamics::StatePiece piece) {
   file_.append<std::uint64_t>("events/step", column_of(piece.events, &ContactEvent::step));
   file_.append<std::uint8_t>("events/began",
                              column_of<ContactEvent, bool, std::uint8_t>(piece.events, &ContactEvent::began));
-  digest_ += dynamics::digest(piece.balls);
 }
 
-void CheckpointWriter::commit(const World& world, const State& summary,
+void CheckpointWriter::commit(const World& world, const State& summary, std::uint64_t digest,
                               std::optional<std::uint64_t> last_step) {
   const WorldOptions& options = world.options();
   const std::string text =
@@ -103,7 +105,7 @@ void CheckpointWriter::commit(const World& world, const State& summary,
   }
   file_.set(kVersionKey, kCheckpointVersion);
   file_.set("steps", summary.steps);
-  file_.set("digest", digest_);
+  file_.set("digest", digest);
   if (last_step) file_.set("last_step", *last_step);
   file_.close();
   draft_.commit();
@@ -117,7 +119,7 @@ void write_checkpoint(const std::filesystem::path& path, const World& world,
   dynamics::StatePieces pieces(engine.snapshot(), engine.contacts());
   CheckpointWriter writer(path, pieces.ball_count(), BallExtras::of(engine.snapshot()), pieces.next(0));
   while (pieces.has_more()) writer.append(pieces.next(dynamics::StatePiece::usual_size(pieces.ball_count())));
-  writer.commit(world, summary, last_step);
+  writer.commit(world, summary, world.digest(), last_step);
 }
 
 }  // namespace carom::io

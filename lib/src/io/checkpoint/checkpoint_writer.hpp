@@ -16,6 +16,8 @@ struct BallExtras {
 
   /// Those that any process has.
   static BallExtras of(const dynamics::Snapshot& world);
+  /// Gives a piece zeros for the forces and torques that it lacks.
+  void complete(dynamics::StatePiece& piece) const;
 };
 
 /// Writes a checkpoint from the pieces of a State, as dynamics::StatePieces gives them.
@@ -30,13 +32,13 @@ class CheckpointWriter {
   static std::filesystem::path check(const std::filesystem::path& path);
 
   void append(dynamics::StatePiece piece);
-  void commit(const World& world, const State& summary, std::optional<std::uint64_t> last_step);
+  void commit(const World& world, const State& summary, std::uint64_t digest,
+              std::optional<std::uint64_t> last_step);
 
  private:
   BallExtras extras_;
   Draft draft_;
   Hdf5File file_;
-  std::uint64_t digest_ = 0;
 };
 
 }  // namespace carom::io

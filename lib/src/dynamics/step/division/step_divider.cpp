@@ -1,30 +1,11 @@
 #include "dynamics/step/division/step_divider.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "geometry/shape_math.hpp"
-#include "parallel/merge_blocks.hpp"
 
 namespace carom::dynamics {
-namespace {
-
-double most_external_push(const BallStore& balls, const parallel::Team& team) {
-  if (balls.external_force.empty()) return 0;
-  return parallel::merge_blocks(balls.size(), kBallGrain, team,
-                                [&](std::size_t begin, std::size_t end) {
-                                  BallPace found;
-                                  for (std::size_t slot = begin; slot < end; ++slot) {
-                                    const double force = sum_of_sizes(balls.external_force[slot]);
-                                    const Motion& motion = balls.motion[slot];
-                                    if (force > 0 && motion.frozen == 0)
-                                      found.push = std::max(found.push, force / motion.mass);
-                                  }
-                                  return found;
-                                })
-      .push;
-}
-
-}  // namespace
 
 StepDivider::StepDivider(const Setup& setup) : gravity_(length(setup.options.gravity)) {
   for (std::size_t wall = 0; wall < setup.options.walls.size(); ++wall)
@@ -43,12 +24,20 @@ Need StepDivider::next_part(const Outlook& world, const StepParts& parts, const 
   if (!has_bounds_) {
     prepare.close_own();
     own_ = {survey_.measure(world)};
-    external_push_ = most_external_push(world.balls, world.setup.team);
+    external_push_ = own_.balls.external_push;
     has_bounds_ = true;
   }
   const StepRule& rule = parts.has_begun() ? kPartOfStep : kWholeStep;
   const Halvings fewest = parts.fewest_halvings();
-  if (!suspect_mass(world, bounds_for(world, fewest), rule, fewest)) return {fewest};
+  const std::optional<Bounds> agreed = std::exchange(agreed_, {});
+  const bool suits = !suspect_mass(world, agreed ? *agreed : bounds_for(world, fewest), rule, fewest);
+  foreseen_drift_.reset();
+  if (suits && agreed) {
+    const double length = halved(world.setup.options.dt, fewest);
+    const double change = agreed->slack + 0.5 * length * (agreed->balls.push + gravity_);
+    foreseen_drift_ = agreed->balls.velocities.widened(change).scaled(kRoomForRounding * length);
+  }
+  if (suits) return {fewest};
 
   measure(world, prepare);
   Need need = search(world, rule, fewest, prepare);
@@ -62,10 +51,14 @@ Need StepDivider::next_part(const Outlook& world, const StepParts& parts, const 
 }
 
 StepDivider::Bounds StepDivider::bounds_for(const Outlook& world, Halvings halvings) const {
+  return world.setup.ranks->merged(own_bounds(world, halvings));
+}
+
+StepDivider::Bounds StepDivider::own_bounds(const Outlook& world, Halvings halvings) const {
   Bounds bounds = own_;
   bounds.balls.overlap = world.deepest_overlap;
   bounds.walls = world.walls.pace_until(world.time + halved(world.setup.options.dt, halvings));
-  return world.setup.ranks->merged(bounds);
+  return bounds;
 }
 
 /// As Census::suspect_mass, for the worst that a pair, a wall or an outlet can offer.
@@ -73,7 +66,6 @@ std::optional<double> StepDivider::suspect_mass(const Outlook& world, const Boun
                                                 const StepRule& rule, Halvings halvings) const {
   // Up to this turn in a step, the speed of a wall at a ball that meets it grows by less than a quarter.
   constexpr double kMostTurn = 1.0 / 16;
-  constexpr double kRoomForRounding = 1 + 0x1p-20;
   if (census_.most_radius() == 0) return std::nullopt;
   const double length = halved(world.setup.options.dt, halvings);
   const BallPace& balls = bounds.balls;

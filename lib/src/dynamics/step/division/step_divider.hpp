@@ -14,26 +14,19 @@ class StepDivider {
   explicit StepDivider(const Setup& setup);
 
   /// Call when balls have come, or the host has changed their motion or forces.
-  void note_new_balls() { has_census_ = has_bounds_ = false; }
-  void note_change() { has_bounds_ = false; }
+  void note_new_balls() {
+    has_census_ = false;
+    note_change();
+  }
+  void note_change() {
+    has_bounds_ = false;
+    agreed_.reset();
+  }
 
   /// Call after each part of `length`, with the velocities that the drift or a collision has left, and the
   /// greatest force of contacts and the coupling.
   void note_part(double length, const Travel& velocities, double most_force);
 
-  /// What a survey needs done to the world. All processes do the last two together.
-  struct Preparations {
-    /// Gives the closing kick.
-    parallel::FunctionRef<void()> close_own;
-    /// The same, and brings the ghosts up to date.
-    parallel::FunctionRef<void()> close_all;
-    parallel::FunctionRef<void()> rebuild;
-  };
-
-  /// More than StepParts::kMostHalvings if no part will do. All processes ask together.
-  Need next_part(const Outlook& world, const StepParts& parts, const Preparations& prepare);
-
- private:
   /// Of all the balls and walls of one process, or of all.
   struct Bounds {
     BallPace balls{};
@@ -48,6 +41,26 @@ class StepDivider {
     }
   };
 
+  /// Of this process, for a next part of so many halvings.
+  Bounds own_bounds(const Outlook& world, Halvings halvings) const;
+  /// With those of all processes for the longest next part, next_part() mostly needs no message.
+  void agree_on(const Bounds& of_all) { agreed_ = of_all; }
+
+  /// What a survey needs done to the world. All processes do the last two together.
+  struct Preparations {
+    /// Gives the closing kick.
+    parallel::FunctionRef<void()> close_own;
+    /// The same, and brings the ghosts up to date.
+    parallel::FunctionRef<void()> close_all;
+    parallel::FunctionRef<void()> rebuild;
+  };
+
+  /// More than StepParts::kMostHalvings if no part will do. All processes ask together.
+  [[gnu::noinline]] Need next_part(const Outlook& world, const StepParts& parts, const Preparations& prepare);
+  /// If that has needed no message: bounds on how far the drift of the part moves any process's balls.
+  const std::optional<Travel>& foreseen_drift() const { return foreseen_drift_; }
+
+ private:
   Bounds bounds_for(const Outlook& world, Halvings halvings) const;
   std::optional<double> suspect_mass(const Outlook& world, const Bounds& bounds, const StepRule& rule,
                                      Halvings halvings) const;
@@ -63,6 +76,8 @@ class StepDivider {
   bool has_bounds_ = false;
   /// Of this process.
   Bounds own_;
+  std::optional<Bounds> agreed_;
+  std::optional<Travel> foreseen_drift_;
   /// Of its external forces.
   double external_push_ = 0;
   /// Of all processes, as measure() found it.

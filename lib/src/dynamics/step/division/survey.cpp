@@ -7,20 +7,17 @@
 #include "geometry/shape_math.hpp"
 #include "parallel/collect.hpp"
 #include "parallel/merge_blocks.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::dynamics {
-namespace {
-
-/// A bound and what it bounds round differently.
-constexpr double kRoomForRounding = 1 + 0x1p-20;
-
-}  // namespace
 
 BallPace Survey::measure(const Outlook& world) {
   const BallStore& balls = world.balls;
   const std::span<const Patch> patches = world.list.patches().all();
   pushes_.reset(balls.id.size());
   least_masses_.resize(patches.size());
+  parallel::note_traffic(
+      [&] { return balls.size() * (sizeof(Sphere) + sizeof(Motion) + sizeof(Load) + 2 * sizeof(Id)); });
   BallPace pace =
       parallel::merge_blocks(patches.size(), 1, world.setup.team, [&](std::size_t index, std::size_t) {
         BallPace found;
@@ -33,6 +30,9 @@ BallPace Survey::measure(const Outlook& world) {
           if (balls.is_vacant(slot)) continue;
           found.velocities.add(motion.velocity);
           found.push = std::max(found.push, push);
+          if (!balls.external_force.empty() && motion.frozen == 0 && balls.external_force[slot] != Vec3{})
+            found.external_push =
+                std::max(found.external_push, sum_of_sizes(balls.external_force[slot]) / motion.mass);
           found.add_speed(dot(motion.velocity, motion.velocity), balls.id[slot]);
           found.has_frozen = found.has_frozen || motion.frozen != 0;
           found.has_size = found.has_size || balls.sphere[slot].radius > 0;
@@ -73,7 +73,7 @@ Need Survey::need(const Outlook& world, const Encounters& encounters, const Ball
   const bool lists_walls = reach.to_walls <= std::max(world.list.room_to_walls(), 0.0);
   if (!lists_walls) find_walls_in_reach(world, encounters);
   const std::span<const Patch> patches = world.list.patches().all();
-  in_reach_.resize(world.setup.team.size());
+  in_reach_.make_room(world.setup.team);
   Need need = parallel::merge_worker_blocks(
       patches.size(), 1, world.setup.team, [&](std::size_t index, std::size_t, std::size_t worker) {
         Need found;
@@ -124,7 +124,8 @@ Need Survey::of_swept_pairs(const Outlook& world, const Encounters& encounters, 
   const auto mover_at = [&, own = balls.id.size()](std::size_t row) {
     return row < own ? mover(balls, row) : fast[row - own];
   };
-  std::vector<SweptBall> swept(balls.id.size() + fast.size());
+  parallel::Buffer<SweptBall> swept;
+  swept.reset(balls.id.size() + fast.size());
   team.for_each_block(swept.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t row = begin; row < end; ++row) {
       const Encounters::Mover ball = mover_at(row);
@@ -138,19 +139,20 @@ Need Survey::of_swept_pairs(const Outlook& world, const Encounters& encounters, 
   if (!search_)
     search_ =
         std::make_unique<SweptSearch>(SearchOptions{.domain = options.domain, .threads = options.threads});
-  std::vector<Need> needs(team.size());
+  parallel::PerWorker<Need> needs(team);
   search_->for_each_pair(swept, team, [&](const SweptPair& pair, std::size_t worker) {
     const Need found = encounters.of_pair(mover_at(pair.rows.i), mover_at(pair.rows.j), pair.offset);
     if (found.cause) needs[worker].add(found);
   });
   Need need;
-  for (const Need& part : needs) need.add(part);
+  for (const Need& part : needs.all()) need.add(part);
   return need;
 }
 
 void Survey::find_walls_in_reach(const Outlook& world, const Encounters& encounters) {
   const parallel::Team& team = world.setup.team;
-  std::vector<Sphere> reaches(world.balls.size());
+  parallel::Buffer<Sphere> reaches;
+  reaches.reset(world.balls.size());
   team.for_each_block(reaches.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t slot = begin; slot < end; ++slot) {
       const Encounters::Mover ball = mover(world.balls, slot);

@@ -4,9 +4,13 @@
 
 #include "dynamics/neighbors/verlet_list.hpp"
 #include "dynamics/step/division/encounters.hpp"
+#include "parallel/per_worker.hpp"
 #include "search/swept_search.hpp"
 
 namespace carom::dynamics {
+
+/// A bound and what it bounds round differently.
+inline constexpr double kRoomForRounding = 1 + 0x1p-20;
 
 /// A world, between two steps or two parts of one.
 struct Outlook {
@@ -24,6 +28,8 @@ struct Outlook {
 struct BallPace {
   Travel velocities{};
   double push = 0;
+  /// The same for the external forces alone.
+  double external_push = 0;
   /// As Outlook::deepest_overlap.
   double overlap = 0;
   /// The squared speed of the fastest ball, and its id.
@@ -36,6 +42,7 @@ struct BallPace {
   void add(const BallPace& other) {
     velocities.add(other.velocities);
     push = std::max(push, other.push);
+    external_push = std::max(external_push, other.external_push);
     overlap = std::max(overlap, other.overlap);
     add_speed(other.top_square, other.fastest);
     has_frozen = has_frozen || other.has_frozen;
@@ -84,8 +91,7 @@ class Survey {
   parallel::Buffer<std::uint64_t> pushes_;
   /// By patch.
   std::vector<double> least_masses_;
-  /// By worker.
-  std::vector<parallel::Buffer<std::uint64_t>> in_reach_;
+  parallel::PerWorker<parallel::Buffer<std::uint64_t>> in_reach_;
   // These are made only if a ball outruns the list.
   std::unique_ptr<SweptSearch> search_;
   std::unique_ptr<walls::WallFinder> wall_finder_;
