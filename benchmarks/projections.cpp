@@ -73,7 +73,7 @@ Flow million_of(Bed bed) {
 struct Stepping {
   const char* name;
   Bed bed;
-  /// In a gas, enough for several rebuilds.
+  /// In a gas, enough for many rebuilds, and a new order in memory.
   int steps;
   std::optional<Law> law{};
   HostStep host_step = nullptr;
@@ -105,11 +105,11 @@ void register_projections() {
           ->Iterations(1);
   }
   for (const Stepping& stepping : {Stepping{"dense", kDenseBed, 10},
-                                   {"gas", kGas, 60},
-                                   {"impulse_gas", kGas, 60, Impulse{}},
+                                   {"gas", kGas, 200},
+                                   {"impulse_gas", kGas, 200, Impulse{}},
                                    {"impulse_dense", kDenseBed, 3, Impulse{0.5, 0.5}},
                                    {"coupled_dense", kDenseBed, 10, {}, with_coupling},
-                                   {"coupled_gas", kGas, 60, {}, with_coupling},
+                                   {"coupled_gas", kGas, 200, {}, with_coupling},
                                    {"set_force_dense", kDenseBed, 10, {}, with_threaded_set_force}})
     benchmark::RegisterBenchmark((std::string("projection/world/") + stepping.name).c_str(), project_steps,
                                  stepping)

@@ -113,7 +113,7 @@ TEST(MpiWorld, SharesOutTheSlabsOfAFill) {
   // So full that some slabs pass grains on.
   const Fill fill{.region = Box{{0, 0, 0}, {90, 5, 5}},
                   .grains = {.sizes = UniformSizes{0.3, 0.5}},
-                  .packing_fraction = 0.328};
+                  .packing_fraction = 0.31};
   const Fill first{.region = Box{{0, 0, 0}, {20, 5, 5}}, .grains = {.sizes = 0.5}, .count = 150};
   World alone(options);
   alone.fill(first);

@@ -1,7 +1,9 @@
 #include "hash/bins.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <array>
+#include <bit>
+#include <numeric>
 
 #include "parallel/stage.hpp"
 
@@ -11,11 +13,11 @@ namespace {
 /// About 40 microseconds of work: many tasks for each thread, and next to no cost for starting one.
 constexpr std::size_t kMembersPerTask = 16 * kBlockSize;
 
-/// Each binner leaves a chunk partly empty in each tile. Limiting their number bounds that waste by 16 bytes
-/// a member; with tiles of the usual population it allows over a hundred.
+/// Each binner leaves a chunk partly empty in each tile. Limiting their number bounds that waste by 32 bytes
+/// a member, and allows some 80 even where most tiles are nearly empty.
 std::size_t most_binners(std::size_t members, std::size_t tiles) {
   constexpr std::size_t kAlwaysAllowed = 4;
-  return std::max(kAlwaysAllowed, 16 * members / (tiles * parallel::Buckets<Member>::kChunkBytes / 2));
+  return std::max(kAlwaysAllowed, 32 * members / (tiles * parallel::Buckets<Member>::kChunkBytes / 2));
 }
 
 }  // namespace
@@ -24,7 +26,9 @@ template <Shape S>
 void Bins<S>::fill(const Source<S>& source, const Members& members, const Tiling& tiling,
                    TilePlanner<S>& planner, const parallel::Team& team) {
   planner.list_tiles(tiling, tiles_, team);
-  const std::size_t tasks = (members.size() + kMembersPerTask - 1) / kMembersPerTask;
+  // Listed members are scattered over the input, and take several times as long.
+  const std::size_t grain = members.are_rows() ? kMembersPerTask : kMembersPerTask / 4;
+  const std::size_t tasks = (members.size() + grain - 1) / grain;
   const std::size_t workers = std::min({team.size(), tasks, most_binners(members.size(), tiles_.size())});
   while (all_binners_.size() < workers) all_binners_.push_back(std::make_unique<Binner<S>>());
   binners_ = std::span(all_binners_).first(workers);
@@ -37,7 +41,7 @@ void Bins<S>::fill(const Source<S>& source, const Members& members, const Tiling
   const auto bin_share = [&](std::size_t begin, std::size_t end, std::size_t worker) {
     binners_[worker]->bin(members, begin, end);
   };
-  team.for_each_block(members.size(), kMembersPerTask, bin_share, workers);
+  team.for_each_block(members.size(), grain, bin_share, workers);
   list_occupied(team);
   parallel::note_traffic([&] { return members.size() * kFields<S> * sizeof(double) + bytes_of_copies(); });
 }
@@ -51,20 +55,34 @@ std::size_t Bins<S>::bytes_of_copies() const {
 
 template <Shape S>
 void Bins<S>::list_occupied(const parallel::Team& team) {
-  occupied_.resize(tiles_.size());
+  counted_.reset(tiles_.size());
   team.for_each_block(tiles_.size(), 1 + 2048 / binners_.size(),
                       [&](std::size_t begin, std::size_t end, std::size_t) {
                         for (auto tile = static_cast<std::uint32_t>(begin); tile < end; ++tile) {
-                          occupied_[tile] = {tile, 0, 0};
+                          Occupied sum{tile, 0, 0};
                           for (const auto& binner : binners_) {
-                            occupied_[tile].residents += binner->residents().size(tile);
-                            occupied_[tile].oversize += binner->oversize().size(tile);
+                            sum.residents += binner->residents().size(tile);
+                            sum.oversize += binner->oversize().size(tile);
                           }
+                          counted_[tile] = sum;
                         }
                       });
-  const auto size = [](const Occupied& tile) { return tile.residents + tile.oversize; };
-  std::erase_if(occupied_, [&](const Occupied& tile) { return tile.residents == 0 || size(tile) < 2; });
-  std::ranges::sort(occupied_, std::greater(), size);
+  // A counting sort by eighths of an octave, which is near enough. The last class has the tiles without
+  // pairs.
+  static constexpr std::size_t kClasses = 8 * 34;
+  const auto class_of = [](const Occupied& tile) -> std::size_t {
+    const std::size_t size = tile.residents + tile.oversize;
+    const std::size_t eighths =
+        (std::bit_cast<std::uint32_t>(static_cast<float>(size)) - std::bit_cast<std::uint32_t>(1.0F)) >> 20;
+    return tile.residents == 0 || size < 2 ? kClasses : kClasses - std::min(eighths, kClasses);
+  };
+  std::array<std::uint32_t, kClasses + 2> starts{};
+  for (const Occupied& tile : counted_) ++starts[class_of(tile) + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  const std::size_t with_pairs = starts[kClasses];
+  occupied_.reset(counted_.size());
+  for (const Occupied& tile : counted_) occupied_[starts[class_of(tile)]++] = tile;
+  occupied_.resize(with_pairs);
 }
 
 template <Shape S>
@@ -91,15 +109,16 @@ void Bins<S>::gather_members(const Occupied& tile, parallel::Buffer<Member>& mem
 }
 
 template <Shape S>
-void Bins<S>::gather_visitors(parallel::Buffer<Member>& members) const {
-  std::size_t count = 0;
-  for (const auto& binner : binners_) count += binner->visitors().size(0);
-  members.reset(count);
-  Member* out = members.data();
-  for (const auto& binner : binners_) {
-    binner->visitors().for_each_span(
+void Bins<S>::gather_visitors(parallel::Buffer<Member>& members, const parallel::Team& team) const {
+  std::vector<std::size_t> starts{0};
+  for (const auto& binner : binners_) starts.push_back(starts.back() + binner->visitors().size(0));
+  members.reset(starts.back());
+  const auto gather = [&](std::size_t k, std::size_t) {
+    Member* out = &members[starts[k]];
+    binners_[k]->visitors().for_each_span(
         0, [&](std::span<const Member> span) { out = std::ranges::copy(span, out).out; });
-  }
+  };
+  team.for_each(members.empty() ? 0 : binners_.size(), gather, 1 + members.size() / kMembersPerTask);
 }
 
 template class Bins<Shape::ball>;

@@ -25,7 +25,7 @@ class Bins {
   [[gnu::noinline]] void fill(const Source<S>& source, const Members& members, const Tiling& tiling,
                               TilePlanner<S>& planner, const parallel::Team& team);
 
-  /// The tiles that may hold a pair, largest first, so that none is left to finish alone.
+  /// The tiles that may hold a pair, about largest first, so that none is left to finish alone.
   std::span<const Occupied> occupied() const { return occupied_; }
 
   std::size_t bytes_of_copies() const;
@@ -35,7 +35,7 @@ class Bins {
   void gather_members(const Occupied& tile, parallel::Buffer<Member>& members) const;
 
   /// The members whose pairs with each other this round does not report.
-  void gather_visitors(parallel::Buffer<Member>& members) const;
+  void gather_visitors(parallel::Buffer<Member>& members, const parallel::Team& team) const;
 
  private:
   template <class Visit>
@@ -46,7 +46,7 @@ class Bins {
   parallel::Slabs slabs_;
   std::vector<std::unique_ptr<Binner<S>>> all_binners_;
   std::span<const std::unique_ptr<Binner<S>>> binners_;
-  std::vector<Occupied> occupied_;
+  parallel::Buffer<Occupied> counted_, occupied_;
 };
 
 }  // namespace carom::hash

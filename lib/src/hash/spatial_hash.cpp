@@ -59,7 +59,7 @@ void SpatialHash<S>::run_rounds(const Job& job, Members members, Tiling tiling, 
       workspace.bins.fill(job.source, members, tiling, workspace.planner, team);
     }
     test_tiles(job, workspace.bins, tiling, team, stats);
-    workspace.bins.gather_visitors(workspace.members);
+    workspace.bins.gather_visitors(workspace.members, team);
     members = std::span<const Member>(workspace.members);
     if (!may_hold_pairs(members)) return;
     const Flags visitor = tiling.visitor;

@@ -1,8 +1,11 @@
 #include "hash/tile_planner.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "numeric/mix.hpp"
+#include "parallel/collect.hpp"
+#include "parallel/merge_blocks.hpp"
 
 namespace carom::hash {
 namespace {
@@ -14,6 +17,19 @@ constexpr std::size_t kTrialSamplesPerTile = 4;
 constexpr std::size_t kFewestSamples = 48;
 /// One tile this wide holds everything within the limits.
 constexpr int kWidestExponent = 505;
+
+/// Enough to find a median within a few percent.
+constexpr std::size_t kMostProbes = 128;
+/// Some microseconds of work.
+constexpr std::size_t kSamplesInTask = 192;
+
+struct TileCounts {
+  std::array<std::uint32_t, kMostProbes + 1> by_tile{};
+
+  void add(const TileCounts& other) {
+    std::ranges::transform(by_tile, other.by_tile, by_tile.begin(), std::plus());
+  }
+};
 
 /// Starts from the least widths, and doubles one axis after another, `doublings` times in all.
 template <Shape S>
@@ -99,55 +115,66 @@ double TilePlanner<S>::quantile(std::size_t field, std::size_t tenths) const {
   return *wanted;
 }
 
-/// Of `count` members from all over the sample.
 template <Shape S>
-void TilePlanner<S>::find_footprints(const Tiling& tiling, std::size_t count, const parallel::Team& team) {
-  footprints_.reset(count);
-  const double stretch = static_cast<double>(sample_.size()) / static_cast<double>(count);
-  team.for_each_block(count, 4 * kBlockSize, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t k = begin; k < end; ++k) {
-      const Sampled& member = sample_[static_cast<std::size_t>(static_cast<double>(k) * stretch)];
-      TileIndex first{};
-      unsigned crossed = 0;
-      bool resides = true;
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double size = member[size_field<S>(axis)];
-        first[axis] = tiling.index(member[axis] - size, axis);
-        const std::uint32_t last = tiling.index(member[axis] + size, axis);
-        crossed |= static_cast<unsigned>(last != first[axis]) << axis;
-        resides &=
-            size <= Tiling::kLargestResident * tiling.width[axis] && first[axis] > 0 && last < Tiling::kRim;
-      }
-      footprints_[k] = {resides ? to_key(first) : 0, crossed};
-    }
-  });
+typename TilePlanner<S>::Footprint TilePlanner<S>::footprint_of(const Sampled& member, const Tiling& tiling) {
+  TileIndex first{};
+  unsigned crossed = 0;
+  bool resides = true;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double size = member[size_field<S>(axis)];
+    first[axis] = tiling.index(member[axis] - size, axis);
+    const std::uint32_t last = tiling.index(member[axis] + size, axis);
+    crossed |= static_cast<unsigned>(last != first[axis]) << axis;
+    resides &=
+        size <= Tiling::kLargestResident * tiling.width[axis] && first[axis] > 0 && last < Tiling::kRim;
+  }
+  return {resides ? to_key(first) : 0, crossed};
 }
 
-/// Whether most of `count` sampled members reside in tiles that hold `enough` of them.
+/// Whether most of `count` sampled members reside in tiles that hold `enough` of them. Only the tiles of a
+/// few probes are counted, which threads can do with one table that they only read.
 template <Shape S>
 bool TilePlanner<S>::fills_tiles(const Tiling& tiling, std::size_t count, double enough,
                                  const parallel::Team& team) {
-  find_footprints(tiling, count, team);
+  const double stretch = static_cast<double>(sample_.size()) / static_cast<double>(count);
+  const auto key_of = [&](std::size_t k) {
+    return footprint_of(sample_[static_cast<std::size_t>(static_cast<double>(k) * stretch)], tiling).key;
+  };
+  const std::size_t probes = std::min(count, kMostProbes);
+  std::array<std::uint32_t, kMostProbes> tile_of_probe{};
   trial_tiles_.clear();
-  trial_counts_.assign(count + 1, 0);
-  for (const Footprint& footprint : footprints_) {
-    if (footprint.key != 0) ++trial_counts_[trial_tiles_.add(footprint.key)];
+  for (std::size_t k = 0; k < probes; ++k) {
+    if (const TileKey key = key_of(k * count / probes); key != 0) tile_of_probe[k] = trial_tiles_.add(key);
   }
-  std::size_t in_full_tiles = 0;
-  for (std::size_t tile = 1; tile < trial_tiles_.size(); ++tile) {
-    if (trial_counts_[tile] >= enough) in_full_tiles += trial_counts_[tile];
-  }
-  return 2 * in_full_tiles > count;
+  const TileCounts counts =
+      parallel::merge_blocks(count, kSamplesInTask, team, [&](std::size_t begin, std::size_t end) {
+        const TileTable::Finder find_tile = trial_tiles_.finder();
+        TileCounts found;
+        for (std::size_t k = begin; k < end; ++k) ++found.by_tile[find_tile(key_of(k))];
+        return found;
+      });
+  const auto is_full = [&](std::uint32_t tile) {
+    return tile != TileTable::kMissing && counts.by_tile[tile] >= enough;
+  };
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(tile_of_probe, is_full)) > probes;
 }
 
+// In waves, so that one thread adds little more than the tiles themselves, while all look for those that are
+// still missing.
 template <Shape S>
 void TilePlanner<S>::list_tiles(const Tiling& tiling, TileTable& tiles, const parallel::Team& team) {
-  find_footprints(tiling, sample_.size(), team);
   tiles.clear();
-  for (const auto [key, crossed] : footprints_) {
-    if (key == 0) continue;
-    tiles.add(key);
-    for (unsigned step = crossed; step != 0; step = (step - 1) & crossed) tiles.add(key + key_step(step));
+  for (std::size_t begin = 0, end = 0; begin < sample_.size(); begin = end) {
+    end = std::min(sample_.size(), std::max({3 * begin, sample_.size() / kSamplesPerTile, kSamplesInTask}));
+    const auto note_missing = [&, find_tile = tiles.finder()](std::size_t k, std::vector<TileKey>& missing) {
+      const auto [key, crossed] = footprint_of(sample_[begin + k], tiling);
+      for (unsigned step = crossed; key != 0; step = (step - 1) & crossed) {
+        if (find_tile(key + key_step(step)) == TileTable::kMissing) missing.push_back(key + key_step(step));
+        if (step == 0) break;
+      }
+    };
+    for (const TileKey key : parallel::collect<TileKey>(end - begin, kSamplesInTask, team, note_missing))
+      tiles.add(key);
   }
 }
 

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <array>
-
 #include <cstddef>
-#include <vector>
 
 #include "hash/source.hpp"
 #include "hash/tile_table.hpp"
@@ -38,13 +36,11 @@ class TilePlanner {
   void draw_sample(const Source<S>& source, const Members& members, std::size_t size,
                    const parallel::Team& team);
   double quantile(std::size_t field, std::size_t tenths) const;
-  void find_footprints(const Tiling& tiling, std::size_t count, const parallel::Team& team);
+  static Footprint footprint_of(const Sampled& member, const Tiling& tiling);
   bool fills_tiles(const Tiling& tiling, std::size_t count, double enough, const parallel::Team& team);
 
   parallel::Buffer<Sampled> sample_;
-  parallel::Buffer<Footprint> footprints_;
   TileTable trial_tiles_;
-  std::vector<std::uint32_t> trial_counts_;
 };
 
 }  // namespace carom::hash

@@ -12,8 +12,10 @@ constexpr std::size_t kFewestSlots = 128;
 }  // namespace
 
 void TileTable::clear() {
+  // The next use mostly has as many tiles, and then need not grow.
+  const std::size_t slots = std::bit_ceil(keys_.size() * kSlotsPerTile);
   keys_.assign(1, 0);
-  rebuild(kFewestSlots);
+  rebuild(std::max(slots, kFewestSlots));
 }
 
 std::uint32_t TileTable::add_new(TileKey key) {

@@ -6,5 +6,6 @@ target_sources(
           impulse_schedule.cpp
           impulse_shifts.cpp
           impulse_solver.cpp
+          impulse_sweeps.cpp
           materials.cpp
           reflect.cpp)

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "numeric/random.hpp"
+#include "parallel/arrays.hpp"
 #include "parallel/merge_blocks.hpp"
 
 namespace carom::laws {
@@ -36,19 +37,15 @@ struct Counts {
 
 void ImpulseSchedule::Turns::make_room() {
   std::partial_sum(patch_starts.begin(), patch_starts.end(), patch_starts.begin());
-  entries.reset(patch_starts.back());
-  round_of_entry.reset(entries.size());
-  place_of_entry.reset(entries.size());
+  round_of_entry.reset(patch_starts.back());
+  place_of_entry.reset(patch_starts.back());
 }
 
 void ImpulseSchedule::Turns::sort(std::size_t rounds, const parallel::Team& team) {
   const auto round_of = [&](std::size_t entry) { return round_of_entry[entry]; };
-  order = sorter.order(entries.size(), round_of, team);
-  team.for_each_block(order.size(), 8 * dynamics::kBallGrain,
-                      [&](std::size_t begin, std::size_t end, std::size_t) {
-                        for (std::size_t k = begin; k < end; ++k)
-                          place_of_entry[order[k]] = static_cast<std::uint32_t>(k);
-                      });
+  order = sorter.order(round_of_entry.size(), round_of, team);
+  parallel::for_each_row(order.size(), team,
+                         [&](std::size_t k) { place_of_entry[order[k]] = static_cast<std::uint32_t>(k); });
   ends.resize(rounds);
   for (std::size_t round = 0; round < rounds; ++round)
     ends[round] = std::ranges::upper_bound(order, round, {}, round_of) - order.begin();
@@ -77,34 +74,28 @@ void ImpulseSchedule::collect_pairs(const Collisions& step, bool takes_all) {
     if (!takes_all) return patch.for_each_live_pair(visit);
     for (std::size_t contact = 0; contact < patch.candidates.size(); ++contact) visit(contact);
   };
-  pairs_.patch_starts.assign(step.patches.size() + 1, 0);
-  waiting_.resize(step.patches.size());
+  by_patch_.resize(step.patches.size());
   for (auto& next : next_) next.reset(balls.id.size());
   step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
     const Patch& patch = step.patches[index];
-    std::size_t count = 0;
-    for_each_pair(patch, [&](std::size_t contact) { count += is_solved(patch, contact, balls) ? 1 : 0; });
-    pairs_.patch_starts[index + 1] = count;
-  });
-  pairs_.make_room();
-  step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    const Patch& patch = step.patches[index];
-    parallel::Buffer<Waiting>& waiting = waiting_[index];
-    waiting.clear();
-    auto entry = static_cast<std::uint32_t>(pairs_.patch_starts[index]);
+    PatchPairs& own = by_patch_[index];
+    own.solved.clear();
+    own.waiting.clear();
     const auto is_frozen = [&](Slot slot) {
       return balls.may_have_frozen && balls.motion[slot].frozen != 0 && !balls.is_vacant(slot);
     };
     for_each_pair(patch, [&](std::size_t contact) {
       const auto [a, b] = patch.candidates[contact];
       const bool solves = is_solved(patch, contact, balls);
-      waiting.push_back({mix(mix(balls.id[a]) + balls.id[b]), is_frozen(a) ? b : a, is_frozen(b) ? a : b,
-                         solves ? entry : kCopy});
-      if (solves)
-        pairs_.entries[entry++] = {static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(contact)};
+      own.waiting.push_back({mix(mix(balls.id[a]) + balls.id[b]), is_frozen(a) ? b : a, is_frozen(b) ? a : b,
+                             solves ? static_cast<std::uint32_t>(own.solved.size()) : kCopy});
+      if (solves) own.solved.push_back(static_cast<std::uint32_t>(contact));
     });
     advance(patch, index, kCopy);
   });
+  pairs_.patch_starts.assign(1, 0);
+  for (const PatchPairs& own : by_patch_) pairs_.patch_starts.push_back(own.solved.size());
+  pairs_.make_room();
 }
 
 /// A ball takes its walls one in each round.
@@ -112,7 +103,8 @@ void ImpulseSchedule::plan_walls(const Collisions& step) {
   walls_.patch_starts.assign(1, 0);
   for (const Patch& patch : step.patches) walls_.patch_starts.push_back(patch.wall_contacts.size());
   walls_.make_room();
-  const std::size_t patches = walls_.entries.empty() ? 0 : step.patches.size();
+  wall_entries_.reset(walls_.round_of_entry.size());
+  const std::size_t patches = wall_entries_.empty() ? 0 : step.patches.size();
   const Counts own = parallel::merge_blocks(patches, 1, step.team, [&](std::size_t index, std::size_t) {
     const Patch& patch = step.patches[index];
     Counts counts;
@@ -120,8 +112,8 @@ void ImpulseSchedule::plan_walls(const Collisions& step) {
     for (std::size_t k = 0; k < patch.wall_contacts.size(); ++k) {
       round = k > 0 && patch.wall_contacts[k - 1].slot == patch.wall_contacts[k].slot ? round + 1 : 0;
       const std::size_t entry = walls_.patch_starts[index] + k;
-      walls_.entries[entry] = {static_cast<std::uint32_t>(index),
-                               static_cast<std::uint32_t>(patch.candidates.size() + k)};
+      wall_entries_[entry] = {static_cast<std::uint32_t>(index),
+                              static_cast<std::uint32_t>(patch.candidates.size() + k)};
       walls_.round_of_entry[entry] = round;
       counts.add({.most_on_walls = round + 1});
     }
@@ -133,12 +125,11 @@ void ImpulseSchedule::plan_walls(const Collisions& step) {
 /// A patch has all the contacts of its balls, so it can tell which comes next at each.
 std::size_t ImpulseSchedule::find_rounds(const Collisions& step) {
   // A few long chains, such as the contacts of a boulder, would take many passes.
-  constexpr std::size_t kFewContacts = 64;
+  constexpr std::size_t kFewContacts = 192;
   constexpr std::uint32_t kManyRounds = 32;
   for (std::uint32_t round = 0;; ++round) {
-    const std::size_t rest =
-        std::transform_reduce(waiting_.begin(), waiting_.end(), std::size_t{0}, std::plus(),
-                              [](const auto& waiting) { return waiting.size(); });
+    std::size_t rest = 0;
+    for (const PatchPairs& own : by_patch_) rest += own.waiting.size();
     if (!step.ranks.any(rest > 0)) return round;
     if (step.ranks.is_alone() && (rest <= kFewContacts || round == kManyRounds))
       return finish_in_order(round);
@@ -152,26 +143,35 @@ std::size_t ImpulseSchedule::find_rounds(const Collisions& step) {
 /// Gives this round to the contacts that are next at both their balls, and finds who is next after them.
 /// kCopy stands for the round before the first.
 void ImpulseSchedule::advance(const Patch& patch, std::size_t index, std::uint32_t round) {
-  parallel::Buffer<Waiting>& waiting = waiting_[index];
+  parallel::Buffer<Waiting>& waiting = by_patch_[index].waiting;
   if (waiting.empty()) return;
   const std::uint64_t* const now = next_[round % 2].data();
   std::uint64_t* const next = next_[(round + 1) % 2].data();
-  std::fill(next + patch.begin, next + patch.end, kNeverNext);
   // Without a branch, since none could be foreseen. What is not wanted is written to these.
   std::uint64_t of_other_patch = 0;
   std::uint32_t of_copy = 0;
-  std::uint32_t* const rounds = pairs_.round_of_entry.data();
+  const auto next_at = [&](Slot slot) -> std::uint64_t& {
+    return *either(patch.holds(slot), next + slot, &of_other_patch);
+  };
+  if (16 * waiting.size() > patch.size()) {
+    std::fill(next + patch.begin, next + patch.end, kNeverNext);
+  } else {
+    for (const Waiting& contact : waiting) next_at(contact.a) = next_at(contact.b) = kNeverNext;
+  }
+  std::uint32_t* const rounds = round == kCopy ? nullptr : &pairs_.round_of_entry[pairs_.patch_starts[index]];
   std::size_t kept = 0;
   for (const Waiting contact : waiting) {
     const bool waits =
         round == kCopy || ((now[contact.a] ^ contact.priority) | (now[contact.b] ^ contact.priority)) != 0;
-    *either(contact.entry != kCopy, rounds + (contact.entry == kCopy ? 0 : contact.entry), &of_copy) = round;
+    if (rounds != nullptr)
+      *either(contact.entry != kCopy, rounds + (contact.entry == kCopy ? 0 : contact.entry), &of_copy) =
+          round;
     waiting[kept] = contact;
     kept += waits ? 1 : 0;
     const std::uint64_t priority = contact.priority | (std::uint64_t{waits} - 1);
     for (const Slot slot : {contact.a, contact.b}) {
-      std::uint64_t* const first = either(patch.holds(slot), next + slot, &of_other_patch);
-      *first = std::min(*first, priority);
+      std::uint64_t& first = next_at(slot);
+      first = std::min(first, priority);
     }
   }
   waiting.resize(kept);
@@ -180,9 +180,12 @@ void ImpulseSchedule::advance(const Patch& patch, std::size_t index, std::uint32
 /// Gives the same rounds as more passes would.
 std::size_t ImpulseSchedule::finish_in_order(std::uint32_t first_round) {
   std::vector<Waiting> rest;
-  for (const auto& waiting : waiting_)
-    std::ranges::copy_if(waiting, std::back_inserter(rest),
-                         [](const Waiting& one) { return one.entry != kCopy; });
+  for (std::size_t index = 0; index < by_patch_.size(); ++index) {
+    for (const auto [priority, a, b, entry] : by_patch_[index].waiting) {
+      if (entry != kCopy)
+        rest.push_back({priority, a, b, static_cast<std::uint32_t>(pairs_.patch_starts[index] + entry)});
+    }
+  }
   std::ranges::sort(rest, {}, &Waiting::priority);
   parallel::Buffer<std::uint64_t>& free_from = next_[0];
   for (const Waiting& contact : rest) free_from[contact.a] = free_from[contact.b] = first_round;

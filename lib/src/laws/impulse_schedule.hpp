@@ -21,6 +21,7 @@ struct Rounds {
   template <class IsDue, class Visit>
   bool sweep(const Collisions& step, const IsDue& is_due, const Visit& visit) const {
     constexpr std::size_t kContactsPerTask = 256;
+    const std::size_t threads = step.team.size();
     std::atomic<bool> any = false;
     for (std::size_t round = 0; round + 1 < starts.size(); ++round) {
       // All are tested first, with no branch, so that their cache misses overlap.
@@ -36,7 +37,8 @@ struct Rounds {
         if (found && !any.load(std::memory_order_relaxed)) any.store(true, std::memory_order_relaxed);
       };
       const std::size_t count = starts[round + 1] - starts[round];
-      count > kContactsPerTask ? step.team.for_each_block(count, kContactsPerTask, run) : run(0, count, 0);
+      const std::size_t grain = count < kContactsPerTask * threads ? kContactsPerTask / 4 : kContactsPerTask;
+      count > kContactsPerTask ? step.team.for_each_block(count, grain, run) : run(0, count, 0);
       step.ranks.refresh_ghosts(step.balls);
     }
     return step.ranks.any(any);
@@ -66,23 +68,20 @@ class ImpulseSchedule {
   void plan(const Collisions& step);
   const Rounds& rounds() const { return rounds_; }
   std::size_t size() const { return pairs_.order.size() + walls_.order.size(); }
-  Entry wall_at(std::size_t place) const { return walls_.entries[walls_.order[place - pairs_.order.size()]]; }
+  Entry wall_at(std::size_t place) const { return wall_entries_[walls_.order[place - pairs_.order.size()]]; }
 
   /// Calls `visit(contact, place)` for those of one patch. That suits the cache better than their order does.
   template <class Visit>
   void for_each_in_patch(std::size_t index, const Visit& visit) const {
-    for (const Turns* turns : {&pairs_, &walls_}) {
-      const std::size_t first = turns == &pairs_ ? 0 : pairs_.order.size();
-      for (std::size_t entry = turns->patch_starts[index]; entry < turns->patch_starts[index + 1]; ++entry)
-        visit(turns->entries[entry].contact, first + turns->place_of_entry[entry]);
-    }
+    const std::uint32_t* place = &pairs_.place_of_entry[pairs_.patch_starts[index]];
+    for (const std::uint32_t contact : by_patch_[index].solved) visit(contact, *place++);
+    for (std::size_t entry = walls_.patch_starts[index]; entry < walls_.patch_starts[index + 1]; ++entry)
+      visit(wall_entries_[entry].contact, pairs_.order.size() + walls_.place_of_entry[entry]);
   }
 
  private:
-  /// Contacts of one kind.
+  /// Contacts of one kind. They are numbered by patch as *entries*, and by turn as *places*.
   struct Turns {
-    /// By patch.
-    parallel::Buffer<Entry> entries;
     std::vector<std::size_t> patch_starts;
     parallel::Buffer<std::uint32_t> round_of_entry, place_of_entry;
     parallel::KeySort sorter;
@@ -101,10 +100,17 @@ class ImpulseSchedule {
     /// A frozen ball is only read, so its contacts need not wait for each other. The other ball then stands
     /// in for it.
     dynamics::Slot a, b;
-    /// Its place among the entries, or kCopy.
+    /// Its number among the entries of its patch, or kCopy.
     std::uint32_t entry;
   };
   static constexpr std::uint32_t kCopy = ~0U;
+
+  struct alignas(parallel::kCacheLine) PatchPairs {
+    /// The contact of each entry.
+    parallel::Buffer<std::uint32_t> solved;
+    /// The pairs that have no round yet.
+    parallel::Buffer<Waiting> waiting;
+  };
 
   void collect_pairs(const Collisions& step, bool takes_all);
   std::size_t find_rounds(const Collisions& step);
@@ -115,8 +121,8 @@ class ImpulseSchedule {
   Turns pairs_, walls_;
   /// That of the list, while `pairs_` holds all its candidates.
   std::optional<std::uint64_t> list_version_;
-  /// By patch: its pairs that have no round yet.
-  std::vector<parallel::Buffer<Waiting>> waiting_;
+  std::vector<PatchPairs> by_patch_;
+  parallel::Buffer<Entry> wall_entries_;
   /// By slot, for this round and the next: the priority of the ball's first waiting pair.
   std::array<parallel::Buffer<std::uint64_t>, 2> next_;
   Rounds rounds_;

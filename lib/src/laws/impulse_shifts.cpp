@@ -20,16 +20,17 @@ Vec3 no_longer_than(Vec3 vector, double most) {
 }  // namespace
 
 void ImpulseShifts::apply(const Collisions& previous, bool met_midway) {
-  sums_.resize(previous.team.size());
+  sums_.make_room(previous.team);
   shifts_.resize(previous.patches.size());
   previous.team.for_each_block(
       previous.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t worker) {
         const dynamics::Patch& patch = previous.patches[index];
         std::vector<Sums>& sums = sums_[worker];
         if (sums.size() < patch.size()) sums.resize(patch.size());
-        shifts_[index].clear();
+        std::vector<Shift>& shifts = shifts_[index].item;
+        shifts.clear();
         // Nothing may fail until the sums are clear again.
-        shifts_[index].reserve(patch.size());
+        shifts.reserve(std::min(patch.size(), 2 * patch.live_count + patch.wall_contacts.size()));
         add_up(previous, patch, sums);
         // A ball is shifted at the first of its contacts, which also clears its sums.
         patch.for_each_contact([&](std::size_t contact) {
@@ -37,12 +38,12 @@ void ImpulseShifts::apply(const Collisions& previous, bool met_midway) {
           for (const Slot slot : {pair.i, pair.j}) {
             if (!patch.holds(slot) || !sums[slot - patch.begin].has_any) continue;
             const Sums own = std::exchange(sums[slot - patch.begin], {});
-            shifts_[index].push_back({slot, shift_of(previous, slot, own, met_midway)});
+            shifts.push_back({slot, shift_of(previous, slot, own, met_midway)});
           }
         });
       });
   previous.team.for_each_block(shifts_.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    for (const auto& [slot, by] : shifts_[index]) previous.balls.sphere[slot].center += by;
+    for (const auto& [slot, by] : shifts_[index].item) previous.balls.sphere[slot].center += by;
   });
 }
 
@@ -54,11 +55,9 @@ void ImpulseShifts::add_up(const Collisions& previous, const dynamics::Patch& pa
     const Motion& of_a = balls.motion[a];
     const Motion& of_b = balls.motion[b];
     const bool bears_load = patch.history(contact)[kSupport] > 0;
-    const std::size_t other =
-        a == b ? surfaces_.materials.of_wall(patch.wall_contact(contact).wall) : of_b.material;
     Vec3 apart;
     double share_of_a = of_a.frozen != 0 ? 0 : 1;
-    if (surfaces_.between(of_a.material, other).restitution < 1) {
+    if (surfaces_.at(patch, contact, balls).restitution < 1) {
       const auto [normal, depth] = previous.contacts().overlap_of(patch, contact);
       const double left =
           (a == b ? 1 : 2) * kOverlapLeft * std::min(balls.sphere[a].radius, balls.sphere[b].radius);

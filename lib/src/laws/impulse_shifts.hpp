@@ -1,6 +1,7 @@
 #pragma once
 
 #include "laws/impulse_solver.hpp"
+#include "parallel/per_worker.hpp"
 
 namespace carom::laws {
 
@@ -36,9 +37,9 @@ class ImpulseShifts {
 
   const Surfaces& surfaces_;
   Vec3 gravity_;
-  /// By worker, and by patch.
-  std::vector<std::vector<Sums>> sums_;
-  std::vector<std::vector<Shift>> shifts_;
+  parallel::PerWorker<std::vector<Sums>> sums_;
+  /// By patch.
+  std::vector<parallel::OwnLine<std::vector<Shift>>> shifts_;
 };
 
 }  // namespace carom::laws

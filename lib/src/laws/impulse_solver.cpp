@@ -3,24 +3,18 @@
 #include <algorithm>
 #include <ranges>
 
-#include "parallel/collect.hpp"
 #include "parallel/merge_blocks.hpp"
 #include "parallel/prefetch.hpp"
+#include "parallel/stage.hpp"
 
 namespace carom::laws {
 namespace {
 
 using dynamics::BallStore;
 using dynamics::History;
-using dynamics::kBallGrain;
 using dynamics::Patch;
 using dynamics::WallContact;
 
-/// An impulse travels a few balls in each sweep.
-constexpr int kSweeps = 8;
-/// Without a load, two will do if no contact closes by this share of a radius in a step. What still
-/// approaches then bounces in the next, and no sweeps would bring a jammed bed to an end.
-constexpr double kHarmlessApproach = 1e-3;
 /// A contact bears up to this many times the load that it began with. More is an impact, and bounces.
 constexpr double kMostOfSupport = 2;
 /// In a step, a load may grow by this many weights of the contact's own lighter ball, and by as many of the
@@ -62,6 +56,8 @@ Travel ImpulseSolver::solve(const Collisions& step, Mode mode) {
   supports_.reset(surfaces_.are_elastic() ? 0 : count);
   rubbings_.reset(surfaces_.are_smooth() ? 0 : count);
   mixtures_.reset(surfaces_.materials.empty() ? 0 : count);
+  // A contact's balls are read to prepare it and to record it, and its own records are written and read.
+  parallel::note_traffic([&] { return 2 * bytes_of_sweep(); });
   const Extremes extremes =
       parallel::merge_blocks(step.patches.size(), 1, step.team, [&](std::size_t index, std::size_t) {
         const Patch& patch = step.patches[index];
@@ -104,37 +100,6 @@ Travel ImpulseSolver::solve(const Collisions& step, Mode mode) {
   return velocities;
 }
 
-void ImpulseSolver::sweep(const Collisions& step, const Extremes& extremes) {
-  const Rounds& rounds = schedule_.rounds();
-  const auto sweep_until_done = [&](const auto& is_due, double harmless) {
-    for (int sweep = 0; sweep < kSweeps; ++sweep) {
-      const double least = sweep == 0 ? std::min(harmless, 0.0) : harmless;
-      if (!rounds.sweep(step, is_due, [&](std::size_t k) { return resolve(step, k) > least; })) return true;
-    }
-    return false;
-  };
-  const double mass_ratio = extremes.most_mass / extremes.least_mass;
-  bool is_done = false;
-  if (mode_.bears_loads) {
-    rounds.sweep(
-        step, [&](std::size_t k) { return supports_[k].held > 0; },
-        [&](std::size_t k) {
-          Collision& collision = collisions_[k];
-          const Colliders balls(collision, step.balls.motion.data());
-          balls.apply((collision.push = supports_[k].held) * collision.normal);
-          if (!rubbings_.empty()) rubbings_[k].apply(rubbings_[k].impulse, collision.normal, balls);
-          return false;
-        });
-    is_done = sweep_until_done(
-        [&](std::size_t k) { return std::max(approach_of(step, k), supports_[k].held) > 0; }, -HUGE_VAL);
-  } else {
-    is_done =
-        sweep_until_done([&](std::size_t k) { return approach_of(step, k) > 0; },
-                         mass_ratio > kSweeps ? 0 : kHarmlessApproach * extremes.least_radius / step.dt);
-  }
-  if (!is_done && !surfaces_.are_elastic()) bear_heavy_balls(step, mass_ratio);
-}
-
 ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, const Patch& patch,
                                                std::size_t contact, std::size_t k) {
   const BallStore& balls = step.balls;
@@ -151,10 +116,7 @@ ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, const Pat
     overlap = {midway.normal, radius_a + radius_b - midway.distance};
   }
   collisions_[k] = {-overlap.normal, a, b, 0};
-  if (!mixtures_.empty())
-    mixtures_[k] = surfaces_.between(
-        of_a.material,
-        is_wall ? surfaces_.materials.of_wall(patch.wall_contact(contact).wall) : of_b.material);
+  if (!mixtures_.empty()) mixtures_[k] = surfaces_.at(patch, contact, balls);
   if (!rubbings_.empty()) {
     const double share = is_wall ? 1 : 1 - overlap.depth / (radius_a + radius_b);
     rubbings_[k] = {share * radius_a, share * radius_b, share * share, {}};
@@ -203,85 +165,6 @@ ImpulseSolver::Extremes ImpulseSolver::prepare_support(const Collisions& step, d
     extremes.add({motion.mass, motion.mass, radius, motion.mass * kick});
   }
   return extremes;
-}
-
-/// Of ball a, from the other or the wall.
-[[gnu::always_inline]] inline Vec3 ImpulseSolver::velocity_of(const Collisions& step, std::size_t k) const {
-  const Collision& collision = collisions_[k];
-  const Motion* const motions = step.balls.motion.data();
-  if (collision.a != collision.b) [[likely]]
-    return motions[collision.a].velocity - motions[collision.b].velocity;
-  const auto [patch, contact] = schedule_.wall_at(k);
-  return motions[collision.a].velocity - step.patches[patch].wall_contact(contact).velocity;
-}
-
-[[gnu::always_inline]] inline double ImpulseSolver::approach_of(const Collisions& step, std::size_t k) const {
-  return -dot(velocity_of(step, k), collisions_[k].normal);
-}
-
-/// Bounces balls that approach, and takes support back from those that part. Returns the speed of approach.
-[[gnu::always_inline]] inline double ImpulseSolver::resolve(const Collisions& step, std::size_t k) {
-  Collision& collision = collisions_[k];
-  const Colliders balls(collision, step.balls.motion.data());
-  const auto [restitution, friction] = surface_of(k);
-  const Vec3 velocity = velocity_of(step, k);
-  const double approach = -dot(velocity, collision.normal);
-  const double needed = approach / balls.mobility();
-  const double borne = mode_.bears_loads ? supports_[k].take(needed) : 0;
-  const double push = borne + (1 + restitution) * std::max(needed - borne, 0.0);
-  collision.push += push;
-  balls.apply(push * collision.normal);
-  if (friction > 0) rubbings_[k].rub(collision, balls, velocity, friction);
-  return approach;
-}
-
-/// A light ball passes on only its own small momentum in each sweep, so to stop a heavy one takes as many
-/// sweeps as the ratio of their masses. Those go only over the balls that are not settled.
-void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) {
-  constexpr double kSweepsForEachRatio = 16;
-  // The work of a step is bounded, in visits to a contact. What is left over goes on in the next.
-  constexpr double kVisitsInAnyCase = 1 << 18;
-  constexpr double kVisitsForEachContact = 2 * kSweeps;
-  if (mass_ratio <= kSweeps) return;
-  const auto total_of = [&](auto&& places) {
-    // Each contact is counted by one process.
-    return static_cast<double>(step.ranks.total(std::ranges::count_if(places, [&](std::size_t k) {
-      return collisions_[k].a < step.balls.size() && collisions_[k].normal != Vec3{};
-    })));
-  };
-  const double contacts = total_of(std::views::iota(std::size_t{0}, collisions_.size()));
-  double visits_left = std::min(kVisitsInAnyCase + kVisitsForEachContact * contacts,
-                                kSweepsForEachRatio * (mass_ratio - kSweeps) * contacts);
-  const auto is_unsettled = [&](std::size_t k) { return !supports_[k].is_settled(approach_of(step, k)); };
-  const auto stir = [&](std::size_t k) {
-    for (const Slot slot : {collisions_[k].a, collisions_[k].b}) {
-      if (step.balls.motion[slot].frozen == 0) is_stirred_[slot] = 1;
-    }
-    resolve(step, k);
-    return true;
-  };
-  const Rounds& all = schedule_.rounds();
-  is_stirred_.assign(step.balls.id.size(), 0);
-  for (std::size_t turn = kSweeps; visits_left > 0; visits_left -= contacts) {
-    if (!all.sweep(step, is_unsettled, stir)) return;
-    step.ranks.refresh_ghost_numbers(is_stirred_);
-    const std::vector<std::size_t> stirred = parallel::collect<std::size_t>(
-        collisions_.size(), 8 * kBallGrain, step.team, [&](std::size_t k, std::vector<std::size_t>& found) {
-          if ((is_stirred_[collisions_[k].a] | is_stirred_[collisions_[k].b]) != 0) found.push_back(k);
-        });
-    Rounds some;
-    for (const std::size_t start : all.starts) {
-      const auto place = static_cast<std::size_t>(std::ranges::lower_bound(stirred, start) - stirred.begin());
-      if (some.starts.empty() || step.ranks.any(place > some.starts.back())) some.starts.push_back(place);
-    }
-    const double visits = total_of(stirred);
-    bool goes_on = true;
-    for (std::size_t sweep = 0; goes_on && sweep < turn && visits_left > 0; ++sweep, visits_left -= visits)
-      goes_on = some.sweep(
-          step, [&](std::size_t k) { return is_unsettled(stirred[k]); },
-          [&](std::size_t k) { return stir(stirred[k]); });
-    if (goes_on) turn *= 4;
-  }
 }
 
 void ImpulseSolver::record(const Collisions& step, Patch& patch, std::size_t contact, std::size_t k,

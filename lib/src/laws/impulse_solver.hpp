@@ -16,9 +16,12 @@ struct Surfaces {
   Surface given;
   const Materials& materials;
 
-  Surface between(std::size_t material_a, std::size_t material_b) const {
+  Surface at(const dynamics::Patch& patch, std::size_t contact, const dynamics::BallStore& balls) const {
     if (materials.empty()) return given;
-    const Mixture mixture = materials.mix(material_a, material_b);
+    const auto [a, b] = patch.slots(contact);
+    const Mixture mixture =
+        materials.mix(balls.motion[a].material, a == b ? materials.of_wall(patch.wall_contact(contact).wall)
+                                                       : balls.motion[b].material);
     return {mixture.restitution, mixture.friction};
   }
   bool are_elastic() const { return materials.empty() && given.restitution == 1; }
@@ -71,6 +74,7 @@ class ImpulseSolver {
   double approach_of(const Collisions& step, std::size_t k) const;
   double resolve(const Collisions& step, std::size_t k);
   Surface surface_of(std::size_t k) const { return mixtures_.empty() ? surfaces_.given : mixtures_[k]; }
+  std::size_t bytes_of_sweep() const;
   void bear_heavy_balls(const Collisions& step, double mass_ratio);
   void record(const Collisions& step, dynamics::Patch& patch, std::size_t contact, std::size_t k,
               double most_weight) const;

@@ -61,10 +61,10 @@ class ReflectLaw final : public CollisionLaw {
   Travel collide(const Collisions& step) override {
     mirrors_.resize(step.patches.size());
     step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-      judge(step, step.patches[index], mirrors_[index]);
+      judge(step, step.patches[index], mirrors_[index].item);
     });
     return parallel::merge_blocks(step.patches.size(), 1, step.team, [&](std::size_t index, std::size_t) {
-      return turn(step, step.patches[index], mirrors_[index]);
+      return turn(step, step.patches[index], mirrors_[index].item);
     });
   }
 
@@ -105,7 +105,7 @@ class ReflectLaw final : public CollisionLaw {
   }
 
   /// For each patch.
-  std::vector<std::vector<Mirror>> mirrors_;
+  std::vector<parallel::OwnLine<std::vector<Mirror>>> mirrors_;
 };
 
 }  // namespace

@@ -14,7 +14,8 @@ auto merge_worker_blocks(std::size_t count, std::size_t grain, const Team& team,
     if (count > 0) whole.add(block(0, count, 0));
     return whole;
   }
-  PerWorker<Result> parts(team);
+  PerWorker<Result> parts;
+  parts.make_room(std::min(team.size(), (count + grain - 1) / grain));
   team.for_each_block(count, grain, [&](std::size_t begin, std::size_t end, std::size_t worker) {
     parts[worker].add(block(begin, end, worker));
   });

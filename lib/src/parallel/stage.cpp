@@ -30,7 +30,7 @@ Stage::~Stage() {
 }
 
 void note_traffic(FunctionRef<std::size_t()> bytes) {
-  if (Timeline::active() != nullptr) Timeline::active()->add_bytes(bytes());
+  if (Timeline::active() != nullptr) Timeline::active()->add_bytes(bytes);
 }
 
 }  // namespace carom::parallel

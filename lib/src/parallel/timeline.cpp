@@ -108,6 +108,13 @@ void Timeline::enter(std::string_view stage) {
   count_serial();
   stage_ = std::ranges::find(stages_, stage, &StageCost::name) - stages_.begin();
   if (stage_ == stages_.size()) stages_.push_back({stage});
+  lap();
+}
+
+void Timeline::add_bytes(FunctionRef<std::size_t()> bytes) {
+  count_serial();
+  stages_[stage_].bytes += bytes();
+  lap();
 }
 
 std::vector<StageCost> Timeline::stages() {

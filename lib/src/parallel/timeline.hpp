@@ -51,7 +51,8 @@ class Timeline {
   void run_loop(std::size_t count, std::size_t workers, Team::TaskBody body);
   /// What a task does belongs to the stage of its outermost loop.
   void enter(std::string_view stage);
-  void add_bytes(std::size_t bytes) { stages_[stage_].bytes += bytes; }
+  /// The time of counting them is left out.
+  void add_bytes(FunctionRef<std::size_t()> bytes);
 
   /// Of everything since construction, in the order in which the stages first began.
   std::vector<StageCost> stages();

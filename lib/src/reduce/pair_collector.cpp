@@ -60,7 +60,7 @@ void PairCollector::finish() {
 void PairCollector::sort_into(std::span<Pair> sorted, const parallel::Team& team) {
   parallel::note_traffic([&] { return 2 * sorted.size_bytes(); });
   part_starts_.assign(parts_ + 1, 0);
-  team.for_each_block(parts_, 1 + 2048 / (1 + used_shares_.size()),
+  team.for_each_block(parts_, 1 + 1024 / (1 + used_shares_.size()),
                       [&](std::size_t begin, std::size_t end, std::size_t) {
                         for (const Share* share : used_shares_) {
                           for (std::size_t part = begin; part < end; ++part)

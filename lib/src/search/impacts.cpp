@@ -9,7 +9,11 @@
 #include "geometry/group_filter.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/problem_limits.hpp"
+#include "parallel/arrays.hpp"
+#include "parallel/collect.hpp"
 #include "parallel/float_mode.hpp"
+#include "parallel/key_sort.hpp"
+#include "parallel/per_worker.hpp"
 #include "search/swept_search.hpp"
 
 namespace carom {
@@ -37,14 +41,23 @@ std::vector<SweptBall> swept_balls(const BallView& balls, const Vec3Rows& veloci
   return swept;
 }
 
+using FoundImpacts = parallel::PerWorker<std::vector<Impact>>;
+
 /// Keeps the earliest of each pair.
-std::vector<Impact> in_order(std::span<const std::vector<Impact>> parts) {
-  std::vector<Impact> impacts;
-  for (const std::vector<Impact>& part : parts) impacts.insert(impacts.end(), part.begin(), part.end());
-  std::ranges::sort(impacts, {}, [](const Impact& one) { return std::tuple(one.i, one.j, one.time); });
-  const auto repeats = std::ranges::unique(impacts, {}, [](const Impact& one) { return Pair{one.i, one.j}; });
-  impacts.erase(repeats.begin(), repeats.end());
-  return impacts;
+std::vector<Impact> in_order(const FoundImpacts& found, const parallel::Team& team) {
+  std::vector<Impact> all;
+  for (const std::vector<Impact>& part : found.all()) all.insert(all.end(), part.begin(), part.end());
+  parallel::KeySort sorter;
+  const auto order =
+      sorter.order(all.size(), [&](std::size_t k) { return std::uint64_t{all[k].i} << 32 | all[k].j; }, team);
+  const std::span<const std::uint64_t> keys = sorter.keys();
+  return parallel::collect<Impact>(all.size(), parallel::kRowsToCopy, team,
+                                   [&](std::size_t k, std::vector<Impact>& earliest) {
+                                     if (k > 0 && keys[k - 1] == keys[k]) return;
+                                     Impact& impact = earliest.emplace_back(all[order[k]]);
+                                     while (++k < keys.size() && keys[k - 1] == keys[k])
+                                       impact.time = std::min(impact.time, all[order[k]].time);
+                                   });
 }
 
 }  // namespace
@@ -58,7 +71,8 @@ std::vector<Impact> find_impacts(const BallView& balls, const Vec3Rows& velociti
   const std::vector<SweptBall> swept = swept_balls(balls, velocities, duration, rule);
   const GroupFilter filter{balls.groups(), balls.groups()};
   const parallel::Team team(options.threads);
-  std::vector<std::vector<Impact>> found(team.size());
+  FoundImpacts found(team);
+  constexpr std::size_t kPairsBetweenCounts = 1024;
   std::atomic<std::uint64_t> count = 0;
   const auto refuse_past = [&](std::uint64_t pairs) {
     if (pairs > options.max_pairs)
@@ -76,9 +90,10 @@ std::vector<Impact> find_impacts(const BallView& balls, const Vec3Rows& velociti
     if (options.strict && least_square_along(pair.offset, -duration * velocity) >= reach * reach) return;
     found[worker].push_back({i, j, hit->time});
     // In open space a pair is seldom repeated, so this refuses only lists that are far too long.
-    if (rule.cell().is_open()) refuse_past(++count / 4);
+    if (rule.cell().is_open() && found[worker].size() % kPairsBetweenCounts == 0)
+      refuse_past((count += kPairsBetweenCounts) / 4);
   });
-  std::vector<Impact> impacts = in_order(found);
+  std::vector<Impact> impacts = in_order(found, team);
   refuse_past(impacts.size());
   return impacts;
 }

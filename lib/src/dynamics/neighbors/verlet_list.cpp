@@ -237,7 +237,8 @@ void VerletList::sort_in_space(BallStore& balls, const parallel::Team& team) {
   const MortonCurve curve(cell_width, cell_);
   const auto place_on_curve = [&](std::size_t slot) { return curve.key(balls.sphere[slot].center); };
   balls.keep(tools_->sorter.order(balls.size(), place_on_curve, team), tools_->spare, team);
-  if (balls.size() >= kLeastThriftyBalls) {
+  // Before the first list, the world may yet turn out to be dense.
+  if (is_thrifty(balls.size(), candidate_count_ > 0 ? candidate_count_ : SIZE_MAX)) {
     tools_->sorter = {};
     tools_->spare.release();
     parallel::return_free_memory();

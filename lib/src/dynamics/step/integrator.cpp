@@ -93,7 +93,7 @@ HWY_INLINE Quad kicked(const Quad& rate, const Quad& half_kick, int halves) {
 }
 
 HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Constants& constants,
-                                      const Patch& patch, const Vec3* anchors, BallStore& balls) {
+                                      RowRange slots, const Vec3* anchors, BallStore& balls) {
   const double dt = constants.dt;
   const auto [before, after] = switches.kicks;
   HalfKicks half_kicks(constants, balls);
@@ -111,7 +111,7 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
   double top_square = 0;
   Trouble trouble;
 
-  for (std::size_t slot = patch.begin, end = patch.end; slot < end; ++slot) {
+  for (std::size_t slot = slots.begin, end = slots.end; slot < end; ++slot) {
     Motion& motion = motions[slot];
     Quad sphere = Quad::load_four(&spheres[slot].center.x);
     if (HWY_LIKELY(motion.frozen == 0)) {
@@ -147,16 +147,16 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
 }
 
 /// The commonest sweeps get a loop of their own, with fewer branches.
-Integrator::Drift drift_patch(const Integrator::Constants& constants, Integrator::Kicks kicks,
-                              const Patch& patch, const Vec3* anchors, BallStore& balls) {
+Integrator::Drift drift_slots(const Integrator::Constants& constants, Integrator::Kicks kicks, RowRange slots,
+                              const Vec3* anchors, BallStore& balls) {
   constexpr Switches kBetweenSteps{{2, 0}, true, false};
   constexpr Switches kFirstStep{{1, 0}, true, false};
   constexpr Switches kHardBalls{{1, 1}, false, false};
   const Switches switches = switches_for(constants, kicks, balls);
-  if (switches == kBetweenSteps) return drift_as(kBetweenSteps, constants, patch, anchors, balls);
-  if (switches == kFirstStep) return drift_as(kFirstStep, constants, patch, anchors, balls);
-  if (switches == kHardBalls) return drift_as(kHardBalls, constants, patch, anchors, balls);
-  return drift_as(switches, constants, patch, anchors, balls);
+  if (switches == kBetweenSteps) return drift_as(kBetweenSteps, constants, slots, anchors, balls);
+  if (switches == kFirstStep) return drift_as(kFirstStep, constants, slots, anchors, balls);
+  if (switches == kHardBalls) return drift_as(kHardBalls, constants, slots, anchors, balls);
+  return drift_as(switches, constants, slots, anchors, balls);
 }
 
 void kick_patch(const Integrator::Constants& constants, const Patch& patch, const BallStore& balls,
@@ -189,9 +189,9 @@ Integrator::Integrator(const Setup& setup, double dt)
     constants_.farthest[axis] = std::min(setup.cell.farthest(axis), kLargestLength);
 }
 
-Integrator::Drift Integrator::drift(Kicks kicks, const Patch& patch, const Vec3* anchors,
+Integrator::Drift Integrator::drift(Kicks kicks, RowRange slots, const Vec3* anchors,
                                     BallStore& balls) const {
-  return CAROM_KERNEL(drift_patch)(constants_, kicks, patch, anchors, balls);
+  return CAROM_KERNEL(drift_slots)(constants_, kicks, slots, anchors, balls);
 }
 
 void Integrator::kick(const Patch& patch, const BallStore& balls, Motion* kicked) const {

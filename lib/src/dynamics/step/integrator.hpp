@@ -2,6 +2,7 @@
 
 #include "dynamics/step/setup.hpp"
 #include "dynamics/step/trouble.hpp"
+#include "geometry/problem.hpp"
 #include "search/travel.hpp"
 
 namespace carom::dynamics {
@@ -36,7 +37,7 @@ class Integrator {
   Integrator(const Setup& setup, double dt);
   double dt() const { return constants_.dt; }
 
-  Drift drift(Kicks kicks, const Patch& patch, const Vec3* anchors, BallStore& balls) const;
+  Drift drift(Kicks kicks, RowRange slots, const Vec3* anchors, BallStore& balls) const;
   /// Half a kick, whose result goes to `kicked`, by slot. That may be the balls' own motion.
   void kick(const Patch& patch, const BallStore& balls, Motion* kicked) const;
 

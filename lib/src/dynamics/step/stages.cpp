@@ -35,9 +35,13 @@ Integrator::Drift kick_and_drift(const Setup& setup, const Integrator& integrato
     return balls.size() * (2 * sizeof(Sphere) + 2 * sizeof(Motion) + sizeof(Vec3)) +
            (balls.load.empty() ? 0 : loaded * sizeof(Load));
   });
+  // Many threads finish together only if each has many tasks.
+  constexpr std::size_t kTasksForEachThread = 16;
+  const std::size_t grain = std::clamp(balls.size() / (kTasksForEachThread * setup.team.size()) / 64 * 64,
+                                       kBallGrain / 4, 2 * kBallGrain);
   const Integrator::Drift drift =
-      parallel::merge_blocks(patches.size(), 1, setup.team, [&](std::size_t index, std::size_t) {
-        return integrator.drift(kicks, patches[index], anchors, balls);
+      parallel::merge_blocks(balls.size(), grain, setup.team, [&](std::size_t begin, std::size_t end) {
+        return integrator.drift(kicks, {static_cast<Slot>(begin), static_cast<Slot>(end)}, anchors, balls);
       });
   // So that a rebuild need not carry them.
   if (setup.force_law != nullptr) balls.forget_loads();

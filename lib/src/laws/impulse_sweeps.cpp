@@ -1,0 +1,151 @@
+// The solver's passes over the contacts that it has prepared.
+#include <algorithm>
+#include <functional>
+
+#include "laws/impulse_solver.hpp"
+#include "parallel/arrays.hpp"
+#include "parallel/merge_blocks.hpp"
+#include "parallel/stage.hpp"
+
+namespace carom::laws {
+namespace {
+
+/// An impulse travels a few balls in each sweep.
+constexpr int kSweeps = 8;
+/// Without a load, two will do if no contact closes by this share of a radius in a step. What still
+/// approaches then bounces in the next, and no sweeps would bring a jammed bed to an end.
+constexpr double kHarmlessApproach = 1e-3;
+
+struct ContactCount {
+  std::size_t value = 0;
+
+  void add(const ContactCount& other) { value += other.value; }
+};
+
+}  // namespace
+
+/// Of ball a, from the other or the wall.
+[[gnu::always_inline]] inline Vec3 ImpulseSolver::velocity_of(const Collisions& step, std::size_t k) const {
+  const Collision& collision = collisions_[k];
+  const Motion* const motions = step.balls.motion.data();
+  if (collision.a != collision.b) [[likely]]
+    return motions[collision.a].velocity - motions[collision.b].velocity;
+  const auto [patch, contact] = schedule_.wall_at(k);
+  return motions[collision.a].velocity - step.patches[patch].wall_contact(contact).velocity;
+}
+
+[[gnu::always_inline]] inline double ImpulseSolver::approach_of(const Collisions& step, std::size_t k) const {
+  return -dot(velocity_of(step, k), collisions_[k].normal);
+}
+
+/// Bounces balls that approach, and takes support back from those that part. Returns the speed of approach.
+[[gnu::always_inline]] inline double ImpulseSolver::resolve(const Collisions& step, std::size_t k) {
+  Collision& collision = collisions_[k];
+  const Colliders balls(collision, step.balls.motion.data());
+  const auto [restitution, friction] = surface_of(k);
+  const Vec3 velocity = velocity_of(step, k);
+  const double approach = -dot(velocity, collision.normal);
+  const double needed = approach / balls.mobility();
+  const double borne = mode_.bears_loads ? supports_[k].take(needed) : 0;
+  const double push = borne + (1 + restitution) * std::max(needed - borne, 0.0);
+  collision.push += push;
+  balls.apply(push * collision.normal);
+  if (friction > 0) rubbings_[k].rub(collision, balls, velocity, friction);
+  return approach;
+}
+
+void ImpulseSolver::sweep(const Collisions& step, const Extremes& extremes) {
+  const Rounds& rounds = schedule_.rounds();
+  const auto sweep_until_done = [&](const auto& is_due, double harmless) {
+    for (int sweep = 0; sweep < kSweeps; ++sweep) {
+      parallel::note_traffic([&] { return bytes_of_sweep(); });
+      const double least = sweep == 0 ? std::min(harmless, 0.0) : harmless;
+      if (!rounds.sweep(step, is_due, [&](std::size_t k) { return resolve(step, k) > least; })) return true;
+    }
+    return false;
+  };
+  const double mass_ratio = extremes.most_mass / extremes.least_mass;
+  bool is_done = false;
+  if (mode_.bears_loads) {
+    rounds.sweep(
+        step, [&](std::size_t k) { return supports_[k].held > 0; },
+        [&](std::size_t k) {
+          Collision& collision = collisions_[k];
+          const Colliders balls(collision, step.balls.motion.data());
+          balls.apply((collision.push = supports_[k].held) * collision.normal);
+          if (!rubbings_.empty()) rubbings_[k].apply(rubbings_[k].impulse, collision.normal, balls);
+          return false;
+        });
+    is_done = sweep_until_done(
+        [&](std::size_t k) { return std::max(approach_of(step, k), supports_[k].held) > 0; }, -HUGE_VAL);
+  } else {
+    is_done =
+        sweep_until_done([&](std::size_t k) { return approach_of(step, k) > 0; },
+                         mass_ratio > kSweeps ? 0 : kHarmlessApproach * extremes.least_radius / step.dt);
+  }
+  if (!is_done && !surfaces_.are_elastic()) bear_heavy_balls(step, mass_ratio);
+}
+
+/// A light ball passes on only its own small momentum in each sweep, so to stop a heavy one takes as many
+/// sweeps as the ratio of their masses. Those go only over the balls that are not settled.
+void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) {
+  constexpr double kSweepsForEachRatio = 16;
+  // The work of a step is bounded, in visits to a contact. What is left over goes on in the next.
+  constexpr double kVisitsInAnyCase = 1 << 18;
+  constexpr double kVisitsForEachContact = 2 * kSweeps;
+  if (mass_ratio <= kSweeps) return;
+  // Each contact is counted by one process.
+  const auto total_of = [&](std::size_t count, const auto& place_of) {
+    const ContactCount own = parallel::merge_blocks(
+        count, parallel::kRowsToCopy, step.team, [&](std::size_t begin, std::size_t end) {
+          ContactCount found;
+          for (std::size_t k = begin; k < end; ++k) {
+            const Collision& collision = collisions_[place_of(k)];
+            found.value += collision.a < step.balls.size() && collision.normal != Vec3{} ? 1 : 0;
+          }
+          return found;
+        });
+    return static_cast<double>(step.ranks.total(own.value));
+  };
+  const double contacts = total_of(collisions_.size(), std::identity());
+  double visits_left = std::min(kVisitsInAnyCase + kVisitsForEachContact * contacts,
+                                kSweepsForEachRatio * (mass_ratio - kSweeps) * contacts);
+  const auto is_unsettled = [&](std::size_t k) { return !supports_[k].is_settled(approach_of(step, k)); };
+  const auto stir = [&](std::size_t k) {
+    for (const Slot slot : {collisions_[k].a, collisions_[k].b}) {
+      if (step.balls.motion[slot].frozen == 0) is_stirred_[slot] = 1;
+    }
+    resolve(step, k);
+    return true;
+  };
+  const Rounds& all = schedule_.rounds();
+  parallel::assign(is_stirred_, step.balls.id.size(), 0, step.team);
+  for (std::size_t turn = kSweeps; visits_left > 0; visits_left -= contacts) {
+    if (!all.sweep(step, is_unsettled, stir)) return;
+    step.ranks.refresh_ghost_numbers(is_stirred_);
+    const parallel::Buffer<std::size_t> stirred = parallel::select(
+        collisions_.size(), step.team,
+        [&](std::size_t k) { return (is_stirred_[collisions_[k].a] | is_stirred_[collisions_[k].b]) != 0; },
+        [](std::size_t k) { return k; });
+    Rounds some;
+    for (const std::size_t start : all.starts) {
+      const auto place = static_cast<std::size_t>(std::ranges::lower_bound(stirred, start) - stirred.begin());
+      if (some.starts.empty() || step.ranks.any(place > some.starts.back())) some.starts.push_back(place);
+    }
+    const double visits = total_of(stirred.size(), [&](std::size_t k) { return stirred[k]; });
+    bool goes_on = true;
+    for (std::size_t sweep = 0; goes_on && sweep < turn && visits_left > 0; ++sweep, visits_left -= visits)
+      goes_on = some.sweep(
+          step, [&](std::size_t k) { return is_unsettled(stirred[k]); },
+          [&](std::size_t k) { return stir(stirred[k]); });
+    if (goes_on) turn *= 4;
+  }
+}
+
+/// No two contacts of a round share a ball, so each fetches its own two.
+std::size_t ImpulseSolver::bytes_of_sweep() const {
+  return collisions_.size() * (sizeof(Collision) + 2 * sizeof(Motion)) + supports_.size() * sizeof(Support) +
+         rubbings_.size() * sizeof(Rubbing) + mixtures_.size() * sizeof(Surface);
+}
+
+}  // namespace carom::laws
