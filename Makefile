@@ -52,13 +52,13 @@ figures: build-packages peers-packages figures-packages
 # Without ARGS, sixty searches of a million balls.
 PROFILE = build/profile
 profile: build-packages profile-packages
-	$(call configure,profile)
-	cmake --build --preset profile --target bin/carom
-	$(PROFILE)/bin/carom generate uniform -o $(PROFILE)/uniform.npy
-	perf record -q -e cpu-clock -g -o $(PROFILE)/perf.data $(PROFILE)/bin/carom \
+	$(call configure,release)
+	cmake --build --preset release --target bin/carom
+	mkdir -p $(PROFILE)
+	build/release/bin/carom generate uniform -o $(PROFILE)/uniform.npy
+	perf record -q -e cpu-clock -g -o $(PROFILE)/perf.data build/release/bin/carom \
 	    $(or $(ARGS),contacts $(PROFILE)/uniform.npy --repeat 60)
-	perf report -i $(PROFILE)/perf.data --stdio -q --children -g none --sort symbol --percent-limit 1 \
-	    | grep carom:: | grep -v -e FunctionRef -e tbb:: -e parallel::Team | cut -c 1-120
+	/usr/bin/python3 -B benchmarks/figures/flame_graph.py $(PROFILE)/perf.data $(PROFILE)/flame.svg
 
 stress: build-packages
 	$(call configure,release)

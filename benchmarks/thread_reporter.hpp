@@ -33,8 +33,7 @@ class ThreadReporter final : public benchmark::BenchmarkReporter {
     constexpr std::string_view kArgument = "/threads:";
     if (const std::size_t at = name.find(kArgument); at != std::string::npos)
       return std::stoi(name.substr(at + kArgument.size()));
-    const bool is_serial = name.starts_with("projection/") || name.starts_with("queries/") ||
-                           name.find("octree") != std::string::npos;
+    const bool is_serial = name.starts_with("projection/") || name.find("octree") != std::string::npos;
     return is_serial ? 1 : static_cast<int>(parallel::Team().size());
   }
 

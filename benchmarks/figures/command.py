@@ -1,6 +1,7 @@
 """Runs the carom command."""
 
 import json
+import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,10 +21,11 @@ class Command:
         self._run("generate", name, "-n", str(count), "-o", path)
         return path
 
-    def report(self, *arguments: str) -> Report:
+    def report(self, *arguments: str, simd: str = "") -> Report:
         """What a subcommand prints with --json."""
-        report: Report = json.loads(self._run(*arguments, "--json"))
+        report: Report = json.loads(self._run(*arguments, "--json", simd=simd))
         return report
 
-    def _run(self, *arguments: str) -> bytes:
-        return subprocess.check_output([self.program.resolve(), *arguments])
+    def _run(self, *arguments: str, simd: str = "") -> bytes:
+        environment = {**os.environ, "CAROM_SIMD": simd}
+        return subprocess.check_output([self.program.resolve(), *arguments], env=environment)

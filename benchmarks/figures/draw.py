@@ -8,6 +8,7 @@ from pathlib import Path
 
 import methods
 import performance
+import pictures
 import ranks
 import single_contacts
 import validation
@@ -15,7 +16,7 @@ from canvas import save
 from command import Command
 from suite import Suite
 
-PARTS = ["methods", "validation", "ranks", *performance.TABLES]
+PARTS = ["pictures", "methods", "validation", "ranks", *performance.TABLES]
 
 
 def rewrite(page: Path, name: str, text: str) -> None:
@@ -35,10 +36,14 @@ def main() -> None:
     parser.add_argument("--reuse", action="store_true", help="take the benchmarks' last results")
     arguments = parser.parse_args()
     suite = Suite(arguments.build / "bin/carom_benchmarks", arguments.build / "measured", arguments.reuse)
+    program = arguments.build / "bin/carom"
     for part in arguments.only:
-        if part == "methods":
+        if part == "pictures":
             with tempfile.TemporaryDirectory() as scratch:
-                measured = methods.measure(Command(arguments.build / "bin/carom", Path(scratch)))
+                pictures.draw(Command(program, Path(scratch)), arguments.docs / "figures")
+        elif part == "methods":
+            with tempfile.TemporaryDirectory() as scratch:
+                measured = methods.measure(Command(program, Path(scratch)))
             save(methods.draw(measured), arguments.docs / "figures/methods.svg")
             for name, text in methods.tables(measured).items():
                 rewrite(arguments.docs / "methods.md", name, text)
@@ -47,7 +52,7 @@ def main() -> None:
                 rewrite(arguments.docs / "mpi.md", name, make_table(suite))
         elif part == "validation":
             with tempfile.TemporaryDirectory() as scratch:
-                studies = validation.studies(Command(arguments.build / "bin/carom", Path(scratch)))
+                studies = validation.studies(Command(program, Path(scratch)))
                 errors = single_contacts.measure(arguments.build / "bin/mechanics_tests", Path(scratch))
             rewrite(arguments.docs / "validation.md", "single_contacts", errors)
             save(validation.draw(studies), arguments.docs / "figures/validation.svg")

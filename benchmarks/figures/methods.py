@@ -25,6 +25,18 @@ class Comparisons:
     spread: list[Report]
     crowd: list[Report]
     uneven: list[Report]
+    lead: list[Report]
+
+
+def measure_lead(carom: Command) -> list[Report]:
+    """From the octree to the hash, with one gain at a time. The best of three turns."""
+    search = ["contacts", carom.generate("uniform", SPREAD_COUNTS[-1])]
+    hashed = [*search, "--repeat", "3"]
+    turns = [[carom.report(*search, "--method", "octree", "--threads", "1"),
+              carom.report(*hashed, "--threads", "1", simd="scalar"),
+              carom.report(*hashed, "--threads", "1"),
+              carom.report(*hashed)] for _ in range(3)]
+    return [min(reports, key=lambda report: float(report["milliseconds"])) for reports in zip(*turns)]
 
 
 def measure(carom: Command) -> Comparisons:
@@ -33,7 +45,8 @@ def measure(carom: Command) -> Comparisons:
 
     return Comparisons([compare("uniform", count) for count in SPREAD_COUNTS],
                        [compare("uniform", count, "--radius", CROWD_RADIUS) for count in CROWD_COUNTS],
-                       [compare(name, UNEVEN_COUNT) for name in UNEVEN_SETS])
+                       [compare(name, UNEVEN_COUNT) for name in UNEVEN_SETS],
+                       measure_lead(carom))
 
 
 def tables(measured: Comparisons) -> dict[str, str]:
@@ -51,7 +64,13 @@ def tables(measured: Comparisons) -> dict[str, str]:
         return table(header, ([f"{report['balls']:,}", pairs(report), *tests(report), *times(report)]
                               for report in reports if report["balls"] in counts))
 
-    return {"spread": by_count(measured.spread, [10, 100, 1000, 10_000, 1_000_000]),
+    names = ["octree, one thread", "hash, one thread, no vectors", f"with {measured.lead[-1]['simd']}",
+             f"on {measured.lead[-1]['threads']} threads"]
+    lead = [report["milliseconds"] for report in measured.lead]
+    return {"lead": table(["a million of `uniform`", "ms", "times as fast as the row above"], (
+                [name, ms(time), f"{lead[k - 1] / time:.1f}" if k > 0 else ""]
+                for k, (name, time) in enumerate(zip(names, lead)))),
+            "spread": by_count(measured.spread, [10, 100, 1000, 10_000, 1_000_000]),
             "crowd": by_count(measured.crowd, [100, 1000, 3200]),
             "uneven": table(["set", "pairs", "octree ms", "hash ms"], (
                 [name, pairs(report), *times(report)[1:]]

@@ -54,9 +54,9 @@ def awkward(suite: Suite) -> str:
 
 
 def costs(suite: Suite) -> str:
-    baselines = {"threads": "one thread", "three_hundred": "brute force", "periodic": "open"}
+    baselines = {"three_hundred": "brute force", "periodic": "open"}
     return table(["case", "ms", "beside", "its ms", "time as a multiple", "for each ball"], (
-        [scene_of(run), ms(run["carom_ms"]), baselines.get(scene_of(run).split(":")[0], "a million"),
+        [scene_of(run), ms(run["carom_ms"]), baselines.get(scene_of(run), "a million"),
          ms(run["baseline_ms"]), f"{1 / run['ratio']:.3g}", f"{run['cost']:.2f}"]
         for run in suite.runs("costs", "^costs")))
 
@@ -70,10 +70,20 @@ def memory(suite: Suite) -> str:
         for run in runs))
 
 
+def threads(suite: Suite) -> str:
+    return table(["work", "case", "threads", "ms", "on one thread, ms", "speed-up"], (
+        [*run["name"].split("/")[1:3], str(run["threads"]), ms(run["carom_ms"]), ms(run["one_thread_ms"]),
+         f"{run['ratio']:.2f}"]
+        for run in suite.runs("threads", "^threads")))
+
+
 def projection(suite: Suite) -> str:
-    cores = [4, 8, 16, 32, 64, 128]
-    return table(["projected speed-up on", *(f"{count} cores" for count in cores)], (
-        [scene_of(run), *(f"{run[f'projected_{count}']:.1f}" for count in cores)]
+    cores = [8, 32, 64, 128]
+    header = ["work", "case", *(f"{count} cores" for count in cores), "64 at 400 GB/s", "serial share",
+              "GB moved"]
+    return table(header, (
+        [*run["name"].split("/")[1:3], *(f"{run[f'projected_{count}']:.1f}" for count in cores),
+         f"{run['bounded_64']:.1f}", f"{run['serial_percent']:.2f}%", f"{run['megabytes'] / 1e3:.1f}"]
         for run in suite.runs("projection", "^projection")))
 
 
@@ -149,8 +159,8 @@ def python(suite: Suite) -> str:
 
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
-    for function in [nanoflann, lammps, awkward, costs, memory, projection, boxes, steps, hosts, hard_bed,
-                     swept, equipment, reading, octree, queries, python]
+    for function in [nanoflann, lammps, awkward, costs, memory, threads, projection, boxes, steps, hosts,
+                     hard_bed, swept, equipment, reading, octree, queries, python]
 }
 
 

@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import xml.etree.ElementTree as ElementTree
 from collections import Counter
 
@@ -14,6 +15,7 @@ import numpy as np
 from PIL import Image
 
 from command import CAROM, CommandTest
+from samples import ROOT
 
 
 class Studies(CommandTest):
@@ -105,3 +107,12 @@ class Perf(CommandTest):
             true = [stack for stack in stacks if stage in stack and " main\n" in stack]
             self.assertGreater(len(true), 0.97 * len(stacks), kernel)
             self.assertEqual(len({stack.split()[0] for stack in true}), 2, kernel)
+
+        drawer = ROOT / "benchmarks/figures/flame_graph.py"
+        shares = subprocess.check_output([sys.executable, "-B", drawer, "perf.data", "flame.svg"],
+                                         cwd=self.folder, text=True)
+        stacks = script.strip().split("\n\n")
+        self.assertAlmostEqual(float(re.search(r"([0-9.]+)%.*% +carom::hash::Binner::bin_block\n", shares)[1]),
+                               100 * sum("bin_block" in stack for stack in stacks) / len(stacks), delta=0.06)
+        labels = {text.text for text in ElementTree.parse(self.folder / "flame.svg").iterfind(".//{*}text")}
+        self.assertLessEqual({"main", "Bins::fill", "SpatialHash::test_tiles"}, labels)
