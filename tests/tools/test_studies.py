@@ -112,7 +112,8 @@ class Perf(CommandTest):
         shares = subprocess.check_output([sys.executable, "-B", drawer, "perf.data", "flame.svg"],
                                          cwd=self.folder, text=True)
         stacks = script.strip().split("\n\n")
-        self.assertAlmostEqual(float(re.search(r"([0-9.]+)%.*% +carom::hash::Binner::bin_block\n", shares)[1]),
-                               100 * sum("bin_block" in stack for stack in stacks) / len(stacks), delta=0.06)
+        share = float(re.search(r"([0-9.]+)%.*% +carom::hash::Binner::bin_block\n", shares)[1])
+        binning = sum("bin_block" in stack for stack in stacks)
+        self.assertAlmostEqual(share, 100 * binning / len(stacks), delta=0.06)
         labels = {text.text for text in ElementTree.parse(self.folder / "flame.svg").iterfind(".//{*}text")}
         self.assertLessEqual({"main", "Bins::fill", "SpatialHash::test_tiles"}, labels)

@@ -75,6 +75,7 @@ class ImpulseSolver {
   double resolve(const Collisions& step, std::size_t k);
   Surface surface_of(std::size_t k) const { return mixtures_.empty() ? surfaces_.given : mixtures_[k]; }
   std::size_t bytes_of_sweep() const;
+  double total_of(const Collisions& step, std::size_t count, const auto& place_of) const;
   void bear_heavy_balls(const Collisions& step, double mass_ratio);
   void record(const Collisions& step, dynamics::Patch& patch, std::size_t contact, std::size_t k,
               double most_weight) const;

@@ -86,6 +86,20 @@ void ImpulseSolver::sweep(const Collisions& step, const Extremes& extremes) {
   if (!is_done && !surfaces_.are_elastic()) bear_heavy_balls(step, mass_ratio);
 }
 
+/// The contacts among `count` collisions, on all processes. Each is counted by one.
+double ImpulseSolver::total_of(const Collisions& step, std::size_t count, const auto& place_of) const {
+  const ContactCount own = parallel::merge_blocks(
+      count, parallel::kRowsToCopy, step.team, [&](std::size_t begin, std::size_t end) {
+        ContactCount found;
+        for (std::size_t k = begin; k < end; ++k) {
+          const Collision& collision = collisions_[place_of(k)];
+          found.value += collision.a < step.balls.size() && collision.normal != Vec3{} ? 1 : 0;
+        }
+        return found;
+      });
+  return static_cast<double>(step.ranks.total(own.value));
+}
+
 /// A light ball passes on only its own small momentum in each sweep, so to stop a heavy one takes as many
 /// sweeps as the ratio of their masses. Those go only over the balls that are not settled.
 void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) {
@@ -94,20 +108,7 @@ void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) 
   constexpr double kVisitsInAnyCase = 1 << 18;
   constexpr double kVisitsForEachContact = 2 * kSweeps;
   if (mass_ratio <= kSweeps) return;
-  // Each contact is counted by one process.
-  const auto total_of = [&](std::size_t count, const auto& place_of) {
-    const ContactCount own = parallel::merge_blocks(
-        count, parallel::kRowsToCopy, step.team, [&](std::size_t begin, std::size_t end) {
-          ContactCount found;
-          for (std::size_t k = begin; k < end; ++k) {
-            const Collision& collision = collisions_[place_of(k)];
-            found.value += collision.a < step.balls.size() && collision.normal != Vec3{} ? 1 : 0;
-          }
-          return found;
-        });
-    return static_cast<double>(step.ranks.total(own.value));
-  };
-  const double contacts = total_of(collisions_.size(), std::identity());
+  const double contacts = total_of(step, collisions_.size(), std::identity());
   double visits_left = std::min(kVisitsInAnyCase + kVisitsForEachContact * contacts,
                                 kSweepsForEachRatio * (mass_ratio - kSweeps) * contacts);
   const auto is_unsettled = [&](std::size_t k) { return !supports_[k].is_settled(approach_of(step, k)); };
@@ -132,7 +133,7 @@ void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) 
       const auto place = static_cast<std::size_t>(std::ranges::lower_bound(stirred, start) - stirred.begin());
       if (some.starts.empty() || step.ranks.any(place > some.starts.back())) some.starts.push_back(place);
     }
-    const double visits = total_of(stirred.size(), [&](std::size_t k) { return stirred[k]; });
+    const double visits = total_of(step, stirred.size(), [&](std::size_t k) { return stirred[k]; });
     bool goes_on = true;
     for (std::size_t sweep = 0; goes_on && sweep < turn && visits_left > 0; ++sweep, visits_left -= visits)
       goes_on = some.sweep(

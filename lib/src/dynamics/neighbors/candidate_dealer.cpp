@@ -40,25 +40,8 @@ void sort_by_second_id(std::span<Pair> run, const Id* ids) {
 void CandidateDealer::deal(std::span<const Pair> pairs, const BallStore& balls, PatchSet& patches,
                            const parallel::Team& team) {
   const std::span<Patch> all = patches.all();
-  workers_.resize(team.size());
-  slabs_.take_back_all();
-  for (Worker& worker : workers_) worker.has_dealt = false;
   parallel::note_traffic([&] { return 4 * pairs.size_bytes() + balls.id.size() * sizeof(Id); });
-
-  std::vector<std::size_t> counts(all.size());
-  team.for_each_block(all.size(), 1,
-                      [&, own = balls.size()](std::size_t index, std::size_t, std::size_t number) {
-                        Worker& worker = workers_[number];
-                        if (!worker.has_dealt) worker.dealt.reset(all.size(), slabs_);
-                        worker.has_dealt = true;
-                        const std::span<const Pair> listed = pairs_from(all[index], pairs);
-                        counts[index] = listed.size();
-                        for (const Pair pair : listed) {
-                          // A ghost has no patch.
-                          if (pair.j >= all[index].end && pair.j < own)
-                            worker.dealt.append(patches.index_of(pair.j)) = pair;
-                        }
-                      });
+  std::vector<std::size_t> counts = deal_second_ends(pairs, balls.size(), patches, team);
   std::vector<const parallel::Buckets<Pair>*> dealt;
   for (const Worker& worker : workers_) {
     if (worker.has_dealt) dealt.push_back(&worker.dealt);
@@ -88,6 +71,29 @@ void CandidateDealer::deal(std::span<const Pair> pairs, const BallStore& balls, 
     unsorted.resize(next - unsorted.data());
     sort_by_ids(workers_[worker], balls, all[index]);
   });
+}
+
+/// Returns how many pairs have their first slot in each patch.
+std::vector<std::size_t> CandidateDealer::deal_second_ends(std::span<const Pair> pairs, std::size_t own,
+                                                           PatchSet& patches, const parallel::Team& team) {
+  const std::span<Patch> all = patches.all();
+  workers_.resize(team.size());
+  slabs_.take_back_all();
+  for (Worker& worker : workers_) worker.has_dealt = false;
+
+  std::vector<std::size_t> counts(all.size());
+  team.for_each_block(all.size(), 1, [&](std::size_t index, std::size_t, std::size_t number) {
+    Worker& worker = workers_[number];
+    if (!worker.has_dealt) worker.dealt.reset(all.size(), slabs_);
+    worker.has_dealt = true;
+    const std::span<const Pair> listed = pairs_from(all[index], pairs);
+    counts[index] = listed.size();
+    for (const Pair pair : listed) {
+      // A ghost has no patch.
+      if (pair.j >= all[index].end && pair.j < own) worker.dealt.append(patches.index_of(pair.j)) = pair;
+    }
+  });
+  return counts;
 }
 
 /// A radix sort by the first ball's id. That leaves short runs to sort by the second's.

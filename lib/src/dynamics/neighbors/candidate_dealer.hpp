@@ -28,6 +28,8 @@ class CandidateDealer {
     parallel::KeySort sorter;
   };
 
+  std::vector<std::size_t> deal_second_ends(std::span<const Pair> pairs, std::size_t own, PatchSet& patches,
+                                            const parallel::Team& team);
   static void sort_by_ids(Worker& worker, const BallStore& balls, Patch& patch);
 
   parallel::Slabs slabs_;

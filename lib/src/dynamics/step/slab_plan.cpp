@@ -79,7 +79,7 @@ std::vector<Grain> SlabPlan::place() {
 }
 
 /// Those of all processes, for this one's slabs of the wave, and by slab.
-std::vector<SlabPlan::Obstacle> SlabPlan::obstacles_to(std::span<const std::size_t> wave) const {
+std::vector<std::vector<Sphere>> SlabPlan::obstacles_to(std::span<const std::size_t> wave) const {
   const Setup& setup = world_.setup;
   std::vector<std::vector<Obstacle>> by_process(setup.ranks->share().of);
   for (const std::size_t k : wave) {
@@ -97,24 +97,22 @@ std::vector<SlabPlan::Obstacle> SlabPlan::obstacles_to(std::span<const std::size
       add_near(slabs_[other].placed.size(),
                [&](std::size_t row) { return slabs_[other].placed[row].sphere; });
   }
-  std::vector<Obstacle> obstacles = setup.ranks->delivered(std::move(by_process));
-  std::ranges::stable_sort(obstacles, {}, &Obstacle::slab);
-  return obstacles;
+  std::vector<std::vector<Sphere>> by_slab(slabs_.size());
+  for (const Obstacle& obstacle : setup.ranks->delivered(std::move(by_process)))
+    by_slab[obstacle.slab].push_back(obstacle.ball);
+  return by_slab;
 }
 
 void SlabPlan::place_wave(std::span<const std::size_t> wave, std::uint64_t pass) {
-  const std::vector<Obstacle> obstacles = obstacles_to(wave);
+  std::vector<std::vector<Sphere>> obstacles = obstacles_to(wave);
   for (const std::size_t k : wave) {
     Slab& slab = slabs_[k];
     if (!is_own(slab)) continue;
     for (; slab.first_grain < slab.end_grain; ++slab.first_grain)
       slab.waiting.push_back(inlet_.supply[slab.first_grain]);
     if (slab.waiting.empty()) continue;
-    std::vector<Sphere> standing;
-    for (const Obstacle& obstacle : std::ranges::equal_range(obstacles, k, {}, &Obstacle::slab))
-      standing.push_back(obstacle.ball);
     const std::vector<Grain> placed =
-        inlet_.place(slab.waiting, slab.shape, pass * slabs_.size() + k, std::move(standing), world_);
+        inlet_.place(slab.waiting, slab.shape, pass * slabs_.size() + k, std::move(obstacles[k]), world_);
     slab.placed.insert(slab.placed.end(), placed.begin(), placed.end());
   }
 }

@@ -35,7 +35,8 @@ class SlabPlan {
   };
 
   void form_waves();
-  std::vector<Obstacle> obstacles_to(std::span<const std::size_t> wave) const;
+  /// For each slab.
+  std::vector<std::vector<Sphere>> obstacles_to(std::span<const std::size_t> wave) const;
   void place_wave(std::span<const std::size_t> wave, std::uint64_t pass);
   bool pass_on_leftovers();
   bool is_own(const Slab& slab) const { return slab.process == world_.setup.ranks->share().number; }
