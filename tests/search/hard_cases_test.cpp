@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "carom/detector.hpp"
+#include "cliffs.hpp"
 #include "scatter.hpp"
 
 namespace carom::test {
@@ -20,6 +21,43 @@ void expect_pairs(const Rows& rows, const std::vector<Pair>& expected, SearchOpt
 
 TEST(HardCases, BallsOnBothSidesOfZeroTouch) {
   expect_pairs({{0, -1.25, 0, 0.5}, {0, -0.375, 0, 0.5}, {0, 0.5, 0, 0.5}}, {{0, 1}, {1, 2}});
+}
+
+TEST(HardCases, NoCliffTakesManyTests) {
+  for (const Cliff& cliff : cliffs(6000)) {
+    Detector detector(cliff.options);
+    const std::span<const Pair> pairs = cliff.second.size() > 0
+                                            ? detector.pairs_between(cliff.first, cliff.second)
+                                            : detector.pairs(cliff.first);
+    EXPECT_TRUE(same_pairs(pairs, cliff.expected())) << cliff.name;
+    EXPECT_LT(detector.stats().pair_tests, 200 * cliff.first.size()) << cliff.name;
+  }
+}
+
+TEST(HardCases, StrictBoxesWithoutSizeAreNotTestedAgainstEachOther) {
+  std::vector<Box> boxes(5000);
+  boxes[0] = {{-1, -1, -1}, {1, 1, 1}};
+  Detector detector({.strict = true});
+  EXPECT_EQ(detector.count(boxes), 4999U);
+  EXPECT_LT(detector.stats().pair_tests, 20'000U);
+}
+
+TEST(HardCases, TinyShapesMeetHugeOnesAndLieFarOut) {
+  for (const double far : {0.0, 1e150}) {
+    Scatter scene(1);
+    scene.add_cloud(1500, {}, 0.5e-159);
+    std::ranges::fill(scene.balls.z, far);
+    scene.add({0, -1e149, far}, 1e149);
+    scene.add({1e149, 0, far}, 0.99e149);
+    EXPECT_TRUE(same_pairs(find_pairs(scene.balls), pairs_by_definition(scene.balls)));
+    std::vector<Box> boxes;
+    for (std::size_t row = 0; row < scene.balls.size(); ++row) {
+      const auto [x, y, z] = BallView(scene.balls).center(row);
+      const double r = scene.balls.radius[row];
+      boxes.push_back({{x - r, y - r, z - r}, {x + r, y + r, z}});
+    }
+    EXPECT_TRUE(same_pairs(find_pairs(boxes), find_pairs(boxes, {.method = Method::brute})));
+  }
 }
 
 TEST(HardCases, ExactTouchCountsUnlessStrict) {

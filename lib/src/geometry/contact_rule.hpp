@@ -45,13 +45,15 @@ class ContactRule {
 
   /// The rule rounds, and so accepts some balls that are truly apart. It accepts none that are apart when
   /// both have this radius.
-  double outer_radius(double radius) const { return (radius + 0.5 * margin_) * kRounding + kUnderflow; }
+  double outer_radius(double radius) const { return (radius + 0.5 * margin_) * kRounding + kLeastRounding; }
 
   double margin() const { return margin_; }
   const PeriodicCell& cell() const { return cell_; }
 
   /// Covers the relative error of the rule's few operations, with room to spare.
   static constexpr double kRounding = 1 + 0x1p-48;
+  /// Covers its absolute error, which comes from squares that underflow.
+  static constexpr double kLeastRounding = 0x1p-536;
   /// A length below this has a square that underflows, and may compare as zero.
   static constexpr double kUnderflow = 0x1p-510;
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "carom/error.hpp"
+#include "geometry/largest_radii.hpp"
 #include "geometry/limits.hpp"
 
 namespace carom {
@@ -26,14 +27,10 @@ void check_periods(const BallView& balls, const PeriodicCell& cell) {
   for (std::size_t row = 0; row < balls.size(); ++row) cell.check_center(row, balls.center(row));
 }
 
-/// Largest first. A missing ball counts as 0.
 std::array<double, 2> two_largest_radii(const BallView& balls) {
-  std::array<double, 2> largest{};
-  for (std::size_t row = 0; row < balls.size(); ++row) {
-    largest[1] = std::max(largest[1], balls.radius()[row]);
-    if (largest[1] > largest[0]) std::swap(largest[0], largest[1]);
-  }
-  return largest;
+  LargestRadii<> largest;
+  for (std::size_t row = 0; row < balls.size(); ++row) largest.add(balls.radius()[row]);
+  return largest.radii;
 }
 
 }  // namespace
@@ -47,7 +44,9 @@ void check_cell_size(std::array<double, 2> radii, const ContactRule& rule) {
   if (reach < 0.5 * width || rule.cell().is_open()) return;
   throw Error("the periodic cell is too small: it is " + to_text(width) + " wide, and the largest radii (" +
               to_text(radii[0]) + " and " + to_text(radii[1]) + ") plus the margin (" +
-              to_text(rule.margin()) + ") must stay under half of that");
+              to_text(rule.margin()) +
+              ") must stay under half of that; only a neighbor list with shifts, or contacts --all-images, "
+              "finds several images");
 }
 
 void check_rows(const Problem<BallView>& problem, const ContactRule& rule) {

@@ -24,7 +24,7 @@ bool pad_radii(Block<Shape::ball>& block, double margin) {
     const auto radius = hn::Load(d, &block.fields[3][k]);
     in_range = hn::And(in_range, radius >= hn::Zero(d));
     const auto outer = (radius + hn::Set(d, 0.5 * margin)) * hn::Set(d, ContactRule::kRounding);
-    hn::Store(outer + hn::Set(d, ContactRule::kUnderflow), d, &block.fields[3][k]);
+    hn::Store(outer + hn::Set(d, ContactRule::kLeastRounding), d, &block.fields[3][k]);
   }
   return hn::AllTrue(d, in_range);
 }
@@ -42,8 +42,13 @@ void BallSource::load(const Members& members, std::size_t begin, std::size_t end
 }
 
 void BallSource::pad(Block<Shape::ball>& block, double negligible_blur) const {
+  if (!rule_.touch({}, 0, 0)) {
+    for (std::size_t k = 0; k < block.size; ++k) {
+      if (!rule_.touch({}, block.fields[3][k], block.fields[3][k])) flag_point(block.members[k]);
+    }
+  }
   if (!CAROM_KERNEL(pad_radii)(block, rule_.margin())) check_rows(problem_, rule_);
-  if (ContactRule::kUnderflow > negligible_blur) {
+  if (ContactRule::kLeastRounding > negligible_blur) {
     for (Member& member : std::span(block.members).first(block.size)) member.flags |= kBlurred;
   }
 }

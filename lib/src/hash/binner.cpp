@@ -25,6 +25,8 @@ constexpr auto kSubsets = [] {
 constexpr std::array<TileKey, 8> kKeySteps{key_step(0), key_step(1), key_step(2), key_step(3),
                                            key_step(4), key_step(5), key_step(6), key_step(7)};
 
+constexpr double kLargestLocal = 1e300;
+
 /// Float fields for a ball of any size, or nothing if it cannot touch a resident of the tile.
 std::optional<Copy<Shape::ball>> oversize_copy(const std::array<double, 4>& local, Member member) {
   // A resident's box meets the tile, so the resident lies within 1.5 units of the tile's origin.
@@ -182,6 +184,11 @@ void Binner<S>::visit(std::size_t k, std::size_t tile, const TileIndex& first) {
     if (index_on(key, axis) != first[axis]) member.flags |= kHalo << axis;
     local[axis] = (block_.fields[axis][k] - tiling_.origin(key, axis)) / tiling_.unit[axis];
     local[size_field<S>(axis)] = block_.fields[size_field<S>(axis)][k] / tiling_.unit[axis];
+    if (local[size_field<S>(axis)] < kLargestLocal) continue;
+    // It is beyond all measure in so small a tile.
+    local[axis] = 0;
+    local[size_field<S>(axis)] = kLargestLocal;
+    member.flags |= kBlurred;
   }
   if (const std::optional<Copy<S>> copy = oversize_copy(local, member)) oversize_.append(tile) = *copy;
 }

@@ -86,26 +86,24 @@ void Bins<S>::list_occupied(const parallel::Team& team) {
 }
 
 template <Shape S>
-template <class Visit>
-void Bins<S>::for_each_span(std::uint32_t tile, const Visit& visit) const {
-  for (const auto& binner : binners_) binner->residents().for_each_span(tile, visit);
-  for (const auto& binner : binners_) binner->oversize().for_each_span(tile, visit);
-}
-
-template <Shape S>
 void Bins<S>::gather_copies(const Occupied& tile, parallel::Buffer<Copy<S>>& copies) const {
   copies.reset(tile.residents + tile.oversize);
   Copy<S>* out = copies.data();
-  for_each_span(tile.tile, [&](std::span<const Copy<S>> span) { out = std::ranges::copy(span, out).out; });
+  for (const auto& binner : binners_) out = binner->residents().copy_to(tile.tile, out);
+  for (const auto& binner : binners_) out = binner->oversize().copy_to(tile.tile, out);
 }
 
 template <Shape S>
 void Bins<S>::gather_members(const Occupied& tile, parallel::Buffer<Member>& members) const {
   members.reset(tile.residents + tile.oversize);
   Member* out = members.data();
-  for_each_span(tile.tile, [&](std::span<const Copy<S>> span) {
+  const auto take = [&](std::span<const Copy<S>> span) {
     out = std::ranges::transform(span, out, &Copy<S>::member).out;
-  });
+  };
+  for (const auto& binner : binners_) {
+    binner->residents().for_each_span(tile.tile, take);
+    binner->oversize().for_each_span(tile.tile, take);
+  }
 }
 
 template <Shape S>
@@ -114,9 +112,7 @@ void Bins<S>::gather_visitors(parallel::Buffer<Member>& members, const parallel:
   for (const auto& binner : binners_) starts.push_back(starts.back() + binner->visitors().size(0));
   members.reset(starts.back());
   const auto gather = [&](std::size_t k, std::size_t) {
-    Member* out = &members[starts[k]];
-    binners_[k]->visitors().for_each_span(
-        0, [&](std::span<const Member> span) { out = std::ranges::copy(span, out).out; });
+    binners_[k]->visitors().copy_to(0, &members[starts[k]]);
   };
   team.for_each(members.empty() ? 0 : binners_.size(), gather, 1 + members.size() / kMembersPerTask);
 }

@@ -38,8 +38,6 @@ class Bins {
   void gather_visitors(parallel::Buffer<Member>& members, const parallel::Team& team) const;
 
  private:
-  template <class Visit>
-  void for_each_span(std::uint32_t tile, const Visit& visit) const;
   void list_occupied(const parallel::Team& team);
 
   TileTable tiles_;

@@ -16,6 +16,9 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::hash::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// Covers halves that underflow, and keeps the reciprocal of a tile's width finite.
+constexpr double kLeastBoxBlur = 0x1p-1000;
+
 /// Turns a block's corners into centers and outer half-widths. False if one of its numbers is out of range.
 bool center_boxes(Block<Shape::box>& block, double margin, Vec3 negligible_blur) {
   const hn::ScalableTag<double> d;
@@ -30,7 +33,7 @@ bool center_boxes(Block<Shape::box>& block, double margin, Vec3 negligible_blur)
       in_range = hn::And(hn::And(in_range, min <= max), hn::And(hn::Neg(largest) <= min, max <= largest));
       // The center rounds by up to an ulp of the corners, which far from the origin is not small.
       const auto blur = hn::MulAdd(hn::Abs(min) + hn::Abs(max) + hn::Set(d, margin), hn::Set(d, 0x1p-51),
-                                   hn::Set(d, ContactRule::kUnderflow));
+                                   hn::Set(d, kLeastBoxBlur));
       blurred = hn::Or(blurred, blur > hn::Set(d, negligible_blur[axis]));
       hn::Store(half * (min + max), d, &block.fields[axis][k]);
       hn::Store(half * (max - min + hn::Set(d, margin)) + blur, d, &block.fields[3 + axis][k]);
@@ -51,6 +54,12 @@ namespace carom::hash {
 void BoxSource::load(const Members& members, std::size_t begin, std::size_t end, Vec3 negligible_blur,
                      Block<Shape::box>& block, std::vector<Member>& /*images*/) const {
   reader_.read(members, begin, end, block);
+  if (!rule_.touch(Box{}, Box{})) {
+    for (std::size_t k = 0; k < block.size; ++k) {
+      if (block.center(k) == Vec3{block.fields[3][k], block.fields[4][k], block.fields[5][k]})
+        flag_point(block.members[k]);
+    }
+  }
   if (!CAROM_KERNEL(center_boxes)(block, rule_.margin(), negligible_blur)) check_rows(problem_, rule_);
 }
 

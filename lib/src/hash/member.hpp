@@ -21,12 +21,14 @@ inline constexpr Flags kHalo = 1;
 inline constexpr Flags kImage = 1 << 3;
 inline constexpr Flags kFirstSet = 1 << 6;
 inline constexpr Flags kSecondSet = 1 << 7;
+/// It has no size, and the rule is strict.
+inline constexpr Flags kPoint = 1 << 8;
 /// Its size has been padded by more than float rounding, so only the exact rule can accept its pairs.
-inline constexpr Flags kBlurred = 1 << 8;
+inline constexpr Flags kBlurred = 1 << 9;
 /// It is too large for these tiles or reaches outside them, and meets its like in a later round. A tile that
 /// is searched again takes a higher bit, since its visitors must still meet those that came to it as
 /// visitors.
-inline constexpr Flags kVisitor = 1 << 9;
+inline constexpr Flags kVisitor = 1 << 10;
 inline constexpr Flags kAnyVisitor = (Flags{1} << 31) - kVisitor;
 inline constexpr Flags kExclusive = kAnyVisitor | (kBlurred - 1);
 

@@ -21,6 +21,10 @@ using Doubles = hn::Vec<DoubleTag>;
 /// add.
 constexpr double kWrapRounding = 0x1p-48;
 
+/// The cell into which balls are moved starts this many edges before zero. Those near zero then stay where
+/// they are, and a period of 1e30 costs them no precision.
+constexpr double kCellBeforeZero = 0.37;
+
 /// The lanes of `members` that have one of `flags`.
 HWY_INLINE hn::Mask<DoubleTag> flagged(Doubles members, Flags flag) {
   const hn::RebindToUnsigned<DoubleTag> du;
@@ -89,17 +93,20 @@ bool wrap(Block<Shape::ball>& block, const PeriodicCell& cell, double negligible
                                           hn::NegMulAdd(bs, hn::Set(d, axes[1].edge.x), center[0]));
     const std::array edges{along_a * hn::Set(d, axes[0].per_period), bs, cs};
 
+    const Doubles own_radius = hn::Load(d, &block.fields[3][k]);
     Doubles open_blur = hn::Zero(d);
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      blur = hn::MulAdd(hn::Abs(edges[axis]) + hn::Set(d, 2),
+      // Up to two more edges are added, but none to a ball that lies well inside the cell.
+      const Doubles reached = hn::MulAdd(own_radius, hn::Set(d, axes[axis].per_width), hn::Abs(edges[axis]));
+      blur = hn::MulAdd(hn::Min(hn::Abs(edges[axis]) + hn::Set(d, 2), reached * hn::Set(d, 8)),
                         hn::Set(d, kWrapRounding * axes[axis].edge_size), blur);
       if (axes[axis].leaned_on)
         open_blur = hn::MulAdd(hn::Abs(center[axis]), hn::Set(d, kWrapRounding), open_blur);
       harmless = hn::And(harmless, hn::Abs(center[axis]) * hn::Set(d, axes[axis].per_period) <
                                        hn::Set(d, 0.5 * PeriodicCell::kFarthestPeriods));
     }
-    const Doubles radius = hn::Load(d, &block.fields[3][k]) + blur;
+    const Doubles radius = own_radius + blur;
     harmless = hn::And(harmless, radius < quarter_width);
     hn::Store(radius + open_blur, d, &block.fields[3][k]);
 
@@ -112,8 +119,9 @@ bool wrap(Block<Shape::ball>& block, const PeriodicCell& cell, double negligible
     Doubles sticks_out = hn::Zero(d);
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const Doubles first = hn::Floor(hn::NegMulAdd(radius, hn::Set(d, axes[axis].per_width), edges[axis]));
-      const Doubles last = hn::Floor(hn::MulAdd(radius, hn::Set(d, axes[axis].per_width), edges[axis]));
+      const Doubles place = edges[axis] + hn::Set(d, kCellBeforeZero);
+      const Doubles first = hn::Floor(hn::NegMulAdd(radius, hn::Set(d, axes[axis].per_width), place));
+      const Doubles last = hn::Floor(hn::MulAdd(radius, hn::Set(d, axes[axis].per_width), place));
       sticks_out += hn::IfThenElseZero(first < last, hn::Set(d, 1 << axis));
       const Doubles back = first + hn::IfThenElseZero(flagged(members, kImage << axis), hn::Set(d, 1));
       for (std::size_t along = 0; along <= axis; ++along) {

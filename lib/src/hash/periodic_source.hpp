@@ -18,6 +18,7 @@ class PeriodicSource : public Source<Shape::ball> {
   void load(const Members& members, std::size_t begin, std::size_t end, Vec3 negligible_blur,
             Block<Shape::ball>& block, std::vector<Member>& images) const override;
   std::size_t accept(const Candidates& candidates, Pair* accepted) const override;
+  bool has_points() const override { return open_.has_points(); }
 
  private:
   void move_into_cell(Block<Shape::ball>& block, double negligible_blur, std::int32_t* crossed) const;

@@ -20,8 +20,12 @@ using detail::ColumnLayout;
 template <class T>
 void widen_numbers(ColumnLayout column, Row first, std::size_t count, double* out) {
   const std::byte* from = column.address(first);
-  if (std::same_as<T, double> && column.stride == sizeof(T))
-    return void(std::memcpy(out, from, count * sizeof(T)));
+  if (column.stride == sizeof(T)) {
+    // The next block, which then arrives while this one is binned.
+    for (std::size_t at = 0; at < count * sizeof(T); at += 64)
+      __builtin_prefetch(from + count * sizeof(T) + at);
+    if (std::same_as<T, double>) return void(std::memcpy(out, from, count * sizeof(T)));
+  }
 #pragma GCC unroll 4
   for (std::size_t k = 0; k < count; ++k) {
     T value;

@@ -71,13 +71,26 @@ class RunTester {
     return widened;
   }
 
-  /// Tests one seeker against slots [from, to).
+  /// Tests one seeker against as much of a run as fits one vector.
+  HWY_INLINE void test_front(const Seeker& seeker, std::size_t from, std::size_t length) {
+    static constexpr auto kOnesThenZeros = [] {
+      std::array<std::int32_t, 2 * kLanes> lanes{};
+      std::fill_n(lanes.begin(), kLanes, -1);
+      return lanes;
+    }();
+    const std::size_t count = std::min(length, kLanes);
+    tests_ += count;
+    const auto hit = test(seeker, from,
+                          kLanes == 16 ? hn::FirstN(di, count)
+                                       : hn::MaskFromVec(hn::LoadU(di, &kOnesThenZeros[kLanes - count])));
+    store_indices(seeker.row, &hits_.seeker_rows[sure_]);
+    note_others(from, hit);
+  }
+
+  /// The same against all of slots [from, to).
   HWY_INLINE void test_run(const Seeker& seeker, std::size_t from, std::size_t to) {
-    tests_ += to - from;
     do {
-      const auto hit = test(seeker, from, hn::Iota(di, 0) < broadcast(to - from));
-      store_indices(seeker.row, &hits_.seeker_rows[sure_]);
-      note_others(from, hit);
+      test_front(seeker, from, to - from);
       from += kLanes;
     } while (HWY_UNLIKELY(from < to));
   }

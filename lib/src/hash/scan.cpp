@@ -19,8 +19,39 @@ struct Reaches {
 
   Indices first_cell;
   Indices end_cell;
+  Indices end_slot;
   std::array<Indices, 4> reaching;
   std::array<std::size_t, 4> count;
+};
+
+/// The runs of those slots in the neighboring columns. Listing them first leaves the tests no branch that
+/// depends on a run's length.
+struct Runs {
+  using Indices = std::array<std::uint32_t, 4 * Reaches::kSlots + 1>;
+
+  HWY_INLINE void list(const Reaches& reaches, const std::uint32_t* starts,
+                       const std::array<std::size_t, 4>& offsets) {
+    std::size_t runs = 0;
+    std::size_t long_runs = 0;
+    for (std::size_t side = 0; side < offsets.size(); ++side) {
+      const std::uint32_t* const beside = starts + offsets[side];
+      for (const std::uint32_t k : std::span(reaches.reaching[side]).first(reaches.count[side])) {
+        const std::uint32_t first = beside[reaches.first_cell[k]];
+        const std::uint32_t length = beside[reaches.end_cell[k]] - first;
+        seekers[runs] = k;
+        firsts[runs] = first;
+        lengths[runs] = length;
+        longer_than_vector[long_runs] = static_cast<std::uint32_t>(runs);
+        long_runs += static_cast<std::size_t>(length > kLanes);
+        runs += static_cast<std::size_t>(length > 0);
+      }
+    }
+    count = runs;
+    long_count = long_runs;
+  }
+
+  Indices seekers, firsts, lengths, longer_than_vector;
+  std::size_t count, long_count;
 };
 
 template <Shape S>
@@ -67,22 +98,22 @@ void test_within(const Grid<S>& grid, SlotRange slots, Settler<S>& settler) {
   const std::uint32_t* starts = grid.starts.data();
   RunTester<S> tester(grid, grid, settler);
   Reaches reaches;
+  Runs runs;
   for (std::size_t first = slots.begin; first < slots.end; first += Reaches::kSlots) {
     const std::size_t last = std::min(slots.end, first + Reaches::kSlots);
     find_reaches(grid, {first, last}, reaches);
-    for (std::size_t slot = first; slot < last; slot += kLanes) {
-      std::array<std::uint32_t, kLanes> ends;
-      for (std::size_t lane = 0; lane < kLanes; ++lane)
-        ends[lane] = starts[reaches.end_cell[slot - first + lane]];
-      tester.test_following(slot, hn::IfThenElseZero(hn::FirstN(di, last - slot), load_indices(ends.data())));
-    }
-    for (std::size_t side = 0; side < offsets.size(); ++side) {
-      if (reaches.count[side] == 0) continue;
-      const std::uint32_t* beside = starts + offsets[side];
-      for (const std::size_t k : std::span(reaches.reaching[side]).first(reaches.count[side])) {
-        tester.test_run(tester.seeker(first + k), beside[reaches.first_cell[k]], beside[reaches.end_cell[k]]);
-      }
-    }
+    // In a loop of their own, since a vector cannot be read at once from numbers that were just stored
+    // singly.
+    for (std::size_t k = 0; k < last - first; ++k) reaches.end_slot[k] = starts[reaches.end_cell[k]];
+    std::fill_n(&reaches.end_slot[last - first], kLanes, 0);
+    runs.list(reaches, starts, offsets);
+    for (std::size_t slot = first; slot < last; slot += kLanes)
+      tester.test_following(slot, load_indices(&reaches.end_slot[slot - first]));
+    for (std::size_t run = 0; run < runs.count; ++run)
+      tester.test_front(tester.seeker(first + runs.seekers[run]), runs.firsts[run], runs.lengths[run]);
+    for (const std::size_t run : std::span(runs.longer_than_vector).first(runs.long_count))
+      tester.test_run(tester.seeker(first + runs.seekers[run]), runs.firsts[run] + kLanes,
+                      runs.firsts[run] + runs.lengths[run]);
   }
   tester.flush();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -44,6 +45,18 @@ class Source {
 
   /// Writes out those of `candidates` that the contact rule accepts, and returns how many.
   virtual std::size_t accept(const Candidates& candidates, Pair* accepted) const = 0;
+
+  /// Whether any member so far has been flagged kPoint.
+  virtual bool has_points() const { return has_points_.load(std::memory_order_relaxed); }
+
+ protected:
+  void flag_point(Member& member) const {
+    member.flags |= kPoint;
+    if (!has_points()) has_points_ = true;
+  }
+
+ private:
+  mutable std::atomic<bool> has_points_ = false;
 };
 
 }  // namespace carom::hash

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hash/crowd.hpp"
 #include "parallel/stage.hpp"
 
 namespace carom::hash {
@@ -86,7 +87,7 @@ void SpatialHash<S>::test_tile(const Job& job, const Bins<S>& bins, const Occupi
     return;
   const auto tile = tiles_.borrow();
   bins.gather_copies(occupied, tile->copies());
-  tile->arrange(occupied.residents, job.two_sets);
+  tile->arrange(occupied.residents, job.two_sets || job.source.has_points());
   if (const std::size_t clump = tile->clump_size();
       clump > 0 && split_tile(job, bins, occupied, tiling, std::min(clump, kBestPopulation), team)) {
     return;
@@ -100,6 +101,14 @@ void SpatialHash<S>::test_tile(const Job& job, const Bins<S>& bins, const Occupi
     Tile<S>::run(scans[k], settler);
   };
   team.for_each(scans.size(), run_scan, static_cast<std::size_t>(std::ceil(pieces)));
+  for (const auto& crowds : tile->crowds()) {
+    const auto scan_share = [&](std::size_t begin, std::size_t end, std::size_t) {
+      Settler<S> settler(job.source, job.collector);
+      scan_crowds(crowds.seekers.subspan(begin, end - begin), crowds.sought, settler);
+    };
+    team.for_each_block(crowds.seekers.size(),
+                        std::max(kBestPopulation, 1 + crowds.seekers.size() / team.size()), scan_share);
+  }
 }
 
 /// Searches a tile's members again with smaller tiles, if there are any that suit them. They keep their

@@ -12,6 +12,9 @@ namespace {
 
 /// Each class after the first holds sizes up to twice those of the one before, on each axis.
 constexpr unsigned kLevelBits = 3;
+/// Members of one of these kinds never pair, wherever they are.
+constexpr Flags kKinds = kSecondSet | kPoint;
+static_assert(kPoint == 2 * kSecondSet);
 
 /// The distance between neighbors if `count` members filled their box evenly, be it a block, a sheet or a
 /// rod.
@@ -50,17 +53,31 @@ bool differ_in_shape(const Grid<S>& seekers, const Grid<S>& grid) {
   return most > 8 * least;
 }
 
+/// Whether a scan could take hundreds of tests for each member of the two.
+template <Shape S>
+bool are_crowds(const Grid<S>& seekers, const Grid<S>& grid) {
+  constexpr float kTestsForEachMember = 256;
+  auto in_reach = static_cast<float>(grid.size());
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const float reach = 2 * (seekers.largest(axis) + grid.largest(axis));
+    in_reach *= reach / std::max(reach, grid.bounds.high[axis] - grid.bounds.low[axis]);
+  }
+  return static_cast<float>(seekers.size()) * std::max(in_reach, grid.run_length) >
+         kTestsForEachMember * static_cast<float>(seekers.size() + grid.size());
+}
+
 }  // namespace
 
 template <Shape S>
-void Tile<S>::arrange(std::size_t residents, bool two_sets) {
+void Tile<S>::arrange(std::size_t residents, bool has_kinds) {
   const std::span<const Copy<S>> all(copies_);
   const Bounds<S> bounds = bounds_of(all.first(residents));
   const std::array<float, kSizes<S>> limits = first_class_limits(bounds, residents);
   grids_used_ = 0;
   classes_.clear();
   pairings_.clear();
-  if (!two_sets && std::equal(limits.begin(), limits.end(), bounds.high.begin() + 3, std::greater_equal())) {
+  crowds_.clear();
+  if (!has_kinds && std::equal(limits.begin(), limits.end(), bounds.high.begin() + 3, std::greater_equal())) {
     add_class(all.first(residents), bounds);
   } else {
     classify(all.first(residents), limits);
@@ -72,26 +89,30 @@ void Tile<S>::arrange(std::size_t residents, bool two_sets) {
   add_oversize(std::span<Copy<S>>(copies_).subspan(residents));
 }
 
-/// A counting sort by size, and by set, so that no time goes on pairs within a set that are not wanted.
+/// A counting sort by size, and by the flags of kKinds, so that no time goes on pairs that are not wanted.
 template <Shape S>
 void Tile<S>::classify(std::span<const Copy<S>> residents, const std::array<float, kSizes<S>>& limits) {
-  std::array<std::uint32_t, (2U << (kLevelBits * kSizes<S>)) + 1> starts{};
+  // Members take turns at several counters for each class, or each would wait for the one before.
+  constexpr std::size_t kTurns = S == Shape::ball ? 4 : 1;
+  constexpr std::size_t kClasses = 4U << (kLevelBits * kSizes<S>);
+  std::array<std::uint32_t, kTurns * kClasses + 1> starts{};
   class_of_.reset(residents.size());
+  std::uint16_t* const counters = class_of_.data();
   for (std::size_t k = 0; k < residents.size(); ++k) {
-    unsigned key = (residents[k].member.flags & kSecondSet) != 0 ? 1 : 0;
+    unsigned key = (residents[k].member.flags & kKinds) / kSecondSet;
     for (std::size_t axis = 0; axis < kSizes<S>; ++axis) {
-      key |= level_of(residents[k].fields[3 + axis], limits[axis]) << (1 + kLevelBits * axis);
+      key |= level_of(residents[k].fields[3 + axis], limits[axis]) << (2 + kLevelBits * axis);
     }
-    class_of_[k] = static_cast<std::uint16_t>(key);
-    ++starts[key + 1];
+    counters[k] = static_cast<std::uint16_t>(key * kTurns + k % kTurns);
+    ++starts[counters[k] + 1];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   by_class_.reset(residents.size());
+  Copy<S>* const sorted = by_class_.data();
   auto next = starts;
-  for (std::size_t k = 0; k < residents.size(); ++k) by_class_[next[class_of_[k]]++] = residents[k];
-
-  for (std::size_t key = 0; key + 1 < starts.size(); ++key) {
-    const std::span<const Copy<S>> copies(by_class_.data() + starts[key], by_class_.data() + starts[key + 1]);
+  for (std::size_t k = 0; k < residents.size(); ++k) sorted[next[counters[k]]++] = residents[k];
+  for (std::size_t key = 0; key < kClasses; ++key) {
+    const std::span<const Copy<S>> copies(sorted + starts[key * kTurns], sorted + starts[(key + 1) * kTurns]);
     if (!copies.empty()) add_class(copies, bounds_of(copies));
   }
 }
@@ -100,13 +121,13 @@ template <Shape S>
 void Tile<S>::add_class(std::span<const Copy<S>> copies, const Bounds<S>& bounds) {
   Grid<S>& grid = spare_grid();
   builder_.build(copies, bounds, bounds, grid);
-  pair_up(grid, grid);
   const SizeClass added{copies, &grid};
+  pair_up(added, added);
   for (const SizeClass& other : classes_) {
     // Either class can search the other, and each search costs something even when it is in vain.
     const auto [few, many] = std::minmax(
         added, other, [](const auto& a, const auto& b) { return a.copies.size() < b.copies.size(); });
-    pair_up(*few.grid, grid_to_search(many, *few.grid));
+    pair_up(few, {many.copies, &grid_to_search(many, *few.grid)});
   }
   classes_.push_back(added);
 }
@@ -119,14 +140,19 @@ void Tile<S>::add_oversize(std::span<Copy<S>> oversize) {
     if (set.empty()) continue;
     Grid<S>& seekers = spare_grid();
     builder_.build_unsorted(set, seekers);
-    for (const SizeClass& sought : classes_) pair_up(seekers, *sought.grid);
+    seekers.bounds = bounds_of<S>(set);
+    for (const SizeClass& sought : classes_) pair_up({set, &seekers}, sought);
   }
 }
 
 template <Shape S>
-void Tile<S>::pair_up(const Grid<S>& seekers, const Grid<S>& grid) {
-  if ((seekers.flags_of_all & grid.flags_of_all) == 0)
-    pairings_.push_back({&seekers, {0, seekers.size()}, &grid});
+void Tile<S>::pair_up(const SizeClass& seekers, const SizeClass& sought) {
+  if ((seekers.grid->flags_of_all & sought.grid->flags_of_all) != 0) return;
+  if (seekers.grid != sought.grid && are_crowds(*seekers.grid, *sought.grid)) {
+    crowds_.push_back({seekers.copies, sought.copies});
+  } else {
+    pairings_.push_back({seekers.grid, {0, seekers.grid->size()}, sought.grid});
+  }
 }
 
 /// A class's own grid, or a second one where that would serve many seekers badly.

@@ -19,11 +19,16 @@ class Tile {
     SlotRange slots;
     const Grid<S>* grid;
   };
+  /// Two classes that are too crowded for their grids.
+  struct Crowds {
+    std::span<const Copy<S>> seekers, sought;
+  };
 
   /// Where to put the residents, and after them the oversize members, before calling arrange().
   parallel::Buffer<Copy<S>>& copies() { return copies_; }
 
-  void arrange(std::size_t residents, bool two_sets);
+  /// With `has_kinds`, some may be of a second set, or points under a strict rule.
+  void arrange(std::size_t residents, bool has_kinds);
 
   /// If cells too coarse for their members make this tile slow, about how many members crowd together.
   /// Otherwise 0.
@@ -34,6 +39,9 @@ class Tile {
 
   /// All the work, in pieces of at most `slots` seekers.
   std::span<const Scan> plan_scans(std::size_t slots);
+
+  /// The rest of the work.
+  std::span<const Crowds> crowds() const { return crowds_; }
 
   static void run(const Scan& scan, Settler<S>& settler);
 
@@ -46,7 +54,7 @@ class Tile {
   void classify(std::span<const Copy<S>> residents, const std::array<float, kSizes<S>>& limits);
   void add_class(std::span<const Copy<S>> copies, const Bounds<S>& bounds);
   void add_oversize(std::span<Copy<S>> oversize);
-  void pair_up(const Grid<S>& seekers, const Grid<S>& grid);
+  void pair_up(const SizeClass& seekers, const SizeClass& sought);
   const Grid<S>& grid_to_search(const SizeClass& sought, const Grid<S>& seekers);
   Grid<S>& spare_grid();
 
@@ -59,6 +67,7 @@ class Tile {
   std::vector<SizeClass> classes_;
   std::vector<Scan> pairings_;
   std::vector<Scan> scans_;
+  std::vector<Crowds> crowds_;
 };
 
 }  // namespace carom::hash

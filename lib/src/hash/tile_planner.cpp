@@ -74,10 +74,13 @@ Tiling TilePlanner<S>::choose(const Source<S>& source, const Members& members, s
   std::array<int, 3> least{};
   Vec3 middle;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    least[axis] =
-        axis < kSizes<S> ? std::ilogb(quantile(3 + axis, 9) / Tiling::kLargestResident) + 1 : least[0];
+    if (axis < kSizes<S>) least[axis] = std::ilogb(quantile(3 + axis, 9) / Tiling::kLargestResident) + 1;
     middle[axis] = quantile(axis, 5);
+    // The number of the middle tile must be finite.
+    int& exponent = least[axis < kSizes<S> ? axis : 0];
+    exponent = std::max(exponent, std::ilogb(std::abs(middle[axis]) + 0x1p-100) - 900);
   }
+  if (S == Shape::ball) least.fill(least[0]);
   const auto tiling = [&](int doublings) { return doubled<S>(least, doublings, middle); };
   return tiling(least_such_that(
       [&](int doublings) { return fills_tiles(tiling(doublings), trial_size, enough, team); }));

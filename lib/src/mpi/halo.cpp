@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "geometry/largest_radii.hpp"
 #include "geometry/shape_math.hpp"
 #include "parallel/collect.hpp"
 #include "parallel/merge_blocks.hpp"
@@ -39,27 +40,13 @@ Box box_of(const BallView& balls, std::size_t row, const ContactRule& rule) {
   return grown({image, image}, rule.outer_radius(balls.radius()[row]) + rounding);
 }
 
-/// One more than there may be giants, ascending.
-struct LargestRadii {
-  std::array<double, kMostGiants + 1> radii{};
-
-  void add(double radius) {
-    if (radius <= radii.front()) return;
-    radii.front() = radius;
-    std::ranges::sort(radii);
-  }
-  void add(const LargestRadii& other) {
-    for (const double radius : other.radii) add(radius);
-  }
-};
-
 double largest_usual_radius(const BallView& balls, const parallel::Team& team) {
   const auto of_block = [&](std::size_t begin, std::size_t end) {
-    LargestRadii largest;
+    LargestRadii<kMostGiants + 1> largest;
     for (std::size_t row = begin; row < end; ++row) largest.add(balls.radius()[row]);
     return largest;
   };
-  return kGiantRatio * parallel::merge_blocks(balls.size(), 4 * kHaloGrain, team, of_block).radii.front();
+  return kGiantRatio * parallel::merge_blocks(balls.size(), 4 * kHaloGrain, team, of_block).radii.back();
 }
 
 std::vector<Reach> reaches_of(const BallView& balls, const ContactRule& rule, int rank,

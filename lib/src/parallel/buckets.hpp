@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -45,21 +46,33 @@ class Buckets {
   template <class Visit>
   void for_each_span(std::size_t bucket, const Visit& visit) const {
     std::size_t count = kItems - room_after(ends_[bucket]) / sizeof(T);
-    for (const Chunk* chunk = last_chunk(bucket); chunk != nullptr; chunk = chunk->previous) {
-      if (chunk->previous != nullptr) prefetch(chunk->previous);
+    const Chunk* chunk = last_chunk(bucket);
+    if (chunk != nullptr && chunk->previous != nullptr) prefetch(chunk->previous);
+    for (; chunk != nullptr; chunk = chunk->previous) {
+      if (chunk->before_previous != nullptr) prefetch(chunk->before_previous);
       visit(std::span(chunk->items.data(), count));
       count = kItems;
     }
   }
 
+  /// Returns the end of the copies.
+  T* copy_to(std::size_t bucket, T* out) const {
+    // Not std::ranges::copy, which in g++ 12 goes item by item from a constant source.
+    for_each_span(bucket,
+                  [&](std::span<const T> items) { out = std::copy_n(items.data(), items.size(), out); });
+    return out;
+  }
+
  private:
   static constexpr std::size_t kItems = (kChunkBytes - 2 * sizeof(void*)) / sizeof(T);
+  static constexpr std::size_t kHeadBytes = kChunkBytes - kItems * sizeof(T);
 
   /// The items end where the chunk does, so that an address alone tells how full its chunk is.
   struct alignas(kChunkBytes) Chunk {
     const Chunk* previous;
-    std::array<std::byte, kChunkBytes - sizeof(void*) - kItems * sizeof(T)> unused;
-    std::array<T, kItems> items;
+    /// So that a reader can have two chunks on their way from memory.
+    const Chunk* before_previous;
+    alignas(kHeadBytes) std::array<T, kItems> items;
   };
   static_assert(sizeof(Chunk) == kChunkBytes && kPageBytes % kChunkBytes == 0);
 
@@ -82,6 +95,7 @@ class Buckets {
     }
     auto* chunk = new (spare_) Chunk;
     chunk->previous = last_chunk(bucket);
+    chunk->before_previous = chunk->previous == nullptr ? nullptr : chunk->previous->previous;
     ++chunk_counts_[bucket];
     spare_ += kChunkBytes;
     --spare_chunks_;

@@ -80,10 +80,7 @@ void PairCollector::sort_into(std::span<Pair> sorted, const parallel::Team& team
 void PairCollector::reduce_part(std::size_t part, PartSorter& sorter, std::span<Pair> sorted) const {
   const std::span<Pair> out = sorted.subspan(part_starts_[part], part_starts_[part + 1] - part_starts_[part]);
   Pair* next = sorter.input(out.size());
-  for (const Share* share : used_shares_) {
-    share->parts.for_each_span(part,
-                               [&](std::span<const Pair> span) { next = std::ranges::copy(span, next).out; });
-  }
+  for (const Share* share : used_shares_) next = share->parts.copy_to(part, next);
   sorter.sort_into(out, static_cast<Row>(plan_.first_rows.begin + (part << part_bits_)), part_bits_,
                    plan_.second_end);
 }

@@ -17,8 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::reduce::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Finishes the sort of pairs that are grouped by `i`, at most `longest` to a group. A pair moves up by the
-/// number of smaller ones after it in its group, and down by the number of larger ones before it.
+/// Finishes the sort of pairs that are grouped by `i`, at most `longest` to a group that is not sorted yet. A
+/// pair moves up by the number of smaller ones after it in its group, and down by the number of larger ones
+/// before it.
 void sort_groups(const std::uint32_t* firsts, const std::uint32_t* seconds, std::size_t longest,
                  std::span<Pair> sorted) {
   const hn::ScalableTag<std::int32_t> d;
@@ -57,18 +58,29 @@ void PartSorter::sort_into(std::span<Pair> sorted, Row first_row, unsigned row_b
     sort_by_radix(sorted, first_row, row_bits, second_end);
 }
 
-/// One counting pass by `i`, then comparisons. Gives up if some row has too many pairs for that.
+/// One counting pass by `i`, then comparisons. The few rows that are much longer than the rest are sorted one
+/// by one, since the comparisons cost as much for each pair as the longest row has. Gives up if they are
+/// many.
 bool PartSorter::sort_short_rows(std::span<Pair> sorted, Row first_row, unsigned row_bits) {
   row_starts_.assign(std::size_t{1} << row_bits, 0);
   std::uint32_t* starts = row_starts_.data();
   for (const Pair pair : input_) ++starts[pair.i - first_row];
+  const std::size_t most_in_short_row =
+      std::min(5 + 2 * sorted.size() / row_starts_.size(), CAROM_KERNEL(longest_group_worth_comparing)());
   std::uint32_t longest = 0;
   std::uint32_t next = 0;
+  std::size_t in_long_rows = 0;
+  long_rows_.clear();
   for (std::uint32_t& start : row_starts_) {
-    longest = std::max(longest, start);
+    if (start <= most_in_short_row) [[likely]] {
+      longest = std::max(longest, start);
+    } else {
+      long_rows_.push_back({next, next + start});
+      in_long_rows += start;
+    }
     next += std::exchange(start, next);
   }
-  if (longest > CAROM_KERNEL(longest_group_worth_comparing)()) return false;
+  if (3 * in_long_rows > sorted.size()) return false;
 
   // The comparisons read past both ends, where they must find a row that is no part of this one.
   const std::size_t rim = longest + 16;
@@ -85,6 +97,7 @@ bool PartSorter::sort_short_rows(std::span<Pair> sorted, Row first_row, unsigned
     firsts[at] = pair.i;
     seconds[at] = pair.j;
   }
+  for (const auto [begin, end] : long_rows_) std::sort(seconds + begin, seconds + end);
   CAROM_KERNEL(sort_groups)(firsts, seconds, longest, sorted);
   return true;
 }

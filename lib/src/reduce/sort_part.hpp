@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -27,6 +28,8 @@ class PartSorter {
   parallel::Buffer<Pair> input_;
   parallel::Buffer<std::size_t> digit_starts_;
   parallel::Buffer<std::uint32_t> row_starts_;
+  /// Where each begins and ends.
+  parallel::Buffer<std::array<std::uint32_t, 2>> long_rows_;
   parallel::Buffer<std::uint32_t> firsts_;
   parallel::Buffer<std::uint32_t> seconds_;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "geometry/contact_rule.hpp"
+#include "geometry/largest_radii.hpp"
 #include "geometry/periodic_cell.hpp"
 
 namespace carom {
@@ -69,18 +70,21 @@ class Travel {
 class Extremes {
  public:
   void add(Vec3 center, double radius, const PeriodicCell& cell) {
-    add_radius(radius);
+    largest_.add(radius);
     largest_coordinate_ = std::max(largest_coordinate_, sum_of_sizes(center));
     if (cell.is_open()) return;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const double size = cell.is_turned() ? sum_of_sizes(center) : std::abs(center[axis]);
-      if (cell.repeats(axis)) farthest_ = std::max(farthest_, size + cell.period(axis));
+      // A huge period is never taken from the offsets of balls near zero, and a tilt along it may be.
+      const double tilts = std::abs(cell.upright_edge(1).x) + std::abs(cell.upright_edge(2).x) +
+                           std::abs(cell.upright_edge(2).y);
+      if (cell.repeats(axis))
+        farthest_ = std::max(farthest_, size + std::min(cell.period(axis), 8 * size + tilts));
     }
   }
 
   void add(const Extremes& other) {
-    add_radius(other.largest_);
-    add_radius(other.second_largest_);
+    largest_.add(other.largest_);
     farthest_ = std::max(farthest_, other.farthest_);
     largest_coordinate_ = std::max(largest_coordinate_, other.largest_coordinate_);
   }
@@ -89,7 +93,7 @@ class Extremes {
 
   /// `skin`, or as much of it as a periodic cell has room for beside `margin`.
   double fit(double skin, double margin, const PeriodicCell& cell) const {
-    const double room = 0.49 * cell.least_width() - (largest_ + second_largest_ + margin);
+    const double room = 0.49 * cell.least_width() - (largest_.radii[0] + largest_.radii[1] + margin);
     return std::min(skin, std::max(room, 0.0));
   }
 
@@ -98,19 +102,13 @@ class Extremes {
   double allowed_travel(double skin, double margin) const {
     // The minimum image rounds with the centers, and a tilt of up to 16 periods can magnify that twice.
     constexpr double kImageRounding = 0x1p-42;
-    const double rounding = (largest_ + margin + skin) * (ContactRule::kRounding - 1) +
-                            farthest_ * kImageRounding + ContactRule::kUnderflow;
+    const double rounding = (largest_.radii[0] + margin + skin) * (ContactRule::kRounding - 1) +
+                            farthest_ * kImageRounding + ContactRule::kLeastRounding;
     return skin - 4 * rounding;
   }
 
  private:
-  void add_radius(double radius) {
-    second_largest_ = std::max(second_largest_, std::min(largest_, radius));
-    largest_ = std::max(largest_, radius);
-  }
-
-  double largest_ = 0;
-  double second_largest_ = 0;
+  LargestRadii<> largest_;
   double farthest_ = 0;
   double largest_coordinate_ = 0;
 };

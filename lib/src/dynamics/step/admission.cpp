@@ -9,6 +9,7 @@
 #include "carom/error.hpp"
 #include "dynamics/step/host_loads.hpp"
 #include "geometry/columns.hpp"
+#include "geometry/largest_radii.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/problem_limits.hpp"
 #include "parallel/arrays.hpp"
@@ -47,23 +48,12 @@ Motion motion_of(const NewBalls& balls, std::size_t row, const Sphere& sphere, c
   return {frozen ? Vec3{} : velocity, material, frozen ? 1U : 0U, frozen ? Vec3{} : spin, mass};
 }
 
-struct LargestRadii {
-  std::array<double, 2> radii{};
-
-  void add(double radius) {
-    radii = {std::max(radii[0], radius), std::max(radii[1], std::min(radii[0], radius))};
-  }
-  void add(const LargestRadii& other) {
-    for (const double radius : other.radii) add(radius);
-  }
-};
-
 /// Calls `take(row, sphere, motion)` in parallel, and throws Error for the first ball that is not valid.
 template <class Take>
 void check_each(const NewBalls& balls, const Setup& setup, const Take& take) {
-  const LargestRadii largest =
+  const LargestRadii<> largest =
       parallel::merge_blocks(balls.size(), kBallGrain, setup.team, [&](std::size_t begin, std::size_t end) {
-        LargestRadii found;
+        LargestRadii<> found;
         for (std::size_t row = begin; row < end; ++row) {
           const Sphere sphere = balls.sphere(row);
           take(row, sphere, motion_of(balls, row, sphere, setup));
