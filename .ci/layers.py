@@ -18,6 +18,7 @@ STANDS_ON: dict[str, list[str]] = {
     "hash": ["reduce"],
     "octree": ["geometry"],
     "search": ["hash", "octree"],
+    "lists": ["search"],
     "bodies": ["search"],
     "walls": ["search", "options"],
     "insertion": ["walls"],
@@ -34,7 +35,7 @@ STANDS_ON: dict[str, list[str]] = {
     "io/checkpoint": ["io/stream", "dynamics"],
     "io/formats": ["io/table", "io/checkpoint"],
     "io/scene": ["io/formats"],
-    "mpi": ["io/scene", "generate"],
+    "mpi": ["io/scene", "generate", "lists"],
 }
 # The public headers that bring in a layer's work. The rest hold plain data, which any layer may use.
 PUBLIC_HEADERS = {

@@ -13,7 +13,7 @@ endif()
 
 if(nanoflann_FOUND)
   find_package(TBB REQUIRED)
-  target_sources(carom_benchmarks PRIVATE nanoflann_pairs.cpp versus_nanoflann.cpp)
+  target_sources(carom_benchmarks PRIVATE lists.cpp nanoflann_pairs.cpp point_sets.cpp versus_nanoflann.cpp)
   target_link_libraries(carom_benchmarks PRIVATE nanoflann::nanoflann TBB::tbb)
   target_compile_definitions(carom_benchmarks PRIVATE CAROM_HAS_NANOFLANN)
   if(CAROM_BUILD_TESTS)

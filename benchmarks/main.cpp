@@ -56,6 +56,7 @@ int main(int argc, char** argv) try {
 #endif
 #ifdef CAROM_HAS_NANOFLANN
   carom::benchmarks::register_versus_nanoflann();
+  carom::benchmarks::register_lists();
 #endif
   carom::benchmarks::ThreadReporter display(*benchmark::CreateDefaultDisplayReporter());
   std::optional<carom::benchmarks::ThreadReporter> file;

@@ -16,15 +16,18 @@ constexpr std::size_t kLeafSize = 16;
 constexpr std::size_t kQueriesPerTask = 1024;
 
 /// The interface through which nanoflann reads points.
+template <class Record>
 struct Cloud {
-  std::span<const BallRecord> balls;
+  std::span<const Record> balls;
 
   std::size_t kdtree_get_point_count() const { return balls.size(); }
-  double kdtree_get_pt(Row row, std::size_t axis) const { return balls[row][axis]; }
+  auto kdtree_get_pt(Row row, std::size_t axis) const { return balls[row][axis]; }
   bool kdtree_get_bbox(auto& /*box*/) const { return false; }
 };
 
-using Tree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, Cloud>, Cloud, 3, Row>;
+template <class Record, class Number = typename Record::value_type>
+using Tree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<Number, Cloud<Record>>,
+                                                 Cloud<Record>, 3, Row>;
 
 /// A nanoflann result set. Each pair is found from its larger ball, or from its lower row if they are equal,
 /// so a ball need only search out to twice its own radius.
@@ -57,6 +60,22 @@ class SmallerPartners {
   std::vector<Pair>& found_;
 };
 
+/// A nanoflann result set that keeps only rows, and does not sort them.
+struct OtherPoints {
+  Row own;
+  float squared_radius;
+  std::vector<Row>& found;
+
+  float worstDist() const { return squared_radius; }
+  void sort() {}
+  bool full() const { return true; }
+
+  bool addPoint(float /*squared_distance*/, Row row) const {
+    if (row != own) found.push_back(row);
+    return true;
+  }
+};
+
 using ListForEachThread = tbb::enumerable_thread_specific<std::vector<Pair>>;
 
 std::vector<Pair> join(const ListForEachThread& lists) {
@@ -69,7 +88,7 @@ std::vector<Pair> join(const ListForEachThread& lists) {
 }
 
 /// In the tree's order, consecutive queries visit the same leaves.
-const auto& rows_in_order(const Tree& tree) {
+const auto& rows_in_order(const auto& tree) {
 #if NANOFLANN_VERSION >= 0x150
   return tree.vAcc_;
 #else
@@ -80,8 +99,9 @@ const auto& rows_in_order(const Tree& tree) {
 }  // namespace
 
 std::vector<Pair> nanoflann_pairs(std::span<const BallRecord> balls) {
-  const Cloud cloud{balls};
-  const Tree tree(3, cloud, nanoflann::KDTreeSingleIndexAdaptorParams(kLeafSize));  // This builds it.
+  const Cloud<BallRecord> cloud{balls};
+  const Tree<BallRecord> tree(3, cloud,
+                              nanoflann::KDTreeSingleIndexAdaptorParams(kLeafSize));  // This builds it.
   ListForEachThread lists;
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, balls.size(), kQueriesPerTask),
                     [&](const auto& range) {
@@ -93,6 +113,21 @@ std::vector<Pair> nanoflann_pairs(std::span<const BallRecord> balls) {
                       }
                     });
   return join(lists);
+}
+
+void nanoflann_rows(std::span<const Point> points, float radius, std::vector<std::vector<Row>>& rows) {
+  const Cloud<Point> cloud{points};
+  const Tree<Point> tree(3, cloud, nanoflann::KDTreeSingleIndexAdaptorParams(kLeafSize));
+  rows.resize(points.size());
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, points.size(), kQueriesPerTask),
+                    [&](const auto& range) {
+                      for (std::size_t place = range.begin(); place < range.end(); ++place) {
+                        const Row row = rows_in_order(tree)[place];
+                        rows[row].clear();
+                        OtherPoints others{row, radius * radius, rows[row]};
+                        tree.findNeighbors(others, points[row].data(), {});
+                      }
+                    });
 }
 
 }  // namespace carom::benchmarks

@@ -58,4 +58,7 @@ void register_queries();
 /// pairs differ.
 void register_versus_nanoflann();
 
+/// lists_versus_nanoflann/CASE: full neighbor lists of points, in turns. A run throws if their rows differ.
+void register_lists();
+
 }  // namespace carom::benchmarks

@@ -26,6 +26,7 @@ endfunction()
 
 carom_install_library(carom core)
 install(DIRECTORY lib/include/carom TYPE INCLUDE PATTERN io EXCLUDE PATTERN mpi EXCLUDE)
+install(FILES lib/fortran/carom.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/carom)
 carom_install_pc(carom -lcarom eigen3 "tbb libhwy" "")
 carom_install_pc(carom-c -lcarom "" "tbb libhwy" "-lstdc++ -lm")
 if(TARGET carom_io)

@@ -42,6 +42,13 @@ inline std::vector<Pair> pairs_across(const std::vector<Pair>& pairs, Row split)
   return across;
 }
 
+inline std::vector<Pair> both_ways(const std::vector<Pair>& pairs) {
+  std::vector<Pair> both = pairs;
+  for (const auto [i, j] : pairs) both.push_back({j, i});
+  std::ranges::sort(both);
+  return both;
+}
+
 inline std::vector<Pair> listed(const NeighborList& list) {
   std::vector<Pair> pairs;
   for (Row i = 0; i < list.size(); ++i) {

@@ -16,7 +16,8 @@ struct carom_detector {
 };
 
 struct carom_neighbor_list {
-  carom::NeighborList list;
+  carom::NeighborListOptions options;
+  carom::NeighborList list{options};
 };
 
 namespace {
@@ -65,16 +66,22 @@ carom::NeighborListOptions options_of(const carom_options* given) {
   std::memcpy(&known, given, known_bytes);
   if (known.method < CAROM_HASH || known.method > CAROM_BRUTE)
     throw carom::Error("method is no carom_method");
+  if (known.radii < CAROM_SUM || known.radii > CAROM_LARGER) throw carom::Error("radii is no carom_radii");
   return {
       .skin = known.skin,
       .full = known.full != 0,
-      .search = {
-          .method = static_cast<carom::Method>(known.method),
-          .strict = known.strict != 0,
-          .margin = known.margin,
-          .domain = {{known.period[0], known.period[1], known.period[2]}, {}, known.xy, known.xz, known.yz},
-          .threads = known.threads,
-          .max_pairs = known.max_pairs > 0 ? known.max_pairs : carom::SearchOptions().max_pairs}};
+      .search =
+          {.method = static_cast<carom::Method>(known.method),
+           .strict = known.strict != 0,
+           .margin = known.margin,
+           .domain = {{known.period[0], known.period[1], known.period[2]}, {}, known.xy, known.xz, known.yz},
+           .threads = known.threads,
+           .max_pairs = known.max_pairs > 0 ? known.max_pairs : carom::SearchOptions().max_pairs},
+      .cutoff = known.cutoff,
+      .radii = static_cast<carom::Radii>(known.radii),
+      .shifts = known.shifts != 0,
+      .offsets = known.offsets != 0,
+      .distances = known.distances != 0};
 }
 
 carom::BallView view_of(const carom_balls* given, const char* name) {
@@ -105,6 +112,16 @@ carom_status count_with(carom_detector* detector, uint64_t* count, carom_error* 
   return guarded(error, [&] {
     required(count, "count") = 0;
     *count = search(required(detector, "detector").detector);
+  });
+}
+
+template <class Update>
+carom_status update_with(carom_neighbor_list* list, carom_neighbors* neighbors, carom_error* error,
+                         const Update& update) {
+  return guarded(error, [&] {
+    required(neighbors, "neighbors") = {};
+    const bool rebuilt = update(required(list, "list").list);
+    *neighbors = {list->list.starts().data(), list->list.rows().data(), rebuilt ? 1 : 0};
   });
 }
 
@@ -151,7 +168,7 @@ carom_status carom_neighbor_list_create(const carom_options* options, carom_neig
                                         carom_error* error) {
   return guarded(error, [&] {
     required(list, "list") = nullptr;
-    *list = new carom_neighbor_list{carom::NeighborList(options_of(options))};
+    *list = new carom_neighbor_list{options_of(options)};
   });
 }
 
@@ -159,9 +176,35 @@ void carom_neighbor_list_destroy(carom_neighbor_list* list) { delete list; }
 
 carom_status carom_neighbor_list_update(carom_neighbor_list* list, const carom_balls* balls,
                                         carom_neighbors* neighbors, carom_error* error) {
+  return update_with(list, neighbors, error,
+                     [&](carom::NeighborList& own) { return own.update(view_of(balls, "balls")); });
+}
+
+carom_status carom_neighbor_list_update_between(carom_neighbor_list* list, const carom_balls* first,
+                                                const carom_balls* second, carom_neighbors* neighbors,
+                                                carom_error* error) {
+  return update_with(list, neighbors, error, [&](carom::NeighborList& own) {
+    return own.update_between(view_of(first, "first"), view_of(second, "second"));
+  });
+}
+
+carom_status carom_neighbor_list_set_cell(carom_neighbor_list* list, const double* edges,
+                                          carom_error* error) {
   return guarded(error, [&] {
-    required(neighbors, "neighbors") = {};
-    const bool rebuilt = required(list, "list").list.update(view_of(balls, "balls"));
-    *neighbors = {list->list.starts().data(), list->list.rows().data(), rebuilt ? 1 : 0};
+    const auto edge = [first = &required(edges, "edges")](std::size_t k) {
+      return carom::Vec3{first[3 * k], first[3 * k + 1], first[3 * k + 2]};
+    };
+    required(list, "list").list.set_cell({edge(0), edge(1), edge(2)});
+  });
+}
+
+carom_status carom_neighbor_list_entries(const carom_neighbor_list* list, carom_entries* entries,
+                                         carom_error* error) {
+  return guarded(error, [&] {
+    required(entries, "entries") = {};
+    const auto& [options, own] = required(list, "list");
+    if (options.shifts) entries->shifts = reinterpret_cast<const std::int32_t*>(own.shifts().data());
+    if (options.offsets) entries->offsets = reinterpret_cast<const double*>(own.offsets().data());
+    if (options.distances) entries->distances = own.distances().data();
   });
 }

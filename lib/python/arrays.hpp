@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "carom/balls.hpp"
+#include "carom/box_view.hpp"
 #include "geometry/columns.hpp"
 
 // Arrays cross as plain buffers, so the module works with any version of NumPy. The Python half of the
@@ -17,7 +18,7 @@ namespace py = pybind11;
 
 /// Bytes that NumPy can view, and that live as long as any view does.
 struct Block {
-  std::shared_ptr<void> owner;
+  std::shared_ptr<const void> owner;
   void* data;
   std::size_t size;
 };
@@ -27,6 +28,13 @@ Block block_of(std::vector<T> values) {
   values.reserve(1);  // NumPy takes no null pointer, even for no rows.
   auto owner = std::make_shared<std::vector<T>>(std::move(values));
   return {owner, owner->data(), owner->size() * sizeof(T)};
+}
+
+/// Of memory that `owner` keeps alive and unchanged.
+template <class T>
+Block block_of(std::span<const T> values, std::shared_ptr<const void> owner) {
+  if (values.empty()) return block_of(std::vector<T>());
+  return {std::move(owner), const_cast<T*>(values.data()), values.size_bytes()};
 }
 
 /// Keeps a contiguous array from being resized or freed.
@@ -45,16 +53,25 @@ class Borrowed {
   py::buffer_info buffer_;
 };
 
-/// The same for x, y, z and radius: four arrays of one dimension, float32 or float64, with any strides.
-class BorrowedBalls {
+/// The same for the columns of balls or of boxes: arrays of one dimension, float32 or float64, with any
+/// strides. The groups and the masks may follow them.
+template <class View>
+class BorrowedView {
  public:
-  explicit BorrowedBalls(const py::tuple& columns) {
+  explicit BorrowedView(const py::tuple& columns) {
     for (const py::handle column : columns) buffers_.push_back(column.cast<py::buffer>().request());
   }
 
-  BallView view() const { return {column(0), column(1), column(2), column(3)}; }
+  View view() const {
+    const View shapes = [&]<std::size_t... k>(std::index_sequence<k...>) {
+      return View(column(k)...);
+    }(std::make_index_sequence<kColumns>());
+    return buffers_.size() > kColumns ? shapes.with({bits(kColumns), bits(kColumns + 1)}) : shapes;
+  }
 
  private:
+  static constexpr std::size_t kColumns = std::same_as<View, BallView> ? 4 : 6;
+
   Column column(std::size_t k) const {
     const py::buffer_info& buffer = buffers_.at(k);
     const auto size = static_cast<std::size_t>(buffer.size);
@@ -63,8 +80,25 @@ class BorrowedBalls {
     return {static_cast<const double*>(buffer.ptr), size, buffer.strides.at(0)};
   }
 
+  std::span<const std::uint32_t> bits(std::size_t k) const {
+    return {static_cast<const std::uint32_t*>(buffers_.at(k).ptr),
+            static_cast<std::size_t>(buffers_[k].size)};
+  }
+
   std::vector<py::buffer_info> buffers_;
 };
+
+using BorrowedBalls = BorrowedView<BallView>;
+
+/// Calls `within` with one set, or `between` with two.
+template <class View = BallView, class Within, class Between>
+auto with_sets(const py::tuple& first, const std::optional<py::tuple>& second, const Within& within,
+               const Between& between) {
+  const BorrowedView<View> one(first);
+  const std::optional<BorrowedView<View>> other(second);
+  const py::gil_scoped_release release;
+  return other ? between(one.view(), other->view()) : within(one.view());
+}
 
 inline py::dict columns_of(Balls balls) {
   py::dict columns;
@@ -89,6 +123,24 @@ auto without_gil(const Work& work) {
   return work();
 }
 
+/// All answers in one array, and how many each query has.
+template <class Query, class Ask>
+py::tuple answer_all(const py::buffer& rows, const Ask& ask) {
+  const Borrowed<Query> queries(rows);
+  auto answers = without_gil([&] { return ask(queries.span()); });
+  typename decltype(answers)::value_type all;
+  std::vector<std::uint64_t> counts;
+  for (const auto& answer : answers) {
+    all.insert(all.end(), answer.begin(), answer.end());
+    counts.push_back(answer.size());
+  }
+  return py::make_tuple(block_of(std::move(all)), block_of(std::move(counts)));
+}
+
+void bind_bodies(py::module_& module);
+void bind_lists(py::module_& module);
+void bind_shapes(py::module_& module);
+void bind_state(py::module_& module);
 void bind_files(py::module_& module);
 void bind_search(py::module_& module);
 void bind_octree(py::module_& module);

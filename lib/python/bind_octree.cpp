@@ -12,20 +12,6 @@ Octree make_tree(const py::tuple& columns, const py::buffer& ids, double margin,
   });
 }
 
-/// All answers in one array, and how many each query has.
-template <class Query, class Ask>
-py::tuple answer_all(const py::buffer& rows, const Ask& ask) {
-  const Borrowed<Query> queries(rows);
-  auto answers = without_gil([&] { return ask(queries.span()); });
-  typename decltype(answers)::value_type all;
-  std::vector<std::uint64_t> counts;
-  for (const auto& answer : answers) {
-    all.insert(all.end(), answer.begin(), answer.end());
-    counts.push_back(answer.size());
-  }
-  return py::make_tuple(block_of(std::move(all)), block_of(std::move(counts)));
-}
-
 template <class Shape>
 py::tuple overlapping(const Octree& tree, const py::buffer& rows) {
   return answer_all<Shape>(rows, [&](auto shapes) { return tree.overlapping(shapes); });

@@ -8,42 +8,40 @@
 #include "carom/impacts.hpp"
 #include "carom/neighbor_list.hpp"
 #include "options.hpp"
+#include "search/pair_search.hpp"
 
 namespace carom::python {
 namespace {
 
-/// Calls `within` with one set, or `between` with two.
-template <class Within, class Between>
-auto with_sets(const py::tuple& first, const std::optional<py::tuple>& second, const Within& within,
-               const Between& between) {
-  const BorrowedBalls one(first);
-  const std::optional<BorrowedBalls> other(second);
-  return without_gil([&] { return other ? between(one.view(), other->view()) : within(one.view()); });
+/// Calls `work` with the problem of one set or two.
+template <class View, class Work>
+auto with_problem(const py::tuple& first, const std::optional<py::tuple>& second, const Work& work) {
+  return with_sets<View>(
+      first, second, [&](const View& set) { return work(Problem<View>::within(set)); },
+      [&](const View& one, const View& other) { return work(Problem<View>::between(one, other)); });
 }
 
-template <class T>
-Block copy_of(std::span<const T> values) {
-  return block_of(std::vector(values.begin(), values.end()));
+template <class View>
+Block list_pairs(PairSearch& search, const py::tuple& first, const std::optional<py::tuple>& second) {
+  return with_problem<View>(first, second,
+                            [&](const auto& problem) { return block_of(search.owned_pairs(problem)); });
 }
 
-Block pairs_once(py::handle given, const py::tuple& first, const std::optional<py::tuple>& second) {
-  const SearchOptions options = search_options_from(given);
-  return block_of(with_sets(
-      first, second, [&](const auto& balls) { return find_pairs(balls, options); },
-      [&](const auto& one, const auto& other) { return find_pairs_between(one, other, options); }));
-}
-
-Block pairs_again(Detector& detector, const py::tuple& first, const std::optional<py::tuple>& second) {
-  return with_sets(
-      first, second, [&](const auto& balls) { return copy_of(detector.pairs(balls)); },
-      [&](const auto& one, const auto& other) { return copy_of(detector.pairs_between(one, other)); });
-}
-
-std::uint64_t count_pairs(Detector& detector, const py::tuple& first,
+template <class View>
+std::uint64_t count_pairs(PairSearch& search, const py::tuple& first,
                           const std::optional<py::tuple>& second) {
-  return with_sets(
-      first, second, [&](const auto& balls) { return detector.count(balls); },
-      [&](const auto& one, const auto& other) { return detector.count_between(one, other); });
+  return with_problem<View>(first, second, [&](const auto& problem) { return search.count(problem); });
+}
+
+template <class View>
+void stream_pairs(PairSearch& search, const py::tuple& first, const std::optional<py::tuple>& second,
+                  const py::function& receive) {
+  const auto pass_on = [&](std::span<const Pair> pairs) {
+    Block piece = block_of(std::vector(pairs.begin(), pairs.end()));
+    const py::gil_scoped_acquire acquire;
+    receive(std::move(piece));
+  };
+  with_problem<View>(first, second, [&](const auto& problem) { search.stream(problem, pass_on); });
 }
 
 py::tuple measure_pairs(py::handle given, const py::tuple& first, const std::optional<py::tuple>& second,
@@ -73,30 +71,22 @@ Block order_in_space(py::handle given, const py::tuple& columns) {
       [&, options = search_options_from(given)] { return block_of(spatial_order(balls.view(), options)); });
 }
 
-bool update_list(NeighborList& list, const py::tuple& columns) {
-  const BorrowedBalls balls(columns);
-  return without_gil([&] { return list.update(balls.view()); });
-}
-
 }  // namespace
 
 void bind_search(py::module_& module) {
-  module.def("find_pairs", pairs_once);
   module.def("find_impacts", impacts_of);
   module.def("contacts_of", measure_pairs);
   module.def("digest", [](const py::buffer& rows) { return digest(Borrowed<Pair>(rows).span()); });
   module.def("spatial_order", order_in_space);
-  py::class_<Detector>(module, "Detector")
-      .def(py::init([](py::handle options) { return Detector(search_options_from(options)); }))
-      .def("pairs", pairs_again)
-      .def("count", count_pairs);
-  py::class_<NeighborList>(module, "NeighborList")
-      .def(py::init([](double skin, bool full, py::handle options) {
-        return NeighborList({skin, full, search_options_from(options)});
-      }))
-      .def("update", update_list)
-      .def("starts", [](const NeighborList& list) { return copy_of(list.starts()); })
-      .def("rows", [](const NeighborList& list) { return copy_of(list.rows()); });
+  py::class_<PairSearch>(module, "Detector")
+      .def(py::init(
+          [](py::handle options) { return std::make_unique<PairSearch>(search_options_from(options)); }))
+      .def("pairs", list_pairs<BallView>)
+      .def("count", count_pairs<BallView>)
+      .def("stream", stream_pairs<BallView>)
+      .def("box_pairs", list_pairs<BoxView>)
+      .def("count_boxes", count_pairs<BoxView>)
+      .def("stream_boxes", stream_pairs<BoxView>);
 }
 
 }  // namespace carom::python

@@ -21,6 +21,10 @@ PYBIND11_MODULE(_core, module) {
   bind_options(module);
   bind_files(module);
   bind_search(module);
+  bind_lists(module);
+  bind_shapes(module);
+  bind_bodies(module);
   bind_octree(module);
   bind_world(module);
+  bind_state(module);
 }

@@ -55,20 +55,6 @@ TEST(NeighborList, RebuildsJustBeforeTwoBallsCanCloseTheSkin) {
   EXPECT_EQ(list.neighbors(0).size(), 1U);
 }
 
-TEST(NeighborList, AFullListHasEachPairBothWaysInOrder) {
-  const Balls balls = generate("graded", 6000);
-  std::vector<Pair> expected = find_pairs(balls, {.margin = 0.2});
-  NeighborList half({.skin = 0.2});
-  half.update(balls);
-  EXPECT_TRUE(same_pairs(listed(half), expected));
-  for (const auto [i, j] : listed(half)) expected.push_back({j, i});
-  std::ranges::sort(expected);
-  NeighborList full({.skin = 0.2, .full = true, .search = {.threads = 3}});
-  full.update(balls);
-  EXPECT_TRUE(same_pairs(listed(full), expected));
-  EXPECT_EQ(full.starts().back(), full.rows().size());
-}
-
 TEST(NeighborList, WrappingIntoASmallCellNeedsNoRebuild) {
   std::vector<double> x{2.875, 0.5};
   NeighborList list({.skin = 5, .search = {.domain = {.period = {3, 0, 0}}}});

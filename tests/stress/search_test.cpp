@@ -108,6 +108,22 @@ TEST(Stress, BoxesFollowTheRule) {
   });
 }
 
+TEST(Stress, ANeighborListFollowsTheRule) {
+  play_rounds(60, [](Scatter& random) {
+    const RandomScene scene(random, 4000);
+    const Balls& balls = random.balls;
+    if (one_in(random, 3)) std::ranges::fill(random.balls.radius, std::min(balls.radius[0], scene.unit()));
+    const std::vector<Pair> expected = pairs_by_definition(balls, scene.options);
+    const bool full = one_in(random, 2);
+    NeighborList list({.full = full, .search = scene.options});
+    list.update(balls);
+    EXPECT_TRUE(same_pairs(listed(list), full ? both_ways(expected) : expected));
+    const auto split = static_cast<Row>(random.below(balls.size()));
+    list.update_between(rows_of(balls, 0, split), rows_of(balls, split, balls.size()));
+    EXPECT_TRUE(same_pairs(listed(list), pairs_across(expected, split)));
+  });
+}
+
 TEST(Stress, ANeighborListMissesNothingAsBallsWander) {
   play_rounds(30, [](Scatter& random) {
     const RandomScene scene(random, 1000);

@@ -54,6 +54,8 @@ class Host(unittest.TestCase):
         folder = next(prefix.glob("**/pkgconfig"))
         environment = {**os.environ, "PKG_CONFIG_PATH": str(folder), "LD_LIBRARY_PATH": str(folder.parent)}
         flags = run("pkg-config", "--cflags", "--libs", package, env=environment).split()
+        if "gfortran" in compiler:
+            compiler += " " + run("pkg-config", "--variable=fortran_module", package, env=environment)
         run(*compiler.split(), "-Wall", "-Werror", source, *flags, "-o", "program", cwd=self.folder)
         return run(self.folder / "program", env=environment, cwd=self.folder)
 
@@ -63,15 +65,18 @@ class Host(unittest.TestCase):
         for package, compiler, source, output in [
             ("carom", "g++ -std=c++20", self.program, "0 touches 1\n"),
             ("carom-c", "gcc -std=c99 -pedantic", examples / "pairs.c", "0 touches 1\n0 touches 2\n"),
-            ("carom-c", "gfortran -std=f2018", examples / "neighbors.f90", "1: 2\n2: 1 3\n3: 2\n4:\n"),
+            ("carom-c", "gfortran -std=f2008", examples / "neighbors.f90",
+             "1: 2\n2: 1 3\n3: 2\n4:\ncopper: 12 neighbors at 2.553\n"),
+            ("carom-c", "gfortran -std=f2008 -fcheck=all", ROOT / "tests/compatibility/programs/program.f90", ""),
         ]:
             self.assertEqual(self.check_pkg_config(prefix, package, compiler, source), output)
-        for language, source in [("C", "pairs.c"), ("Fortran", "neighbors.f90")]:
+        module = "find_package(carom REQUIRED COMPONENTS fortran)\ntarget_link_libraries(app carom::fortran)"
+        for language, source, package in [("C", "pairs.c", CORE_PACKAGE), ("Fortran", "neighbors.f90", module)]:
             host = self.folder / language
             host.mkdir()
             (host / "CMakeLists.txt").write_text(
                 f"cmake_minimum_required(VERSION 3.25)\nproject(app {language})\n"
-                f"add_executable(app {examples / source})\n{CORE_PACKAGE}")
+                f"add_executable(app {examples / source})\n{package}")
             run("cmake", "-S", host, "-B", host / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
             run("cmake", "--build", host / "build")
             self.assertRegex(run(host / "build/app"), "^(0 touches 1|1: 2)")

@@ -3,6 +3,7 @@
 import dataclasses
 import gc
 import inspect
+import pickle
 import signal
 import threading
 import tracemalloc
@@ -49,6 +50,19 @@ class Search(unittest.TestCase):
         del detector
         gc.collect()
         assert_array_equal(pairs, scipy_pairs(centers, 0.5))
+
+    def test_boxes_groups_and_streams_agree_with_numpy(self):
+        mins, kinds = scatter(900), np.arange(900) % 3
+        maxes = mins + scatter(901)[1:] / 8
+        meet = ((mins[:, None] <= maxes) & (mins <= maxes[:, None])).all(axis=2)
+        assert_array_equal(carom.find_box_pairs(mins, maxes), np.argwhere(np.triu(meet, 1)))
+        groups, pieces, detector = carom.Groups(1 << kinds, 7 - (1 << kinds)), [], carom.Detector()
+        detector.stream_boxes_between(mins, maxes, mins, maxes, pieces.append, groups=groups,
+                                      other_groups=groups)
+        assert_array_equal(np.concatenate(pieces), np.argwhere(meet & (kinds[:, None] != kinds)))
+        with self.assertRaisesRegex(carom.Error, "receiver"):
+            detector.stream(mins, 0.5, lambda pairs: detector.count(mins, 0.5))
+        self.assertEqual(detector.count(mins, 0.5), len(scipy_pairs(mins, 1)))
 
     def test_contacts_have_their_closed_form(self):
         found = carom.contacts_of([[0.5, 0], [9.75, 0]], [0.5, 0.5], [[0, 1]], periodic=[10, 0])
@@ -122,8 +136,9 @@ class Declarations(unittest.TestCase):
     def test_each_function_that_takes_options_as_keywords(self):
         self.assert_declares(carom.World, "WorldOptions")
         self.assert_declares(carom.Detector, "SearchOptions")
-        self.assert_declares(carom.find_pairs, "SearchOptions", ["centers", "radii"])
-        self.assert_declares(carom.NeighborList, "SearchOptions", ["skin", "full"])
+        self.assert_declares(carom.find_pairs, "SearchOptions", ["centers", "radii", "groups"])
+        self.assert_declares(carom.NeighborList, "SearchOptions",
+                             ["skin", "full", "cutoff", "radii", "shifts", "offsets", "distances"])
         self.assert_declares(carom.read_balls, "ReadOptions", ["path"])
 
 
@@ -210,6 +225,28 @@ class World(CommandTest):
         copy = carom.World()
         copy.add(file.balls)
         self.assertEqual(copy.digest(), world.digest())
+
+    def test_a_pickled_state_goes_on_to_the_same_bits(self):
+        def make():
+            region = carom.Box((0, 0, 0), (6, 6, 6))
+            return carom.World(gravity=(0, 0, -50), law=carom.Hooke(kn=1e4, kt=3e3, gamma_n=9, friction=0.5),
+                               walls=carom.box_walls(region), record_events=True,
+                               pours=[carom.Pour(region, carom.Grains(0.5), rate=100)],
+                               outlets=[carom.Outlet(carom.Box((0, 0, 0), (2, 2, 1)))])
+        world, other = make(), make()
+        world.restart_averages()
+        world.step(600)
+        world.set_force(world.balls().ids[:1], [[1, 0, 0]])
+        other.restore(pickle.loads(pickle.dumps(world.state())))
+        for one in (world, other):
+            one.step(200)
+        self.assertEqual(other.digest(), world.digest())
+        for report in ["take_events", "mean_wall_loads", "pour_tallies", "outlet_tallies"]:
+            assert_array_equal(getattr(other, report)(), getattr(world, report)())
+        state = world.state()
+        assert_array_equal(state.contacts[["a", "b"]].tolist(), world.contacts()[["a", "b"]].tolist())
+        assert_array_equal(state.contacts["force"], world.contacts()["force"])
+        assert_array_equal(state.half_steps["id"], state.balls.ids)
 
     def test_a_ball_rests_on_a_mesh_under_an_external_force(self):
         floor = carom.Mesh([[[-9, -9, 0], [9, -9, 0], [0, 9, 0]]], pose=carom.Pose((0, 0, 1)))

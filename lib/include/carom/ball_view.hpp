@@ -24,6 +24,9 @@ class CAROM_API BallView {
     return {column(0), column(1), column(2), column(3)};
   }
 
+  /// Balls of radius 0.
+  static BallView from_points(const Column& x, const Column& y, const Column& z) { return {x, y, z, 0.0}; }
+
   /// The same balls, in groups. Throws Error for a column of another length.
   BallView with(const Groups& groups) const;
 

@@ -28,6 +28,9 @@ typedef struct carom_error {
 
 typedef enum carom_method { CAROM_HASH = 0, CAROM_OCTREE = 1, CAROM_BRUTE = 2 } carom_method;
 
+/// Whether balls are neighbors within the sum of their radii, or within the larger.
+typedef enum carom_radii { CAROM_SUM = 0, CAROM_LARGER = 1 } carom_radii;
+
 /// Start from `{sizeof(carom_options)}`: zero is the default of every other member. Later releases add
 /// members only at the end, and know by `size` which a caller has.
 typedef struct carom_options {
@@ -41,6 +44,12 @@ typedef struct carom_options {
   int32_t full;        ///< For a neighbor list: not 0 to list each pair at both its balls.
   int32_t method;      ///< A carom_method.
   int32_t threads;     ///< The most threads to use; 0 takes all.
+  // The rest are for a neighbor list.
+  double cutoff;   ///< If not 0, this takes the place of the sum of two radii.
+  int32_t radii;   ///< A carom_radii.
+  int32_t shifts;  ///< Not 0 to get each entry's shift. With this or the next two, a cell may be of any size.
+  int32_t offsets;
+  int32_t distances;
 } carom_options;
 
 /// One number for each ball, in the caller's memory.
@@ -100,6 +109,25 @@ CAROM_API void carom_neighbor_list_destroy(carom_neighbor_list* list);
 /// Call whenever the balls have changed. `neighbors` is valid until the next call on this list.
 CAROM_API carom_status carom_neighbor_list_update(carom_neighbor_list* list, const carom_balls* balls,
                                                   carom_neighbors* neighbors, carom_error* error);
+/// The same for a row for each ball of `first`, that lists balls of `second`.
+CAROM_API carom_status carom_neighbor_list_update_between(carom_neighbor_list* list, const carom_balls* first,
+                                                          const carom_balls* second,
+                                                          carom_neighbors* neighbors, carom_error* error);
+/// Replaces the periods and tilts by nine numbers: the edges a, b and c. An edge of zeros is open.
+CAROM_API carom_status carom_neighbor_list_set_cell(carom_neighbor_list* list, const double* edges,
+                                                    carom_error* error);
+
+/// Three numbers for each entry of `rows`, or one for a distance. NULL for what the options have not asked
+/// for.
+typedef struct carom_entries {
+  const int32_t* shifts;  ///< How many of a, b and c to add to the neighbor's center.
+  const double* offsets;  ///< From the row's center to that image.
+  const double* distances;
+} carom_entries;
+
+/// As of the latest update, and valid until the next.
+CAROM_API carom_status carom_neighbor_list_entries(const carom_neighbor_list* list, carom_entries* entries,
+                                                   carom_error* error);
 
 #ifdef __cplusplus
 }

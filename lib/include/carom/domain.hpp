@@ -24,6 +24,16 @@ struct Domain {
   friend constexpr bool operator==(const Domain&, const Domain&) = default;
 };
 
+/// A periodic cell by its edges, which may be any vectors that do not lie in one plane. An edge of zero
+/// leaves that direction open.
+struct Cell {
+  Vec3 a{};
+  Vec3 b{};
+  Vec3 c{};
+
+  friend constexpr bool operator==(const Cell&, const Cell&) = default;
+};
+
 /// A whole number of each of a domain's edges a, b and c.
 using Image = std::array<std::int64_t, 3>;
 

@@ -91,7 +91,7 @@ def with_signed_fields(records: Array) -> Array:
                          "itemsize": kind.itemsize})
 
 
-def view(block: bytes, kind: DTypeLike, *row_shape: int) -> Array:
+def view(block: bytes | memoryview, kind: DTypeLike, *row_shape: int) -> Array:
     """An array that keeps its block alive. Its whole numbers of 64 bits are signed, if they fit."""
     array = np.frombuffer(block, kind).reshape(-1, *row_shape)
     if array.dtype.names:

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -11,13 +11,20 @@ from . import _core
 from ._arrays import Array, axes, ball_columns, one_each, real, reals, record, rows, view, whole, wholes
 
 HIT = record(("id", "u8"), ("time", "f8"), ("point", "f8", 3), ("normal", "f8", 3))
-SIGNED_HIT = record(("id", "i8"), *HIT.descr[1:])
 NEAR = record(("id", "u8"), ("distance", "f8"))
 
 
 def split(answers: tuple[bytes, bytes], kind: DTypeLike = np.uint64) -> list[Array]:
     ends = np.cumsum(view(answers[1], np.uint64), dtype=np.int64)
     return list(np.split(view(answers[0], kind), ends)[:-1])
+
+
+def first_hits_in(block: bytes, kind: "np.dtype[Any]") -> Array:
+    """A miss has the id -1, unless the id of some hit is too large for a signed number."""
+    hits = np.frombuffer(block, kind)
+    if (hits["id"][hits["time"] < math.inf] >= 2 ** 63).any():
+        return hits
+    return hits.view(record(*((name, form.replace("u8", "i8"), *shape) for name, form, *shape in kind.descr)))
 
 
 def point(center: ArrayLike) -> tuple[float, float, float]:
@@ -114,9 +121,7 @@ class Octree:
         """
         cast = self._tree.first_ray_hits if radii is None else self._tree.first_sweep_hits
         with self._lock:
-            hits = np.frombuffer(cast(paths(origins, directions, duration, radii, skip_leaving)), HIT)
-        has_large_ids = (hits["id"][hits["time"] < math.inf] >= 2 ** 63).any()
-        return hits if has_large_ids else hits.view(SIGNED_HIT)
+            return first_hits_in(cast(paths(origins, directions, duration, radii, skip_leaving)), HIT)
 
     def all_hits(self, origins: ArrayLike, directions: ArrayLike, duration: ArrayLike = math.inf, *,
                  radii: ArrayLike | None = None, skip_leaving: bool = False) -> list[Array]:

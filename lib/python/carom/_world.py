@@ -16,6 +16,7 @@ from ._files import Path, warn_of
 from ._options import (ZERO, Box, Fill, Impulse, Law, Material, Method, Outlet, Periodic, Plane, Pour, Vector,
                        Wall, domain_of)
 from ._results import CONTACT_EVENT, LIVE_CONTACT, TALLY, WALL_LOAD, Measures, WorldStats, measures_of
+from ._state import State, members_of, state_of
 
 # Steps are taken in batches of about this long, between which Python can see a Ctrl-C.
 BATCH_SECONDS = 0.05
@@ -94,6 +95,16 @@ class World:
         """Saves the world as HDF5. An earlier file is replaced only by a whole one."""
         with self._lock:
             self._world.save(os.fsencode(path), self.last_step)
+
+    def state(self) -> State:
+        """A copy of everything that the next step reads, apart from the options."""
+        with self._lock:
+            return state_of(_core.state_of(self._world))
+
+    def restore(self, state: State) -> None:
+        """Replaces all of that. With the same options, the world goes on exactly as the one that gave it."""
+        with self._lock:
+            _core.restore(self._world, members_of(state))
 
     def add(self, balls: Balls) -> NDArray[np.int64]:
         """Adds balls and returns their ids. Those without are numbered on from the highest so far."""

@@ -59,7 +59,31 @@ static void use_neighbor_list(void) {
   carom_neighbor_list_destroy(list);
 }
 
+static void use_small_cell(void) {
+  const carom_options options = {.size = 120,
+                                 .cutoff = 1.25,
+                                 .radii = (carom_radii)CAROM_SUM,
+                                 .shifts = 1,
+                                 .offsets = 1,
+                                 .distances = 1};
+  const double edges[9] = {0, 1, 0};
+  carom_neighbor_list* list = NULL;
+  carom_neighbors neighbors;
+  carom_entries entries;
+  static_assert(
+      CAROM_LARGER == 1 && offsetof(carom_options, cutoff) == 96 && offsetof(carom_options, distances) == 116,
+      "options");
+  assert(carom_neighbor_list_create(&options, &list, NULL) == CAROM_OK);
+  assert(carom_neighbor_list_set_cell(list, edges, NULL) == CAROM_OK);
+  assert(carom_neighbor_list_update_between(list, &kBalls, &kBalls, &neighbors, NULL) == CAROM_OK);
+  assert(carom_neighbor_list_entries(list, &entries, NULL) == CAROM_OK && neighbors.starts[1] == 6);
+  assert(neighbors.rows[3] == 1 && entries.shifts[9] == -1 && entries.offsets[10] == -1 &&
+         entries.distances[3] == 1.25);
+  carom_neighbor_list_destroy(list);
+}
+
 int main(void) {
+  use_small_cell();
   use_detector();
   use_neighbor_list();
   return 0;

@@ -109,6 +109,15 @@ void use_neighbor_list(const carom::BallView& balls) {
   check(list.update(balls) && !list.update(balls) && list.size() == 4 && list.skin() == 0.25);
   check(list.neighbors(1).size() == 2 && list.starts()[4] == 4 && list.rows()[0] == 1 &&
         list.offset({1, 0, 0}, {3, 0, 0}).x == 2);
+  carom::NeighborList crystal(
+      {.cutoff = 1, .radii = carom::Radii::sum, .shifts = true, .offsets = true, .distances = true});
+  crystal.set_cell(carom::Cell{.a = {}, .b = {0, -1, 0}, .c = {}});
+  const auto points = carom::BallView::from_points(kPlaces, 0.0, 0.0);
+  check(crystal.update_between(points, points) && crystal.shifts()[0] == carom::Shift{0, -1, 0});
+  const carom::NeighborListStats& stats = crystal.stats();
+  check(crystal.offsets()[0].y == 1 && crystal.distances()[1] == 0 && stats.binned_balls == 8 &&
+        crystal.hold());
+  check(carom::NeighborList({.radii = carom::Radii::larger}).update(balls));
   const std::vector<carom::Row> order = carom::spatial_order(balls, {.threads = 1});
   check(order.size() == 4);
 }

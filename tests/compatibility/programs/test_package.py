@@ -3,6 +3,7 @@
 import tempfile
 import unittest
 from pathlib import Path
+from types import SimpleNamespace
 
 import carom
 import numpy as np
@@ -43,6 +44,66 @@ class Package(unittest.TestCase):
         self.same(neighbors.starts(), [0, 2, 4, 5, 6])
         self.same(neighbors.rows(), [1, 3, 0, 2, 1, 0])
         self.same(sorted(carom.spatial_order(**BALLS, periodic=[10, 0, 0], threads=1)), range(4))
+
+    def test_lists_with_cutoffs_and_cells(self):
+        atoms = SimpleNamespace(positions=CENTERS[:1], cell=np.eye(3), pbc=[True, False, False])
+        self.same(carom.neighbor_list(quantities="S", a=atoms, cutoff=1.5, self_interaction=True)[:, 0],
+                  [-1, 0, 1])
+        crystal = carom.NeighborList(cutoff=1.5, radii="sum", shifts=True, offsets=True, distances=True)
+        crystal.set_cell(cell=np.diag([2, 0, 0]))
+        self.assertTrue(crystal.update_between(CENTERS[:1], other_centers=CENTERS[1:2]))
+        self.same([crystal.shifts()[:, 0], crystal.offsets()[:, 0], crystal.distances()],
+                  [[-1, 0], [-1.25, 0.75], [1.25, 0.75]])
+
+    def test_boxes_groups_and_streams(self):
+        detector, pieces = carom.Detector(), []
+        boxes = {"mins": CENTERS, "maxes": CENTERS + 0.75, "groups": carom.Groups(group=1, mask=[1] * 4)}
+        others = {"other_mins": [[9, 0]], "other_maxes": [[10, 0]], "other_groups": carom.Groups()}
+        detector.stream(**BALLS, receive=pieces.append)
+        detector.stream_between(**BALLS, **OTHERS, receive=pieces.append)
+        detector.stream_boxes(**boxes, receive=pieces.append)
+        detector.stream_boxes_between(**boxes, **others, receive=pieces.append)
+        self.same(np.concatenate(pieces), [[0, 1], [1, 2], [3, 0], [0, 1], [3, 0]])
+        self.same([carom.find_box_pairs(**boxes), detector.box_pairs(**boxes)], [[[0, 1]]] * 2)
+        self.same([carom.find_box_pairs_between(**boxes, **others),
+                   detector.box_pairs_between(**boxes, **others)], [[[3, 0]]] * 2)
+        self.same([detector.count_boxes(**boxes), detector.count_boxes_between(**boxes, **others)], [1, 1])
+
+    def test_single_shapes(self):
+        ball, box = carom.Sphere((3, 0, 0), 1), carom.bounding_box(points=[[0, -1, -1], [2, 1, 1]])
+        self.same([carom.touch(a=ball, b=box), carom.touch(box, ball, strict=True)], [True, False])
+        self.assertEqual(carom.separating_axis(box, carom.Box((0, 2, 0), (1, 3, 1))), 1)
+        self.assertAlmostEqual(carom.bounding_ball(CENTERS).radius, 4.75)
+        self.assertEqual(carom.segment(from_=(9, 0, 0), to=(1, 0, 0)),
+                         carom.Ray(origin=(9, 0, 0), direction=(-8, 0, 0), duration=1))
+        self.assertEqual(carom.first_hit(path=carom.segment((9, 0), (1, 0)), target=ball),
+                         carom.Hit(time=0.625, point=(4, 0, 0), normal=(1, 0, 0)))
+        self.assertIsNone(carom.first_hit(carom.Sweep(ball=ball, velocity=(1, 0, 0), skip_leaving=True), box))
+
+    def test_bodies(self):
+        bodies, parts = carom.Bodies(), [carom.Sphere((0, 0, 0), 1), carom.Box((1, -1, -1), (4, 1, 1))]
+        for id in [1, 2, 3]:
+            bodies.insert(id=id, parts=parts)
+        bodies.remove(3)
+        bodies.move(2, pose=carom.Pose((8, 0, 0), (0, 0, 0, 1)))
+        self.assertTrue(len(bodies) == 2 and 3 not in bodies and bodies.parts(1) == parts)
+        self.assertEqual(bodies.pose(2), carom.Pose((8, 0, 0), (0, 0, 0, 1)))
+        self.assertAlmostEqual(bodies.hull(2).max[0], 9)
+        self.assertEqual(bodies.pairs()[["a", "b", "part_a", "part_b"]].tolist(), [(1, 2, 1, 1)])
+        path = [[-3, 0], [0, 9]], [[1, 0], [1, 0]]
+        self.same(bodies.all_hits(*path)[0]["time"], [2, 4, 7, 10])
+        self.assertEqual(bodies.first_hit(*path)[["id", "part"]].tolist(), [(1, 0), (-1, 0)])
+        self.assertEqual(bodies.first_hit(*path, accept=lambda path, id: id > 1)[["id", "part"]].tolist(),
+                         [(2, 1), (-1, 0)])
+
+    def test_a_state_by_hand(self):
+        world = carom.World(dt=0.5)
+        world.restore(state=carom.State(
+            balls=carom.Balls([[0, 0, 0]], 1, masses=1), external_forces=[[2, 0, 0]], external_torques=None,
+            contacts=None, half_steps=None, begun=None, events=None, outlets=None, pours=[], steps=4,
+            next_id=7, remainder=0, deepest_overlap=0, halvings=0, clock=(0.5, 0, 0), load_sums=None))
+        world.step(2)
+        self.same([world.state().balls.centers[0, 0], world.time, world.state().clock.dt], [1, 3, 0.5])
 
     def test_octree(self):
         tree = carom.Octree(centers=[[0, 0, 0]], radii=1, ids=[7], margin=0, strict=False, threads=1)

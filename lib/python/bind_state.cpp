@@ -1,0 +1,68 @@
+#include "arrays.hpp"
+#include "carom/world.hpp"
+
+namespace carom::python {
+namespace {
+
+/// The members that cross as one array, or as one number.
+template <class Arrays, class Numbers>
+void for_each_plain_member(State& state, const Arrays& array, const Numbers& number) {
+  array("external_forces", state.external_forces);
+  array("external_torques", state.external_torques);
+  array("contacts", state.contacts);
+  array("begun", state.begun);
+  array("outlets", state.outlets);
+  array("events", state.events);
+  array("half_steps", state.half_steps);
+  number("steps", state.steps);
+  number("next_id", state.next_id);
+  number("remainder", state.remainder);
+  number("deepest_overlap", state.deepest_overlap);
+  number("halvings", state.halvings);
+}
+
+using PourTuple = std::tuple<std::pair<std::uint64_t, double>, std::pair<std::uint64_t, double>,
+                             std::vector<std::uint64_t>>;
+
+py::dict members_of(const World& world) {
+  State state = without_gil([&] { return world.state(); });
+  py::dict members;
+  for_each_plain_member(
+      state, [&](const char* name, auto& array) { members[name] = block_of(std::move(array)); },
+      [&](const char* name, auto number) { members[name] = number; });
+  members["balls"] = columns_of(std::move(state.balls));
+  members["clock"] = std::tuple(state.clock.dt, state.clock.since_step, state.clock.since_time);
+  members["load_sums"] =
+      state.load_sums ? py::cast(std::pair(state.load_sums->steps, state.load_sums->terms)) : py::none();
+  std::vector<PourTuple> pours;
+  for (const auto& [poured, drawn, waiting] : state.pours)
+    pours.emplace_back(std::pair(poured.balls, poured.mass), std::pair(drawn.balls, drawn.mass), waiting);
+  members["pours"] = pours;
+  return members;
+}
+
+void restore_from(World& world, const py::dict& members) {
+  State state{balls_from(members["balls"])};
+  for_each_plain_member(
+      state,
+      [&]<class T>(const char* name, std::vector<T>& array) { array = Borrowed<T>(members[name]).copy(); },
+      [&]<class T>(const char* name, T& number) { number = py::cast<T>(members[name]); });
+  state.clock = std::apply([](auto... numbers) { return Clock{numbers...}; },
+                           py::cast<std::tuple<double, std::uint64_t, double>>(members["clock"]));
+  if (!members["load_sums"].is_none()) {
+    auto [steps, terms] = py::cast<std::pair<std::uint64_t, decltype(LoadSums::terms)>>(members["load_sums"]);
+    state.load_sums = {steps, std::move(terms)};
+  }
+  for (const auto& [poured, drawn, waiting] : py::cast<std::vector<PourTuple>>(members["pours"]))
+    state.pours.push_back({{poured.first, poured.second}, {drawn.first, drawn.second}, waiting});
+  without_gil([&] { world.restore(state); });
+}
+
+}  // namespace
+
+void bind_state(py::module_& module) {
+  module.def("state_of", members_of);
+  module.def("restore", restore_from);
+}
+
+}  // namespace carom::python

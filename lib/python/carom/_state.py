@@ -1,0 +1,98 @@
+"""All that a world's next step reads, apart from its options."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._arrays import Array, axes, real, record, rows, view, whole
+from ._balls import Balls, balls_of, columns_of
+from ._results import CONTACT_EVENT, KEY, TALLY
+
+VECTORS = ["external_forces", "external_torques"]
+RECORDS = {
+    "contacts": record(*KEY, *((name, "f8", 3) for name in ["force", "torque_a", "torque_b", "sliding_spring",
+                                                            "rolling_spring"]),
+                       ("support", "f8"), ("wall_normal", "f8", 3)),
+    "half_steps": record(("id", "u8"), ("force", "f8", 3), ("torque", "f8", 3), ("terms", "u4"),
+                         ("velocity", "f8", 3), ("spin", "f8", 3)),
+    "begun": record(*KEY), "events": CONTACT_EVENT, "outlets": TALLY,
+}
+
+
+class Clock(NamedTuple):
+    """Steps have been dt long since a step, which came at a time. With a dt of 0, they are the world's."""
+    dt: float = 0
+    since_step: int = 0
+    since_time: float = 0
+
+
+class PourState(NamedTuple):
+    """How far a pour has come, as (balls, mass), and the places in its supply of the balls that wait."""
+    poured: tuple[int, float]
+    drawn: tuple[int, float]
+    waiting: list[int]
+
+
+class LoadSums(NamedTuple):
+    """What a world has added up since restart_averages, each sum as terms that add up to it exactly."""
+    steps: int
+    terms: list[list[float]]
+
+
+@dataclass(eq=False, slots=True)
+class State:
+    """A copy of a world, with the members of its namesake in C++. Lists of structs are arrays of records.
+
+    It can be edited and pickled. None, like an empty array, starts that part afresh.
+    """
+    balls: Balls
+    external_forces: Array | None = None
+    external_torques: Array | None = None
+    contacts: Array | None = None
+    half_steps: Array | None = None
+    begun: Array | None = None
+    events: Array | None = None
+    outlets: Array | None = None
+    pours: list[PourState] = field(default_factory=list)
+    steps: int = 0
+    next_id: int = 0
+    remainder: float = 0
+    deepest_overlap: float = 0
+    halvings: int = 0
+    clock: Clock = Clock()
+    load_sums: LoadSums | None = None
+
+
+def state_of(members: dict[str, Any]) -> State:
+    return State(**members
+                 | {name: view(members[name], float, 3) for name in VECTORS}
+                 | {name: view(members[name], kind) for name, kind in RECORDS.items()}
+                 | {"balls": balls_of(members["balls"]), "clock": Clock(*members["clock"]),
+                    "pours": [PourState(*pour) for pour in members["pours"]],
+                    "load_sums": members["load_sums"] and LoadSums(*members["load_sums"])})
+
+
+def records_of(given: Array | None, name: str) -> Array:
+    """By the names of the fields, since NumPy would go by their order."""
+    records = np.zeros(0 if given is None else len(given), RECORDS[name])
+    names = records.dtype.names or ()
+    if given is not None and len(given) > 0:
+        if set(np.asarray(given).dtype.names or ()) != set(names):
+            raise TypeError(f"{name} must be an array of records with the fields {', '.join(names)}")
+        for member in names:
+            records[member] = given[member]
+    return records.view(np.uint8)
+
+
+def members_of(state: State) -> dict[str, Any]:
+    if not isinstance(state, State):
+        raise TypeError(f"state must be a carom.State, not {type(state).__name__}")
+    vectors = {name: getattr(state, name) for name in VECTORS}
+    dt, since_step, since_time = state.clock
+    return ({name: rows(*axes(() if given is None else given, name)) for name, given in vectors.items()}
+            | {name: records_of(getattr(state, name), name) for name in RECORDS}
+            | {name: whole(getattr(state, name), name) for name in ["steps", "next_id", "halvings"]}
+            | {name: real(getattr(state, name), name) for name in ["remainder", "deepest_overlap"]}
+            | {"balls": columns_of(state.balls), "pours": state.pours, "load_sums": state.load_sums,
+               "clock": (real(dt, "dt"), whole(since_step, "since_step"), real(since_time, "since_time"))})

@@ -1,0 +1,326 @@
+#include "lists/partition.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "numeric/random.hpp"
+
+namespace carom::lists {
+namespace {
+
+/// A tile of up to so many seekers fits the L2 cache with its candidates.
+constexpr std::size_t kPopulation = 8192;
+constexpr std::size_t kSamplesInTile = 24;
+constexpr std::size_t kDeepest = 48;
+constexpr std::size_t kRadius = 3;
+
+/// Smaller sets get smaller tiles, so that every thread has some.
+std::size_t population_for(std::size_t balls) {
+  return std::clamp(balls / 16, kPopulation / 32, kPopulation);
+}
+
+/// Reads x, y, z or the radius, with no branch.
+class Field {
+ public:
+  explicit Field(std::size_t field) : offset_(field * sizeof(double)) {}
+
+  double of(const Sphere& ball) const {
+    return *reinterpret_cast<const double*>(reinterpret_cast<const std::byte*>(&ball) + offset_);
+  }
+
+ private:
+  std::size_t offset_;
+};
+
+/// One home at random from each of some equal stretches of rows.
+std::vector<Sphere> sample_of(const Sites& sites, std::size_t stretch) {
+  std::vector<Sphere> sample;
+  for (std::size_t first = 0; first < sites.row_count(); first += stretch)
+    sample.push_back(
+        sites.all()[sites.home_of(first + mix(first) % std::min(stretch, sites.row_count() - first))]);
+  return sample;
+}
+
+/// Exact for 0 and 100, and otherwise from a part of a large sample.
+double value_at(std::span<const Sphere> sample, std::size_t field, std::size_t percent) {
+  if (sample.empty()) return 0;
+  const auto value_of = [=](const Sphere& ball) { return Field(field).of(ball); };
+  if (percent == 0) return value_of(*std::ranges::min_element(sample, {}, value_of));
+  if (percent == 100) return value_of(*std::ranges::max_element(sample, {}, value_of));
+  std::array<double, 256> values;
+  const std::size_t count = std::min(values.size(), sample.size());
+  for (std::size_t k = 0; k < count; ++k) values[k] = value_of(sample[k * sample.size() / count]);
+  const auto wanted = values.begin() + (count - 1) * percent / 100;
+  std::nth_element(values.begin(), wanted, values.begin() + count);
+  return *wanted;
+}
+
+/// That along which there is most to gain, if it is over `least_gain`. So many percent of the centers at each
+/// end do not count.
+std::optional<std::size_t> widest_field(std::span<const Sphere> sample, std::size_t percent,
+                                        double least_gain) {
+  std::array<double, 4> gains{};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    gains[axis] = value_at(sample, axis, 100 - percent) - value_at(sample, axis, percent);
+  gains[kRadius] = kRadiusWeight * (value_at(sample, kRadius, 100) - value_at(sample, kRadius, 0));
+  const auto most = std::ranges::max_element(gains);
+  return *most > least_gain ? std::optional<std::size_t>(most - gains.begin()) : std::nullopt;
+}
+
+/// Whether a site goes to the lower side of a node, and whether to the upper.
+using Sides = std::pair<bool, bool>;
+
+/// Some sites on their way down the tree.
+class Parcel {
+ public:
+  Parcel(std::span<const Sphere> all, std::span<const Site> sites) : all_(all.data()) {
+    Sphere low = all[sites[0]];
+    Sphere high = low;
+    for (const Site site : sites) {
+      const auto [center, radius] = all[site];
+      low = {{std::min(low.center.x, center.x), std::min(low.center.y, center.y),
+              std::min(low.center.z, center.z)},
+             std::min(low.radius, radius)};
+      high = {{std::max(high.center.x, center.x), std::max(high.center.y, center.y),
+               std::max(high.center.z, center.z)},
+              std::max(high.radius, radius)};
+    }
+    corners_ = {low, high, Sphere{low.center, high.radius}, Sphere{high.center, low.radius}};
+  }
+
+  /// Sends each of `sites` to its sides: to the lower in place, and to `upper`. Returns the two counts.
+  template <class SidesOf>
+  std::array<std::size_t, 2> send(std::span<Site> sites, Site* upper, const SidesOf sides_of) const {
+    // Rows that are sorted in space mostly go one way together.
+    const Sides first = sides_of(corners_[0]);
+    if (std::ranges::all_of(corners_, [&](const Sphere& corner) { return sides_of(corner) == first; })) {
+      if (first.second) std::copy_n(sites.data(), sites.size(), upper);
+      return {first.first ? sites.size() : 0, first.second ? sites.size() : 0};
+    }
+    const Sphere* const all = all_;
+    std::size_t lower_count = 0;
+    std::size_t upper_count = 0;
+#pragma GCC unroll 4
+    for (const Site site : sites) {
+      const auto [is_lower, is_upper] = sides_of(all[site]);
+      sites[lower_count] = upper[upper_count] = site;
+      lower_count += static_cast<std::size_t>(is_lower);
+      upper_count += static_cast<std::size_t>(is_upper);
+    }
+    return {lower_count, upper_count};
+  }
+
+ private:
+  const Sphere* all_;
+  std::array<Sphere, 4> corners_;
+};
+
+}  // namespace
+
+void Deal::gather(std::size_t tile, parallel::Buffer<Site>& sites) const {
+  sites.reset(sizes_[tile]);
+  Site* next = sites.data();
+  for (const Block& block : blocks_)
+    next =
+        std::copy(block.sites.data() + block.starts[tile], block.sites.data() + block.starts[tile + 1], next);
+}
+
+struct Partition::Cutting {
+  const ListRule& rule;
+  /// Few candidates are larger.
+  double candidate_radius;
+};
+
+std::size_t Partition::bin(const ListProblem& problem, bool seekers_changed, bool candidates_changed,
+                           const parallel::Team& team) {
+  bool is_new = seekers_changed && candidates_changed;
+  if (!is_new && seekers_changed) {
+    deal_seekers(problem.seekers, team);
+    is_new = is_lopsided();
+  }
+  if (is_new) {
+    plan(problem);
+    deal_seekers(problem.seekers, team);
+    most_seekers_in_tile_ = 4 * std::max(std::ranges::max(seekers_.sizes_), kPopulation);
+  }
+  const std::size_t seekers = seekers_changed ? problem.seekers.row_count() : 0;
+  if (!widen_tiles(problem, is_new) && !candidates_changed) return seekers;
+  deal_candidates(problem, team);
+  return problem.wanted == Wanted::all ? seekers + problem.candidates.row_count()
+                                       : problem.seekers.row_count();
+}
+
+void Partition::plan(const ListProblem& problem) {
+  const bool two_sets = problem.wanted == Wanted::all;
+  const std::size_t balls = problem.seekers.row_count() + (two_sets ? problem.candidates.row_count() : 0);
+  const std::size_t stretch = population_for(balls) / kSamplesInTile;
+  std::vector<Sphere> sample = sample_of(problem.seekers, stretch);
+  std::vector<Sphere> others = two_sets ? sample_of(problem.candidates, stretch) : std::vector<Sphere>();
+  const Cutting cutting{problem.rule, value_at(two_sets ? others : sample, kRadius, 99)};
+  const double largest = value_at(sample, kRadius, 100);
+  typical_radius_ = value_at(sample, kRadius, 50);
+  // Seekers may come wherever the second set is.
+  for (const Sphere& other : others) sample.push_back({other.center, typical_radius_});
+
+  // The last tile takes the seekers that are far larger than any of the sample.
+  nodes_.assign(
+      1, {.field = kRadius, .pivot = std::nextafter(largest + problem.rule.reach(largest, 0), HUGE_VAL)});
+  tile_count_ = depth_ = 0;
+  cut(sample, cutting, 1);
+  nodes_[0].upper = nodes_.size();
+  nodes_.push_back({.first_tile = tile_count_++});
+}
+
+void Partition::cut(std::span<Sphere> sample, const Cutting& cutting, std::size_t depth) {
+  const std::size_t node = nodes_.size();
+  nodes_.push_back({.first_tile = tile_count_});
+  depth_ = std::max(depth_, depth);
+  if (sample.size() <= kSamplesInTile || depth == kDeepest) return void(++tile_count_);
+
+  // Narrower tiles would mostly have the same candidates, and all their copies might not fit in memory.
+  const double least_gain = 2 * cutting.rule.reach(value_at(sample, kRadius, 100), cutting.candidate_radius);
+  // A few strays must not decide the axis, or a shallow pool would be cut into layers.
+  std::optional<std::size_t> widest = widest_field(sample, 10, 0.8 * least_gain);
+  if (!widest) widest = widest_field(sample, 0, least_gain);
+  if (!widest) return void(++tile_count_);
+
+  const std::size_t field = *widest;
+  const auto value_of = [=](const Sphere& ball) { return Field(field).of(ball); };
+  const double least = value_at(sample, field, 0);
+  const double middle =
+      field == kRadius ? 0.5 * (least + value_at(sample, field, 100)) : value_at(sample, field, 50);
+  const double pivot = std::max(middle, std::nextafter(least, HUGE_VAL));
+  const std::span<Sphere> upper =
+      std::ranges::partition(sample, [=](double value) { return value < pivot; }, value_of);
+  nodes_[node].field = field;
+  nodes_[node].pivot = pivot;
+  cut(sample.first(sample.size() - upper.size()), cutting, depth + 1);
+  nodes_[node].upper = nodes_.size();
+  cut(upper, cutting, depth + 1);
+}
+
+template <class Split>
+void Partition::descend(std::size_t node, std::span<Site> sites, Site* spare, const Split& split,
+                        Deal::Block& block) const {
+  if (sites.empty()) return;
+  if (nodes_[node].upper == 0) {
+    const std::size_t start = block.sites.size();
+    block.starts.resize(nodes_[node].first_tile + 1, start);
+    block.sites.resize(start + sites.size());
+    std::copy_n(sites.data(), sites.size(), &block.sites[start]);
+    return;
+  }
+  const auto [lower, upper] = split(node, sites, spare);
+  descend(node + 1, sites.first(lower), spare + upper, split, block);
+  descend(nodes_[node].upper, {spare, upper}, spare + upper, split, block);
+}
+
+template <class SiteAt, class Split>
+void Partition::deal(std::span<const Sphere> all, std::size_t count, const SiteAt& site_at,
+                     const Split& split, Deal& dealt, const parallel::Team& team) {
+  // Enough to outweigh the walk through the tree, also where rows are in no order.
+  const std::size_t grain = std::max<std::size_t>(4096, 24 * tile_count_);
+  dealt.blocks_.resize((count + grain - 1) / grain);
+  scratch_.make_room(team);
+  team.for_each_block(count, grain, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+    const std::size_t size = end - begin;
+    scratch_[worker].reset((depth_ + 1) * size);
+    Site* const sites = scratch_[worker].data();
+    for (std::size_t k = 0; k < size; ++k) sites[k] = site_at(begin + k);
+    Deal::Block& block = dealt.blocks_[begin / grain];
+    block.sites.clear();
+    block.sites.reserve(size);
+    block.starts.clear();
+    const Parcel parcel(all, {sites, size});
+    const auto split_parcel = [&](std::size_t node, std::span<Site> some, Site* upper) {
+      return split(node, [&](const auto& sides_of) { return parcel.send(some, upper, sides_of); });
+    };
+    descend(0, {sites, size}, sites + size, split_parcel, block);
+    block.starts.resize(tile_count_ + 1, block.sites.size());
+  });
+  dealt.sizes_.assign(tile_count_, 0);
+  team.for_each_block(tile_count_, 8 + 4096 / (1 + dealt.blocks_.size()),
+                      [&](std::size_t begin, std::size_t end, std::size_t) {
+                        for (const Deal::Block& block : dealt.blocks_) {
+                          for (std::size_t tile = begin; tile < end; ++tile)
+                            dealt.sizes_[tile] += block.starts[tile + 1] - block.starts[tile];
+                        }
+                      });
+}
+
+void Partition::deal_seekers(const Sites& seekers, const parallel::Team& team) {
+  const auto split = [&](std::size_t node, const auto& send) {
+    return send([field = Field(nodes_[node].field), pivot = nodes_[node].pivot](const Sphere& ball) {
+      return Sides(field.of(ball) < pivot, !(field.of(ball) < pivot));
+    });
+  };
+  deal(
+      seekers.all(), seekers.row_count(), [&](std::size_t row) { return seekers.home_of(row); }, split,
+      seekers_, team);
+
+  const Sizes& sizes = seekers.snapshot().sizes();
+  largest_radii_.resize(tile_count_);
+  team.for_each_block(
+      tile_count_, 1,
+      [&](std::size_t tile, std::size_t, std::size_t worker) {
+        double largest = seekers_.size(tile) > 0 ? sizes.least_radius : -1;
+        if (sizes.least_radius < sizes.largest_radius) {
+          seekers_.gather(tile, scratch_[worker]);
+          for (const Site site : scratch_[worker]) largest = std::max(largest, seekers.all()[site].radius);
+        }
+        largest_radii_[tile] = largest;
+      },
+      sizes.least_radius < sizes.largest_radius ? team.size() : 1);
+}
+
+bool Partition::is_lopsided() const { return std::ranges::max(seekers_.sizes_) > most_seekers_in_tile_; }
+
+/// Sets the radii that candidates are to be dealt for, and returns whether the present deal falls short.
+bool Partition::widen_tiles(const ListProblem& problem, bool anew) {
+  const auto serves = [&](const Node& node) {
+    return node.upper != 0 || largest_radii_[node.first_tile] <= node.radius;
+  };
+  if (!anew && problem.outer_reach(0, 0) <= dealt_gap_ && std::ranges::all_of(nodes_, serves)) return false;
+  // A second set is dealt with room for seekers to come and to grow.
+  const bool leaves_room = problem.wanted == Wanted::all;
+  dealt_gap_ = problem.outer_reach(0, 0) * (leaves_room ? 1 + 0x1p-10 : 1);
+  for (std::size_t k = nodes_.size(); k-- > 0;) {
+    Node& node = nodes_[k];
+    node.radius = node.upper != 0 ? std::max(nodes_[k + 1].radius, nodes_[node.upper].radius)
+                                  : largest_radii_[node.first_tile];
+    if (leaves_room && node.upper == 0 && k + 1 < nodes_.size())
+      node.radius = 1.25 * std::max(node.radius, typical_radius_);
+  }
+  return true;
+}
+
+void Partition::deal_candidates(const ListProblem& problem, const parallel::Team& team) {
+  const std::span<const Sphere> all = problem.candidates.all();
+  const Sizes& sizes = problem.candidates.snapshot().sizes();
+  const auto reach_of = [&, gap = dealt_gap_](double seeker_radius, double radius) {
+    return seeker_radius < 0 ? -HUGE_VAL
+                             : problem.rule.joined(seeker_radius, radius) * ContactRule::kRounding + gap;
+  };
+  const auto split = [&](std::size_t node, const auto& send) {
+    const std::array radii{nodes_[node + 1].radius, nodes_[nodes_[node].upper].radius};
+    if (nodes_[node].field == kRadius)
+      return send([=](const Sphere&) { return Sides(radii[0] >= 0, radii[1] >= 0); });
+    const auto beyond_pivot = [field = Field(nodes_[node].field), pivot = nodes_[node].pivot](
+                                  const Sphere& ball) { return field.of(ball) - pivot; };
+    if (sizes.least_radius == sizes.largest_radius) {
+      return send([=, most = reach_of(radii[0], sizes.least_radius),
+                   least = -reach_of(radii[1], sizes.least_radius)](const Sphere& ball) {
+        return Sides(beyond_pivot(ball) <= most, beyond_pivot(ball) >= least);
+      });
+    }
+    return send([=](const Sphere& ball) {
+      return Sides(beyond_pivot(ball) <= reach_of(radii[0], ball.radius),
+                   -beyond_pivot(ball) <= reach_of(radii[1], ball.radius));
+    });
+  };
+  deal(all, all.size(), [](std::size_t site) { return static_cast<Site>(site); }, split, candidates_, team);
+}
+
+}  // namespace carom::lists

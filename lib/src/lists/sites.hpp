@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+
+#include "carom/pair.hpp"
+#include "lists/snapshot.hpp"
+
+namespace carom::lists {
+
+/// A place among Sites.
+using Site = std::uint32_t;
+
+/// A set of balls, made to look like one in open space. Each ball has a *home* in the periodic cell, and a
+/// further site for each image near the cell. Sites ascend by row and then by shift, as a row of the list
+/// does.
+class Sites {
+ public:
+  /// `spill` is how many steps beyond the cell images are wanted. Does nothing, and returns false, if the
+  /// balls have not changed and the present sites will do. Throws Error if there would be too many.
+  bool place(const Snapshot& snapshot, bool has_changed, const Lattice& lattice, Vec3 spill,
+             const parallel::Team& team);
+
+  const Snapshot& snapshot() const { return *snapshot_; }
+  std::size_t row_count() const { return snapshot_->balls().size(); }
+  std::span<const Sphere> all() const { return are_rows() ? snapshot_->balls() : spheres_; }
+
+  /// Whether each site is the row of its number.
+  bool are_rows() const { return lattice_.is_open(); }
+  Row row_of(Site site) const { return are_rows() ? site : rows_[site]; }
+  Site home_of(std::size_t row) const { return are_rows() ? static_cast<Site>(row) : homes_[row]; }
+  /// From the ball's own center.
+  Vec3 shift_of(Site site) const {
+    return are_rows()
+               ? Vec3{}
+               : lattice_.nearest_shift(spheres_[site].center - snapshot_->balls()[rows_[site]].center);
+  }
+
+ private:
+  void spread(const parallel::Team& team);
+
+  const Snapshot* snapshot_ = nullptr;
+  Lattice lattice_;
+  Vec3 spill_;
+  parallel::Buffer<Sphere> spheres_;
+  parallel::Buffer<Row> rows_;
+  parallel::Buffer<Site> homes_;
+};
+
+}  // namespace carom::lists
