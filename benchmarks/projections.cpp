@@ -12,18 +12,26 @@
 #include "geometry/vec3_math.hpp"
 #include "host_loops.hpp"
 #include "parallel/projection.hpp"
+#include "parallel/stopwatch.hpp"
 #include "suites.hpp"
 
 namespace carom::benchmarks {
 namespace {
 
 /// The label has each stage that takes over 1% of the time on 64 cores: its share of that, and its speed-up.
-void project(benchmark::State& state, const std::function<void()>& work) {
+/// `make_work(threads)` gives the work, warm.
+void project(benchmark::State& state, const std::function<std::function<void()>(int threads)>& make_work) {
   constexpr std::size_t kCores = 64;
+  const double seconds_alone = [work = make_work(1)] {
+    const parallel::Stopwatch watch;
+    work();
+    return watch.seconds();
+  }();
+  std::function<void()> work;
   {
     // Patches and scratch memory are then those of the projection's threads.
     const parallel::Timeline unused;
-    work();
+    work = make_work(0);
   }
   for ([[maybe_unused]] const auto iteration : state) {
     const auto projection = parallel::Projection::of(work);
@@ -31,6 +39,7 @@ void project(benchmark::State& state, const std::function<void()>& work) {
     for (const std::size_t cores : {8, 16, 32, 64, 128})
       state.counters["projected_" + std::to_string(cores)] = projection.speedup(cores);
     state.counters["bounded_64"] = projection.bounded_speedup(kCores, parallel::kUsualBandwidth);
+    state.counters["cautious_64"] = projection.speedup_over(seconds_alone, kCores);
     state.counters["serial_percent"] = 100 * projection.serial_share();
     state.counters["one_core_ms"] = 1e3 * total.duration.on(1);
     state.counters["megabytes"] = 1e-6 * static_cast<double>(total.bytes);
@@ -46,8 +55,11 @@ void project(benchmark::State& state, const std::function<void()>& work) {
 
 void project_search(benchmark::State& state, std::string_view scene) {
   const Balls balls = generate(scene, 10 * kManyBalls);
-  Detector detector;
-  project(state, [&] { detector.pairs(balls); });
+  project(state, [&](int threads) {
+    const auto detector = std::make_shared<Detector>(SearchOptions{.threads = threads});
+    detector->pairs(balls);
+    return [&balls, detector] { detector->pairs(balls); };
+  });
 }
 
 /// Copies of a bed, two by two by two.
@@ -82,17 +94,22 @@ struct Stepping {
 void project_steps(benchmark::State& state, const Stepping& stepping) {
   Flow flow = million_of(stepping.bed);
   flow.options.law = stepping.law.value_or(flow.options.law);
-  World world(flow.options);
-  world.add(flow.balls);
-  project(state, [&] {
-    if (stepping.host_step == nullptr) return world.step(stepping.steps);
-    for (int step = 0; step < stepping.steps; ++step) stepping.host_step(world);
+  project(state, [&](int threads) {
+    flow.options.threads = threads;
+    const auto world = std::make_shared<World>(flow.options);
+    world->add(flow.balls);
+    const auto take = [&stepping, world](int steps) {
+      if (stepping.host_step == nullptr) return world->step(steps);
+      for (int step = 0; step < steps; ++step) stepping.host_step(*world);
+    };
+    take(std::min(stepping.steps, 60));
+    return [take, steps = stepping.steps] { take(steps); };
   });
 }
 
 void project_adding(benchmark::State& state) {
   const Balls balls = generate("uniform", kManyBalls);
-  project(state, [&] { World().add(balls); });
+  project(state, [&](int threads) { return [&balls, threads] { World({.threads = threads}).add(balls); }; });
 }
 
 }  // namespace

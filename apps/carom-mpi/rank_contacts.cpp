@@ -17,7 +17,7 @@ namespace {
 struct FastestSearch {
   double seconds = HUGE_VAL;
   SearchStats stats;
-  MessageTime messages;
+  MessageCost messages;
 
   /// The rest of the time goes on working out which rank each ball and pair is for.
   double sharing_seconds() const {
@@ -37,6 +37,7 @@ void write_gathered(const ContactsArguments& arguments, const io::Reading& read,
 }  // namespace
 
 void RankProcesses::contacts(const ContactsArguments& arguments) {
+  if (arguments.all_images) return is_first() ? command::contacts(arguments) : void();
   SearchOptions options = arguments.search;
   const ThreadAllowance allowance(threads(options.threads));
   if (is_first()) check_outputs(arguments);
@@ -58,20 +59,20 @@ void RankProcesses::contacts(const ContactsArguments& arguments) {
   FastestSearch best;
   const auto search_once = [&] {
     ranks_.any(false);
-    const MessageTime before = message_time();
+    const MessageCost before = message_cost();
     const parallel::Stopwatch watch;
     if (!arguments.count) found = search.pairs(file->balls, rows);
     count = arguments.count ? search.count(file->balls) : ranks_.total(found.size());
     FastestSearch latest{watch.seconds(), search.stats(), {}};
-    latest.messages.add(before, message_time());
+    latest.messages.add(before, message_cost());
     // All ranks report the same search.
     if (ranks_.any(is_first() && latest.seconds < best.seconds)) best = latest;
   };
-  with_trace(arguments.trace, ranks_, [&] {
-    together([&] {
-      for (int done = 0; done < arguments.repeat; ++done) naming_file(arguments.file, search_once);
-    });
+  TraceFile trace(arguments.trace, ranks_);
+  together([&] {
+    for (int done = 0; done < arguments.repeat; ++done) naming_file(arguments.file, search_once);
   });
+  together([&] { trace.write(); });
   std::vector<Pair> pairs(found.size());
   std::ranges::transform(found, pairs.begin(), [](IdPair pair) {
     return Pair{static_cast<Row>(pair.a), static_cast<Row>(pair.b)};

@@ -46,19 +46,22 @@ std::vector<LiveContact> RankProcesses::contacts_of(const World& world) {
   return all;
 }
 
-MessageTime RankProcesses::message_time() const {
+MessageCost RankProcesses::message_cost() const {
   const mpi::RankStats stats = ranks_.stats_with(0, 0, 0);
-  return {stats.exchange_seconds, stats.wait_seconds};
+  return {stats.exchange_seconds, stats.wait_seconds, stats.exchanges, stats.collectives, stats.bytes_sent};
 }
 
-void RankProcesses::add_costs(Report& report, const World& world, double seconds, MessageTime messages) {
+void RankProcesses::add_costs(Report& report, const World& world, double seconds, MessageCost messages) {
   add_rank_costs(report, mpi::rank_stats_of(ranks_, world), seconds, messages);
 }
 
-/// The times are only those of the work that the report has timed.
-void RankProcesses::add_rank_costs(Report& report, mpi::RankStats own, double seconds, MessageTime messages) {
+/// The times and messages are only those of the work that the report has timed.
+void RankProcesses::add_rank_costs(Report& report, mpi::RankStats own, double seconds, MessageCost messages) {
   own.exchange_seconds = messages.exchange_seconds;
   own.wait_seconds = messages.wait_seconds;
+  own.exchanges = messages.exchanges;
+  own.collectives = messages.collectives;
+  own.bytes_sent = messages.bytes_sent;
   own.compute_seconds = seconds - own.exchange_seconds - own.wait_seconds;
   report.add_measurement("exchange_milliseconds", 1e3 * own.exchange_seconds);
   report.add_measurement("wait_milliseconds", 1e3 * own.wait_seconds);

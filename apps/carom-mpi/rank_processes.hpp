@@ -22,12 +22,12 @@ class RankProcesses final : public Processes {
 
   Balls balls_of(const World& world) override;
   std::vector<LiveContact> contacts_of(const World& world) override;
-  MessageTime message_time() const override;
-  void add_costs(Report& report, const World& world, double seconds, MessageTime messages) override;
+  MessageCost message_cost() const override;
+  void add_costs(Report& report, const World& world, double seconds, MessageCost messages) override;
 
  private:
   void add_share(World& world, const Balls& balls) override;
-  void add_rank_costs(Report& report, mpi::RankStats own, double seconds, MessageTime messages);
+  void add_rank_costs(Report& report, mpi::RankStats own, double seconds, MessageCost messages);
 
   mpi::Ranks& ranks_;
   int usual_threads_;

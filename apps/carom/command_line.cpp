@@ -121,6 +121,8 @@ void add_contacts(CLI::App& app, Processes& processes) {
   add_search_input(command, arguments);
   add_engine_options(command, arguments.search.method, arguments.search.threads);
   auto* count = command.add_flag("--count", arguments.count, "Only count, which needs no memory for pairs");
+  command.add_flag("--all-images", arguments.all_images,
+                   "Count a pair once for each periodic image in reach, in a cell of any size");
   add_count(command, "--repeat", arguments.repeat, "Search N times and report the fastest", 1,
             std::numeric_limits<int>::max());
   add_path(command, "-o,--output", arguments.output, "Write the pairs of rows, from 0, as .npy or .csv")

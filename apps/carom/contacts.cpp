@@ -3,8 +3,10 @@
 #include "carom/contacts.hpp"
 #include "carom/detector.hpp"
 #include "carom/io/write.hpp"
+#include "carom/shapes.hpp"
 #include "carom/simd.hpp"
 #include "file_plan.hpp"
+#include "geometry/vec3_math.hpp"
 #include "io/formats/ball_columns.hpp"
 #include "io/formats/writable.hpp"
 #include "progress_bar.hpp"
@@ -20,12 +22,26 @@ namespace {
 void search_repeatedly(TimedSearch& search, const ContactsArguments& arguments) {
   ProgressBar progress(arguments.repeat, "searches");
   for (int done = 0; done < arguments.repeat; progress.show(++done))
-    arguments.count ? search.count() : search.list();
+    arguments.all_images ? search.list_images() : arguments.count ? search.count() : search.list();
+}
+
+/// Each image stands in open space as a ball of its own.
+Contacts contacts_of_images(const BallView& balls, std::span<const Pair> pairs,
+                            std::span<const Vec3> offsets) {
+  std::vector<Sphere> images(pairs.size());
+  std::vector<Pair> to_images(pairs.size());
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    images[k] = {balls.center(pairs[k].i) + offsets[k], balls.radius()[pairs[k].j]};
+    to_images[k] = {pairs[k].i, static_cast<Row>(k)};
+  }
+  return contacts_between(
+      balls, BallView::from_rows(reinterpret_cast<const double*>(images.data()), images.size()), to_images);
 }
 
 std::vector<LiveContact> describe_pairs(const Balls& balls, std::span<const Pair> pairs,
-                                        const SearchOptions& options) {
-  const Contacts geometry = contacts_of(balls, pairs, options);
+                                        const SearchOptions& options, std::span<const Vec3> offsets) {
+  const Contacts geometry =
+      offsets.empty() ? contacts_of(balls, pairs, options) : contacts_of_images(balls, pairs, offsets);
   std::vector<LiveContact> contacts(pairs.size());
   for (std::size_t k = 0; k < pairs.size(); ++k)
     contacts[k] = {{io::id_of(balls, pairs[k].i), false, io::id_of(balls, pairs[k].j)},
@@ -49,11 +65,12 @@ void check_outputs(const ContactsArguments& arguments) {
 }
 
 void write_outputs(const ContactsArguments& arguments, const Balls* balls, std::span<const Pair> pairs,
-                   const SearchOptions& options) {
+                   const SearchOptions& options, std::span<const Vec3> offsets) {
   if (arguments.contacts && balls == nullptr)
     throw Error(arguments.file + ": boxes have no normal or depth for --contacts");
   const auto write_contacts = [&] {
-    if (arguments.contacts) io::write_contacts(*arguments.contacts, describe_pairs(*balls, pairs, options));
+    if (arguments.contacts)
+      io::write_contacts(*arguments.contacts, describe_pairs(*balls, pairs, options, offsets));
   };
   try {
     if (arguments.output)
@@ -83,10 +100,10 @@ void contacts(const ContactsArguments& arguments) {
   Detector detector(input.options());
   TimedSearch found(detector, input);
   parallel::Peers alone;
-  with_trace(arguments.trace, alone, [&] {
-    naming_file(arguments.file, [&] { search_repeatedly(found, arguments); });
-    write_outputs(arguments, input.balls(), found.pairs(), input.options());
-  });
+  TraceFile trace(arguments.trace, alone);
+  naming_file(arguments.file, [&] { search_repeatedly(found, arguments); });
+  write_outputs(arguments, input.balls(), found.pairs(), input.options(), found.offsets());
+  trace.write();
 
   Report report;
   report.add_count(input.kind(), input.size());

@@ -10,13 +10,19 @@
 
 namespace carom::command {
 
-struct MessageTime {
+struct MessageCost {
   double exchange_seconds = 0;
   double wait_seconds = 0;
+  std::uint64_t exchanges = 0;
+  std::uint64_t collectives = 0;
+  std::uint64_t bytes_sent = 0;
 
-  void add(MessageTime from, MessageTime to) {
+  void add(MessageCost from, MessageCost to) {
     exchange_seconds += to.exchange_seconds - from.exchange_seconds;
     wait_seconds += to.wait_seconds - from.wait_seconds;
+    exchanges += to.exchanges - from.exchanges;
+    collectives += to.collectives - from.collectives;
+    bytes_sent += to.bytes_sent - from.bytes_sent;
   }
 };
 
@@ -43,10 +49,10 @@ class Processes : public io::WorldMaker {
   virtual std::vector<LiveContact> contacts_of(const World& world) { return world.contacts(); }
 
   /// So far, in this process.
-  virtual MessageTime message_time() const { return {}; }
+  virtual MessageCost message_cost() const { return {}; }
   /// Of `seconds` of steps, of which `messages` were for those.
   virtual void add_costs(Report& /*report*/, const World& /*world*/, double /*seconds*/,
-                         MessageTime /*messages*/) {}
+                         MessageCost /*messages*/) {}
 
  private:
   parallel::Peers alone_;

@@ -10,7 +10,6 @@
 #include "file_plan.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/formats/writable.hpp"
-#include "trace_file.hpp"
 
 namespace carom::command {
 namespace {
@@ -104,6 +103,7 @@ void Recorder::attempt_growing(bool& is_open, const std::function<void()>& work)
 
 void Recorder::begin() {
   claim_files(arguments_, world_);
+  trace_.emplace(arguments_.trace, processes_.peers());
   attempt_growing(has_trajectory_, [&] {
     if (trajectory_) trajectory_->begin();
   });
@@ -143,6 +143,7 @@ void Recorder::finish(bool has_failed) {
     attempt([&] {
       if (viewer_) viewer_->finish();
     });
+  if (arguments_.trace) attempt([&] { trace_->write(); });
 }
 
 void Recorder::write_last_state(bool has_failed) {

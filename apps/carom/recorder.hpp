@@ -6,6 +6,7 @@
 #include "io/formats/frame_sink.hpp"
 #include "job.hpp"
 #include "run_log.hpp"
+#include "trace_file.hpp"
 #include "view/viewer.hpp"
 
 namespace carom::command {
@@ -58,6 +59,7 @@ class Recorder {
   std::optional<RunLog> log_;
   std::unique_ptr<io::FrameSink> trajectory_;
   std::optional<Viewer> viewer_;
+  std::optional<TraceFile> trace_;
   bool has_log_, has_trajectory_, has_view_;
   std::optional<std::uint64_t> framed_step_;
   /// That of the file that --checkpoint names, if it is this run's.

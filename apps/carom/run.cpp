@@ -13,7 +13,6 @@
 #include "stop_request.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"
-#include "trace_file.hpp"
 #include "warner.hpp"
 
 namespace carom::command {
@@ -26,7 +25,19 @@ struct Effort {
   double seconds = 0;
   double ball_steps = 0;
   WorldStats stats;
-  MessageTime messages;
+  MessageCost messages;
+
+  /// A look at the world between steps may search, which is no cost of the steps.
+  void add_steps(const WorldStats& before, const WorldStats& after) {
+    for (const auto member : std::initializer_list<double WorldStats::*>{
+             &WorldStats::integrate_seconds, &WorldStats::search_seconds, &WorldStats::contact_seconds,
+             &WorldStats::other_seconds, &WorldStats::busy_seconds, &WorldStats::serial_seconds})
+      stats.*member += after.*member - before.*member;
+    for (const auto member : {&WorldStats::rebuilds, &WorldStats::divided_steps, &WorldStats::step_parts})
+      stats.*member = after.*member;
+    stats.threads = after.threads;
+    stats.idle_seconds = std::max(stats.threads * seconds - stats.busy_seconds, 0.0);
+  }
 };
 
 /// Ends early on a signal, or if the recorder says so.
@@ -43,12 +54,14 @@ Effort step_to_end(Job& job, Recorder& recorder, Warner& warner, Processes& proc
         Warner::kStepsBetweenLooks - world.steps() % Warner::kStepsBetweenLooks, last_step - world.steps());
     const std::uint64_t count = std::min({batch, recorder.steps_until_due(), until_look});
     if (recorder.is_at_log_row()) world.restart_averages();
-    const MessageTime before = processes.message_time();
+    const MessageCost before = processes.message_cost();
+    const WorldStats stats_before = world.stats();
     const parallel::Stopwatch watch;
     world.step(count);
     const double seconds = watch.seconds();
     effort.seconds += seconds;
-    effort.messages.add(before, processes.message_time());
+    effort.add_steps(stats_before, world.stats());
+    effort.messages.add(before, processes.message_cost());
     effort.ball_steps += static_cast<double>(count) * static_cast<double>(world.size());
     const bool was_long = processes.peers().any(seconds > kBatchSeconds);
     batch = was_long ? (count + 1) / 2 : count == batch ? 2 * batch : batch;
@@ -65,7 +78,7 @@ Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, P
   std::optional<Recorder> made;
   processes.together([&] { made.emplace(arguments, job, processes); });
   Recorder& recorder = made.value();
-  if (recorder.has_files()) catch_stop_requests();
+  if (recorder.has_files() || arguments.trace) catch_stop_requests();
   if (arguments.resume && !recorder.has_files() && job.world.steps() < job.last_step &&
       !io::record_of(job.world).file_names.empty())
     print_notes({"this run writes no file; to go on with the earlier ones, name them again"});
@@ -81,8 +94,6 @@ Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, P
                                job.world.steps(), recorder.how_to_go_on())});
     throw;
   }
-  // Counting contacts for a file may search again, which is no cost of the steps.
-  effort.stats = job.world.stats();
   recorder.finish(false);
   const std::string stop = fmt::format("stopped at step {}, and has written what it could; {}",
                                        job.world.steps(), recorder.how_to_go_on());
@@ -141,9 +152,7 @@ void run(const RunArguments& arguments, Processes& processes) {
   const std::string simd(simd_target());
   Job job = prepare_job(arguments, processes);
   Warner warner;
-  Effort effort;
-  with_trace(arguments.trace, processes.peers(),
-             [&] { effort = run_and_record(job, arguments, warner, processes); });
+  const Effort effort = run_and_record(job, arguments, warner, processes);
 
   Report report;
   add_results(report, job.world);

@@ -40,6 +40,7 @@ void compare(const CompareArguments& arguments);
 
 struct ContactsArguments : SearchArguments {
   bool count = false;
+  bool all_images = false;
   int repeat = 1;
   std::optional<std::string> contacts;
   std::optional<std::string> output;

@@ -47,20 +47,35 @@ void TimedSearch::list() {
   const parallel::Stopwatch watch;
   pairs_ = input_.visit([&](const auto& view) { return detector_.pairs(view); });
   pair_count_ = pairs_.size();
-  record(watch.seconds());
+  record(watch.seconds(), detector_.stats());
 }
 
 void TimedSearch::count() {
   const parallel::Stopwatch watch;
   pairs_ = {};
   pair_count_ = input_.visit([&](const auto& view) { return detector_.count(view); });
-  record(watch.seconds());
+  record(watch.seconds(), detector_.stats());
 }
 
-void TimedSearch::record(double seconds) {
+void TimedSearch::list_images() {
+  if (input_.balls() == nullptr) throw Error("--all-images needs balls, and these are boxes");
+  const parallel::Stopwatch watch;
+  // A new one, since a list would notice that the balls are the same.
+  NeighborList& list = list_.emplace(NeighborListOptions{.search = input_.options(), .offsets = true});
+  list.update(*input_.balls());
+  listed_pairs_.clear();
+  for (Row i = 0; i < list.size(); ++i) {
+    for (const Row j : list.neighbors(i)) listed_pairs_.push_back({i, j});
+  }
+  pairs_ = listed_pairs_;
+  pair_count_ = pairs_.size();
+  record(watch.seconds(), list.stats());
+}
+
+void TimedSearch::record(double seconds, const SearchStats& stats) {
   if (seconds >= best_seconds_) return;
   best_seconds_ = seconds;
-  best_stats_ = detector_.stats();
+  best_stats_ = stats;
 }
 
 }  // namespace carom::command

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "carom/detector.hpp"
+#include "carom/neighbor_list.hpp"
 #include "io/formats/read_shapes.hpp"
 #include "subcommands.hpp"
 
@@ -49,18 +50,24 @@ class TimedSearch {
 
   void list();
   void count();
+  /// A pair comes once for each periodic image in reach. Throws Error for boxes.
+  void list_images();
 
   /// Empty if they were only counted. Valid as long as the detector's result.
   std::span<const Pair> pairs() const { return pairs_; }
+  /// After list_images(): for each pair, from its `i` to that image of its `j`.
+  std::span<const Vec3> offsets() const { return list_ ? list_->offsets() : std::span<const Vec3>(); }
   std::uint64_t pair_count() const { return pair_count_; }
   double best_seconds() const { return best_seconds_; }
   const SearchStats& best_stats() const { return best_stats_; }
 
  private:
-  void record(double seconds);
+  void record(double seconds, const SearchStats& stats);
 
   Detector& detector_;
   const SearchInput& input_;
+  std::optional<NeighborList> list_;
+  std::vector<Pair> listed_pairs_;
   std::span<const Pair> pairs_;
   std::uint64_t pair_count_ = 0;
   double best_seconds_ = std::numeric_limits<double>::infinity();

@@ -34,27 +34,24 @@ void plan_trace(const std::optional<std::string>& path, FilePlan& plan) {
   plan.writes(path);
 }
 
-void with_trace(const std::optional<std::string>& path, parallel::Peers& peers,
-                const std::function<void()>& work) {
-  if (!path) return work();
+TraceFile::TraceFile(std::optional<std::string> path, parallel::Peers& peers)
+    : path_(std::move(path)), peers_(peers) {
+  if (!path_) return;
   // Each process counts time from its own start, so they start together.
   peers.any(false);
-  std::optional<Trace> trace(std::in_place);
-  std::exception_ptr failure;
-  try {
-    work();
-  } catch (const std::exception&) {
-    failure = std::current_exception();
-  }
+  trace_.emplace();
+}
+
+void TraceFile::write() {
+  if (!trace_) return;
   std::ostringstream events;
-  parallel::Tracer::of(*trace).write_events(events, peers.share().number);
-  const bool is_full = trace->is_full();
-  trace.reset();
-  if (peers.any(is_full))
+  parallel::Tracer::of(*trace_).write_events(events, peers_.share().number);
+  const bool is_full = trace_->is_full();
+  trace_.reset();
+  if (peers_.any(is_full))
     print_notes(
-        {*path + " has only the first million events; to trace later steps, resume from a checkpoint"});
-  write_trace(*path, events.str(), peers);
-  if (failure) std::rethrow_exception(failure);
+        {*path_ + " has only the first million events; to trace later steps, resume from a checkpoint"});
+  write_trace(*path_, events.str(), peers_);
 }
 
 }  // namespace carom::command

@@ -39,6 +39,16 @@ def nanoflann(suite: Suite) -> str:
                   "times faster"], rows)
 
 
+def lists(suite: Suite) -> str:
+    both = [suite.runs(f"lists-{simd}", "^lists_versus.*:1000000/", simd) for simd in ["avx512", "avx2"]]
+    wide_name, narrow_name = (runs[0]["simd"] for runs in both)
+    return table(["rows", "neighbors", "nanoflann ms", f"{wide_name} ms", "times faster", f"{narrow_name} ms",
+                  "times faster", "more bytes a point"], (
+        [scene_of(wide).split("_")[0], f"{wide['neighbors']:.0f}", ms(wide["nanoflann_ms"]),
+         ms(wide["carom_ms"]), f"{wide['ratio']:.1f}", ms(narrow["carom_ms"]), f"{narrow['ratio']:.1f}",
+         f"{wide['bytes_beyond_list']:.0f}"] for wide, narrow in zip(*both)))
+
+
 def lammps(suite: Suite) -> str:
     return table(["scene", "carom ms", "LAMMPS ms", "times faster"], (
         [scene_of(run), ms(run["carom_ms"])]
@@ -79,11 +89,12 @@ def threads(suite: Suite) -> str:
 
 def projection(suite: Suite) -> str:
     cores = [8, 32, 64, 128]
-    header = ["work", "case", *(f"{count} cores" for count in cores), "64 at 400 GB/s", "serial share",
-              "GB moved"]
+    header = ["work", "case", *(f"{count} cores" for count in cores), "64 at 400 GB/s",
+              "64, cautious", "serial share", "GB moved"]
     return table(header, (
         [*run["name"].split("/")[1:3], *(f"{run[f'projected_{count}']:.1f}" for count in cores),
-         f"{run['bounded_64']:.1f}", f"{run['serial_percent']:.2f}%", f"{run['megabytes'] / 1e3:.1f}"]
+         f"{run['bounded_64']:.1f}", f"{run['cautious_64']:.1f}", f"{run['serial_percent']:.2f}%",
+         f"{run['megabytes'] / 1e3:.1f}"]
         for run in suite.runs("projection", "^projection")))
 
 
@@ -159,8 +170,8 @@ def python(suite: Suite) -> str:
 
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
-    for function in [nanoflann, lammps, awkward, costs, memory, threads, projection, boxes, steps, hosts,
-                     hard_bed, swept, equipment, reading, octree, queries, python]
+    for function in [nanoflann, lists, lammps, awkward, costs, memory, threads, projection, boxes, steps,
+                     hosts, hard_bed, swept, equipment, reading, octree, queries, python]
 }
 
 

@@ -66,13 +66,13 @@ TEST_F(ScaleCommand, TimesAScenesStepsAfterItsWarmUpOrACheckpoints) {
   const auto digest_at = [&](int step) {
     return json_of("run scene.toml --steps " + std::to_string(step)).at("digest");
   };
-  // Half the scene, one run that is not timed, and five that are.
-  EXPECT_EQ(study("scene.toml --threads 2").at("strong").back().at("digest"), digest_at(4 + 8 + 5 * 8));
+  // Half the scene, one step that is not timed, and a sample.
+  EXPECT_EQ(study("scene.toml --threads 2").at("strong").back().at("digest"), digest_at(4 + 1 + 8));
   const auto report = study("scene.toml --threads 2 --warmup 3 --steps 2 --repeat 1 --weak");
-  EXPECT_EQ(report.at("strong").back().at("digest"), digest_at(7));
+  EXPECT_EQ(report.at("strong").back().at("digest"), digest_at(6));
   EXPECT_EQ(report.at("weak").back().at("balls"), 3000);
   ASSERT_EQ(carom("run scene.toml --checkpoint run.h5").status, 0);
-  EXPECT_EQ(study("run.h5 --threads 2 --steps 2 --repeat 2").at("strong").back().at("digest"), digest_at(14));
+  EXPECT_EQ(study("run.h5 --threads 2 --steps 2 --repeat 2").at("strong").back().at("digest"), digest_at(11));
 }
 
 TEST_F(ScaleCommand, SaysWhyItRefusesBeforeItMeasures) {

@@ -61,6 +61,20 @@ void pull_and_drag(const WorldView& block, std::span<Load> loads) {
     loads[row] = {-block.mass(row) * (block.velocity(row) + block.center(row)), -1e-3 * block.spin(row)};
 }
 
+TEST(MpiWorld, RefusesACouplingThatOnlySomeRanksGive) {
+  int rank = 0;
+  int ranks = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  if (ranks == 1) GTEST_SKIP() << "it takes two ranks";
+  mpi::World shared(MPI_COMM_WORLD, shower(kSoft));
+  shared.add(those_here(gas(600, 20)));
+  shared.step(3);
+  EXPECT_THROW(shared.set_coupling(rank == 0 ? Coupling(pull_and_drag) : Coupling()), Error);
+  shared.step(3);
+  EXPECT_EQ(shared.steps(), 6U);
+}
+
 TEST(MpiWorld, HasTheBitsOfOneProcessUnderACouplingEvenIfThatThrowsOnOneRank) {
   for (const Law& law : {Law(kSoft), Law(Impulse{})}) {
     const Balls all = gas(600, 20);

@@ -58,7 +58,26 @@ class Studies(CommandTest):
             next(row for row in process.stdout if re.match("strong +2 ", row))
             process.send_signal(signal.SIGINT)
         self.assertNotEqual(process.returncode, 0)
-        self.assertGreaterEqual(len(json.loads((self.folder / "s.json").read_text())["samples"]), 10)
+        report = json.loads((self.folder / "s.json").read_text())
+        self.assertGreaterEqual(len(report["samples"]), 10)
+        self.assertFalse(report["complete"])
+        self.assertEqual(len({sample["balls"] for sample in report["samples"]}), 1)
+
+    def test_a_refused_run_leaves_an_earlier_trace_and_an_interrupted_one_writes_its_own(self):
+        self.carom("run hopper.toml --steps 10 --checkpoint c.h5")
+        (self.folder / "t.json").write_text("earlier")
+        (self.folder / "foreign.csv").write_text("a,b\n1,2\n")
+        line = [CAROM, *"run --resume c.h5 --steps 20 --log foreign.csv --trace t.json".split()]
+        self.assertIn("foreign.csv", subprocess.run(line, cwd=self.folder, capture_output=True, text=True).stderr)
+        self.assertEqual((self.folder / "t.json").read_text(), "earlier")
+        line = ["timeout", "-s", "INT", "2", CAROM, *"run hopper.toml --steps 9999999 --trace t.json".split()]
+        subprocess.run(line, cwd=self.folder, capture_output=True)
+        self.assertTrue(self.events_of("t.json"))
+
+    def test_the_stages_of_a_run_fit_its_time_though_a_log_makes_it_search(self):
+        report = self.report("run hopper.toml --steps 300 --threads 1 --log l.csv --every 1")
+        stages = sum(report[f"{stage}_milliseconds"] for stage in ["integrate", "search", "contact", "other"])
+        self.assertLessEqual(max(stages, report["busy_milliseconds"]), 1.01 * report["milliseconds"])
 
     def events_of(self, name):
         events = json.loads((self.folder / name).read_text())["traceEvents"]

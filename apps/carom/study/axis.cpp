@@ -12,7 +12,7 @@ namespace {
 constexpr double kMostLabels = 9;
 
 std::string label_for(double value) {
-  if (value == 0 || (value > 5e-4 && value < 5e4)) return fmt::format("{:g}", value);
+  if (value == 0 || (value > 5e-4 && value < 1e6)) return fmt::format("{:g}", value);
   constexpr std::array kRaised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
   const auto exponent = static_cast<int>(std::floor(std::log10(value) + 1e-9));
   const std::string factor = fmt::format("{:.3g}", value / std::pow(10.0, exponent));

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "carom/simd.hpp"
+#include "file_plan.hpp"
 #include "parallel/stopwatch.hpp"
 #include "progress_bar.hpp"
 #include "search/method_names.hpp"
@@ -126,6 +127,8 @@ void compare(const CompareArguments& arguments) {
   const Machine machine = Machine::here();
   const std::string on_machine = machine.sentence();
   check_study_files(arguments.file, arguments.outputs);
+  if (is_scene(arguments.file))
+    throw Error(arguments.file + ": this is a scene, and compare needs a file of balls or boxes");
   Comparison comparison(arguments.skipped);
   const SearchInput input(arguments);
   const std::vector<std::uint64_t> sizes = sizes_for(arguments, input);

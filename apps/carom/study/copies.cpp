@@ -40,17 +40,23 @@ Balls side_by_side(const Balls& balls, int copies, std::size_t axis, Domain& dom
   return row;
 }
 
-std::optional<std::size_t> free_axis(const WorldOptions& options) {
-  if (!options.pours.empty() || !options.outlets.empty()) return std::nullopt;
+std::size_t free_axis(const WorldOptions& options) {
+  const std::string refusal = "--weak needs copies that can stand side by side, and ";
+  if (!options.pours.empty()) throw Error(refusal + "this scene has a pour");
+  if (!options.outlets.empty()) throw Error(refusal + "this scene has an outlet");
+  const auto is_no_still_plane = [](const Wall& wall) {
+    return !std::holds_alternative<Plane>(wall.shape) || wall.spin != Vec3{};
+  };
+  if (const auto wall = std::ranges::find_if(options.walls, is_no_still_plane); wall != options.walls.end())
+    throw Error(refusal + "wall " + std::to_string(wall - options.walls.begin()) + " turns or is no plane");
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Vec3 along = PeriodicCell(options.domain).frame().axes[axis];
     const auto lies_along = [=](const Wall& wall) {
-      const auto* plane = std::get_if<Plane>(&wall.shape);
-      return plane != nullptr && dot(plane->normal, along) == 0 && wall.spin == Vec3{};
+      return dot(std::get<Plane>(wall.shape).normal, along) == 0;
     };
     if (std::ranges::all_of(options.walls, lies_along)) return axis;
   }
-  return std::nullopt;
+  throw Error(refusal + "a wall stands across each axis; make one of them periodic");
 }
 
 }  // namespace carom::command

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "carom/balls.hpp"
 #include "carom/world_options.hpp"
 
@@ -13,6 +11,7 @@ namespace carom::command {
 Balls side_by_side(const Balls& balls, int copies, std::size_t axis, Domain& domain);
 
 /// One along which a world's equipment is the same everywhere.
-std::optional<std::size_t> free_axis(const WorldOptions& options);
+/// Throws Error, and says why, if there is none.
+std::size_t free_axis(const WorldOptions& options);
 
 }  // namespace carom::command

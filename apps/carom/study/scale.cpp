@@ -47,10 +47,9 @@ class ScaleStudy {
     if (!arguments_.json) setting_.print(false);
     measure("strong", false);
     if (arguments_.weak) measure("weak", true);
-    if (!arguments_.no_projection) {
-      naming_file(arguments_.file, [&] { project(); });
-      write_files();
-    }
+    if (!arguments_.no_projection) naming_file(arguments_.file, [&] { project(); });
+    is_complete_ = true;
+    write_files();
     if (arguments_.json) {
       report().print(true);
     } else {
@@ -82,8 +81,10 @@ class ScaleStudy {
   void take_samples(Measurement& measured) const {
     ProgressBar progress(arguments_.repeat, "samples");
     const std::unique_ptr<Trial> trial = workload_->trial(measured.copies);
-    for (int done = 0; done < arguments_.repeat; progress.show(++done))
+    for (int done = 0; done < arguments_.repeat; progress.show(++done)) {
+      trial->rewind();
       measured.samples.push_back(trial->run());
+    }
     measured.digest = trial->digest();
   }
 
@@ -92,7 +93,7 @@ class ScaleStudy {
     std::optional<parallel::Timeline> unused(std::in_place);
     const std::unique_ptr<Trial> trial = workload_->trial(1);
     unused.reset();
-    scaling_.projection = parallel::Projection::of([&] { trial->run(); });
+    scaling_.projection = parallel::Projection::of([&] { trial->run(); }, [&] { trial->rewind(); });
   }
 
   void print_latest() const {
@@ -100,7 +101,7 @@ class ScaleStudy {
     const Measurement& measured = series.measurements.back();
     std::FILE* const out = arguments_.json ? stderr : stdout;
     if (series.measurements.size() == 1) {
-      fmt::print(out, "\n{:<7} {:>7} {:>4} {:>9} {:>10} {:>6} {:>8} {:>10}", "scaling", "threads", "used",
+      fmt::print(out, "\n{:<7} {:>7} {:>7} {:>9} {:>10} {:>6} {:>8} {:>10}", "scaling", "threads", "at work",
                  "balls", "median ms", "spread", "speed-up", "efficiency");
       for (std::size_t stage = 0; stage < measured.total(); ++stage)
         fmt::print(out, " {:>12}", measured.name_of(stage) + " ms");
@@ -111,7 +112,7 @@ class ScaleStudy {
     const int used = std::ranges::max(measured.samples, {}, [](const Sample& one) {
                        return one.threads.threads;
                      }).threads.threads;
-    fmt::print(out, "{:<7} {:>7} {:>4} {:>9} {:>10.3f} {:>5.1f}% {:>8.2f} {:>10.2f}", series.name,
+    fmt::print(out, "{:<7} {:>7} {:>7} {:>9} {:>10.3f} {:>5.1f}% {:>8.2f} {:>10.2f}", series.name,
                measured.threads, used, measured.samples.back().balls, time.median, 100 * time.spread(),
                speedup, speedup / measured.threads);
     for (std::size_t stage = 0; stage < measured.total(); ++stage)
@@ -132,6 +133,7 @@ class ScaleStudy {
   }
 
   void add_verdict(Report& report) const {
+    report.add_flag("complete", is_complete_);
     report.add_flag("agree", agree());
     report.add_text(
         "note",
@@ -150,13 +152,15 @@ class ScaleStudy {
   void write_files() const {
     if (arguments_.outputs.empty()) return;
     const std::string name = as_utf8(std::filesystem::path(arguments_.file).filename());
-    write_study_files(
-        arguments_.outputs, report(), "samples",
-        {scaling_.panels(),
-         {fmt::format("{}: {}. Medians of {} samples, with bars from the least to the most.", name,
-                      workload_->phrase(), arguments_.repeat) +
-              method(),
-          machine_.sentence() + (arguments_.pin ? " Threads are pinned." : " Threads are not pinned.")}});
+    std::vector<std::string> caption{
+        fmt::format("{}: {}. Medians of {} samples, with bars from the least to the most.", name,
+                    workload_->phrase(), arguments_.repeat),
+        machine_.sentence() + (arguments_.pin ? " Threads are pinned." : " Threads are not pinned.")};
+    std::string cautions = method() + (is_complete_ ? "" : " The study was cut short.");
+    if (std::ssize(machine_.allowed) < counts_.back())
+      cautions += fmt::format(" More than {} threads have to share CPUs.", machine_.allowed.size());
+    if (!cautions.empty()) caption.push_back(cautions.substr(1));
+    write_study_files(arguments_.outputs, report(), "samples", {scaling_.panels(), caption});
   }
 
   const ScaleArguments& arguments_;
@@ -166,6 +170,7 @@ class ScaleStudy {
   /// What all samples have in common.
   Report setting_;
   Scaling scaling_;
+  bool is_complete_ = false;
 };
 
 }  // namespace

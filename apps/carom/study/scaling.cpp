@@ -74,19 +74,31 @@ Panel stages_panel(const Series& strong) {
   return panel;
 }
 
-Panel projection_panel(const parallel::Projection& projection, double bandwidth) {
+/// The time of one thread, if that has been measured.
+std::optional<double> seconds_alone(const Series& strong) {
+  const Measurement& first = strong.measurements.front();
+  return first.threads == 1 ? std::optional(1e-3 * first.milliseconds(first.total()).median) : std::nullopt;
+}
+
+Panel projection_panel(const parallel::Projection& projection, double bandwidth,
+                       std::optional<double> alone) {
   Curve ideal{"ideal", kGuideColor, {}, Curve::Style::guide};
   Curve by_tasks{"by tasks alone", kCurveColors[1], {}, Curve::Style::projected};
   Curve bounded{fmt::format("with {:g} GB/s", bandwidth), kCurveColors[3], {}, Curve::Style::projected};
+  Curve cautious{"over one measured thread", kCurveColors[2], {}, Curve::Style::projected};
   for (const std::size_t cores : kProjectedCores) {
     const auto x = static_cast<double>(cores);
     ideal.points.push_back({x, x});
     by_tasks.points.push_back({x, projection.speedup(cores)});
     bounded.points.push_back({x, projection.bounded_speedup(cores, 1e9 * bandwidth)});
+    if (alone) cautious.points.push_back({x, projection.speedup_over(*alone, cores)});
   }
-  return {"Projection: not measured", "cores",
-          Axis::Kind::counts,         "projected speed-up",
-          Axis::Kind::doublings,      {ideal, by_tasks, bounded}};
+  std::vector curves{ideal, by_tasks};
+  // Where memory makes no difference, one curve would hide the other.
+  if (bounded.points.back().y < 0.97 * by_tasks.points.back().y) curves.push_back(bounded);
+  if (alone) curves.push_back(cautious);
+  return {"Projection: not measured", "cores", Axis::Kind::counts, "projected speed-up",
+          Axis::Kind::doublings,      curves};
 }
 
 }  // namespace
@@ -120,6 +132,8 @@ void Scaling::add_projection(Report& report) const {
     row.add_measurement("projected_speedup", projection->speedup(cores));
     row.add_measurement("projected_efficiency", projection->speedup(cores) / static_cast<double>(cores));
     row.add_measurement("bounded_speedup", projection->bounded_speedup(cores, 1e9 * bandwidth));
+    if (const std::optional<double> alone = seconds_alone(series.front()))
+      row.add_measurement("cautious_speedup", projection->speedup_over(*alone, cores));
   }
   report.add_rows("projection", by_cores);
   std::vector<parallel::StageCost> stages = projection->stages;
@@ -175,7 +189,7 @@ std::vector<Panel> Scaling::panels() const {
     }
   }
   std::vector panels{speedups, efficiency, stages_panel(series.front())};
-  if (projection) panels.push_back(projection_panel(*projection, bandwidth));
+  if (projection) panels.push_back(projection_panel(*projection, bandwidth, seconds_alone(series.front())));
   return panels;
 }
 

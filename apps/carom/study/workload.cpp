@@ -75,7 +75,14 @@ class SearchWorkload final : public Workload {
 
 class StepTrial final : public Trial {
  public:
-  StepTrial(World world, std::uint64_t steps) : world_(std::move(world)), steps_(steps) {}
+  StepTrial(const WorldOptions& options, std::shared_ptr<const State> start, std::uint64_t steps)
+      : world_(options), start_(std::move(start)), steps_(steps) {}
+
+  /// The first step after a restore has to sort the balls and find every contact.
+  void rewind() override {
+    world_.restore(*start_);
+    world_.step();
+  }
 
   Sample run() override {
     const WorldStats before = world_.stats();
@@ -85,7 +92,7 @@ class StepTrial final : public Trial {
     const WorldStats& after = world_.stats();
     const auto spent = [&](double WorldStats::* member) { return after.*member - before.*member; };
     const double busy = spent(&WorldStats::busy_seconds);
-    return {world_.size(),
+    return {start_->balls.size(),
             {{"integrate", spent(&WorldStats::integrate_seconds)},
              {"search", spent(&WorldStats::search_seconds)},
              {"contact", spent(&WorldStats::contact_seconds)},
@@ -99,6 +106,7 @@ class StepTrial final : public Trial {
 
  private:
   World world_;
+  std::shared_ptr<const State> start_;
   std::uint64_t steps_;
 };
 
@@ -122,30 +130,27 @@ class StepWorkload final : public Workload {
   StepWorkload(const ScaleArguments& arguments, World world, std::uint64_t usual_warmup,
                std::uint64_t usual_steps)
       : options_(world.options()), steps_(arguments.steps.value_or(usual_steps)) {
-    if (arguments.weak && !free_axis(options_))
-      throw Error(
-          "--weak needs copies that can stand side by side, so no pour or outlet, and only planes that lie "
-          "along one axis");
+    if (arguments.weak) free_axis(options_);
     const std::uint64_t first_step = world.steps();
     warm_up(world, arguments.warmup, usual_warmup);
     warmup_ = world.steps() - first_step;
     if (world.size() == 0)
       throw Error(
           fmt::format("there are no balls after a warm-up of {} steps; give another --warmup", warmup_));
-    state_ = world.state();
+    state_ = std::make_shared<State>(world.state());
     options_.threads = 0;
   }
 
   std::unique_ptr<Trial> trial(int copies) const override {
     WorldOptions options = options_;
-    std::optional<State> grown;
-    if (copies > 1)
-      grown = {.balls = side_by_side(state_.balls, copies, free_axis(options).value_or(0), options.domain),
-               .steps = state_.steps,
-               .clock = state_.clock};
-    World world(options);
-    world.restore(grown ? *grown : state_);
-    auto trial = std::make_unique<StepTrial>(std::move(world), steps_);
+    std::shared_ptr<const State> start = state_;
+    if (copies > 1) {
+      Balls balls = side_by_side(state_->balls, copies, free_axis(options), options.domain);
+      start = std::make_shared<State>(
+          State{.balls = std::move(balls), .steps = state_->steps, .clock = state_->clock});
+    }
+    auto trial = std::make_unique<StepTrial>(options, std::move(start), steps_);
+    trial->rewind();
     trial->run();
     return trial;
   }
@@ -156,14 +161,14 @@ class StepWorkload final : public Workload {
     report.add_count("steps", steps_);
   }
   std::string phrase() const override {
-    return fmt::format("{} steps of {} balls, after {} of warm-up", steps_, state_.balls.size(), warmup_);
+    return fmt::format("{} steps of {} balls, after {} of warm-up", steps_, state_->balls.size(), warmup_);
   }
 
  private:
   WorldOptions options_;
   std::uint64_t steps_;
   std::uint64_t warmup_ = 0;
-  State state_;
+  std::shared_ptr<const State> state_;
 };
 
 void refuse_search_options(const ScaleArguments& arguments) {

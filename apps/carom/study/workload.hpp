@@ -24,6 +24,8 @@ class Trial {
  public:
   virtual ~Trial() = default;
 
+  /// Goes back to the start, so that every run is the same work.
+  virtual void rewind() {}
   virtual Sample run() = 0;
   /// Of the latest run's result.
   virtual std::uint64_t digest() const = 0;

@@ -51,7 +51,12 @@ std::vector<Id> World::add(const Balls& balls) {
 void World::fill(const Fill& fill) { impl_->ask(&carom::World::fill, fill); }
 
 void World::set_coupling(Coupling coupling) {
-  impl_->ranks.together([&] { impl_->world.set_coupling(std::move(coupling)); });
+  impl_->ranks.together([&] {
+    const std::uint64_t givers = impl_->ranks.total(coupling ? 1 : 0);
+    if (givers != 0 && givers != impl_->ranks.share().of)
+      throw Error("only some ranks have given a coupling; a rank without loads gives one that does nothing");
+    impl_->world.set_coupling(std::move(coupling));
+  });
 }
 
 void World::step(std::uint64_t count) {

@@ -5,11 +5,16 @@
 namespace carom::parallel {
 
 // One interrupted task would hold up its whole loop, so the best run counts.
-Projection Projection::of(const std::function<void()>& work) {
+Projection Projection::of(const std::function<void()>& work, const std::function<void()>& prepare) {
   constexpr int kRuns = 3;
   constexpr std::size_t kJudgedCores = 64;
   Projection best;
   for (int run = 0; run < kRuns; ++run) {
+    {
+      // Patches and scratch memory are then those of the projection's threads.
+      const Timeline unused;
+      prepare();
+    }
     Timeline timeline;
     work();
     const Projection latest{timeline.stages()};

@@ -16,13 +16,18 @@ struct Projection {
   /// Runs `work` three times, and keeps the best. Whatever it asks of carom is divided as for 128 threads and
   /// done on this one, and every task and serial section is timed and then scheduled. Objects with
   /// `threads = 1` stay serial.
-  static Projection of(const std::function<void()>& work);
+  /// `prepare` comes before each run, and does not count.
+  static Projection of(const std::function<void()>& work, const std::function<void()>& prepare = [] {});
 
   StageCost total() const;
   double serial_share() const;
   /// `cores` is one of Duration::kCores.
   double speedup(std::size_t cores) const;
-  /// The same, if no stage is faster than its bytes can pass at `bandwidth`.
+  /// The same over `seconds` that the undivided work really takes on one thread.
+  double speedup_over(double seconds, std::size_t cores) const {
+    return seconds / total().duration.on(cores);
+  }
+  /// As speedup(), if no stage is faster than its bytes can pass at `bandwidth`.
   double bounded_speedup(std::size_t cores, double bandwidth) const;
 
   std::vector<StageCost> stages;

@@ -120,7 +120,8 @@ void Engine::pour() {
     const parallel::Stage stage("pour");
     PourState progress = state_.pours[k];
     Balls batch = sources_[k].next_batch(progress, snapshot());
-    if (batch.size() > 0) {
+    // All have the same batch, unless one has failed to make it. The others must learn of that here.
+    if (setup_.ranks->any(batch.size() > 0)) {
       close_step();
       number_from(state_.next_id, batch);
       add_share(share_of(batch, setup_.ranks->share()), state_.next_id,

@@ -73,18 +73,19 @@ void Engine::News::add(const News& other) {
 
 /// The one reduction of a part.
 void Engine::confer() {
-  news_ = {.has_trouble = trouble_.any(), .has_host_failed = host_failure_ != nullptr};
-  if (setup_.ranks->is_alone()) return;
+  // Only what all have agreed on is kept, since another process may have failed before it came here.
+  News own{.has_trouble = trouble_.any(), .has_host_failed = host_failure_ != nullptr};
+  if (setup_.ranks->is_alone()) return void(news_ = own);
   StepParts next = parts_.is_done() ? StepParts() : parts_;
   const Halvings fewest = next.fewest_halvings();
   next.add(fewest);
-  news_.bounds = divider_.own_bounds(outlook(), fewest);
-  news_.list = list_.own_use();
-  news_.next_wall_travel = walls_.travel_at(time_after(next, state_.steps + (parts_.is_done() ? 1 : 0)));
-  news_.needs_backstop = Backstop::is_needed(patches());
-  news_.has_departures = outlets_.has_uncounted();
+  own.bounds = divider_.own_bounds(outlook(), fewest);
+  own.list = list_.own_use();
+  own.next_wall_travel = walls_.travel_at(time_after(next, state_.steps + (parts_.is_done() ? 1 : 0)));
+  own.needs_backstop = Backstop::is_needed(patches());
+  own.has_departures = outlets_.has_uncounted();
   static_assert(sizeof(News) <= Decomposition::kMostReducedBytes);
-  news_ = setup_.ranks->merged(news_);
+  news_ = setup_.ranks->merged(own);
   divider_.agree_on(news_.bounds);
   list_.agree_on(news_.list);
 }

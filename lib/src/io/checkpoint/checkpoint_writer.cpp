@@ -33,7 +33,7 @@ void append_keys(Hdf5File& file, const std::string& name, const std::vector<Cont
   file.append<std::uint64_t>(name, numbers, kKeyWidth);
 }
 
-/// A row for each of `ids`. Both ascend.
+/// A row for each of `ids`. The half steps are in the same order.
 void append_half_steps(Hdf5File& file, std::span<const Id> ids, std::span<const HalfStep> half_steps) {
   std::vector<HalfStepRow> rows(ids.size());
   std::vector<std::uint32_t> terms(ids.size(), kNoHalfStep);
