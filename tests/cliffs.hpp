@@ -36,7 +36,10 @@ inline std::vector<Cliff> cliffs(std::size_t count) {
     spots.add(spots.in_cube({x, 0, 0}, 0.01), 1);
     shells.add({x + distance * out.x, distance * out.y, distance * out.z}, 0.1);
   }
-  return {{"a huge period", cloud.balls, {}, {.domain = {.period = {20, 20, 1e30}}}},
+  Scatter with_stray = cloud;
+  with_stray.add({1, 1, 6e29}, 0.5);
+  return {{"a stray in a huge period", with_stray.balls, {}, {.domain = {.period = {20, 20, 1e30}}}},
+          {"a huge period", cloud.balls, {}, {.domain = {.period = {20, 20, 1e30}}}},
           {"three huge periods", cloud.balls, {}, {.domain = {.period = {1e15, 1e15, 1e15}}}},
           {"a tiny scale", tiny.balls},
           {"points in one place", points.balls, {}, {.strict = true}},

@@ -53,6 +53,7 @@ module carom
     logical :: rebuilt = .false.
     character(512, c_char) :: message = ''
     type(c_ptr), private :: handle = c_null_ptr
+    logical, private :: needs_radii = .true.
   contains
     procedure :: create, destroy, set_cell, update, update_between, neighbors
   end type
@@ -154,6 +155,7 @@ contains
     type(carom_options), intent(in) :: options
     integer, intent(out), optional :: stat
     call list%destroy()
+    list%needs_radii = options%cutoff <= 0 .and. options%margin <= 0
     call settle(list, carom_neighbor_list_create(options, list%handle, list%message), stat)
   end subroutine
 
@@ -181,7 +183,7 @@ contains
     type(carom_balls) :: balls
     type(carom_neighbors) :: found
     integer(c_int) :: status
-    status = balls_of(centers, radii, balls, list%message)
+    status = balls_of(list, centers, radii, balls)
     if (status == carom_ok) status = carom_neighbor_list_update(list%handle, balls, found, list%message)
     call adopt(list, status, found, size(centers, 2), stat)
   end subroutine
@@ -194,27 +196,33 @@ contains
     type(carom_balls) :: first, second
     type(carom_neighbors) :: found
     integer(c_int) :: status
-    status = balls_of(centers, radii, first, list%message)
-    if (status == carom_ok) status = balls_of(other_centers, other_radii, second, list%message)
+    status = balls_of(list, centers, radii, first)
+    if (status == carom_ok) status = balls_of(list, other_centers, other_radii, second)
     if (status == carom_ok) status = carom_neighbor_list_update_between(list%handle, first, second, found, list%message)
     call adopt(list, status, found, size(centers, 2), stat)
   end subroutine
 
   ! Those of ball i, counted from 1.
-  pure function neighbors(list, i)
+  function neighbors(list, i)
     class(carom_list), intent(in) :: list
     integer, intent(in) :: i
-    integer :: neighbors(list%starts(i + 1) - list%starts(i))
+    integer, allocatable :: neighbors(:)
+    if (.not. associated(list%starts)) error stop 'carom: neighbors needs an update that has succeeded'
+    if (i < 1 .or. i >= size(list%starts)) error stop 'carom: neighbors takes a ball from 1 to n'
     neighbors = list%rows(list%starts(i) + 1:list%starts(i + 1)) + 1
   end function
 
-  integer(c_int) function balls_of(centers, radii, balls, message) result(status)
+  integer(c_int) function balls_of(list, centers, radii, balls) result(status)
+    class(carom_list), intent(inout) :: list
     real(c_double), intent(in), target :: centers(:, :)
     real(c_double), intent(in), target, optional :: radii(:)
     type(carom_balls), intent(out) :: balls
-    character(*, c_char), intent(out) :: message
     status = carom_refused
-    message = 'centers must have the shape (2, n) or (3, n), and radii the size 1 or n'
+    list%message = 'call create first'
+    if (.not. c_associated(list%handle)) return
+    list%message = 'a list without a cutoff needs radii for each set'
+    if (list%needs_radii .and. .not. present(radii)) return
+    list%message = 'centers must have the shape (2, n) or (3, n), and radii the size 1 or n'
     if (size(centers, 1) < 2 .or. size(centers, 1) > 3) return
     if (present(radii)) then
       if (size(radii) /= 1 .and. size(radii) /= size(centers, 2)) return

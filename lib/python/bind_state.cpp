@@ -35,6 +35,7 @@ py::dict members_of(const World& world) {
   members["load_sums"] =
       state.load_sums ? py::cast(std::pair(state.load_sums->steps, state.load_sums->terms)) : py::none();
   std::vector<PourTuple> pours;
+  pours.reserve(state.pours.size());
   for (const auto& [poured, drawn, waiting] : state.pours)
     pours.emplace_back(std::pair(poured.balls, poured.mass), std::pair(drawn.balls, drawn.mass), waiting);
   members["pours"] = pours;

@@ -1,6 +1,5 @@
 // Run with OMP_PROC_BIND, which binds the main thread to one core before main() begins.
 #include <gtest/gtest.h>
-#include <omp.h>
 #include <sched.h>
 
 #include <atomic>
@@ -8,6 +7,9 @@
 #include <thread>
 
 #include "carom/carom.hpp"
+
+// From omp.h, which only the compiler that runs the test has.
+extern "C" int omp_get_num_places();
 
 namespace carom::test {
 namespace {

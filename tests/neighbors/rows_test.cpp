@@ -71,6 +71,18 @@ TEST(Rows, NoCliffTakesManyTests) {
   }
 }
 
+TEST(Rows, ASquareThatUnderflowsMakesNoPairSure) {
+  const std::vector<double> zero{0};
+  const std::vector<double> x{1.5};
+  // Some cutoff among these leaves the floats no depth at all.
+  for (double cutoff = 1.499997; cutoff < 1.499998; cutoff += 2e-8) {
+    NeighborList list({.cutoff = cutoff});
+    list.update_between(BallView::from_points(zero, 0.0, 0.0), BallView::from_points(x, 1e-30, 0.0));
+    EXPECT_TRUE(list.rows().empty());
+  }
+  EXPECT_THROW(NeighborList().update(BallView::from_points(x, 0.0, 0.0)), Error);
+}
+
 TEST(Rows, TooManyAreRefusedBeforeAllAreCounted) {
   const std::vector<double> zeros(300'000);
   NeighborList list({.search = {.max_pairs = 1'000'000}});

@@ -55,6 +55,21 @@ class Atoms(CommandTest):
         water.pbc = True
         self.assertRaisesRegex(carom.Error, "edge 0 .* is zero", carom.neighbor_list, "i", water, 1.2)
 
+    def test_no_distance_is_the_cutoff_itself(self):
+        atoms = ase.build.bulk("Mg")
+        for cutoff in set(carom.neighbor_list("d", atoms, 7.0)):
+            self.assertTrue((carom.neighbor_list("d", atoms, cutoff, False, 1e6) < cutoff).all())
+        self.assertEqual(len(carom.neighbor_list("i", ase.build.molecule("H2O"), np.inf)), 6)
+
+    def test_a_flat_scene_has_no_third_axis(self):
+        neighbors = carom.NeighborList(cutoff=1.1, full=True, offsets=True, periodic=1)
+        for dimensions in [2, 3]:
+            neighbors.update(np.zeros((1, dimensions)))
+            self.assertEqual(len(neighbors.neighbors(0)), 2 * dimensions)
+        mins, maxes = [[0, 0], [0.5, 0.5]], [[1, 1], [2, 2]]
+        assert_array_equal(carom.find_box_pairs(mins, maxes, strict=True), [[0, 1]])
+        self.assertTrue(carom.touch(*map(carom.Box, mins, maxes), strict=True))
+
     def test_a_list_lends_its_memory_and_never_changes_it(self):
         atoms = random_atoms(0, 40, [True] * 3)
         neighbors = carom.NeighborList(cutoff=4, skin=0.5, full=True, distances=True)

@@ -67,11 +67,13 @@ class Host(unittest.TestCase):
             ("carom-c", "gcc -std=c99 -pedantic", examples / "pairs.c", "0 touches 1\n0 touches 2\n"),
             ("carom-c", "gfortran -std=f2008", examples / "neighbors.f90",
              "1: 2\n2: 1 3\n3: 2\n4:\ncopper: 12 neighbors at 2.553\n"),
-            ("carom-c", "gfortran -std=f2008 -fcheck=all", ROOT / "tests/compatibility/programs/program.f90", ""),
+            ("carom-c", "gfortran -std=f2008 -fcheck=all", ROOT / "tests/compatibility/programs/program.f90",
+             ""),
         ]:
             self.assertEqual(self.check_pkg_config(prefix, package, compiler, source), output)
         module = "find_package(carom REQUIRED COMPONENTS fortran)\ntarget_link_libraries(app carom::fortran)"
-        for language, source, package in [("C", "pairs.c", CORE_PACKAGE), ("Fortran", "neighbors.f90", module)]:
+        for language, source, package in [("C", "pairs.c", CORE_PACKAGE),
+                                          ("Fortran", "neighbors.f90", module)]:
             host = self.folder / language
             host.mkdir()
             (host / "CMakeLists.txt").write_text(

@@ -56,7 +56,7 @@ class Search(unittest.TestCase):
         maxes = mins + scatter(901)[1:] / 8
         meet = ((mins[:, None] <= maxes) & (mins <= maxes[:, None])).all(axis=2)
         assert_array_equal(carom.find_box_pairs(mins, maxes), np.argwhere(np.triu(meet, 1)))
-        groups, pieces, detector = carom.Groups(1 << kinds, 7 - (1 << kinds)), [], carom.Detector()
+        groups, pieces, detector = carom.Groups(1 << kinds, ~(1 << kinds)), [], carom.Detector()
         detector.stream_boxes_between(mins, maxes, mins, maxes, pieces.append, groups=groups,
                                       other_groups=groups)
         assert_array_equal(np.concatenate(pieces), np.argwhere(meet & (kinds[:, None] != kinds)))

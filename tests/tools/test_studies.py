@@ -68,7 +68,7 @@ class Studies(CommandTest):
         (self.folder / "t.json").write_text("earlier")
         (self.folder / "foreign.csv").write_text("a,b\n1,2\n")
         line = [CAROM, *"run --resume c.h5 --steps 20 --log foreign.csv --trace t.json".split()]
-        self.assertIn("foreign.csv", subprocess.run(line, cwd=self.folder, capture_output=True, text=True).stderr)
+        self.assertIn(b"foreign.csv", subprocess.run(line, cwd=self.folder, capture_output=True).stderr)
         self.assertEqual((self.folder / "t.json").read_text(), "earlier")
         line = ["timeout", "-s", "INT", "2", CAROM, *"run hopper.toml --steps 9999999 --trace t.json".split()]
         subprocess.run(line, cwd=self.folder, capture_output=True)

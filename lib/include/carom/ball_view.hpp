@@ -25,7 +25,11 @@ class CAROM_API BallView {
   }
 
   /// Balls of radius 0.
-  static BallView from_points(const Column& x, const Column& y, const Column& z) { return {x, y, z, 0.0}; }
+  static BallView from_points(const Column& x, const Column& y, const Column& z) {
+    BallView points(x, y, z, 0.0);
+    points.has_radii_ = false;
+    return points;
+  }
 
   /// The same balls, in groups. Throws Error for a column of another length.
   BallView with(const Groups& groups) const;
@@ -35,6 +39,8 @@ class CAROM_API BallView {
   const Column& y() const { return y_; }
   const Column& z() const { return z_; }
   const Column& radius() const { return radius_; }
+  /// False for from_points().
+  bool has_radii() const { return has_radii_; }
   const Groups& groups() const { return groups_; }
   Vec3 center(std::size_t row) const { return {x_[row], y_[row], z_[row]}; }
 
@@ -42,6 +48,7 @@ class CAROM_API BallView {
   Column x_, y_, z_, radius_;
   Groups groups_;
   std::size_t size_ = 0;
+  bool has_radii_ = true;
 };
 
 }  // namespace carom

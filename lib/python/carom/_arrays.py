@@ -36,6 +36,10 @@ def axes(vectors: ArrayLike, name: str) -> tuple[Array, Array, Array]:
     return array[:, 0], array[:, 1], array[:, 2] if array.shape[1] == 3 else np.broadcast_to(0.0, len(array))
 
 
+def are_flat(*arrays: ArrayLike) -> bool:
+    return all(np.shape(array)[-1:] == (2,) for array in arrays)
+
+
 def ball_columns(centers: ArrayLike, radii: ArrayLike) -> tuple[Array, ...]:
     x, y, z = axes(centers, "centers")
     return x, y, z, one_each(reals(radii, "radii"), len(x), "radii")

@@ -91,11 +91,12 @@ class Bodies:
         if accept is None:
             cast = self._bodies.first_ray_hits if radii is None else self._bodies.first_sweep_hits
             with self._lock:
-                return first_hits_in(cast(paths(origins, directions, duration, radii, skip_leaving)), PART_HIT)
+                hits = cast(paths(origins, directions, duration, radii, skip_leaving))
+            return first_hits_in(hits, PART_HIT)
         every = self.all_hits(origins, directions, duration, radii=radii, skip_leaving=skip_leaving)
         miss = (2 ** 64 - 1, 0, math.inf, 0, 0)
-        first = [next((hit.item() for hit in hits if accept(path, int(hit["id"]))), miss)
-                 for path, hits in enumerate(every)]
+        first = [next((hit.item() for hit in found if accept(path, int(hit["id"]))), miss)
+                 for path, found in enumerate(every)]
         return first_hits_in(np.array(first, PART_HIT).tobytes(), PART_HIT).copy()
 
     def all_hits(self, origins: ArrayLike, directions: ArrayLike, duration: ArrayLike = math.inf, *,

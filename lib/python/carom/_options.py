@@ -224,4 +224,6 @@ def domain_of(periodic: Periodic) -> Domain:
     if periodic is None or isinstance(periodic, Domain):
         return periodic or Domain()
     periods = reals(periodic, "periodic")
+    if periods.ndim > 1:
+        raise TypeError("periodic takes periods or a Domain; a NeighborList takes three edges by set_cell")
     return Domain(periods.tolist() if periods.ndim > 0 else [float(periods)] * 3)

@@ -1,4 +1,4 @@
-"""What a world reports, laid out as the C++ structs of the same names."""
+"""What worlds and lists report, laid out as the C++ structs of the same names."""
 
 from dataclasses import dataclass
 
@@ -49,6 +49,20 @@ class WorldStats:
     divided_steps: int
     step_parts: int
     other_seconds: float
+    threads: int
+    busy_seconds: float
+    idle_seconds: float
+    serial_seconds: float
+
+
+@dataclass(frozen=True)
+class NeighborListStats:
+    """What a list's latest update has cost."""
+    binned_balls: int
+    pair_tests: int
+    bin_seconds: float
+    test_seconds: float
+    reduce_seconds: float
     threads: int
     busy_seconds: float
     idle_seconds: float

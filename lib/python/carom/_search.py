@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Array, axes, ball_columns, one_each, real, record, rows, view, wholes
+from ._arrays import Array, are_flat, axes, ball_columns, one_each, real, record, rows, view, wholes
 from ._options import Method, Periodic, domain_of
 
 MAX_PAIRS = 2**29
@@ -21,7 +21,7 @@ Receiver = Callable[[Pairs], object]
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """Lets kinds ignore each other. Two rows pair only if each one's group shares a bit with the other's mask.
+    """Two rows pair only if each one's group shares a bit with the other's mask.
 
     Each is one number of 32 bits, one for each row, or None for all bits set.
     """
@@ -29,23 +29,40 @@ class Groups:
     mask: ArrayLike | None = None
 
 
+def bits_of(values: ArrayLike | None, count: int, name: str) -> Array:
+    """A negative number is taken as in C++, so that ~group is a mask."""
+    if values is None:
+        return np.empty(0, np.uint32)
+    array = np.asarray(values)
+    if array.dtype.kind == "i":
+        array = np.where(array < 0, array.astype(np.int64) + 2 ** 32, array)
+    return np.ascontiguousarray(one_each(wholes(array, np.uint32, name), count, name))
+
+
 def grouped(columns: tuple[Array, ...], groups: Groups | None) -> tuple[Array, ...]:
     if groups is None:
         return columns
     if not isinstance(groups, Groups):
         raise TypeError(f"groups must be a carom.Groups, not {type(groups).__name__}")
-    bits = [np.empty(0, np.uint32) if values is None
-            else np.ascontiguousarray(one_each(wholes(values, np.uint32, name), len(columns[0]), name))
-            for name, values in [("group", groups.group), ("mask", groups.mask)]]
-    return *columns, *bits
+    count = len(columns[0])
+    return *columns, bits_of(groups.group, count, "group"), bits_of(groups.mask, count, "mask")
 
 
 def ball_set(centers: ArrayLike, radii: ArrayLike, groups: Groups | None) -> tuple[Array, ...]:
     return grouped(ball_columns(centers, radii), groups)
 
 
-def box_set(mins: ArrayLike, maxes: ArrayLike, groups: Groups | None) -> tuple[Array, ...]:
-    return grouped((*axes(mins, "mins"), *axes(maxes, "maxes")), groups)
+def box_sets(*sets: tuple[ArrayLike, ArrayLike, Groups | None]) -> list[tuple[Array, ...]]:
+    """Rectangles get a thickness, without which a strict rule would find no overlap."""
+    if any(np.shape(mins) != np.shape(maxes) for mins, maxes, _ in sets):
+        raise _core.Error("mins and maxes must have the same shape")
+    top = 1.0 if are_flat(*(mins for mins, _, _ in sets)) else None
+    columns = []
+    for mins, maxes, groups in sets:
+        x, y, z = axes(maxes, "maxes")
+        z = z if top is None else np.broadcast_to(top, len(z))
+        columns.append(grouped((*axes(mins, "mins"), x, y, z), groups))
+    return columns
 
 
 def pairs_in(block: bytes) -> Pairs:
@@ -58,9 +75,9 @@ def search_options(periodic: Periodic, margin: float = 0, strict: bool = False, 
                            threads=threads, max_pairs=max_pairs)
 
 
-def find_pairs(centers: ArrayLike, radii: ArrayLike, *, groups: Groups | None = None, periodic: Periodic = None,
-               margin: float = 0, strict: bool = False, method: Method = "hash", threads: int = 0,
-               max_pairs: int = MAX_PAIRS) -> Pairs:
+def find_pairs(centers: ArrayLike, radii: ArrayLike, *, groups: Groups | None = None,
+               periodic: Periodic = None, margin: float = 0, strict: bool = False, method: Method = "hash",
+               threads: int = 0, max_pairs: int = MAX_PAIRS) -> Pairs:
     """The P x 2 rows of the balls that touch, with i < j, ascending. The same for any number of threads.
 
     centers: N x 2 or N x 3. float32 and float64 arrays are not copied, whatever their strides.
@@ -91,16 +108,16 @@ def find_box_pairs(mins: ArrayLike, maxes: ArrayLike, *, groups: Groups | None =
                    max_pairs: int = MAX_PAIRS) -> Pairs:
     """As find_pairs, for axis-aligned boxes by their least and greatest corners."""
     options = search_options(None, margin, strict, method, threads, max_pairs)
-    return pairs_in(_core.Detector(options).box_pairs(box_set(mins, maxes, groups), None))
+    return pairs_in(_core.Detector(options).box_pairs(box_sets((mins, maxes, groups))[0], None))
 
 
-def find_box_pairs_between(mins: ArrayLike, maxes: ArrayLike, other_mins: ArrayLike, other_maxes: ArrayLike, *,
-                           groups: Groups | None = None, other_groups: Groups | None = None,
+def find_box_pairs_between(mins: ArrayLike, maxes: ArrayLike, other_mins: ArrayLike, other_maxes: ArrayLike,
+                           *, groups: Groups | None = None, other_groups: Groups | None = None,
                            margin: float = 0, strict: bool = False, method: Method = "hash", threads: int = 0,
                            max_pairs: int = MAX_PAIRS) -> Pairs:
     """The same between two sets."""
     options = search_options(None, margin, strict, method, threads, max_pairs)
-    sets = box_set(mins, maxes, groups), box_set(other_mins, other_maxes, other_groups)
+    sets = box_sets((mins, maxes, groups), (other_mins, other_maxes, other_groups))
     return pairs_in(_core.Detector(options).box_pairs(*sets))
 
 
@@ -180,26 +197,26 @@ class Detector:
     def box_pairs(self, mins: ArrayLike, maxes: ArrayLike, *, groups: Groups | None = None) -> Pairs:
         """As find_box_pairs."""
         with self._turn() as detector:
-            return pairs_in(detector.box_pairs(box_set(mins, maxes, groups), None))
+            return pairs_in(detector.box_pairs(box_sets((mins, maxes, groups))[0], None))
 
     def box_pairs_between(self, mins: ArrayLike, maxes: ArrayLike, other_mins: ArrayLike,
                           other_maxes: ArrayLike, *, groups: Groups | None = None,
                           other_groups: Groups | None = None) -> Pairs:
         """As find_box_pairs_between."""
-        sets = box_set(mins, maxes, groups), box_set(other_mins, other_maxes, other_groups)
+        sets = box_sets((mins, maxes, groups), (other_mins, other_maxes, other_groups))
         with self._turn() as detector:
             return pairs_in(detector.box_pairs(*sets))
 
     def count_boxes(self, mins: ArrayLike, maxes: ArrayLike, *, groups: Groups | None = None) -> int:
         """As count, for boxes."""
         with self._turn() as detector:
-            return detector.count_boxes(box_set(mins, maxes, groups), None)
+            return detector.count_boxes(box_sets((mins, maxes, groups))[0], None)
 
     def count_boxes_between(self, mins: ArrayLike, maxes: ArrayLike, other_mins: ArrayLike,
                             other_maxes: ArrayLike, *, groups: Groups | None = None,
                             other_groups: Groups | None = None) -> int:
         """As count_between, for boxes."""
-        sets = box_set(mins, maxes, groups), box_set(other_mins, other_maxes, other_groups)
+        sets = box_sets((mins, maxes, groups), (other_mins, other_maxes, other_groups))
         with self._turn() as detector:
             return detector.count_boxes(*sets)
 
@@ -207,13 +224,14 @@ class Detector:
                      groups: Groups | None = None) -> None:
         """As stream, for boxes."""
         with self._turn() as detector:
-            detector.stream_boxes(box_set(mins, maxes, groups), None, lambda block: receive(pairs_in(block)))
+            detector.stream_boxes(box_sets((mins, maxes, groups))[0], None,
+                                  lambda block: receive(pairs_in(block)))
 
     def stream_boxes_between(self, mins: ArrayLike, maxes: ArrayLike, other_mins: ArrayLike,
                              other_maxes: ArrayLike, receive: Receiver, *, groups: Groups | None = None,
                              other_groups: Groups | None = None) -> None:
         """As stream_between, for boxes."""
-        sets = box_set(mins, maxes, groups), box_set(other_mins, other_maxes, other_groups)
+        sets = box_sets((mins, maxes, groups), (other_mins, other_maxes, other_groups))
         with self._turn() as detector:
             detector.stream_boxes(*sets, lambda block: receive(pairs_in(block)))
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Array, ball_columns, real, view
+from ._arrays import Array, are_flat, ball_columns, real, view
 from ._octree import paths, point
 from ._options import Box, Periodic, Sphere, Vector
 from ._search import search_options
@@ -49,8 +49,17 @@ def numbers_of(solid: Solid) -> Array:
     raise TypeError(f"a solid must be a carom.Sphere or a carom.Box, not {type(solid).__name__}")
 
 
+def numbers_of_both(a: Solid, b: Solid) -> list[Array]:
+    """Two rectangles get a thickness, without which a strict rule would find no overlap."""
+    both = [numbers_of(a), numbers_of(b)]
+    if isinstance(a, Box) and isinstance(b, Box) and are_flat(a.min, a.max, b.min, b.max):
+        both[0][-1] = both[1][-1] = 1
+    return both
+
+
 def box_in(block: bytes) -> Box:
-    return Box(*map(tuple, view(block, float, 3).tolist()))
+    least, greatest = view(block, float, 3).tolist()
+    return Box(tuple(least), tuple(greatest))
 
 
 def sphere_in(block: bytes) -> Sphere:
@@ -60,14 +69,16 @@ def sphere_in(block: bytes) -> Sphere:
 
 def touch(a: Solid, b: Solid, *, periodic: Periodic = None, margin: float = 0, strict: bool = False) -> bool:
     """Whether two solids touch or overlap, by the rule that searches follow."""
-    return _core.touch(numbers_of(a), numbers_of(b), search_options(periodic, margin, strict))
+    one, other = numbers_of_both(a, b)
+    return _core.touch(one, other, search_options(periodic, margin, strict))
 
 
 def separating_axis(a: Box, b: Box, *, margin: float = 0, strict: bool = False) -> int | None:
     """The first axis along which two boxes are apart, or None if they touch."""
     if not isinstance(a, Box) or not isinstance(b, Box):
         raise TypeError("separating_axis takes two of carom.Box")
-    return _core.separating_axis(numbers_of(a), numbers_of(b), search_options(None, margin, strict))
+    one, other = numbers_of_both(a, b)
+    return _core.separating_axis(one, other, search_options(None, margin, strict))
 
 
 def bounding_box(points: ArrayLike) -> Box:

@@ -65,12 +65,12 @@ class State:
 
 
 def state_of(members: dict[str, Any]) -> State:
-    return State(**members
-                 | {name: view(members[name], float, 3) for name in VECTORS}
-                 | {name: view(members[name], kind) for name, kind in RECORDS.items()}
-                 | {"balls": balls_of(members["balls"]), "clock": Clock(*members["clock"]),
-                    "pours": [PourState(*pour) for pour in members["pours"]],
-                    "load_sums": members["load_sums"] and LoadSums(*members["load_sums"])})
+    members |= {name: view(members[name], float, 3) for name in VECTORS}
+    members |= {name: view(members[name], kind) for name, kind in RECORDS.items()}
+    members.update(balls=balls_of(members["balls"]), clock=Clock(*members["clock"]),
+                   pours=[PourState(*pour) for pour in members["pours"]],
+                   load_sums=members["load_sums"] and LoadSums(*members["load_sums"]))
+    return State(**members)
 
 
 def records_of(given: Array | None, name: str) -> Array:

@@ -18,6 +18,9 @@ class PeriodicCell {
  public:
   /// Centers may lie this many periods from the origin.
   static constexpr double kFarthestPeriods = 0x1p32;
+  /// Searches move balls into a cell that starts this many edges before zero. Those near zero then stay where
+  /// they are, so that a period of 1e30 costs them no precision, and the faces miss round coordinates.
+  static constexpr double kStartBeforeZero = 0.37;
 
   /// Throws Error for a number out of range.
   explicit PeriodicCell(const Domain& domain = {});

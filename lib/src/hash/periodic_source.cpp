@@ -21,10 +21,6 @@ using Doubles = hn::Vec<DoubleTag>;
 /// add.
 constexpr double kWrapRounding = 0x1p-48;
 
-/// The cell into which balls are moved starts this many edges before zero. Those near zero then stay where
-/// they are, and a period of 1e30 costs them no precision.
-constexpr double kCellBeforeZero = 0.37;
-
 /// The lanes of `members` that have one of `flags`.
 HWY_INLINE hn::Mask<DoubleTag> flagged(Doubles members, Flags flag) {
   const hn::RebindToUnsigned<DoubleTag> du;
@@ -119,7 +115,7 @@ bool wrap(Block<Shape::ball>& block, const PeriodicCell& cell, double negligible
     Doubles sticks_out = hn::Zero(d);
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const Doubles place = edges[axis] + hn::Set(d, kCellBeforeZero);
+      const Doubles place = edges[axis] + hn::Set(d, PeriodicCell::kStartBeforeZero);
       const Doubles first = hn::Floor(hn::NegMulAdd(radius, hn::Set(d, axes[axis].per_width), place));
       const Doubles last = hn::Floor(hn::MulAdd(radius, hn::Set(d, axes[axis].per_width), place));
       sticks_out += hn::IfThenElseZero(first < last, hn::Set(d, 1 << axis));

@@ -30,19 +30,18 @@ class Focus {
     measure(seekers);
     const Vec3 half = 0.5 * (high_.center - low_.center);
     origin_ = low_.center + half;
-    const double other_radius = kHasSizes ? 0 : problem.candidates.snapshot().sizes().largest_radius;
+    const double other_radius = kHasSizes ? 0 : problem.candidates.largest_radius();
     const double reach = problem.rule.reach(high_.radius, other_radius);
     const double blur = problem.blur + ContactRule::kLeastRounding;
     // The origin has been rounded, and may be at one end.
     const double size = std::max({2 * half.x, 2 * half.y, 2 * half.z, reach, blur});
     scale_ = std::ldexp(0.5, -std::ilogb(size));
-    drops_points_ =
-        !problem.rule.accepts({}, high_.radius, problem.candidates.snapshot().sizes().least_radius);
+    drops_points_ = !problem.rule.accepts({}, high_.radius, problem.candidates.least_radius());
     can_narrow_ = size > 16 * blur;
     const double slack = kAbsoluteSlack + blur * scale_;
     gap_ = (problem.rule.gap() * scale_ * kGrowth + slack) * (problem.rule.adds_radii() ? 0.5 : 1);
     common_reach_ = static_cast<float>(reach * scale_ * kGrowth + slack);
-    doubt_ = static_cast<float>(4 * slack);
+    doubt_ = problem.seekers.is_padded(high_.radius) ? kNeverSure : static_cast<float>(4 * slack);
     share_of_other_ = problem.rule.adds_radii() ? 1 : 0;
   }
 
@@ -53,7 +52,7 @@ class Focus {
   HWY_INLINE Cloud<kFields> load_candidates(std::span<const Site> sites,
                                             parallel::Buffer<float>& memory) const {
     Cloud<kFields> cloud = load(problem_.candidates.all(), sites, memory);
-    if (drops_points_ || problem_.candidates.snapshot().sizes().largest_radius * scale_ > kHuge) weed(cloud);
+    if (drops_points_ || is_unfit(problem_.candidates.largest_radius())) weed(cloud);
     cloud.pad();
     return cloud;
   }
@@ -95,6 +94,7 @@ class Focus {
   static constexpr std::size_t kDoubleLanes = simd::HWY_NAMESPACE::kLanes;
   static constexpr double kAbsoluteSlack = 0x1p-21;
   static constexpr double kGrowth = 1 + 0x1p-20;
+  static constexpr float kNeverSure = 0x1p40F;
   /// The slack of a ball that is so large covers much of the focus.
   static constexpr double kHuge = 0x1p14;
 
@@ -152,8 +152,12 @@ class Focus {
     return cloud;
   }
 
-  /// Drops what floats cannot: points, which a strict rule never accepts, and huge balls that stay clear. A
-  /// huge ball that comes near gives way to one that no seeker is sure of.
+  HWY_INLINE bool is_unfit(double radius) const {
+    return radius * scale_ > kHuge || problem_.candidates.is_padded(radius);
+  }
+
+  /// Drops what floats cannot: points, which a strict rule never accepts, and huge or padded balls that stay
+  /// clear. One that comes near gives way to one that no seeker is sure of.
   HWY_NOINLINE void weed(Cloud<kFields>& cloud) const {
     std::size_t kept = 0;
     for (std::size_t k = 0; k < cloud.size; ++k) {
@@ -161,14 +165,14 @@ class Focus {
       const auto outside = [&, point = center](std::size_t axis) {
         return point[axis] - std::clamp(point[axis], low_.center[axis], high_.center[axis]);
       };
-      const bool is_huge = radius * scale_ > kHuge;
+      const bool is_huge = is_unfit(radius);
       if (!problem_.rule.accepts({}, high_.radius, radius) ||
           (is_huge && std::hypot(outside(0), outside(1), outside(2)) >
                           problem_.outer_reach(high_.radius, radius) * ContactRule::kRounding))
         continue;
-      constexpr std::array<float, 4> kNeverSure{0x1p30F, 0, 0, 0x1.00001p30F};
+      constexpr std::array<float, 4> kStandIn{0x1p30F, 0, 0, 0x1.00001p30F};
       for (std::size_t field = 0; field < kFields; ++field)
-        cloud.field(field)[kept] = is_huge ? kNeverSure[field] : cloud.field(field)[k];
+        cloud.field(field)[kept] = is_huge ? kStandIn[field] : cloud.field(field)[k];
       cloud.sites()[kept++] = cloud.sites()[k];
     }
     cloud.size = kept;

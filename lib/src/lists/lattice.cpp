@@ -15,7 +15,6 @@ constexpr double kShortestEdge = 1e-150;
 /// An edge that rises from the others by less than this share of its length lies in their plane.
 constexpr double kLeastRise = 0x1p-40;
 
-Vec3 sizes_of(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 double largest_of(Vec3 v) { return std::max({v.x, v.y, v.z}); }
 
 Vec3 without_part_along(Vec3 v, Vec3 direction) {
@@ -118,7 +117,7 @@ double Lattice::most_shift(Vec3 steps) const {
 Vec3 Lattice::blur(Vec3 sizes, double reach) const {
   constexpr double kRounding = 0x1p-48;
   // Sites leaves such centers where they are, and gives them no image, however long the edge is.
-  constexpr double kStepsWellInside = 0.25;
+  constexpr double kStepsWellInside = PeriodicCell::kStartBeforeZero - 0.125;
   const Vec3 steps = most_steps(sizes, reach);
   Vec3 added;
   for (std::size_t edge = 0; edge < 3; ++edge) {

@@ -50,6 +50,8 @@ class NeighborList::Impl {
     const std::array<Set, 2> both{{{balls[0], snapshots_[0]}, {balls[1], snapshots_[1]}}};
     const std::span<const Set> sets(both.data(), views.size());
 
+    if (options.cutoff + options.search.margin == 0 && std::ranges::none_of(views, &BallView::has_radii))
+      throw Error("a list of points needs a cutoff");
     const bool can_build_on_it = was_whole && sets.size() == set_count_;
     const bool searches = !can_build_on_it || is_stale(sets);
     if (searches) search(sets, can_build_on_it);
@@ -82,7 +84,7 @@ class NeighborList::Impl {
     Sizes all = sets.front();
     if (sets.size() == 1) return all;
     all.add(sets.back());
-    all.second_largest_radius = std::min(sets.front().largest_radius, sets.back().largest_radius);
+    all.largest.radii[1] = std::min(sets.front().largest.radii[0], sets.back().largest.radii[0]);
     return all;
   }
 
@@ -101,7 +103,7 @@ class NeighborList::Impl {
   double longest_reach(const Sizes& sizes, double with_skin) const {
     const bool meets_itself = geometry.is_wanted() && set_count_ == 1;
     return lists::ListRule(options, with_skin)
-        .reach(sizes.largest_radius, meets_itself ? sizes.largest_radius : sizes.second_largest_radius);
+        .reach(sizes.largest.radii[0], sizes.largest.radii[meets_itself ? 0 : 1]);
   }
 
   bool has_room_for(const Sizes& sizes) const {
@@ -110,8 +112,8 @@ class NeighborList::Impl {
 
   /// The difference of two shifts must fit a Shift. Without them, rounding sets the limit.
   bool is_near_enough(Vec3 point) const {
-    const Vec3 sizes{std::abs(point.x), std::abs(point.y), std::abs(point.z)};
-    return lattice.most_shift(lattice.most_steps(sizes, 0)) <= (geometry.is_wanted() ? 0x1p28 : 0x1p42);
+    return lattice.most_shift(lattice.most_steps(sizes_of(point), 0)) <=
+           (geometry.is_wanted() ? 0x1p28 : 0x1p42);
   }
 
   bool is_stale(std::span<const Set> sets) const {
@@ -142,7 +144,7 @@ class NeighborList::Impl {
   void search(std::span<const Set> sets, bool can_build_on_it) {
     set_count_ = sets.size();
     std::array<bool, 2> has_changed{};
-    Vec3 blur;
+    double blur = 0;
     {
       const parallel::Stage stage("bin", &stats.bin_seconds);
       for (std::size_t k = 0; k < set_count_; ++k)
@@ -153,17 +155,21 @@ class NeighborList::Impl {
       searched_lattice_ = lattice;
 
       const double reach = longest_reach(sizes_, skin) * ContactRule::kRounding + ContactRule::kLeastRounding;
-      blur = 2 * lattice.blur(sizes_.farthest, reach);
-      const Vec3 spill = lattice.most_steps(2 * blur, reach);
+      const Vec3 most_blur = 2 * lattice.blur(sizes_.farthest, reach);
+      const Vec3 spill = lattice.most_steps(2 * most_blur, reach);
+      // More than this would leave many pairs to the exact rule, so the few balls that need more are padded.
+      blur = std::min(sum_of_sizes(most_blur), 0x1p-12 * reach);
+      const lists::Padding padding{blur < sum_of_sizes(most_blur), 0.5 * blur, reach,
+                                   sizes_.largest.radii[0]};
       for (std::size_t k = 0; k < set_count_; ++k)
         has_changed[k] = sites_[k].place(snapshots_[k], has_changed[k], lattice,
-                                         k + 1 == set_count_ ? spill : Vec3{}, team_);
+                                         k + 1 == set_count_ ? spill : Vec3{}, padding, team_);
     }
     const auto wanted = set_count_ == 2 ? lists::Wanted::all
                         : options.full  ? lists::Wanted::others
                                         : lists::Wanted::later;
-    const lists::ListProblem problem{sites_[0], sites_[set_count_ - 1], lattice, {options, skin},
-                                     wanted,    sum_of_sizes(blur)};
+    const lists::ListProblem problem{sites_[0], sites_[set_count_ - 1], lattice, {options, skin}, wanted,
+                                     blur};
     builder_.build({problem, options.search, has_changed[0], has_changed[set_count_ - 1], rows.renew(),
                     geometry.start_anew(lattice)},
                    team_, stats);

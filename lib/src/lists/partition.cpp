@@ -260,19 +260,19 @@ void Partition::deal_seekers(const Sites& seekers, const parallel::Team& team) {
       seekers.all(), seekers.row_count(), [&](std::size_t row) { return seekers.home_of(row); }, split,
       seekers_, team);
 
-  const Sizes& sizes = seekers.snapshot().sizes();
+  const bool has_one_radius = seekers.least_radius() == seekers.largest_radius();
   largest_radii_.resize(tile_count_);
   team.for_each_block(
       tile_count_, 1,
       [&](std::size_t tile, std::size_t, std::size_t worker) {
-        double largest = seekers_.size(tile) > 0 ? sizes.least_radius : -1;
-        if (sizes.least_radius < sizes.largest_radius) {
+        double largest = seekers_.size(tile) > 0 ? seekers.least_radius() : -1;
+        if (!has_one_radius) {
           seekers_.gather(tile, scratch_[worker]);
           for (const Site site : scratch_[worker]) largest = std::max(largest, seekers.all()[site].radius);
         }
         largest_radii_[tile] = largest;
       },
-      sizes.least_radius < sizes.largest_radius ? team.size() : 1);
+      has_one_radius ? 1 : team.size());
 }
 
 bool Partition::is_lopsided() const { return std::ranges::max(seekers_.sizes_) > most_seekers_in_tile_; }
@@ -298,7 +298,7 @@ bool Partition::widen_tiles(const ListProblem& problem, bool anew) {
 
 void Partition::deal_candidates(const ListProblem& problem, const parallel::Team& team) {
   const std::span<const Sphere> all = problem.candidates.all();
-  const Sizes& sizes = problem.candidates.snapshot().sizes();
+  const double least_radius = problem.candidates.least_radius();
   const auto reach_of = [&, gap = dealt_gap_](double seeker_radius, double radius) {
     return seeker_radius < 0 ? -HUGE_VAL
                              : problem.rule.joined(seeker_radius, radius) * ContactRule::kRounding + gap;
@@ -309,9 +309,9 @@ void Partition::deal_candidates(const ListProblem& problem, const parallel::Team
       return send([=](const Sphere&) { return Sides(radii[0] >= 0, radii[1] >= 0); });
     const auto beyond_pivot = [field = Field(nodes_[node].field), pivot = nodes_[node].pivot](
                                   const Sphere& ball) { return field.of(ball) - pivot; };
-    if (sizes.least_radius == sizes.largest_radius) {
-      return send([=, most = reach_of(radii[0], sizes.least_radius),
-                   least = -reach_of(radii[1], sizes.least_radius)](const Sphere& ball) {
+    if (least_radius == problem.candidates.largest_radius()) {
+      return send([=, most = reach_of(radii[0], least_radius),
+                   least = -reach_of(radii[1], least_radius)](const Sphere& ball) {
         return Sides(beyond_pivot(ball) <= most, beyond_pivot(ball) >= least);
       });
     }

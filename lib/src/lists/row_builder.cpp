@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cassert>
 #include <numeric>
 #include <string>
 
@@ -92,8 +93,8 @@ void RowBuilder::find_pairs(const Job& job, NeighborListStats& stats) {
   const auto view_of = [](std::span<const Sphere> balls) {
     return BallView::from_rows(reinterpret_cast<const double*>(balls.data()), balls.size());
   };
-  const double largest = problem.outer_reach(problem.seekers.snapshot().sizes().largest_radius,
-                                             problem.candidates.snapshot().sizes().largest_radius);
+  const double largest =
+      problem.outer_reach(problem.seekers.largest_radius(), problem.candidates.largest_radius());
   Detector detector({.method = job.search.method,
                      .margin = problem.outer_reach(0, 0) + largest * 0x1p-46,
                      .threads = job.search.threads});
@@ -178,6 +179,7 @@ void RowBuilder::fill(const Job& job, const parallel::Team& team) {
       const Row row = problem.seekers.row_of(found.seekers[k]);
       const std::span<const Site> sites =
           filter.allows_all() ? row_of(found, k) : allowed(problem, filter, row, row_of(found, k));
+      assert(sites.size() == starts[row + 1] - starts[row]);
       Row* const neighbors = job.rows.neighbors.data() + starts[row];
       if (problem.candidates.are_rows()) {
         std::copy_n(sites.data(), sites.size(), neighbors);

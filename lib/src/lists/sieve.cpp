@@ -21,6 +21,9 @@ constexpr std::size_t kSitesInBatch = 2048;
 constexpr std::size_t kCrowd = 1024;
 constexpr std::size_t kRowsInLine = 64 / sizeof(Row);
 
+/// By the sign bit, as the search for doubts goes. A square that underflows can leave a depth of -0.
+HWY_INLINE Lanes is_hit(Floats depth) { return hn::BitCast(di, depth) > hn::Set(di, -1); }
+
 /// One seeker, in every lane.
 template <std::size_t kFields>
 struct Seeker {
@@ -41,7 +44,7 @@ struct Seeker {
   }
 
   HWY_INLINE Lanes hits(Floats depth, const Members<kFields>& others) const {
-    return hn::And(hn::RebindMask(di, depth >= hn::Zero(df)), own != hn::BitCast(di, others.columns.back()));
+    return hn::And(is_hit(depth), own != hn::BitCast(di, others.columns.back()));
   }
 };
 
@@ -141,7 +144,8 @@ class Sieve {
                                              ? count - own_hits
                                              : settle(focus, seeker, site, candidates, first, row));
       tests_ += candidates.size - first;
-      if (++rows < kSeekersInLeaf && (!kKeeps || starts[rows] < kSitesInBatch) && k + 1 < seekers.size)
+      ++rows;
+      if (rows < kSeekersInLeaf && (!kKeeps || starts[rows] < kSitesInBatch) && k + 1 < seekers.size)
         continue;
       job_.receive({{seekers.sites() + (k + 1 - rows), rows}, starts.data(), kKeeps ? found : nullptr});
       rows = 0;
@@ -181,7 +185,7 @@ class Sieve {
         count +=
             store_chosen(hn::BitCast(di, others.columns.back()), seeker.hits(depth, others), row + count);
       } else {
-        negated_counts += hn::VecFromMask(di, hn::RebindMask(di, depth >= hn::Zero(df)));
+        negated_counts += hn::VecFromMask(di, is_hit(depth));
       }
     }
     if constexpr (!kKeeps)
@@ -238,7 +242,7 @@ namespace carom::lists {
 std::uint64_t sift(const SieveJob& job, std::span<const Site> seekers, std::span<const Site> candidates,
                    SieveMemory& memory) {
   const auto has_one_radius = [](const Sites& sites) {
-    return sites.snapshot().sizes().least_radius == sites.snapshot().sizes().largest_radius;
+    return sites.least_radius() == sites.largest_radius();
   };
   const bool has_one_reach = has_one_radius(job.problem.seekers) && has_one_radius(job.problem.candidates);
   return (has_one_reach ? CAROM_KERNEL(sift_fields<3>) : CAROM_KERNEL(sift_fields<4>))(job, seekers,

@@ -11,9 +11,6 @@
 namespace carom::lists {
 namespace {
 
-/// The cell of the homes starts this many steps before zero. Balls near zero then stay where they are, which
-/// an edge of 1e30 needs, and the faces miss the round places where people put planes of atoms.
-constexpr double kCellBeforeZero = 0.37;
 /// Covers the rounding of a center's steps, and lets sites serve while the reach changes a little.
 constexpr double kSpillGrain = 0x1p-10;
 
@@ -48,15 +45,24 @@ std::vector<Vec3> moves_within(const Lattice& lattice, Vec3 spill) {
 }  // namespace
 
 bool Sites::place(const Snapshot& snapshot, bool has_changed, const Lattice& lattice, Vec3 spill,
-                  const parallel::Team& team) {
-  const bool is_enough = spill.x <= spill_.x && spill.y <= spill_.y && spill.z <= spill_.z;
+                  const Padding& padding, const parallel::Team& team) {
+  const bool is_enough = spill.x <= spill_.x && spill.y <= spill_.y && spill.z <= spill_.z &&
+                         !padding.is_needed && !padding_.is_needed;
   if (!has_changed && &snapshot == snapshot_ && lattice == lattice_ && is_enough) return false;
   snapshot_ = &snapshot;
   lattice_ = lattice;
+  padding_ = padding;
+  largest_radius_ = padded_radius({snapshot.sizes().farthest, snapshot.sizes().largest.radii[0]});
   for (std::size_t edge = 0; edge < 3; ++edge)
     spill_[edge] = spill[edge] > 0 ? kSpillGrain * (std::ceil(spill[edge] / kSpillGrain) + 1) : 0;
   if (!are_rows()) spread(team);
   return true;
+}
+
+double Sites::padded_radius(const Sphere& ball) const {
+  if (!padding_.is_needed) return ball.radius;
+  const double blur = sum_of_sizes(lattice_.blur(sizes_of(ball.center), padding_.reach));
+  return blur <= padding_.usual_blur ? ball.radius : padding_.largest_radius + 4 * blur;
 }
 
 void Sites::spread(const parallel::Team& team) {
@@ -69,7 +75,8 @@ void Sites::spread(const parallel::Team& team) {
     return std::abs(steps.x) <= most.x && std::abs(steps.y) <= most.y && std::abs(steps.z) <= most.z;
   };
   const auto for_each_site = [&](std::size_t row, const auto& visit) {
-    const Vec3 steps = lattice_.in_steps(balls[row].center) + (kCellBeforeZero - 0.5) * Vec3{1, 1, 1};
+    const Vec3 steps =
+        lattice_.in_steps(balls[row].center) + (PeriodicCell::kStartBeforeZero - 0.5) * Vec3{1, 1, 1};
     const Vec3 out{PeriodicCell::nearest_whole(steps.x), PeriodicCell::nearest_whole(steps.y),
                    PeriodicCell::nearest_whole(steps.z)};
     const Vec3 from_middle = steps - out;
@@ -97,7 +104,8 @@ void Sites::spread(const parallel::Team& team) {
     for (auto row = static_cast<Row>(begin); row < end; ++row) {
       for_each_site(row, [&](Vec3 steps, bool is_home) {
         if (is_home) homes_[row] = site;
-        spheres_[site] = {lattice_.moved(balls[row].center, lattice_.shift_of(steps)), balls[row].radius};
+        spheres_[site] = {lattice_.moved(balls[row].center, lattice_.shift_of(steps)),
+                          padded_radius(balls[row])};
         rows_[site++] = row;
       });
     }

@@ -19,11 +19,6 @@ struct Copied {
   }
 };
 
-[[gnu::always_inline]] inline void add_radius(Sizes& sizes, double radius) {
-  sizes.second_largest_radius = std::max(sizes.second_largest_radius, std::min(sizes.largest_radius, radius));
-  sizes.largest_radius = std::max(sizes.largest_radius, radius);
-}
-
 [[gnu::always_inline]] inline Vec3 farther(Vec3 sizes, Vec3 point) {
   return {std::max(sizes.x, std::abs(point.x)), std::max(sizes.y, std::abs(point.y)),
           std::max(sizes.z, std::abs(point.z))};
@@ -34,15 +29,14 @@ struct Copied {
 [[gnu::always_inline]] inline void Sizes::add(const Sphere& ball) {
   farthest = farther(farthest, ball.center);
   least_radius = std::min(least_radius, ball.radius);
-  add_radius(*this, ball.radius);
+  largest.add(ball.radius);
   in_range &= is_point(ball.center) && is_length(ball.radius);
 }
 
 void Sizes::add(const Sizes& other) {
   farthest = farther(farthest, other.farthest);
   least_radius = std::min(least_radius, other.least_radius);
-  add_radius(*this, other.largest_radius);
-  add_radius(*this, other.second_largest_radius);
+  largest.add(other.largest);
   in_range &= other.in_range;
 }
 

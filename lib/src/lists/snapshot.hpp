@@ -5,6 +5,7 @@
 
 #include "carom/ball_view.hpp"
 #include "carom/shapes.hpp"
+#include "geometry/largest_radii.hpp"
 #include "lists/lattice.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
@@ -17,8 +18,7 @@ struct Sizes {
   /// The largest size of each coordinate.
   Vec3 farthest;
   double least_radius = HUGE_VAL;
-  double largest_radius = 0;
-  double second_largest_radius = 0;
+  LargestRadii<> largest;
   bool in_range = true;
 
   void add(const Sphere& ball);

@@ -30,7 +30,8 @@ void Tracer::Log::add(const char* stage, WallClock::time_point start,
   constexpr std::size_t kLot = 256;
   const WallClock::time_point end = WallClock::now();
   const std::scoped_lock lock(mutex_);
-  if (events_.size() % kLot == 0 && (tracer_.granted_events_ += kLot) > kMostEvents) tracer_.is_full_ = true;
+  if (events_.size() % kLot == 0 && tracer_.granted_events_.fetch_add(kLot) + kLot > kMostEvents)
+    tracer_.is_full_ = true;
   if (!tracer_.is_full_) events_.push_back({stage, start, end, task});
 } catch (const std::bad_alloc&) {
   tracer_.is_full_ = true;

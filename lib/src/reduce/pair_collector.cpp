@@ -102,7 +102,8 @@ void PairWriter::add(std::span<Pair> pairs, std::uint64_t tests) {
   // The count is the one line that all threads write, so they do it seldom.
   constexpr std::uint64_t kPairsBetweenCounts = 1 << 15;
   share_->tests += tests;
-  if ((share_->new_pairs += pairs.size()) >= kPairsBetweenCounts) collector_->count_new_pairs(*share_);
+  share_->new_pairs += pairs.size();
+  if (share_->new_pairs >= kPairsBetweenCounts) collector_->count_new_pairs(*share_);
   if (!plan.keep) return;
   const Row first_row = plan.first_rows.begin;
   const unsigned part_bits = collector_->part_bits_;

@@ -51,13 +51,13 @@ std::vector<Impact> in_order(const FoundImpacts& found, const parallel::Team& te
   const auto order =
       sorter.order(all.size(), [&](std::size_t k) { return std::uint64_t{all[k].i} << 32 | all[k].j; }, team);
   const std::span<const std::uint64_t> keys = sorter.keys();
-  return parallel::collect<Impact>(all.size(), parallel::kRowsToCopy, team,
-                                   [&](std::size_t k, std::vector<Impact>& earliest) {
-                                     if (k > 0 && keys[k - 1] == keys[k]) return;
-                                     Impact& impact = earliest.emplace_back(all[order[k]]);
-                                     while (++k < keys.size() && keys[k - 1] == keys[k])
-                                       impact.time = std::min(impact.time, all[order[k]].time);
-                                   });
+  return parallel::collect<Impact>(
+      all.size(), parallel::kRowsToCopy, team, [&](std::size_t k, std::vector<Impact>& earliest) {
+        if (k > 0 && keys[k - 1] == keys[k]) return;
+        Impact& impact = earliest.emplace_back(all[order[k]]);
+        for (std::size_t same = k + 1; same < keys.size() && keys[same] == keys[k]; ++same)
+          impact.time = std::min(impact.time, all[order[same]].time);
+      });
 }
 
 }  // namespace

@@ -26,6 +26,8 @@ program uses_module
   call check(stat == carom_refused .and. index(list%message, 'radius is -1') > 0)
   call list%update(flat, radii=[1d0, 1d0], stat=stat)
   call check(stat == carom_refused .and. .not. associated(list%rows))
+  call list%update(flat, stat=stat)
+  call check(stat == carom_refused .and. index(list%message, 'needs radii') > 0)
   call list%destroy()
 
   balls = carom_balls(4, carom_column(c_loc(flat), 16), carom_column(), carom_column(), carom_column(c_loc(radius)))

@@ -113,6 +113,7 @@ void use_neighbor_list(const carom::BallView& balls) {
       {.cutoff = 1, .radii = carom::Radii::sum, .shifts = true, .offsets = true, .distances = true});
   crystal.set_cell(carom::Cell{.a = {}, .b = {0, -1, 0}, .c = {}});
   const auto points = carom::BallView::from_points(kPlaces, 0.0, 0.0);
+  check(!points.has_radii());
   check(crystal.update_between(points, points) && crystal.shifts()[0] == carom::Shift{0, -1, 0});
   const carom::NeighborListStats& stats = crystal.stats();
   check(crystal.offsets()[0].y == 1 && crystal.distances()[1] == 0 && stats.binned_balls == 8 &&

@@ -66,7 +66,7 @@ class Command(unittest.TestCase):
         self.assert_has("i j id_i id_j", self.columns("pairs.csv"))
         self.assert_has("a b with_wall nx ny nz depth x y z", self.columns("contacts.csv"))
         self.assertEqual(self.carom("contacts start.csv --periodic 10,10,0 --count --json")["pairs"], 1)
-        self.assertGreater(self.carom("contacts start.csv --periodic 0.5,0,0 --all-images --json")["pairs"], 1)
+        self.assertGreater(self.carom("contacts start.csv --periodic .5,0,0 --all-images --json")["pairs"], 1)
         (self.folder / "boxes.csv").write_text("xmin,ymin,zmin,xmax,ymax,zmax\n0,0,0,1,1,1\n")
         self.assertEqual(self.carom("contacts boxes.csv --json")["boxes"], 1)
 

@@ -47,11 +47,13 @@ class Package(unittest.TestCase):
 
     def test_lists_with_cutoffs_and_cells(self):
         atoms = SimpleNamespace(positions=CENTERS[:1], cell=np.eye(3), pbc=[True, False, False])
-        self.same(carom.neighbor_list(quantities="S", a=atoms, cutoff=1.5, self_interaction=True)[:, 0],
-                  [-1, 0, 1])
+        self.same(carom.neighbor_list(quantities="S", a=atoms, cutoff=1.5, self_interaction=True,
+                                      max_nbins=9)[:, 0], [-1, 0, 1])
         crystal = carom.NeighborList(cutoff=1.5, radii="sum", shifts=True, offsets=True, distances=True)
         crystal.set_cell(cell=np.diag([2, 0, 0]))
         self.assertTrue(crystal.update_between(CENTERS[:1], other_centers=CENTERS[1:2]))
+        self.same([len(crystal), crystal.skin(), crystal.stats().binned_balls, *crystal.neighbors(row=0)],
+                  [1, 0, 2, 0, 0])
         self.same([crystal.shifts()[:, 0], crystal.offsets()[:, 0], crystal.distances()],
                   [[-1, 0], [-1.25, 0.75], [1.25, 0.75]])
 
