@@ -23,9 +23,13 @@ namespace {
 void project(benchmark::State& state, const std::function<std::function<void()>(int threads)>& make_work) {
   constexpr std::size_t kCores = 64;
   const double seconds_alone = [work = make_work(1)] {
-    const parallel::Stopwatch watch;
-    work();
-    return watch.seconds();
+    double best = HUGE_VAL;
+    parallel::Stopwatch watch;
+    for (int run = 0; run < 3; ++run) {
+      work();
+      best = std::min(best, watch.lap());
+    }
+    return best;
   }();
   std::function<void()> work;
   {

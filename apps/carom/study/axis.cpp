@@ -11,14 +11,19 @@ namespace {
 
 constexpr double kMostLabels = 9;
 
-std::string label_for(double value) {
-  if (value == 0 || (value > 5e-4 && value < 1e6)) return fmt::format("{:g}", value);
+bool is_short(double value) { return value == 0 || (value > 5e-4 && value < 5e4); }
+
+std::string in_powers_of_ten(double value) {
   constexpr std::array kRaised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
   const auto exponent = static_cast<int>(std::floor(std::log10(value) + 1e-9));
   const std::string factor = fmt::format("{:.3g}", value / std::pow(10.0, exponent));
   std::string label = factor == "1" ? "10" : factor + "×10";
   for (const char digit : std::to_string(exponent)) label += digit == '-' ? "⁻" : kRaised[digit - '0'];
   return label;
+}
+
+std::string label_for(double value) {
+  return is_short(value) ? fmt::format("{:g}", value) : in_powers_of_ten(value);
 }
 
 }  // namespace
@@ -36,6 +41,11 @@ Axis::Axis(Kind kind, std::vector<double> values) : kind_(kind) {
   high_ = stretched(values.back()) + margin;
   kind == Kind::counts ? tick_values(values)
                        : tick_powers(kind == Kind::doublings ? 2 : 10, values.front(), values.back());
+  // One notation for the whole axis.
+  if (is_short(ticks_.front().value) && is_short(ticks_.back().value)) return;
+  for (Tick& tick : ticks_) {
+    if (!tick.label.empty()) tick.label = in_powers_of_ten(tick.value);
+  }
 }
 
 double Axis::stretched(double value) const { return kind_ == Kind::linear ? value : std::log10(value); }

@@ -82,8 +82,11 @@ Tiling TilePlanner<S>::choose(const Source<S>& source, const Members& members, s
   }
   if (S == Shape::ball) least.fill(least[0]);
   const auto tiling = [&](int doublings) { return doubled<S>(least, doublings, middle); };
-  return tiling(least_such_that(
-      [&](int doublings) { return fills_tiles(tiling(doublings), trial_size, enough, team); }));
+  const auto suits = [&](int doublings) { return fills_tiles(tiling(doublings), trial_size, enough, team); };
+  if (!members.are_rows()) return tiling(least_such_that(suits));
+  // A set mostly differs little from the previous one, and two trials then do.
+  if (!suits(doublings_) || (doublings_ > 0 && suits(doublings_ - 1))) doublings_ = least_such_that(suits);
+  return tiling(doublings_);
 }
 
 /// One member at random from each of `size` equal stretches.

@@ -41,6 +41,8 @@ class TilePlanner {
 
   parallel::Buffer<Sampled> sample_;
   TileTable trial_tiles_;
+  /// Those of the latest search of whole rows.
+  int doublings_ = 0;
 };
 
 }  // namespace carom::hash

@@ -39,6 +39,10 @@ double Projection::speedup(std::size_t cores) const {
   return total().duration.on(1) / total().duration.on(cores);
 }
 
+double Projection::speedup_over(double seconds, std::size_t cores) const {
+  return std::min(speedup(cores), seconds / total().duration.on(cores));
+}
+
 double Projection::bounded_speedup(std::size_t cores, double bandwidth) const {
   double seconds = 0;
   for (const StageCost& stage : stages)

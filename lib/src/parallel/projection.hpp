@@ -23,10 +23,8 @@ struct Projection {
   double serial_share() const;
   /// `cores` is one of Duration::kCores.
   double speedup(std::size_t cores) const;
-  /// The same over `seconds` that the undivided work really takes on one thread.
-  double speedup_over(double seconds, std::size_t cores) const {
-    return seconds / total().duration.on(cores);
-  }
+  /// The same over `seconds` that the undivided work really takes on one thread, if that is less.
+  double speedup_over(double seconds, std::size_t cores) const;
   /// As speedup(), if no stage is faster than its bytes can pass at `bandwidth`.
   double bounded_speedup(std::size_t cores, double bandwidth) const;
 
