@@ -149,7 +149,10 @@ void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decompositio
   skin_ = extremes_.fit(skin_, reach_, cell_);
   ranks.add_ghosts(balls, archive, reach_ + skin_);
 
-  const std::span<const Pair> pairs = search(balls);
+  std::span<const Pair> pairs = search(balls);
+  // A process may have come to a skin of its own. Hard balls take turns by candidates, and would wait for
+  // ever for one that only one side has.
+  if (const double least = ranks.least(skin_); std::exchange(skin_, least) != least) pairs = search(balls);
   candidate_count_ = pairs.size();
   std::optional<parallel::Stage> stage(std::in_place, "deal");
   patches_.extend(balls.size(), team.size());
@@ -169,7 +172,6 @@ void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decompositio
   });
   stage.reset();
 
-  skin_ = ranks.least(skin_);
   allowed_travel_ = extremes_.allowed_travel(skin_, reach_);
   thrifty ? archive.release(balls) : archive.clear(balls);
   if (thrifty) parallel::return_free_memory();
