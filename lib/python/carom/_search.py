@@ -231,9 +231,9 @@ class Detector:
                              other_maxes: ArrayLike, receive: Receiver, *, groups: Groups | None = None,
                              other_groups: Groups | None = None) -> None:
         """As stream_between, for boxes."""
-        sets = box_sets((mins, maxes, groups), (other_mins, other_maxes, other_groups))
+        first, second = box_sets((mins, maxes, groups), (other_mins, other_maxes, other_groups))
         with self._turn() as detector:
-            detector.stream_boxes(*sets, lambda block: receive(pairs_in(block)))
+            detector.stream_boxes(first, second, lambda block: receive(pairs_in(block)))
 
 
 @dataclass(frozen=True, eq=False)
