@@ -131,9 +131,10 @@ carom_status carom_detector_create(const carom_options* options, carom_detector*
                                    carom_error* error) {
   return guarded(error, [&] {
     required(detector, "detector") = nullptr;
-    if (options_of(options).cutoff != 0 || options_of(options).radii != carom::Radii::sum)
+    const carom::NeighborListOptions given = options_of(options);
+    if (given.cutoff != 0 || given.radii != carom::Radii::sum)
       throw carom::Error("cutoff and radii are only for a neighbor list; a detector of points takes margin");
-    *detector = new carom_detector{carom::Detector(options_of(options).search)};
+    *detector = new carom_detector{carom::Detector(given.search)};
   });
 }
 

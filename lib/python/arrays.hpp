@@ -137,6 +137,24 @@ py::tuple answer_all(const py::buffer& rows, const Ask& ask) {
   return py::make_tuple(block_of(std::move(all)), block_of(std::move(counts)));
 }
 
+template <class Solids, class Path>
+py::tuple all_hits(const Solids& solids, const py::buffer& rows) {
+  return answer_all<Path>(rows, [&](auto paths) { return solids.all_hits(paths); });
+}
+
+/// A miss has an infinite time.
+template <class Solids, class Path>
+Block first_hits(const Solids& solids, const py::buffer& rows) {
+  using SolidHit = typename decltype(solids.first_hit(Path{}))::value_type;
+  const Borrowed<Path> paths(rows);
+  return without_gil([&] {
+    std::vector<SolidHit> hits;
+    for (const auto& hit : solids.first_hit(paths.span()))
+      hits.push_back(hit.value_or(SolidHit{.id = ~Id{0}, .time = HUGE_VAL}));
+    return block_of(std::move(hits));
+  });
+}
+
 void bind_bodies(py::module_& module);
 void bind_lists(py::module_& module);
 void bind_shapes(py::module_& module);

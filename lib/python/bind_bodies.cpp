@@ -18,23 +18,6 @@ std::vector<Block> parts_of(const Bodies& bodies, Id id) {
   return parts;
 }
 
-template <class Path>
-py::tuple all_part_hits(const Bodies& bodies, const py::buffer& rows) {
-  return answer_all<Path>(rows, [&](auto paths) { return bodies.all_hits(paths); });
-}
-
-/// A miss has an infinite time.
-template <class Path>
-Block first_part_hits(const Bodies& bodies, const py::buffer& rows) {
-  const Borrowed<Path> paths(rows);
-  return without_gil([&] {
-    std::vector<PartHit> hits;
-    for (const auto& hit : bodies.first_hit(paths.span()))
-      hits.push_back(hit.value_or(PartHit{.id = ~Id{0}, .time = HUGE_VAL}));
-    return block_of(std::move(hits));
-  });
-}
-
 }  // namespace
 
 void bind_bodies(py::module_& module) {
@@ -49,10 +32,10 @@ void bind_bodies(py::module_& module) {
       .def("pose", [](const Bodies& bodies, Id id) { return block_of(std::vector{bodies.pose(id)}); })
       .def("hull", [](const Bodies& bodies, Id id) { return numbers_of(bodies.hull(id)); })
       .def("pairs", [](Bodies& bodies) { return without_gil([&] { return block_of(bodies.pairs()); }); })
-      .def("all_ray_hits", all_part_hits<Ray>)
-      .def("all_sweep_hits", all_part_hits<Sweep>)
-      .def("first_ray_hits", first_part_hits<Ray>)
-      .def("first_sweep_hits", first_part_hits<Sweep>);
+      .def("all_ray_hits", all_hits<Bodies, Ray>)
+      .def("all_sweep_hits", all_hits<Bodies, Sweep>)
+      .def("first_ray_hits", first_hits<Bodies, Ray>)
+      .def("first_sweep_hits", first_hits<Bodies, Sweep>);
 }
 
 }  // namespace carom::python

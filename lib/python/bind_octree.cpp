@@ -22,23 +22,6 @@ py::tuple nearest(const Octree& tree, const py::buffer& rows, std::size_t count,
   return answer_all<Vec3>(rows, [&](auto points) { return tree.nearest(points, count, to); });
 }
 
-template <class Path>
-py::tuple all_hits(const Octree& tree, const py::buffer& rows) {
-  return answer_all<Path>(rows, [&](auto paths) { return tree.all_hits(paths); });
-}
-
-/// A miss has an infinite time.
-template <class Path>
-Block first_hits(const Octree& tree, const py::buffer& rows) {
-  const Borrowed<Path> paths(rows);
-  return without_gil([&] {
-    std::vector<BallHit> hits;
-    for (const auto& hit : tree.first_hit(paths.span()))
-      hits.push_back(hit.value_or(BallHit{.id = ~Id{0}, .time = HUGE_VAL}));
-    return block_of(std::move(hits));
-  });
-}
-
 }  // namespace
 
 void bind_octree(py::module_& module) {
@@ -56,10 +39,10 @@ void bind_octree(py::module_& module) {
       .def("overlapping_balls", overlapping<Sphere>)
       .def("overlapping_boxes", overlapping<Box>)
       .def("nearest", nearest)
-      .def("all_ray_hits", all_hits<Ray>)
-      .def("all_sweep_hits", all_hits<Sweep>)
-      .def("first_ray_hits", first_hits<Ray>)
-      .def("first_sweep_hits", first_hits<Sweep>);
+      .def("all_ray_hits", all_hits<Octree, Ray>)
+      .def("all_sweep_hits", all_hits<Octree, Sweep>)
+      .def("first_ray_hits", first_hits<Octree, Ray>)
+      .def("first_sweep_hits", first_hits<Octree, Sweep>);
 }
 
 }  // namespace carom::python
