@@ -16,11 +16,13 @@ STANDS_ON: dict[str, list[str]] = {
     "generate": ["geometry"],
     "reduce": ["geometry"],
     "hash": ["reduce"],
-    "octree": ["geometry"],
+    "query": ["geometry"],
+    "octree": ["query"],
+    "bvh": ["query"],
     "search": ["hash", "octree"],
     "lists": ["search"],
     "bodies": ["search"],
-    "walls": ["search", "options"],
+    "walls": ["search", "bvh", "options"],
     "insertion": ["walls"],
     "dynamics/state": ["geometry"],
     "dynamics/neighbors": ["dynamics/state", "walls"],
@@ -40,7 +42,7 @@ STANDS_ON: dict[str, list[str]] = {
 # The public headers that bring in a layer's work. The rest hold plain data, which any layer may use.
 PUBLIC_HEADERS = {
     "generate": "generate", "octree": "octree", "detector": "search", "neighbor_list": "search",
-    "contacts": "search", "impacts": "search", "bodies": "bodies", "world": "dynamics/step",
+    "contacts": "search", "impacts": "search", "bvh": "bvh", "bodies": "bodies", "world": "dynamics/step",
     "io": "io/stream", "mpi": "mpi", "carom": "mpi",
 }
 # For each library's headers, the only files under lib that may include them.

@@ -54,6 +54,9 @@ int main(int argc, char** argv) try {
 #ifdef CAROM_MPI_COMMAND
   carom::benchmarks::register_ranks();
 #endif
+#ifdef CAROM_HAS_EMBREE
+  carom::benchmarks::register_versus_query_peers();
+#endif
 #ifdef CAROM_HAS_NANOFLANN
   carom::benchmarks::register_versus_nanoflann();
   carom::benchmarks::register_lists();

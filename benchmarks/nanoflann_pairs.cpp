@@ -8,6 +8,7 @@
 #include <nanoflann.hpp>
 
 #include "geometry/contact_rule.hpp"
+#include "query_peers.hpp"
 
 namespace carom::benchmarks {
 namespace {
@@ -128,6 +129,24 @@ void nanoflann_rows(std::span<const Point> points, float radius, std::vector<std
                         tree.findNeighbors(others, points[row].data(), {});
                       }
                     });
+}
+
+struct NanoflannTree::Impl {
+  explicit Impl(std::span<const BallRecord> balls) : cloud{balls} {}
+
+  Cloud<BallRecord> cloud;
+  Tree<BallRecord> tree{3, cloud, nanoflann::KDTreeSingleIndexAdaptorParams(kLeafSize)};
+};
+
+NanoflannTree::NanoflannTree(std::span<const BallRecord> balls) : impl_(std::make_unique<Impl>(balls)) {}
+NanoflannTree::~NanoflannTree() = default;
+
+void NanoflannTree::nearest(std::span<const Vec3> points, std::size_t count, Row* rows,
+                            double* squares) const {
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    const std::array point{points[k].x, points[k].y, points[k].z};
+    impl_->tree.knnSearch(point.data(), count, rows + k * count, squares + k * count);
+  }
 }
 
 }  // namespace carom::benchmarks

@@ -1,71 +1,84 @@
 #include <benchmark/benchmark.h>
 
-#include <limits>
 #include <string>
-#include <vector>
 
+#include "carom/bvh.hpp"
 #include "carom/generate.hpp"
 #include "carom/octree.hpp"
-#include "numeric/random.hpp"
+#include "generate/sets.hpp"
+#include "query_set.hpp"
 #include "suites.hpp"
+#include "turns.hpp"
 
 namespace carom::benchmarks {
 namespace {
 
 constexpr std::size_t kTimedQueries = 20'000;
 
-/// Query k of each kind starts at the same place, which is random, so that the cache is of little help.
-struct Queries {
-  explicit Queries(const Balls& scene) {
-    for (std::size_t k = 0; k < kTimedQueries; ++k) {
-      Random random(1, k);
-      const auto any_of = [&](const std::vector<double>& column) {
-        return column[random.bits() % column.size()];
-      };
-      const Vec3 start{any_of(scene.x), any_of(scene.y), any_of(scene.z)};
-      points.push_back(start);
-      balls.push_back({start, any_of(scene.radius)});
-      rays.push_back({start, random.normal_vector()});
-      sweeps.push_back({balls.back(), rays.back().direction, std::numeric_limits<double>::infinity()});
-    }
-  }
-
-  std::vector<Vec3> points;
-  std::vector<Sphere> balls;
-  std::vector<Ray> rays;
-  std::vector<Sweep> sweeps;
-};
-
-using Ask = std::size_t (*)(const Octree&, const Queries&);
-
-void time_queries(benchmark::State& state, Ask ask) {
-  const Balls scene = generate("uniform", state.range(0));
-  const Octree tree(scene);
-  const Queries queries(scene);
-  for ([[maybe_unused]] const auto iteration : state) benchmark::DoNotOptimize(ask(tree, queries));
-  state.counters["query_rate"] = {kTimedQueries, benchmark::Counter::kIsIterationInvariantRate};
-}
-
-void register_query(const std::string& name, Ask ask) {
-  benchmark::RegisterBenchmark(("queries/" + name).c_str(), time_queries, ask)
+template <class Ask>
+void register_query(const std::string& name, const Ask& ask) {
+  const auto run = [=](benchmark::State& state) {
+    const Balls scene = generate("uniform", state.range(0));
+    const Bvh bvh(scene);
+    const Octree octree(scene);
+    const QuerySet queries(scene, kTimedQueries);
+    time_in_turns(state, [&] { ask(bvh, queries); }, "octree", [&] { ask(octree, queries); });
+    state.counters["queries"] = kTimedQueries;
+  };
+  benchmark::RegisterBenchmark(("queries/" + name).c_str(), run)
       ->ArgName("balls")
       ->Arg(kFewBalls)
       ->Arg(kManyBalls)
       ->Iterations(3)
-      ->UseRealTime();
+      ->UseManualTime();
+}
+
+/// Each ball moves by a fortieth of its diameter along each axis.
+void refit_cost(benchmark::State& state, const char* scene) {
+  Balls balls = generate(scene, state.range(0));
+  Bvh tree(BallView(balls), {.threads = 1});
+  Random random(2, 0);
+  for (std::vector<double>* column : {&balls.x, &balls.y, &balls.z}) {
+    for (double& coordinate : *column) coordinate += 0.025 * random.normal();
+  }
+  time_in_turns(
+      state, [&] { state.counters["rebuilt"] = tree.refit(BallView(balls)) ? 1 : 0; }, "build",
+      [&] { Bvh(BallView(balls), {.threads = 1}); });
+}
+
+/// Rays and the 8 nearest in an awkward scene, in turns with `uniform`.
+void awkward_queries(benchmark::State& state, const std::string& scene) {
+  const auto asker = [](const std::string& name) {
+    const Balls balls = generate(name, kManyBalls / 10);
+    return [tree = Bvh(balls), queries = QuerySet(balls, kTimedQueries)] {
+      tree.first_hit(queries.rays);
+      tree.nearest(queries.points, 8);
+    };
+  };
+  time_in_turns(state, asker("uniform"), "scene", asker(scene));
 }
 
 }  // namespace
 
 void register_queries() {
-  register_query("overlap",
-                 [](const Octree& tree, const Queries& all) { return tree.overlapping(all.balls).size(); });
-  register_query("ray",
-                 [](const Octree& tree, const Queries& all) { return tree.first_hit(all.rays).size(); });
-  register_query("sweep",
-                 [](const Octree& tree, const Queries& all) { return tree.first_hit(all.sweeps).size(); });
-  register_query("nearest",
-                 [](const Octree& tree, const Queries& all) { return tree.nearest(all.points, 8).size(); });
+  register_query("overlap", [](const auto& tree, const QuerySet& all) { tree.overlapping(all.balls); });
+  register_query("ray", [](const auto& tree, const QuerySet& all) { tree.first_hit(all.rays); });
+  register_query("sweep", [](const auto& tree, const QuerySet& all) { tree.first_hit(all.sweeps); });
+  register_query("nearest", [](const auto& tree, const QuerySet& all) { tree.nearest(all.points, 8); });
+  for (const char* scene : {"uniform", "clusters"}) {
+    benchmark::RegisterBenchmark((std::string("bvh_refit/") + scene).c_str(), refit_cost, scene)
+        ->ArgName("balls")
+        ->Arg(kFewBalls)
+        ->Arg(kManyBalls)
+        ->Iterations(9)
+        ->UseManualTime();
+  }
+  for (const GeneratedSet& kind : generated_sets()) {
+    const std::string scene(kind.name);
+    benchmark::RegisterBenchmark(("bvh_scenes/" + scene).c_str(), awkward_queries, scene)
+        ->Iterations(3)
+        ->UseManualTime();
+  }
 }
 
 }  // namespace carom::benchmarks

@@ -51,8 +51,12 @@ void register_ranks();
 /// octree_update: moving the balls of an Octree a little, beside building it anew.
 void register_octree();
 
-/// queries/KIND: batches of queries on an Octree of `uniform`.
+/// queries/KIND: batches on a Bvh of `uniform`, in turns with an Octree. bvh_refit/SCENE: in turns with a
+/// build. bvh_scenes/SCENE: queries in turns with those in `uniform`.
 void register_queries();
+
+/// bvh_versus/WORK/SCENE: one thread, in turns with nanoflann or Embree. A run throws if the answers differ.
+void register_versus_query_peers();
 
 /// versus_nanoflann/SCENE and octree_versus_nanoflann: a method and nanoflann in turns. A run throws if their
 /// pairs differ.

@@ -56,6 +56,7 @@ endforeach()
 set_tests_properties(golden golden.sse4 golden.scalar PROPERTIES LABELS not_sanitized)
 
 add_subdirectory(bodies)
+add_subdirectory(bvh)
 add_subdirectory(contacts)
 add_subdirectory(containment)
 add_subdirectory(dynamics)

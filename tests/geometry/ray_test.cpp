@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "error_message.hpp"
-#include "geometry/flight.hpp"
+#include "query/flight.hpp"
 #include "scatter.hpp"
 
 namespace carom::test {

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "octree/query_kinds.hpp"
 #include "octree/walk.hpp"
+#include "query/kinds.hpp"
 #include "scatter.hpp"
 
 namespace carom::test {
@@ -16,18 +16,23 @@ void expect_queries_to_see_few(const Balls& balls) {
   tree.assign(balls, {}, rule);
   const auto expect_few = [](std::size_t offers) { EXPECT_LT(offers, kBallsToQuery / 20); };
   for (const Vec3 start : {Vec3{1, 2, 0}, Vec3{-90, 70, 100}}) {
-    const Flight flight(Sweep{{start, 0.3}, Vec3{3, 1, 0} - start, 1e9});
-    octree::OverlapQuery ball(Sphere{start, 2}, rule);
-    octree::OverlapQuery box(grown(Box{start, start}, 2), rule);
-    octree::FirstHitQuery first(flight, [](Id) { return true; });
-    octree::NearestQuery nearest(start, 10, DistanceTo::surface);
-    octree::AllHitsQuery all(flight);
+    const Sweep sweep{{start, 0.3}, Vec3{3, 1, 0} - start, 1e9};
+    const auto accept_all = [](Id) { return true; };
+    std::vector<Id> ids;
+    std::vector<NearBall> near;
+    std::vector<BallHit> hits;
+    query::Overlap ball(Sphere{start, 2}, rule, ids);
+    query::Overlap box(grown(Box{start, start}, 2), rule, ids);
+    query::FirstHit first(sweep, accept_all, false);
+    query::Nearest nearest(start, 10, DistanceTo::surface, kAnyDistance, near);
+    query::AllHits all(sweep, hits);
     expect_few(walk_all(tree, ball));
     expect_few(walk_all(tree, box));
     expect_few(walk_best_first(tree, first));
     expect_few(walk_best_first(tree, nearest));
     EXPECT_LT(walk_all(tree, all), kBallsToQuery / 10);
-    EXPECT_EQ(nearest.result().size(), 10U);
+    nearest.settle();
+    EXPECT_EQ(near.size(), 10U);
   }
 }
 

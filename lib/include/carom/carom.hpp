@@ -2,11 +2,13 @@
 
 // The whole core library, but for <carom/eigen.hpp>, which is slow to compile.
 
+#include "carom/answers.hpp"
 #include "carom/ball_view.hpp"
 #include "carom/balls.hpp"
 #include "carom/bodies.hpp"
 #include "carom/box.hpp"
 #include "carom/box_view.hpp"
+#include "carom/bvh.hpp"
 #include "carom/column.hpp"
 #include "carom/contact_key.hpp"
 #include "carom/contacts.hpp"

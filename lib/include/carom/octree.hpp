@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "carom/answers.hpp"
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
 #include "carom/empty_braces.hpp"
@@ -37,29 +38,6 @@ struct OctreeOptions {
   std::uint64_t max_pairs = std::uint64_t{1} << 28;
 };
 
-/// A Hit, and the ball that was hit.
-struct BallHit {
-  Id id = 0;
-  double time = 0;
-  Vec3 point{};
-  Vec3 normal{};
-
-  friend constexpr bool operator==(const BallHit&, const BallHit&) = default;
-};
-
-/// What the distance from a point to a ball is measured to.
-enum class DistanceTo : unsigned char {
-  surface,  ///< Negative inside the ball.
-  center,
-};
-
-struct NearBall {
-  Id id = 0;
-  double distance = 0;
-
-  friend constexpr bool operator==(const NearBall&, const NearBall&) = default;
-};
-
 /// One cube of an Octree, as a visitor sees it.
 struct OctreeCube {
   /// Along an axis on which the input is flat, the extent of the balls.
@@ -78,9 +56,8 @@ struct OctreeCube {
 /// nothing.
 class CAROM_API Octree {
  public:
-  /// Whether a ball can be hit; an empty filter accepts all. In a batch it is told the query's place too.
-  using Filter = std::function<bool(Id)>;
-  using BatchFilter = std::function<bool(std::size_t query, Id)>;
+  using Filter = HitFilter;
+  using BatchFilter = BatchHitFilter;
 
   /// An empty tree. Throws Error for an option out of range.
   explicit Octree(const OctreeOptions& options = {});
@@ -132,11 +109,15 @@ class CAROM_API Octree {
   /// The earliest hit on a ball that `accept` lets through. One that touches at the start has time 0.
   std::optional<BallHit> first_hit(const Ray& ray, const Filter& accept = {}) const;
   std::optional<BallHit> first_hit(const Sweep& sweep, const Filter& accept = {}) const;
+  /// Whether there is such a hit, which is quicker to tell.
+  bool any_hit(const Ray& ray, const Filter& accept = {}) const;
+  bool any_hit(const Sweep& sweep, const Filter& accept = {}) const;
   /// The first touch of each ball on the way, by time.
   std::vector<BallHit> all_hits(const Ray& ray) const;
   std::vector<BallHit> all_hits(const Sweep& sweep) const;
-  /// The `count` nearest balls, or all if there are fewer, by distance.
-  std::vector<NearBall> nearest(Vec3 point, std::size_t count, DistanceTo to = DistanceTo::surface) const;
+  /// The `count` nearest balls, or all if there are fewer, by distance. None is farther than `within`.
+  std::vector<NearBall> nearest(Vec3 point, std::size_t count, DistanceTo to = DistanceTo::surface,
+                                double within = kAnyDistance) const;
 
   // The same for many queries, in parallel. Answer k is for query k. `accept` is called from several threads
   // at once. An Error names the first bad query.
@@ -147,10 +128,13 @@ class CAROM_API Octree {
                                                 const BatchFilter& accept = {}) const;
   std::vector<std::optional<BallHit>> first_hit(std::span<const Sweep> sweeps,
                                                 const BatchFilter& accept = {}) const;
+  std::vector<bool> any_hit(std::span<const Ray> rays, const BatchFilter& accept = {}) const;
+  std::vector<bool> any_hit(std::span<const Sweep> sweeps, const BatchFilter& accept = {}) const;
   std::vector<std::vector<BallHit>> all_hits(std::span<const Ray> rays) const;
   std::vector<std::vector<BallHit>> all_hits(std::span<const Sweep> sweeps) const;
   std::vector<std::vector<NearBall>> nearest(std::span<const Vec3> points, std::size_t count,
-                                             DistanceTo to = DistanceTo::surface) const;
+                                             DistanceTo to = DistanceTo::surface,
+                                             double within = kAnyDistance) const;
 
  private:
   std::vector<Id> overlapping_box(const Box& box) const;

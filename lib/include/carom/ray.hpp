@@ -50,4 +50,16 @@ CAROM_API std::optional<Hit> first_hit(const Ray& ray, const Box& target);
 CAROM_API std::optional<Hit> first_hit(const Sweep& sweep, const Sphere& target);
 CAROM_API std::optional<Hit> first_hit(const Sweep& sweep, const Box& target);
 
+namespace detail {
+CAROM_API std::optional<Hit> first_hit_on_triangle(const Ray& ray, const Triangle& target);
+CAROM_API std::optional<Hit> first_hit_on_triangle(const Sweep& sweep, const Triangle& target);
+}  // namespace detail
+
+/// The same for a Ray or a Sweep, and a triangle. The normal is on the side that the path comes from. No path
+/// slips between triangles that share an edge or a corner.
+template <class Path, std::same_as<Triangle> Corners>
+std::optional<Hit> first_hit(const Path& path, const Corners& target) {
+  return detail::first_hit_on_triangle(path, target);
+}
+
 }  // namespace carom

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -20,15 +22,21 @@ struct Sphere {
   friend constexpr bool operator==(const Sphere&, const Sphere&) = default;
 };
 
+/// Thin, and solid from both sides. Its corners may coincide.
+using Triangle = std::array<Vec3, 3>;
+
 /// Whether two solids touch or overlap, by the rule that searches follow. Of the options, `strict`,
 /// `margin` and `domain` count. A ball touches a box if it touches the box's nearest point.
-/// Like everything here, throws Error for a number out of range, and for a box in a periodic domain.
+/// Like everything here, throws Error for a number out of range, and for a box or triangle in a periodic
+/// domain.
 CAROM_API bool touch(const Sphere& a, const Sphere& b, const SearchOptions& options = {});
 
 namespace detail {
 CAROM_API bool box_touches(const Box& a, const Box& b, const SearchOptions& options);
 CAROM_API bool box_touches(const Box& a, const Sphere& b, const SearchOptions& options);
 CAROM_API bool touches_box(const Sphere& a, const Box& b, const SearchOptions& options);
+CAROM_API bool touches_triangle(const Sphere& a, const Triangle& b, const SearchOptions& options);
+CAROM_API bool touches_triangle(const Box& a, const Triangle& b, const SearchOptions& options);
 }  // namespace detail
 
 /// Templates, so that `{center, radius}` is a ball, though a box could be spelled so too.
@@ -43,6 +51,11 @@ bool touch(const Box& a, const Sphere& b, const SearchOptions& options = {}) {
 template <class = void>
 bool touch(const Sphere& a, const Box& b, const SearchOptions& options = {}) {
   return detail::touches_box(a, b, options);
+}
+/// `a` is a Sphere or a Box.
+template <class Solid, std::same_as<Triangle> Corners>
+bool touch(const Solid& a, const Corners& b, const SearchOptions& options = {}) {
+  return detail::touches_triangle(a, b, options);
 }
 
 /// The first axis (0 for x, 1 for y, 2 for z) along which two boxes are apart, or none if they touch.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <limits>
 #include <variant>
@@ -9,6 +8,7 @@
 #include "carom/export.h"
 #include "carom/pose.hpp"
 #include "carom/region.hpp"
+#include "carom/shapes.hpp"
 #include "carom/unstated.hpp"
 #include "carom/vec3.hpp"
 
@@ -22,8 +22,6 @@ struct Plane {
   Vec3 point{};
   Vec3 normal{};
 };
-
-using Triangle = std::array<Vec3, 3>;
 
 /// Triangles in any order and winding. They are scaled about the origin, and then placed by `pose`.
 struct Mesh {

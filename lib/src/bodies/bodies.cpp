@@ -5,10 +5,10 @@
 #include "bodies/part_hits.hpp"
 #include "bodies/part_pairs.hpp"
 #include "carom/detector.hpp"
-#include "geometry/flight.hpp"
 #include "geometry/shape_limits.hpp"
-#include "octree/answer_each.hpp"
 #include "parallel/float_mode.hpp"
+#include "query/batch.hpp"
+#include "query/flight.hpp"
 
 namespace carom {
 namespace {
@@ -39,7 +39,7 @@ std::vector<PartHit> all_hits_on(const bodies::BodySet& set, const Path& path) {
 template <class Path>
 auto first_hit_of_each(const bodies::BodySet& set, std::span<const Path> paths, int threads,
                        const Bodies::BatchFilter& accept) {
-  return octree::answer_each(paths.size(), threads, [&](std::size_t k) {
+  return query::Batch<Path>{paths, parallel::Team(threads)}.answer_each([&](std::size_t k) {
     return bodies::first_part_hit(set, checked_sweep(paths[k]),
                                   [&](Id id) { return !accept || accept(k, id); });
   });
@@ -47,9 +47,8 @@ auto first_hit_of_each(const bodies::BodySet& set, std::span<const Path> paths, 
 
 template <class Path>
 auto all_hits_of_each(const bodies::BodySet& set, std::span<const Path> paths, int threads) {
-  return octree::answer_each(paths.size(), threads, [&](std::size_t k) {
-    return bodies::all_part_hits(set, checked_sweep(paths[k]));
-  });
+  return query::Batch<Path>{paths, parallel::Team(threads)}.answer_each(
+      [&](std::size_t k) { return bodies::all_part_hits(set, checked_sweep(paths[k])); });
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 #include "bodies/oriented_boxes.hpp"
 #include "carom/error.hpp"
-#include "geometry/flight.hpp"
 #include "geometry/shape_limits.hpp"
+#include "query/flight.hpp"
 
 namespace carom::bodies {
 namespace {

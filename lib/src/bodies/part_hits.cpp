@@ -3,8 +3,8 @@
 #include <tuple>
 #include <utility>
 
-#include "octree/query_kinds.hpp"
 #include "octree/walk.hpp"
+#include "query/kinds.hpp"
 
 namespace carom::bodies {
 
@@ -35,7 +35,7 @@ struct FirstPartQuery {
   std::optional<PartHit> first{};
 
   std::optional<double> least_score(const Box& bounds) const { return flight.earliest(bounds); }
-  double worst_score() const { return first ? first->time : octree::kUnbounded; }
+  double worst_score() const { return first ? first->time : HUGE_VAL; }
   bool reaches(const Box& bounds) const {
     const auto time = least_score(bounds);
     return time && *time <= worst_score();
@@ -71,7 +71,8 @@ std::optional<PartHit> first_part_hit(const BodySet& set, const Sweep& sweep,
 std::vector<PartHit> all_part_hits(const BodySet& set, const Sweep& sweep) {
   AllPartsQuery query{sweep};
   octree::walk_all(set, query);
-  return octree::in_order_once_each(std::move(query.found), earlier);
+  query::sort_once_each(query.found, earlier);
+  return std::move(query.found);
 }
 
 }  // namespace carom::bodies

@@ -57,8 +57,7 @@ Vec3 ritter_center(const BallView& points) {
 Sphere ball_about(Vec3 center, const BallView& points) {
   const Vec3 farthest = farthest_point(points, center);
   Sphere ball{center, length(farthest - center)};
-  while (!touch(ContactRule({}), ball, Sphere{farthest, 0}))
-    ball.radius = std::nextafter(ball.radius, HUGE_VAL);
+  while (!touch(kPlainRule, ball, Sphere{farthest, 0})) ball.radius = std::nextafter(ball.radius, HUGE_VAL);
   return ball;
 }
 

@@ -47,6 +47,7 @@ class ContactRule {
   /// both have this radius.
   double outer_radius(double radius) const { return (radius + 0.5 * margin_) * kRounding + kLeastRounding; }
 
+  bool is_strict() const { return strict_; }
   double margin() const { return margin_; }
   const PeriodicCell& cell() const { return cell_; }
 
@@ -60,9 +61,16 @@ class ContactRule {
  private:
   bool within(double distance, double reach) const { return strict_ ? distance < reach : distance <= reach; }
 
+  friend constexpr ContactRule plain_rule();
+  constexpr ContactRule() = default;
+
   PeriodicCell cell_;
-  double margin_;
-  bool strict_;
+  double margin_ = 0;
+  bool strict_ = false;
 };
+
+constexpr ContactRule plain_rule() { return {}; }
+/// In open space, with no margin, and not strict.
+inline constexpr ContactRule kPlainRule = plain_rule();
 
 }  // namespace carom

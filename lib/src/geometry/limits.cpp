@@ -47,6 +47,7 @@ void check_times(double start, double stop, const std::string& name) {
 }
 
 void check_vector(std::string_view name, Vec3 value) {
+  if (is_point(value)) return;
   for (std::size_t axis = 0; axis < 3; ++axis)
     check_coordinate(std::string(name) + ' ' + "xyz"[axis], value[axis]);
 }

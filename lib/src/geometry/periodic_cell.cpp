@@ -30,7 +30,7 @@ PeriodicCell::PeriodicCell(const Domain& domain)
                       {domain.xz, domain.yz, domain.period.z}}},
       origin_(domain.origin),
       is_open_(domain.period == Vec3{}) {
-  // Every query of a shape makes one of these.
+  // Every test of two shapes makes one of these.
   if (domain == Domain{}) return;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::string name = std::string("the period along ") + "xyz"[axis];

@@ -22,8 +22,10 @@ class PeriodicCell {
   /// they are, so that a period of 1e30 costs them no precision, and the faces miss round coordinates.
   static constexpr double kStartBeforeZero = 0.37;
 
+  /// Open space.
+  constexpr PeriodicCell() = default;
   /// Throws Error for a number out of range.
-  explicit PeriodicCell(const Domain& domain = {});
+  explicit PeriodicCell(const Domain& domain);
 
   bool is_open() const { return is_open_; }
   bool repeats(std::size_t axis) const { return period(axis) > 0; }
@@ -108,12 +110,12 @@ class PeriodicCell {
 
   Vec3 in_upright_edges(Vec3 offset) const;
 
-  std::array<Vec3, 3> upright_edges_, edges_;
+  std::array<Vec3, 3> upright_edges_{}, edges_{};
   Frame frame_{{}, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
   bool is_turned_ = false;
   Vec3 widths_{HUGE_VAL, HUGE_VAL, HUGE_VAL};
   Vec3 origin_;
-  bool is_open_;
+  bool is_open_ = true;
   double extent_ = 0;
 };
 

@@ -39,6 +39,10 @@ void check_shape(std::string_view name, const Box& box) {
   }
 }
 
+void check_shape(std::string_view name, const Triangle& triangle) {
+  for (const Vec3 corner : triangle) check_member(name, "corner", corner);
+}
+
 void check_path(std::string_view name, const Ray& ray) {
   check_member(name, "origin", ray.origin);
   check_member(name, "direction", ray.direction);

@@ -19,6 +19,7 @@ inline bool is_box(const Box& box) {
 /// Throw Error as "<name>: radius is -0.5; it must be ...". They allocate nothing unless they throw.
 void check_shape(std::string_view name, const Sphere& ball);
 void check_shape(std::string_view name, const Box& box);
+void check_shape(std::string_view name, const Triangle& triangle);
 void check_path(std::string_view name, const Ray& ray);
 void check_path(std::string_view name, const Sweep& sweep);
 

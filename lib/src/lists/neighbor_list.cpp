@@ -69,7 +69,7 @@ class NeighborList::Impl {
   }
 
   const NeighborListOptions options;
-  lists::Lattice lattice;
+  Lattice lattice;
   lists::Holdable<lists::Rows> rows;
   lists::EntryGeometry geometry;
   double skin = 0;
@@ -95,7 +95,7 @@ class NeighborList::Impl {
   }
 
   /// The same object as `lattice` if the two are equal, which spares work for each ball.
-  const lists::Lattice& searched_lattice() const {
+  const Lattice& searched_lattice() const {
     return searched_lattice_ == lattice ? lattice : searched_lattice_;
   }
 
@@ -207,7 +207,7 @@ class NeighborList::Impl {
   std::array<lists::Sites, 2> sites_;
   /// At the latest search.
   Sizes sizes_;
-  lists::Lattice searched_lattice_;
+  Lattice searched_lattice_;
   lists::RowBuilder builder_;
 };
 
@@ -227,7 +227,7 @@ bool NeighborList::update_between(const BallView& first, const BallView& second)
 
 void NeighborList::set_cell(const Cell& cell) {
   const parallel::StandardFloatMode mode;
-  impl_->lattice = lists::Lattice(cell);
+  impl_->lattice = Lattice(cell);
 }
 
 std::size_t NeighborList::size() const { return starts().size() - 1; }
@@ -270,7 +270,7 @@ Vec3 NeighborList::offset(Vec3 from, Vec3 to) const {
   // This is called for every pair, and a change of mode costs more than the rest of it.
   std::optional<parallel::StandardFloatMode> mode;
   if (std::fegetround() != FE_TONEAREST) mode.emplace();
-  const lists::Lattice& lattice = impl_->lattice;
+  const Lattice& lattice = impl_->lattice;
   return lattice.is_open() ? to - from : lattice.moved(to - from, -lattice.nearest_shift(to - from));
 }
 

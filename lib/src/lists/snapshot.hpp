@@ -6,7 +6,7 @@
 #include "carom/ball_view.hpp"
 #include "carom/shapes.hpp"
 #include "geometry/largest_radii.hpp"
-#include "lists/lattice.hpp"
+#include "geometry/lattice.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
 #include "search/travel.hpp"

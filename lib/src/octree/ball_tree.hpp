@@ -7,16 +7,10 @@
 
 #include "carom/balls.hpp"
 #include "carom/shapes.hpp"
-#include "geometry/contact_rule.hpp"
+#include "geometry/shape_math.hpp"
 #include "octree/tree.hpp"
 
 namespace carom::octree {
-
-/// The box that stands for a ball. Its faces are rounded to nearest: that keeps their order, so the boxes of
-/// balls that touch do meet, but a face may lie half an ulp inside the ball.
-inline Box outer_box(const Sphere& ball, const ContactRule& rule) {
-  return grown({ball.center, ball.center}, rule.outer_radius(ball.radius));
-}
 
 /// A tree of balls that are named by ids. It trusts its caller, as Tree does.
 class BallTree {

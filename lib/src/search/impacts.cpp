@@ -5,7 +5,6 @@
 #include <string>
 
 #include "carom/error.hpp"
-#include "geometry/flight.hpp"
 #include "geometry/group_filter.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/problem_limits.hpp"
@@ -14,6 +13,7 @@
 #include "parallel/float_mode.hpp"
 #include "parallel/key_sort.hpp"
 #include "parallel/per_worker.hpp"
+#include "query/flight.hpp"
 #include "search/swept_search.hpp"
 
 namespace carom {

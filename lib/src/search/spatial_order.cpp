@@ -2,10 +2,10 @@
 
 #include "carom/neighbor_list.hpp"
 #include "geometry/limits.hpp"
+#include "geometry/morton.hpp"
 #include "numeric/mix.hpp"
 #include "parallel/float_mode.hpp"
 #include "parallel/key_sort.hpp"
-#include "search/morton.hpp"
 
 namespace carom {
 namespace {

@@ -1,7 +1,6 @@
 target_sources(
   carom_objects
   PRIVATE box_walls.cpp
-          facet.cpp
           frustum.cpp
           moved_wall.cpp
           moving_wall.cpp

@@ -4,9 +4,9 @@
 #include <numbers>
 
 #include "carom/error.hpp"
+#include "geometry/facet.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/shape_math.hpp"
-#include "walls/facet.hpp"
 
 namespace carom::walls {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "carom/region.hpp"
-#include "walls/closest_point.hpp"
+#include "walls/rim_points.hpp"
 
 namespace carom::walls {
 

@@ -81,8 +81,9 @@ void WallParts::take(const Mesh& mesh, const std::string& name) {
     if (const auto facet = Facet::of(placed)) facets.push_back(*facet);
   }
   if (facets.empty()) throw Error(name + ": the mesh has no triangle with an area");
-  bounds_ = facets.front().bounds();
-  for (const Facet& facet : facets) bounds_ = joined(bounds_, facet_bounds_.emplace_back(facet.bounds()));
+  bounds_ = bounds_of(facets.front().corners);
+  for (const Facet& facet : facets)
+    bounds_ = joined(bounds_, facet_bounds_.emplace_back(bounds_of(facet.corners)));
   size_ = static_cast<std::uint32_t>(facets.size());
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "carom/wall.hpp"
-#include "walls/facet.hpp"
+#include "geometry/facet.hpp"
 #include "walls/frustum.hpp"
 
 namespace carom::walls {

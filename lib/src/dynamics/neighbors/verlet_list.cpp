@@ -7,10 +7,10 @@
 #include "carom/error.hpp"
 #include "dynamics/neighbors/history_carry.hpp"
 #include "geometry/limits.hpp"
+#include "geometry/morton.hpp"
 #include "parallel/arrays.hpp"
 #include "parallel/merge_blocks.hpp"
 #include "parallel/stage.hpp"
-#include "search/morton.hpp"
 
 namespace carom::dynamics {
 namespace {

@@ -38,7 +38,7 @@ void Backstop::watch(const Setup& setup, const Walls& walls, std::span<const Pat
             const walls::MovingWall& wall = walls.all()[near.wall];
             walls::for_each_image(wall, setup.cell, ball.center, ball.radius, [&](Vec3 image) {
               const Vec3 start = wall.point_home(image);
-              const walls::ClosestPoint closest = wall.parts().closest_point(near.part, start);
+              const ClosestPoint closest = wall.parts().closest_point(near.part, start);
               if (closest.distance > kOnTheWall * ball.radius && closest.distance < ball.radius)
                 found.push_back(
                     {slot, near.wall, near.part, image - ball.center, start, closest, ball.center});

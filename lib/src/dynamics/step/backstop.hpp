@@ -46,7 +46,7 @@ class Backstop {
     Vec3 to_image;
     /// In the coordinates of the wall's parts.
     Vec3 start;
-    walls::ClosestPoint closest;
+    ClosestPoint closest;
     /// Of the center, in the world.
     Vec3 from;
     /// What the wall has given the ball.

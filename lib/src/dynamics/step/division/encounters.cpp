@@ -74,7 +74,7 @@ Need Encounters::with_wall(const Mover& ball, std::uint32_t number, std::uint32_
   const bool is_convex = !std::holds_alternative<walls::Frustum>(wall.parts().shape()) && !turns;
   Need need;
   walls::for_each_image(wall, setup_.cell, center, reach_of_images(wall, ball), [&](Vec3 image) {
-    const walls::ClosestPoint closest = wall.parts().closest_point(part, wall.point_home(image));
+    const ClosestPoint closest = wall.parts().closest_point(part, wall.point_home(image));
     const double gap = closest.distance - radius;
     const Vec3 normal = wall.direction_out(closest.normal);
     const double closing = -dot(ball.motion.velocity, normal);

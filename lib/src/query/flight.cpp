@@ -1,9 +1,9 @@
-#include "geometry/flight.hpp"
+#include "query/flight.hpp"
 
 namespace carom {
 
 std::optional<Hit> Flight::first_touch(const Box& target) const {
-  if (touch(rule_, target, ball_)) return hit_at_start(target);
+  if (touch(kPlainRule, target, ball_)) return hit_at_start(target);
   const Box box = from_start(target);
   auto entry = enter_box(grown(box, ball_.radius));
   if (ball_.radius > 0 && in_time(entry)) entry = enter_rounded_box(box);
@@ -19,9 +19,7 @@ std::optional<Hit> Flight::first_touch(const Box& target) const {
 /// overlap, so rounding opens no crack between them.
 std::optional<Flight::Entry> Flight::enter_rounded_box(const Box& box) const {
   std::optional<Entry> first;
-  const auto offer = [&](const std::optional<Entry>& entry) {
-    if (entry && (!first || entry->steps < first->steps)) first = entry;
-  };
+  const auto offer = [&](const std::optional<Entry>& entry) { keep_earlier(first, entry); };
   for (std::size_t axis = 0; axis < 3; ++axis) {
     Vec3 thickness;
     thickness[axis] = ball_.radius;
@@ -42,9 +40,6 @@ std::optional<Flight::Entry> Flight::enter_rounded_box(const Box& box) const {
 
 /// The side of the cylinder about the edge along `axis`, on which `corner` is 0.
 std::optional<Flight::Entry> Flight::enter_edge(const Box& box, Vec3 corner, std::size_t axis) const {
-  // A path this nearly parallel drifts by far less than an ulp along the edge, and its squares may underflow.
-  constexpr double kLeastDrift = 0x1p-100;
-
   Vec3 drift = step_;
   drift[axis] = 0;
   if (largest_component(drift) < kLeastDrift) return std::nullopt;

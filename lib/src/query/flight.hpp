@@ -26,7 +26,7 @@ class Flight {
   explicit Flight(const Sweep& sweep)
       : ball_(sweep.ball),
         duration_(std::min(sweep.duration, std::numeric_limits<double>::max())),
-        pace_(sweep.velocity == Vec3{} ? 1 : std::scalbn(1.0, std::ilogb(largest_component(sweep.velocity)))),
+        pace_(sweep.velocity == Vec3{} ? 1 : power_of_two_in(largest_component(sweep.velocity))),
         step_(sweep.velocity / pace_),
         skips_leaving_(sweep.skip_leaving) {}
 
@@ -46,9 +46,25 @@ class Flight {
     return entry->steps / pace_;
   }
 
- private:
+  /// The same flight from another place.
+  Flight from(Vec3 start) const {
+    Flight other = *this;
+    other.ball_.center = start;
+    return other;
+  }
+
+  const Sphere& ball() const { return ball_; }
+  double duration() const { return duration_; }
+  double pace() const { return pace_; }
+  Vec3 step() const { return step_; }
+
   /// Hundreds of ulps, where a hit is off by a few.
   static constexpr double kSlack = 0x1p-44;
+
+ private:
+  /// A path that drifts less than this across an edge stays within an ulp of it, and its squares may
+  /// underflow.
+  static constexpr double kLeastDrift = 0x1p-100;
 
   /// Where the center's path enters a region, counted in multiples of `step_`.
   struct Entry {
@@ -56,14 +72,19 @@ class Flight {
     Vec3 normal{};
   };
 
+  static void keep_earlier(std::optional<Entry>& first, const std::optional<Entry>& entry) {
+    if (entry && (!first || entry->steps < first->steps)) first = entry;
+  }
+
   std::optional<Hit> first_touch(const Sphere& target) const {
-    if (touch(rule_, target, ball_)) return hit_at_start(target);
+    if (touch(kPlainRule, target, ball_)) return hit_at_start(target);
     const auto entry = enter_ball(target.center - ball_.center, target.radius + ball_.radius, step_);
     if (!in_time(entry)) return std::nullopt;
     return Hit{entry->steps / pace_, target.center + target.radius * entry->normal, entry->normal};
   }
 
   std::optional<Hit> first_touch(const Box& target) const;
+  std::optional<Hit> first_touch(const Triangle& target) const;
 
   /// A ball that rounding has sunk into a floor meets the next tile's edge at about the root of an ulp.
   bool enters(const Hit& hit) const { return dot(step_, hit.normal) < -1e-6 * length(step_); }
@@ -107,10 +128,12 @@ class Flight {
 
   std::optional<Entry> enter_edge(const Box& box, Vec3 corner, std::size_t axis) const;
   std::optional<Entry> enter_rounded_box(const Box& box) const;
+  std::optional<double> steps_to(const Triangle& corners) const;
+  std::optional<Entry> enter_side(Vec3 from, Vec3 to) const;
+  std::optional<Entry> enter_rounded_triangle(const Triangle& corners) const;
   Hit hit_at_start(const Sphere& target) const;
   Hit hit_at_start(const Box& target) const;
 
-  ContactRule rule_{SearchOptions{}};
   Sphere ball_;
   double duration_;
   double pace_;  ///< Steps in unit time. A power of two, so that scaling by it is exact.

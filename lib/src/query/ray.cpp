@@ -1,8 +1,8 @@
 #include "carom/ray.hpp"
 
-#include "geometry/flight.hpp"
 #include "geometry/shape_limits.hpp"
 #include "parallel/float_mode.hpp"
+#include "query/flight.hpp"
 
 namespace carom {
 namespace {
@@ -28,6 +28,12 @@ std::optional<Hit> first_hit(const Sweep& sweep, const Sphere& target) {
   return checked_hit("sweep", sweep, target);
 }
 std::optional<Hit> first_hit(const Sweep& sweep, const Box& target) {
+  return checked_hit("sweep", sweep, target);
+}
+std::optional<Hit> detail::first_hit_on_triangle(const Ray& ray, const Triangle& target) {
+  return checked_hit("ray", ray, target);
+}
+std::optional<Hit> detail::first_hit_on_triangle(const Sweep& sweep, const Triangle& target) {
   return checked_hit("sweep", sweep, target);
 }
 

@@ -5,7 +5,7 @@
 #include "carom/domain.hpp"
 #include "geometry/periodic_cell.hpp"
 
-namespace carom::lists {
+namespace carom {
 
 /// The arithmetic of a Cell. A *shift* counts the cell's own edges, and *steps* count the shortest edges that
 /// make the same lattice. Images are found by steps, so that a skewed cell costs no more than a plump one.
@@ -32,6 +32,10 @@ class Lattice {
   }
   Vec3 shift_of(Vec3 steps) const {
     return (steps.x * shifts_[0] + steps.y * shifts_[1]) + steps.z * shifts_[2];
+  }
+  /// The size of the numbers that moved() adds for a shift.
+  double size_of(Vec3 shift) const {
+    return dot(sizes_of(shift), {sum_of_sizes(edges_[0]), sum_of_sizes(edges_[1]), sum_of_sizes(edges_[2])});
   }
   /// The shift that is nearest to `offset`.
   Vec3 nearest_shift(Vec3 offset) const {
@@ -65,4 +69,4 @@ class Lattice {
   bool is_open_;
 };
 
-}  // namespace carom::lists
+}  // namespace carom

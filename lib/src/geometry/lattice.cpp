@@ -1,4 +1,4 @@
-#include "lists/lattice.hpp"
+#include "geometry/lattice.hpp"
 
 #include <algorithm>
 #include <string>
@@ -6,7 +6,7 @@
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
 
-namespace carom::lists {
+namespace carom {
 namespace {
 
 using Vectors = std::array<Vec3, 3>;
@@ -150,4 +150,4 @@ double Lattice::strain(const Lattice& next) const {
   return std::isfinite(longest_of(columns)) ? std::sqrt(most) * (1 + 0x1p-40) : HUGE_VAL;
 }
 
-}  // namespace carom::lists
+}  // namespace carom

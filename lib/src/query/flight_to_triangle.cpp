@@ -1,0 +1,130 @@
+#include "geometry/facet.hpp"
+#include "query/flight.hpp"
+
+namespace carom {
+namespace {
+
+/// Twice the area that two points of the xy plane span with the origin. Rounding may make it 0, but cannot
+/// turn its sign.
+double rough_area(Vec3 a, Vec3 b) { return a.x * b.y - a.y * b.x; }
+
+/// The same to within two ulps, by Kahan's method. A fused multiply-add has the same bits everywhere.
+double area(Vec3 a, Vec3 b) {
+  const double product = a.y * b.x;
+  return std::fma(a.x, b.y, -product) - std::fma(a.y, b.x, -product);
+}
+
+bool differ_in_sign(Vec3 v) { return std::min({v.x, v.y, v.z}) < 0 && std::max({v.x, v.y, v.z}) > 0; }
+
+/// A triangle with the path as its z axis, and z in steps. A corner's place depends on no other corner, but
+/// for an exact scale, so triangles that share it see it alike (Woop, Benthin and Wald 2013).
+Triangle seen_along(Vec3 step, const Triangle& corners) {
+  const Vec3 sizes = sizes_of(step);
+  const std::size_t z = sizes.x > std::max(sizes.y, sizes.z) ? 0 : sizes.y > sizes.z ? 1 : 2;
+  const std::size_t x = (z + 1) % 3;
+  const std::size_t y = (z + 2) % 3;
+  Triangle seen;
+  double widest = std::numeric_limits<double>::min();
+  for (std::size_t k = 0; k < 3; ++k) {
+    const Vec3 corner = corners[k];
+    seen[k] = {corner[x] * step[z] - step[x] * corner[z], corner[y] * step[z] - step[y] * corner[z],
+               corner[z] / step[z]};
+    widest = std::max({widest, std::abs(seen[k].x), std::abs(seen[k].y)});
+  }
+  const double scale = 1 / power_of_two_in(widest);
+  for (Vec3& corner : seen) corner = {scale * corner.x, scale * corner.y, corner.z};
+  return seen;
+}
+
+/// The least and greatest z at which a triangle meets the z axis. The first is the greater if it does not.
+std::pair<double, double> depths_on_axis(const Triangle& seen) {
+  std::pair depths(HUGE_VAL, -HUGE_VAL);
+  const auto add = [&](double z) { depths = {std::min(depths.first, z), std::max(depths.second, z)}; };
+  const auto& [a, b, c] = seen;
+  if (differ_in_sign({rough_area(b, c), rough_area(c, a), rough_area(a, b)})) return depths;
+  const Vec3 weights{area(b, c), area(c, a), area(a, b)};
+  if (differ_in_sign(weights)) return depths;
+  if (weights != Vec3{}) {
+    const Vec3 shares = weights / (weights.x + weights.y + weights.z);
+    add(a.z + (shares.y * (b.z - a.z) + shares.z * (c.z - a.z)));
+    return depths;
+  }
+  // It is seen edge on.
+  for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
+    const double before = std::abs(from.x) + std::abs(from.y);
+    const double after = std::abs(to.x) + std::abs(to.y);
+    if (from.x * to.x + from.y * to.y > 0) continue;
+    add(before > 0 ? from.z + before / (before + after) * (to.z - from.z) : from.z);
+  }
+  return depths;
+}
+
+/// Of unit length and against `toward`. A triangle with no area faces that squarely.
+Vec3 normal_against(Vec3 toward, const Triangle& corners) {
+  const Vec3 first = corners[1] - corners[0];
+  const Vec3 second = corners[2] - corners[0];
+  const double size = std::max(largest_component(first), largest_component(second));
+  const Vec3 across =
+      size > 0 ? cross(first / power_of_two_in(size), second / power_of_two_in(size)) : Vec3{};
+  const Vec3 normal = separation(across != Vec3{} ? across : toward, true).normal;
+  // Adding zero turns -0 into 0.
+  return (dot(normal, toward) > 0 ? -normal : normal) + Vec3{};
+}
+
+}  // namespace
+
+std::optional<Hit> Flight::first_touch(const Triangle& target) const {
+  const Triangle corners = moved(target, [&](Vec3 corner) { return corner - ball_.center; });
+  if (ball_.radius > 0 || step_ == Vec3{}) {
+    const auto [normal, distance] = closest_point(target, ball_.center);
+    if (distance <= ball_.radius) return Hit{0, ball_.center - distance * normal, normal};
+    const auto entry = step_ == Vec3{} ? std::nullopt : enter_rounded_triangle(corners);
+    if (!in_time(entry)) return std::nullopt;
+    return Hit{entry->steps / pace_, ball_.center + (entry->steps * step_ - ball_.radius * entry->normal),
+               entry->normal};
+  }
+  const auto steps = steps_to(corners);
+  if (!steps || !in_time(Entry{*steps})) return std::nullopt;
+  const Vec3 normal = normal_against(step_, target);
+  // A ray that starts on a triangle has no side of it, so it is leaving whichever way it goes.
+  const double rounding = kSlack * (largest_component(ball_.center) + largest_component(corners[0]));
+  if (skips_leaving_ && std::abs(dot(corners[0], normal)) <= rounding) return std::nullopt;
+  return Hit{*steps / pace_, ball_.center + *steps * step_, normal};
+}
+
+/// Where the center's path meets a triangle.
+std::optional<double> Flight::steps_to(const Triangle& corners) const {
+  const Triangle seen = seen_along(step_, corners);
+  const auto [first, last] = depths_on_axis(seen);
+  const double rounding = 0x1p-50 * largest_component({seen[0].z, seen[1].z, seen[2].z});
+  if (last < -rounding) return std::nullopt;
+  return std::max(0.0, first);
+}
+
+/// The centers from which the ball touches a triangle fill a prism, three cylinders and three balls.
+std::optional<Flight::Entry> Flight::enter_rounded_triangle(const Triangle& corners) const {
+  std::optional<Entry> first;
+  const Vec3 normal = normal_against(step_, corners);
+  if (const auto steps =
+          steps_to(moved(corners, [&](Vec3 corner) { return corner + ball_.radius * normal; })))
+    first = Entry{*steps, normal};
+  for (std::size_t k = 0; k < 3; ++k) {
+    keep_earlier(first, enter_side(corners[k], corners[(k + 1) % 3]));
+    keep_earlier(first, enter_ball(corners[k], ball_.radius, step_));
+  }
+  return first;
+}
+
+/// The side of the cylinder about an edge.
+std::optional<Flight::Entry> Flight::enter_side(Vec3 from, Vec3 to) const {
+  const Separation edge = separation(to - from, true);
+  const auto across = [&](Vec3 v) { return v - dot(v, edge.normal) * edge.normal; };
+  const Vec3 drift = across(step_);
+  if (largest_component(drift) < kLeastDrift) return std::nullopt;
+  const auto entry = enter_ball(across(from), ball_.radius, drift);
+  if (!entry) return std::nullopt;
+  const double along = dot(entry->steps * step_ - from, edge.normal);
+  return 0 <= along && along <= edge.distance ? entry : std::nullopt;
+}
+
+}  // namespace carom
