@@ -40,6 +40,7 @@ int main(int argc, char** argv) try {
   carom::benchmarks::register_boxes();
   carom::benchmarks::register_queries();
   carom::benchmarks::register_equipment();
+  carom::benchmarks::register_wall_costs();
   carom::benchmarks::register_costs();
   if (benchmark::GetBenchmarkFilter().find("huge") != std::string::npos) carom::benchmarks::register_huge();
   carom::benchmarks::register_threads();

@@ -41,6 +41,9 @@ void register_boxes();
 /// equipment/mesh: a drum of triangles, in turns with a cylinder. equipment/fill: a million balls.
 void register_equipment();
 
+/// walls/CASE: steps among meshes, many walls or many outlets, in turns with plainer equipment.
+void register_wall_costs();
+
 /// read/FORMAT: `uniform`, from a file in the page cache.
 void register_reading();
 

@@ -25,7 +25,7 @@ add_subdirectory(src/walls)
 add_subdirectory(src/insertion)
 add_subdirectory(src/laws)
 add_subdirectory(src/dynamics)
-target_sources(carom_objects PRIVATE c/carom.cpp)
+target_sources(carom_objects PRIVATE c/bvh.cpp c/carom.cpp)
 
 if(CAROM_BUILD_IO OR CAROM_BUILD_PYTHON OR (CAROM_BUILD_MPI AND MPI_FOUND))
   add_subdirectory(src/io)

@@ -43,6 +43,25 @@ module carom
     type(c_ptr) :: shifts, offsets, distances
   end type
 
+  type, bind(c) :: carom_path
+    real(c_double) :: origin(3) = 0, radius = 0, direction(3) = 0, duration = huge(0.0_c_double)
+    integer(c_int32_t) :: skip_leaving = 0
+  end type
+
+  type, bind(c) :: carom_hit
+    integer(c_int64_t) :: row
+    real(c_double) :: time, point(3), normal(3)
+  end type
+
+  type, bind(c) :: carom_near
+    integer(c_int64_t) :: row
+    real(c_double) :: distance
+  end type
+
+  type, bind(c) :: carom_answers
+    type(c_ptr) :: starts, rows, nearest, hits
+  end type
+
   ! The entries of ball i are k = starts(i) + 1, ..., starts(i + 1), and the neighbor of entry k is rows(k) + 1.
   ! The arrays are carom's own, and valid until the next update. As with allocate, a failure stops the program
   ! unless the call has a stat; message then says why.
@@ -136,6 +155,97 @@ module carom
       type(carom_entries), intent(out) :: entries
       character(kind=c_char), intent(out) :: message(512)
     end function
+
+    integer(c_int) function carom_bvh_create(options, tree, message) bind(c)
+      import
+      type(carom_options), intent(in) :: options
+      type(c_ptr), intent(out) :: tree
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    integer(c_int) function carom_bvh_update_balls(tree, balls, message) bind(c)
+      import
+      type(c_ptr), value :: tree
+      type(carom_balls), intent(in) :: balls
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    integer(c_int) function carom_bvh_update_boxes(tree, corners, count, message) bind(c)
+      import
+      type(c_ptr), value :: tree
+      real(c_double), intent(in) :: corners(*)
+      integer(c_size_t), value :: count
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    integer(c_int) function carom_bvh_update_triangles(tree, corners, count, message) bind(c)
+      import
+      type(c_ptr), value :: tree
+      real(c_double), intent(in) :: corners(*)
+      integer(c_size_t), value :: count
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    integer(c_int) function carom_bvh_overlapping_balls(tree, balls, answers, message) bind(c)
+      import
+      type(c_ptr), value :: tree
+      type(carom_balls), intent(in) :: balls
+      type(carom_answers), intent(out) :: answers
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    integer(c_int) function carom_bvh_overlapping_boxes(tree, corners, count, answers, message) bind(c)
+      import
+      type(c_ptr), value :: tree
+      real(c_double), intent(in) :: corners(*)
+      integer(c_size_t), value :: count
+      type(carom_answers), intent(out) :: answers
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    integer(c_int) function carom_bvh_nearest(tree, points, count, most, to_centers, within, answers, message) bind(c)
+      import
+      type(c_ptr), value :: tree
+      real(c_double), intent(in) :: points(3, *)
+      integer(c_size_t), value :: count
+      integer(c_size_t), value :: most
+      integer(c_int32_t), value :: to_centers
+      real(c_double), value :: within
+      type(carom_answers), intent(out) :: answers
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    integer(c_int) function carom_bvh_all_hits(tree, paths, count, answers, message) bind(c)
+      import
+      type(c_ptr), value :: tree
+      type(carom_path), intent(in) :: paths(*)
+      integer(c_size_t), value :: count
+      type(carom_answers), intent(out) :: answers
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    integer(c_int) function carom_bvh_first_hits(tree, paths, count, hits, message) bind(c)
+      import
+      type(c_ptr), value :: tree
+      type(carom_path), intent(in) :: paths(*)
+      integer(c_size_t), value :: count
+      type(carom_hit), intent(out) :: hits(*)
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    integer(c_int) function carom_bvh_any_hits(tree, paths, count, are_hit, message) bind(c)
+      import
+      type(c_ptr), value :: tree
+      type(carom_path), intent(in) :: paths(*)
+      integer(c_size_t), value :: count
+      integer(c_int32_t), intent(out) :: are_hit(*)
+      character(kind=c_char), intent(out) :: message(512)
+    end function
+
+    subroutine carom_bvh_destroy(tree) bind(c)
+      import
+      type(c_ptr), value :: tree
+    end subroutine
 
     subroutine carom_detector_destroy(detector) bind(c)
       import

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "carom/answers.hpp"
 #include "carom/balls.hpp"
 #include "carom/box_view.hpp"
 #include "geometry/columns.hpp"
@@ -123,18 +124,28 @@ auto without_gil(const Work& work) {
   return work();
 }
 
-/// All answers in one array, and how many each query has.
+/// Compressed rows: all items in one array, and where each query's start.
+template <class Item>
+py::tuple blocks_of(const Answers<Item>& answers) {
+  const auto owner = std::make_shared<Answers<Item>>(answers);
+  return py::make_tuple(block_of(owner->items(), owner), block_of(owner->starts(), owner));
+}
+
+template <class Item>
+py::tuple blocks_of(const std::vector<std::vector<Item>>& answers) {
+  std::vector<Item> items;
+  std::vector<std::uint64_t> starts{0};
+  for (const std::vector<Item>& answer : answers) {
+    items.insert(items.end(), answer.begin(), answer.end());
+    starts.push_back(items.size());
+  }
+  return py::make_tuple(block_of(std::move(items)), block_of(std::move(starts)));
+}
+
 template <class Query, class Ask>
 py::tuple answer_all(const py::buffer& rows, const Ask& ask) {
   const Borrowed<Query> queries(rows);
-  auto answers = without_gil([&] { return ask(queries.span()); });
-  typename decltype(answers)::value_type all;
-  std::vector<std::uint64_t> counts;
-  for (const auto& answer : answers) {
-    all.insert(all.end(), answer.begin(), answer.end());
-    counts.push_back(answer.size());
-  }
-  return py::make_tuple(block_of(std::move(all)), block_of(std::move(counts)));
+  return blocks_of(without_gil([&] { return ask(queries.span()); }));
 }
 
 template <class Solids, class Path>
@@ -161,7 +172,7 @@ void bind_shapes(py::module_& module);
 void bind_state(py::module_& module);
 void bind_files(py::module_& module);
 void bind_search(py::module_& module);
-void bind_octree(py::module_& module);
+void bind_trees(py::module_& module);
 void bind_world(py::module_& module);
 
 }  // namespace carom::python

@@ -24,7 +24,7 @@ PYBIND11_MODULE(_core, module) {
   bind_lists(module);
   bind_shapes(module);
   bind_bodies(module);
-  bind_octree(module);
+  bind_trees(module);
   bind_world(module);
   bind_state(module);
 }

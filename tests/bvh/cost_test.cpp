@@ -17,9 +17,10 @@ std::size_t offers_between(const bvh::Tree<Shape>& tree, Vec3 start, Vec3 end) {
   std::size_t offers = 0;
   const auto receiver_for = [&](auto& query) {
     return [&](std::span<const bvh::Slot> slots) {
-      for (const bvh::Slot slot : slots) query.offer(tree.row(slot), tree.shape(slot));
+      bvh::offer_all(
+          query, slots, [&](bvh::Slot slot) { return tree.rows()[slot]; },
+          [&](bvh::Slot slot) { return tree.shape(slot); });
       offers += slots.size();
-      if constexpr (requires { query.settle(); }) query.settle();
       return query.worst_score();
     };
   };

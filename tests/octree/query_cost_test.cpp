@@ -31,7 +31,7 @@ void expect_queries_to_see_few(const Balls& balls) {
     expect_few(walk_best_first(tree, first));
     expect_few(walk_best_first(tree, nearest));
     EXPECT_LT(walk_all(tree, all), kBallsToQuery / 10);
-    nearest.settle();
+    nearest.finish();
     EXPECT_EQ(near.size(), 10U);
   }
 }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "carom/octree.hpp"
+#include "carom/bvh.hpp"
 #include "geometry/shape_math.hpp"
 #include "parallel/team.hpp"
 #include "view/canvas.hpp"
@@ -14,11 +14,24 @@ namespace carom::command {
 namespace {
 
 constexpr int kLegendWidth = 300;
+constexpr int kViewWidth = Canvas::kWidth - kLegendWidth;
 
 Vec3 color_at(double share) {
   const double place = std::clamp(share, 0.0, 1.0) * (kPalette.size() - 1);
   const std::size_t below = std::min(static_cast<std::size_t>(place), kPalette.size() - 2);
   return kPalette[below] + (place - static_cast<double>(below)) * (kPalette[below + 1] - kPalette[below]);
+}
+
+/// The least and greatest x of a triangle at one y. Triangles that share an edge agree on it.
+std::pair<double, double> crossing(const Triangle& triangle, double y) {
+  std::pair ends(HUGE_VAL, -HUGE_VAL);
+  for (std::size_t k = 0; k < 3; ++k) {
+    const auto [from, to] = std::ranges::minmax(triangle[k], triangle[(k + 1) % 3], {}, &Vec3::y);
+    if (y < from.y || y >= to.y) continue;
+    const double x = from.x + (y - from.y) / (to.y - from.y) * (to.x - from.x);
+    ends = {std::min(ends.first, x), std::max(ends.second, x)};
+  }
+  return ends;
 }
 
 /// Between space and the canvas, where z is how near a point is to the eye. The box just fits.
@@ -42,10 +55,12 @@ class Projection {
             -axes_[2]};
   }
 
+  /// From one sample to the next.
+  double step() const { return step_; }
   Vec3 direction(Vec3 seen) const { return seen.x * axes_[0] + seen.y * axes_[1] + seen.z * axes_[2]; }
 
  private:
-  static constexpr Vec3 kMiddle{0.5 * (Canvas::kWidth - kLegendWidth), 0.5 * Canvas::kHeight, 0};
+  static constexpr Vec3 kMiddle{0.5 * kViewWidth, 0.5 * Canvas::kHeight, 0};
 
   std::array<Vec3, 3> axes_;
   Vec3 center_;
@@ -73,7 +88,7 @@ class Painter {
   }
 
  private:
-  Octree balls_left_by_cut() const {
+  Bvh balls_left_by_cut() const {
     const BallView all = shot_.balls;
     std::vector<Sphere> balls;
     std::vector<Id> rows;
@@ -86,28 +101,44 @@ class Painter {
     return {view_of(balls), rows};
   }
 
+  /// Tiles that no ball reaches cost one sweep.
   void paint_balls() {
-    const Octree tree = balls_left_by_cut();
-    const Vec3 sun = projection_.direction(Vec3{-2, 3, 6} / 7);
-    parallel::Team().for_each(Canvas::kHeight, [&](std::size_t row, std::size_t) {
-      const auto y = static_cast<int>(row);
-      for (int x = 0; x < Canvas::kWidth - kLegendWidth; ++x) {
-        const Ray ray = projection_.ray_through(x, y);
-        const std::optional<BallHit> hit = tree.first_hit(ray);
-        if (!hit) continue;
-        const bool is_shaded =
-            tree.first_hit(Ray{hit->point, sun}, [&](Id ball) { return ball != hit->id; }).has_value();
-        const double sunlight = is_shaded ? 0 : std::max(dot(hit->normal, sun), 0.0);
-        const double gleam = 0.25 * std::pow(sunlight, 40);
-        const double share = range_.max > range_.min
-                                 ? (shot_.values[coloring_][hit->id] - range_.min) / (range_.max - range_.min)
-                                 : 0.5;
-        canvas_.at(x, y) =
-            (0.25 - 0.35 * dot(hit->normal, ray.direction) + 0.45 * sunlight) * color_at(share) +
-            Vec3{gleam, gleam, gleam};
-        nearness_[row * Canvas::kWidth + x] = static_cast<float>(projection_.on_canvas(hit->point).z);
+    constexpr int kTile = 12;
+    static_assert(Canvas::kHeight % kTile == 0 && kViewWidth % kTile == 0);
+    const Bvh tree = balls_left_by_cut();
+    parallel::Team().for_each(Canvas::kHeight / kTile, [&](std::size_t band, std::size_t) {
+      const int top = static_cast<int>(band) * kTile;
+      for (int left = 0; left < kViewWidth; left += kTile) {
+        const Ray middle = projection_.ray_through(left + kTile / 2, top + kTile / 2);
+        if (!tree.any_hit(
+                Sweep{{middle.origin, 0.75 * kTile * projection_.step()}, middle.direction, HUGE_VAL}))
+          continue;
+        for (int k = 0; k < kTile * kTile; k += 4)
+          paint_pixel(tree, left + k / 2 % kTile, top + k / (2 * kTile) * 2);
       }
     });
+  }
+
+  /// Four samples. Those on one ball share its shadow, which is a pixel coarse.
+  void paint_pixel(const Bvh& tree, int left, int top) {
+    std::optional<Id> previous;
+    bool is_shaded = false;
+    for (const auto& [x, y] : {std::pair(left, top), {left + 1, top}, {left, top + 1}, {left + 1, top + 1}}) {
+      const Ray ray = projection_.ray_through(x, y);
+      const std::optional<BallHit> hit = tree.first_hit(ray);
+      if (!hit) continue;
+      const double facing = dot(hit->normal, sun_);
+      if (facing > 0 && std::exchange(previous, hit->id) != hit->id)
+        is_shaded = tree.any_hit(Ray{hit->point, sun_}, [&](Id ball) { return ball != hit->id; });
+      const double sunlight = is_shaded ? 0 : std::max(facing, 0.0);
+      const double gleam = sunlight > 0.8 ? 0.25 * std::pow(sunlight, 40) : 0;
+      const double share = range_.max > range_.min
+                               ? (shot_.values[coloring_][hit->id] - range_.min) / (range_.max - range_.min)
+                               : 0.5;
+      canvas_.at(x, y) = (0.25 - 0.35 * dot(hit->normal, ray.direction) + 0.45 * sunlight) * color_at(share) +
+                         Vec3{gleam, gleam, gleam};
+      nearness_[y * Canvas::kWidth + x] = static_cast<float>(projection_.on_canvas(hit->point).z);
+    }
   }
 
   /// Tints what lies behind a triangle, and more so at a glancing angle.
@@ -119,28 +150,27 @@ class Painter {
     const Vec3 normal = cross(b - a, c - a);
     if (!std::isnormal(normal.z)) return;
     const double opacity = 0.22 - 0.16 * std::abs(normal.z) / length(normal);
-    const auto limits = [&](std::size_t axis, int size) {
-      const auto [low, high] = std::minmax({a[axis], b[axis], c[axis]});
-      return std::pair(static_cast<int>(std::clamp<double>(low, 0, size)),
+    const auto samples = [](double low, double high, int size) {
+      return std::pair(static_cast<int>(std::clamp<double>(low - 1, 0, size)),
                        static_cast<int>(std::clamp<double>(high + 1, 0, size)));
     };
-    const auto [left, right] = limits(0, Canvas::kWidth - kLegendWidth);
-    const auto [top, bottom] = limits(1, Canvas::kHeight);
+    const auto [top, bottom] = samples(std::min({a.y, b.y, c.y}), std::max({a.y, b.y, c.y}), Canvas::kHeight);
     for (int y = top; y < bottom; ++y) {
+      // Off the middle of the sample, so that an edge does not run through a whole row of them.
+      const double level = y + 0.5137;
+      const auto [low, high] = crossing(corners, level);
+      const auto [left, right] = samples(low, high, kViewWidth);
       for (int x = left; x < right; ++x) {
-        // Off the middle of the sample, so that an edge does not run through a whole row of them.
-        const Vec3 at{x + 0.4871, y + 0.5137, 0};
-        const Vec3 weights =
-            Vec3{cross(b - at, c - at).z, cross(c - at, a - at).z, cross(a - at, b - at).z} / normal.z;
-        if (std::min({weights.x, weights.y, weights.z}) >= 0 &&
-            dot(weights, {a.z, b.z, c.z}) > nearness_[y * Canvas::kWidth + x])
+        const Vec3 at{x + 0.4871, level, 0};
+        if (low <= at.x && at.x < high &&
+            a.z - dot(normal, {at.x - a.x, at.y - a.y, 0}) / normal.z > nearness_[y * Canvas::kWidth + x])
           canvas_.at(x, y) += opacity * (kGlass - canvas_.at(x, y));
       }
     }
   }
 
   void paint_legend() {
-    constexpr int kLeft = Canvas::kWidth - kLegendWidth + 30;
+    constexpr int kLeft = kViewWidth + 30;
     constexpr int kTop = 600;
     constexpr int kLength = 600;
     canvas_.label(std::string(kColoringNames[coloring_]), kLeft, kTop - 60);
@@ -155,6 +185,7 @@ class Painter {
   const Shot& shot_;
   Camera camera_;
   Projection projection_;
+  Vec3 sun_ = projection_.direction(Vec3{-2, 3, 6} / 7);
   std::size_t coloring_;
   std::ranges::minmax_result<double> range_;
   Canvas canvas_;

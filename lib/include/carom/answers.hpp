@@ -63,7 +63,10 @@ class Answers {
   std::span<const std::uint64_t> starts() const { return starts_; }
   std::span<const Item> items() const { return items_; }
 
-  /// Goes through the answers, for a range-based loop.
+  auto begin() const { return Iterator{this, 0}; }
+  auto end() const { return Iterator{this, size()}; }
+
+ private:
   struct Iterator {
     using value_type = std::span<const Item>;
     using difference_type = std::ptrdiff_t;
@@ -76,10 +79,7 @@ class Answers {
     Iterator operator++(int) { return {answers, query++}; }
     friend bool operator==(const Iterator&, const Iterator&) = default;
   };
-  Iterator begin() const { return {this, 0}; }
-  Iterator end() const { return {this, size()}; }
 
- private:
   static constexpr std::uint64_t kZero = 0;
 
   std::span<const std::uint64_t> starts_{&kZero, 1};

@@ -1,8 +1,8 @@
 #pragma once
 
 /// @file
-/// Detection and neighbor lists for C, Fortran and any language that can call C. Programs that are built
-/// against this header run with every later library. Use each handle from one thread at a time.
+/// Detection, neighbor lists and queries for C, Fortran and any language that can call C. Programs that are
+/// built against this header run with every later library. Use each handle from one thread at a time.
 
 // NOLINTBEGIN(modernize-*): this is C.
 #include <stddef.h>
@@ -128,6 +128,69 @@ typedef struct carom_entries {
 /// As of the latest update, and valid until the next.
 CAROM_API carom_status carom_neighbor_list_entries(const carom_neighbor_list* list, carom_entries* entries,
                                                    carom_error* error);
+
+/// A tree that answers queries about a copy of some balls, boxes or triangles, which it names by their rows.
+typedef struct carom_bvh carom_bvh;
+
+/// Empty at first. Of the options, `margin`, the cell, `max_pairs`, `strict` and `threads` count.
+CAROM_API carom_status carom_bvh_create(const carom_options* options, carom_bvh** tree, carom_error* error);
+CAROM_API void carom_bvh_destroy(carom_bvh* tree);
+
+/// Each replaces what the tree holds. With as many shapes of the same kind as before, that is a quick refit.
+CAROM_API carom_status carom_bvh_update_balls(carom_bvh* tree, const carom_balls* balls, carom_error* error);
+/// Six numbers for each box: its least corner, and its greatest.
+CAROM_API carom_status carom_bvh_update_boxes(carom_bvh* tree, const double* corners, size_t count,
+                                              carom_error* error);
+/// Nine numbers for each triangle.
+CAROM_API carom_status carom_bvh_update_triangles(carom_bvh* tree, const double* corners, size_t count,
+                                                  carom_error* error);
+
+/// A ball, or a ray if its radius is 0, whose center is at `origin + time * direction`.
+typedef struct carom_path {
+  double origin[3];
+  double radius;
+  double direction[3];
+  double duration;       ///< The last time. INFINITY for none.
+  int32_t skip_leaving;  ///< Not 0 to pass over touches that do not lead into a shape.
+} carom_path;
+
+typedef struct carom_hit {
+  uint64_t row;  ///< UINT64_MAX for a miss, whose time is infinite.
+  double time, point[3], normal[3];
+} carom_hit;
+
+typedef struct carom_near {
+  uint64_t row;
+  double distance;
+} carom_near;
+
+/// Query k has the items from starts[k] up to but not including starts[k + 1], in the one array that its kind
+/// fills. They are valid until the next call that gives answers on this tree.
+typedef struct carom_answers {
+  const uint64_t* starts;
+  const uint64_t* rows;
+  const carom_near* nearest;
+  const carom_hit* hits;
+} carom_answers;
+
+/// The `rows` that touch each ball or box, ascending.
+CAROM_API carom_status carom_bvh_overlapping_balls(carom_bvh* tree, const carom_balls* balls,
+                                                   carom_answers* answers, carom_error* error);
+CAROM_API carom_status carom_bvh_overlapping_boxes(carom_bvh* tree, const double* corners, size_t count,
+                                                   carom_answers* answers, carom_error* error);
+/// Up to `most` of the `nearest` to each of `count` points of three numbers, none farther than `within`,
+/// which may be INFINITY. Distances are to surfaces, or to centers if `to_centers` is not 0.
+CAROM_API carom_status carom_bvh_nearest(carom_bvh* tree, const double* points, size_t count, size_t most,
+                                         int32_t to_centers, double within, carom_answers* answers,
+                                         carom_error* error);
+/// The `hits` of each path, by time.
+CAROM_API carom_status carom_bvh_all_hits(carom_bvh* tree, const carom_path* paths, size_t count,
+                                          carom_answers* answers, carom_error* error);
+/// These two write one answer for each path to the caller's array. Many threads may call them at once.
+CAROM_API carom_status carom_bvh_first_hits(const carom_bvh* tree, const carom_path* paths, size_t count,
+                                            carom_hit* hits, carom_error* error);
+CAROM_API carom_status carom_bvh_any_hits(const carom_bvh* tree, const carom_path* paths, size_t count,
+                                          int32_t* are_hit, carom_error* error);
 
 #ifdef __cplusplus
 }

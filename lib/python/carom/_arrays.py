@@ -45,6 +45,10 @@ def ball_columns(centers: ArrayLike, radii: ArrayLike) -> tuple[Array, ...]:
     return x, y, z, one_each(reals(radii, "radii"), len(x), "radii")
 
 
+def box_columns(mins: ArrayLike, maxes: ArrayLike) -> tuple[Array, ...]:
+    return *axes(mins, "mins"), *axes(maxes, "maxes")
+
+
 def triangles_of(triangles: ArrayLike) -> Array:
     corners = reals(triangles, "triangles")
     if corners.shape[1:] != (3, 3):

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import Array, reals, record, view, whole
-from ._octree import first_hits_in, paths, point, split
 from ._options import Box, Method, Pose
+from ._queries import answers_in, first_hits_in, paths, point
 from ._search import MAX_PAIRS, search_options
 from ._shapes import Solid, box_in, numbers_of, sphere_in
 
@@ -104,4 +104,4 @@ class Bodies:
         """For each path, the first touch of each part on the way, by time."""
         cast = self._bodies.all_ray_hits if radii is None else self._bodies.all_sweep_hits
         with self._lock:
-            return split(cast(paths(origins, directions, duration, radii, skip_leaving)), PART_HIT)
+            return list(answers_in(cast(paths(origins, directions, duration, radii, skip_leaving)), PART_HIT))

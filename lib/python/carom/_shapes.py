@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import Array, are_flat, ball_columns, real, view
-from ._octree import paths, point
+from ._queries import paths, point
 from ._options import Box, Periodic, Sphere, Vector
 from ._search import search_options
 

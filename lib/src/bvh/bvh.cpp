@@ -3,18 +3,14 @@
 #include <string>
 
 #include "bvh/bvh_impl.hpp"
+#include "bvh/views.hpp"
 #include "geometry/shape_limits.hpp"
 #include "parallel/float_mode.hpp"
 
 namespace carom {
 namespace {
 
-Sphere shape_in(const BallView& balls, std::size_t row) { return {balls.center(row), balls.radius()[row]}; }
-Box shape_in(const BoxView& boxes, std::size_t row) { return boxes[row]; }
-Triangle shape_in(std::span<const Triangle> triangles, std::size_t row) { return triangles[row]; }
-
-template <class View>
-using ShapeIn = decltype(shape_in(std::declval<View>(), 0));
+using bvh::ShapeIn;
 
 constexpr std::array kShapeNames{"balls", "boxes", "triangles"};
 
@@ -35,14 +31,17 @@ void check_shapes(const View& view, const PeriodicCell& cell, const parallel::Te
     if (!view.groups().group.empty() || !view.groups().mask.empty())
       throw Error("a Bvh does not keep groups or masks; give its queries a filter");
   }
-  team.for_each_block(view.size(), parallel::kRowsToCopy,
-                      [&](std::size_t begin, std::size_t end, std::size_t) {
-                        for (std::size_t row = begin; row < end; ++row) {
-                          const ShapeIn<View> shape = shape_in(view, row);
-                          if (!is_valid(shape)) refuse(row, shape);
-                          if (!cell.is_open()) cell.check_center(row, center_of(shape));
-                        }
-                      });
+  bvh::with_reader(view, [&](const auto& shape_of) {
+    team.for_each_block(view.size(), parallel::kRowsToCopy,
+                        [&](std::size_t begin, std::size_t end, std::size_t) {
+                          const auto own_reader = shape_of;
+                          std::size_t row = begin;
+                          while (row < end && is_valid(own_reader(row))) ++row;
+                          if (row < end) refuse(row, shape_of(row));
+                          for (row = begin; row < end && !cell.is_open(); ++row)
+                            cell.check_center(row, center_of(shape_of(row)));
+                        });
+  });
 }
 
 void check_ids(std::span<const Id> ids, std::size_t shapes, const parallel::Team& team) {
@@ -77,8 +76,9 @@ void Bvh::Impl::build(const View& view, std::span<const Id> new_ids) {
   check_shapes(view, cell, team);
   check_ids(new_ids, view.size(), team);
   std::vector<Id> kept(new_ids.begin(), new_ids.end());
-  shapes = bvh::ShapeSet<ShapeIn<View>>(
-      view.size(), [&](std::size_t row) { return shape_in(view, row); }, Lattice(cell), team);
+  shapes = bvh::with_reader(view, [&](const auto& shape_of) {
+    return bvh::ShapeSet<ShapeIn<View>>(view.size(), shape_of, Lattice(cell), team);
+  });
   ids = std::move(kept);
 }
 
@@ -92,7 +92,8 @@ bool Bvh::Impl::refit(const View& view) {
   }
   check_shapes(view, cell, team);
   try {
-    if (set->refit([&](std::size_t row) { return shape_in(view, row); }, team)) return false;
+    if (bvh::with_reader(view, [&](const auto& shape_of) { return set->refit(shape_of, team); }))
+      return false;
     *set = {};
     build(view, ids);
     return true;

@@ -32,13 +32,14 @@ struct Bvh::Impl {
     std::visit([&](const auto& set) { set.search(query, ids); }, shapes);
   }
 
-  /// Along a Morton curve, so that a query finds its nodes in the cache, and takes the branches of the last.
+  /// Along a Morton curve, so that a query finds its nodes in the cache.
   template <class Query>
   std::span<const std::uint32_t> best_order(std::span<const Query> queries, parallel::KeySort& sorter) const {
     constexpr std::size_t kFewestQueries = 1024;
+    constexpr std::size_t kShapesInCache = 16384;
     // Two passes of the sort, for a cube of about a hundred cells a side, which repeats.
     constexpr std::uint64_t kKeyBits = (1 << 20) - 1;
-    if (queries.size() < kFewestQueries || queries.size() > kMostRows || size() == 0) return {};
+    if (queries.size() < kFewestQueries || queries.size() > kMostRows || size() < kShapesInCache) return {};
     const MortonCurve curve(typical_leaf_width(), cell);
     return sorter.order(
         queries.size(), [&](std::size_t k) { return curve.key(place_of(queries[k])) & kKeyBits; }, team);

@@ -17,7 +17,11 @@ struct Part {
   double least_radius;
 
   const Shape& operator[](std::size_t k) const { return shapes[rows[k]]; }
-  Box box_in(const NodeFrame& frame, std::size_t k) const { return frame.box_of((*this)[k], least_radius); }
+  Box box_in(const NodeFrame& frame, std::size_t k) const {
+    constexpr std::size_t kAhead = 24;
+    if (k + kAhead < rows.size()) parallel::prefetch(&(*this)[k + kAhead], 1);
+    return frame.box_of((*this)[k], least_radius);
+  }
 
   /// Calls `visit(k)` for a few, evenly spread.
   template <class Visit>

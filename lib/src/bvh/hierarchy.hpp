@@ -86,6 +86,7 @@ struct Hierarchy {
   /// Boxes are of balls that are smaller by this, and walks reach that much farther. Equal balls are thus
   /// points, and their boxes do not overlap.
   double least_radius = 0;
+  double most_radius = 0;
 };
 
 }  // namespace carom::bvh

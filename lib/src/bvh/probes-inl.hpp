@@ -50,6 +50,10 @@ class GapProbe {
         least_radius_(of_radius_ * walk.hierarchy.least_radius),
         blur_(walk.blur + ContactRule::kUnderflow) {}
 
+  HWY_INLINE const Box& core() const { return core_; }
+  HWY_INLINE bool is_to_surface() const { return of_radius_ > 0; }
+  HWY_INLINE double blur() const { return blur_; }
+
   /// The box is moved onto the frame's bounds, by `outside`. A key is the square of a distance less the
   /// square of that, which has no cancellation in it, so floats serve however far away the box is.
   struct Local {
@@ -134,6 +138,7 @@ class PathProbe {
   HWY_INLINE PathProbe(const Walk& walk, const Flight& flight)
       : start_(flight.ball().center),
         step_(flight.step()),
+        rates_(rates_of(step_)),
         pace_(flight.pace()),
         per_step_squared_(1 / std::max(dot(step_, step_), 1.0)),
         radius_(flight.ball().radius * (1 + kSlack) + walk.blur + ContactRule::kUnderflow),
@@ -168,10 +173,9 @@ class PathProbe {
   };
 
   HWY_INLINE std::optional<Local> in(const NodeFrame& frame) const {
-    // A path that drifts less along an axis stays within the slack.
-    constexpr double kLeastDrift = 0x1p-40;
     Vec3 start = frame.scale * frame.offset_of(start_);
     const Vec3 step = frame.direction_in(step_);
+    const Vec3 rates = frame.is_turned ? rates_of(step) : rates_;
     double pad = frame.scale * (radius_ + least_radius_) + kSlack * sum_of_sizes(start);
     const double size = frame.extent + pad;
     pad += 8 * kFloatSlack * size;
@@ -182,13 +186,16 @@ class PathProbe {
       start += skipped * step;
       if (largest_component(start) > 4 * size) return std::nullopt;
     }
-    const double unit = 1 / power_of_two_in(size);
+    // Keeps keys within the range of floats.
+    double unit = 1;
+    if (size > 0x1p40) [[unlikely]]
+      unit = 1 / power_of_two_in(size);
     Local local;
     local.keys_per_time = std::clamp(pace_ * (frame.scale * unit), 0x1p-1022, 0x1p1023);
     local.first_key = skipped * unit;
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const double rate = unit / std::copysign(std::max(std::abs(step[axis]), kLeastDrift), step[axis]);
+      const double rate = unit * rates[axis];
       local.entry_face[axis] = axis + 3 * std::size_t{std::signbit(rate)};
       local.exit_face[axis] = axis + 3 * std::size_t{!std::signbit(rate)};
       local.rate[axis] = static_cast<float>(rate);
@@ -214,7 +221,15 @@ class PathProbe {
  private:
   static constexpr float kMissed = 0x1p120F;
 
-  Vec3 start_, step_;
+  /// Steps for each length along the axes.
+  static HWY_INLINE Vec3 rates_of(Vec3 step) {
+    // Keeps a rate finite, and bends the path by much less than the slack.
+    constexpr double kLeastDrift = 0x1p-40;
+    const auto rate = [](double drift) { return 1 / (drift + std::copysign(kLeastDrift, drift)); };
+    return {rate(step.x), rate(step.y), rate(step.z)};
+  }
+
+  Vec3 start_, step_, rates_;
   double pace_;
   /// A step is 0, or at least 1 long.
   double per_step_squared_;

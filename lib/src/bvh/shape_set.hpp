@@ -16,6 +16,15 @@ inline double reach_of(const Triangle& triangle) {
   return std::max({length(triangle[0] - center), length(triangle[1] - center), length(triangle[2] - center)});
 }
 
+template <class Query, class IdAt, class ShapeAt>
+void offer_all(Query& query, std::span<const Slot> slots, const IdAt& id_at, const ShapeAt& shape_at) {
+  if constexpr (std::same_as<Query, query::Nearest>) {
+    query.offer_all(slots, id_at, shape_at);
+  } else {
+    for (const Slot slot : slots) query.offer(id_at(slot), shape_at(slot));
+  }
+}
+
 /// A tree of a user's shapes, in open or periodic space, that serves each kind of query. It trusts its
 /// caller.
 template <class Shape>
@@ -53,7 +62,8 @@ class ShapeSet {
   void search(Query& query, std::span<const Id> ids) const {
     if (tree_.size() == 0) return;
     if (lattice_.is_open())
-      return walk(query, ids, {}, [&](Slot slot) -> const Shape& { return tree_.shape(slot); });
+      return walk(query, ids, {},
+                  [shapes = &tree_.shape(0)](Slot slot) -> const Shape& { return shapes[slot]; });
     const Vec3 anchor = query.move_to_origin();
     const auto search_image = [&](const Images::Image& image) {
       walk(query, ids, image, [&](Slot slot) {
@@ -110,10 +120,11 @@ class ShapeSet {
   template <class Query, class ShapeAt>
   void walk(Query& query, std::span<const Id> ids, const Images::Image& image,
             const ShapeAt& shape_at) const {
+    const auto id_at = [&, rows = tree_.rows().data()](Slot slot) {
+      return ids.empty() ? rows[slot] : ids[rows[slot]];
+    };
     const auto receive = [&](std::span<const Slot> slots) {
-      for (const Slot slot : slots)
-        query.offer(ids.empty() ? tree_.row(slot) : ids[tree_.row(slot)], shape_at(slot));
-      if constexpr (kIsNearest<Query>) query.settle_if_due();
+      offer_all(query, slots, id_at, shape_at);
       return query.worst_score();
     };
     if constexpr (kIsNearest<Query>) {

@@ -37,25 +37,25 @@ class Tree {
   /// Takes the same rows as they are now. Returns false if the tree has decayed, and must not be used.
   template <class ShapeOf>
   [[nodiscard]] bool refit(const ShapeOf& shape_of, const parallel::Team& team) {
-    constexpr std::size_t kAhead = 16;
+    constexpr std::size_t kAhead = 32;
     const parallel::Stage stage("refit");
-    take(size(), shape_of, team, [&](std::size_t row) {
-      if (row + kAhead < size()) __builtin_prefetch(&shapes_[slots_[row + kAhead]], 1);
-      return &shapes_[slots_[row]];
+    take(size(), shape_of, team, [shapes = shapes_.data(), slots = std::span(slots_)](std::size_t row) {
+      if (row + kAhead < slots.size()) __builtin_prefetch(shapes + slots[row + kAhead], 1);
+      return shapes + slots[row];
     });
     return fit_boxes<Shape>(shapes_, false, team, hierarchy_);
   }
 
   std::size_t size() const { return shapes_.size(); }
   const Shape& shape(Slot slot) const { return shapes_[slot]; }
-  Row row(Slot slot) const { return rows_[slot]; }
+  std::span<const Row> rows() const { return rows_; }
   Slot slot(std::size_t row) const { return slots_[row]; }
   const Hierarchy& hierarchy() const { return hierarchy_; }
 
   Walk walk(double worst_score, std::size_t bunch, Receiver receive, double blur = 0) const {
     const Sphere* balls = nullptr;
     if constexpr (std::same_as<Shape, Sphere>) balls = shapes_.data();
-    return {hierarchy_, balls, blur, worst_score, bunch, receive};
+    return {hierarchy_, balls, rows_.data(), blur, worst_score, bunch, receive};
   }
 
   /// Calls `visit(row)` for each shape within `reach` of a box, and for a few others, in no order.
@@ -68,26 +68,40 @@ class Tree {
     walk_around(walk(reach, kMostInBunch, receive), core);
   }
 
- private:
-  struct LeastRadius {
-    double radius = HUGE_VAL;
+  /// False only if no shape is within `reach` of a point.
+  bool may_be_near(Vec3 point, double reach) const {
+    bool is_found = false;
+    const auto stop = [&](std::span<const Slot>) {
+      is_found = true;
+      return -HUGE_VAL;
+    };
+    walk_outward(walk(reach, 1, stop), point, DistanceTo::surface);
+    return is_found;
+  }
 
-    void add(const LeastRadius& other) { radius = std::min(radius, other.radius); }
+ private:
+  struct Radii {
+    double least = HUGE_VAL;
+    double most = 0;
+
+    void add(const Radii& other) { *this = {std::min(least, other.least), std::max(most, other.most)}; }
   };
 
   template <class ShapeOf, class Place>
   void take(std::size_t count, const ShapeOf& shape_of, const parallel::Team& team, const Place& place) {
-    const LeastRadius least =
+    const Radii radii =
         parallel::merge_blocks(count, parallel::kRowsToCopy, team, [&](std::size_t begin, std::size_t end) {
-          LeastRadius own;
+          Radii own;
+          const ShapeOf own_reader = shape_of;
           for (std::size_t row = begin; row < end; ++row) {
-            const Shape shape = shape_of(row);
+            const Shape shape = own_reader(row);
             *place(row) = shape;
-            if constexpr (std::same_as<Shape, Sphere>) own.add({shape.radius});
+            if constexpr (std::same_as<Shape, Sphere>) own.add({shape.radius, shape.radius});
           }
           return own;
         });
-    hierarchy_.least_radius = least.radius < HUGE_VAL ? least.radius : 0;
+    hierarchy_.least_radius = std::min(radii.least, radii.most);
+    hierarchy_.most_radius = radii.most;
   }
 
   Hierarchy hierarchy_;

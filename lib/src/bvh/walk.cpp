@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "parallel/prefetch.hpp"
 #include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -10,16 +9,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "bvh/probes-inl.hpp"
-#include "simd/compress-inl.hpp"
+#include "bvh/collectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::bvh::HWY_NAMESPACE {
 
-using IntTag = hn::RebindToSigned<FloatTag>;
-using Ints = hn::Vec<IntTag>;
-inline constexpr IntTag di;
-constexpr std::size_t kFloatLanes = hn::MaxLanes(df);
 constexpr std::int32_t kLaneBits = kWidth - 1;
 
 /// The keys of a node's children, as integers in the same order, with each one's lane in the last bits.
@@ -64,114 +58,79 @@ class Keys {
   std::array<Ints, kWidth / kFloatLanes> keys_;
 };
 
-HWY_INLINE Quads load_balls(const Sphere* first) {
-#if HWY_TARGET <= HWY_AVX3
-  const lanes::DoubleTag d;
-  const auto two_at = [&](std::size_t k) HWY_ATTR { return hn::LoadU(d, &first[k].center.x); };
-  const Doubles xz0 = hn::ConcatEven(d, two_at(2), two_at(0));
-  const Doubles yr0 = hn::ConcatOdd(d, two_at(2), two_at(0));
-  const Doubles xz1 = hn::ConcatEven(d, two_at(6), two_at(4));
-  const Doubles yr1 = hn::ConcatOdd(d, two_at(6), two_at(4));
-  return {{hn::ConcatEven(d, xz1, xz0), hn::ConcatEven(d, yr1, yr0), hn::ConcatOdd(d, xz1, xz0)},
-          hn::ConcatOdd(d, yr1, yr0)};
-#else
-  return lanes::load_quads([&](std::size_t lane) { return &first[lane].center; });
-#endif
-}
-
-template <class Probe>
+template <class Probe, class Collector>
 class Walker {
  public:
   HWY_INLINE Walker(const Walk& walk, const Probe& probe)
-      : walk_(walk), probe_(probe), worst_(walk.worst_score) {}
+      : hierarchy_(walk.hierarchy), probe_(probe), collector_(walk, probe) {}
 
   HWY_INLINE void run() {
-    if (walk_.hierarchy.frames.empty()) return;
-    enter(walk_.hierarchy.frames.front());
-    if (waiting_ > 0) walk_.receive({slots_.data(), waiting_});
+    if (hierarchy_.frames.empty()) return;
+    enter(hierarchy_.frames.front());
+    collector_.finish();
   }
 
  private:
   using Local = typename Probe::Local;
-  struct InFrame {
-    const Local& local;
-    /// No child with a higher key counts.
-    std::int32_t bound;
-  };
 
   HWY_INLINE std::int32_t bound_in(const Local& local) const {
-    return std::bit_cast<std::int32_t>(local.bound(worst_)) | kLaneBits;
+    return std::bit_cast<std::int32_t>(local.bound(collector_.worst_score())) | kLaneBits;
   }
 
   void enter(const NodeFrame& frame) {
     const std::optional<Local> local = probe_.in(frame);
-    if (!local) return;
-    InFrame in_frame{*local, bound_in(*local)};
-    descend(walk_.hierarchy.nodes[frame.root], in_frame);
+    if (local) descend(hierarchy_.nodes[frame.root], *local, bound_in(*local));
   }
 
-  void descend(const Node& node, InFrame& in_frame) {
+  /// No child with a key above `bound` counts. Returns the bound that holds afterwards.
+  std::int32_t descend(const Node& node, const Local& local, std::int32_t bound) {
     parallel::prefetch(node.targets.data(), 1);
-    Keys keys(node, in_frame.local);
+    Keys keys(node, local);
     if constexpr (Probe::kIsOrdered) {
-      for (std::int32_t key = keys.take_least(); key <= in_frame.bound;) {
-        const std::int32_t next = keys.take_least();
-        visit(node, key & kLaneBits, in_frame);
-        key = next;
+      for (std::int32_t key = keys.take_least(); key <= bound;) {
+        const std::size_t lane = key & kLaneBits;
+        key = keys.take_least();
+        bound = visit(node, lane, local, bound);
       }
     } else {
-      for (std::uint32_t lanes = keys.up_to(in_frame.bound); lanes != 0; lanes &= lanes - 1)
-        visit(node, std::countr_zero(lanes), in_frame);
+      for (std::uint32_t left = keys.up_to(bound); left != 0; left &= left - 1)
+        visit(node, std::countr_zero(left), local, bound);
     }
+    return bound;
   }
 
-  HWY_INLINE void visit(const Node& node, std::size_t lane, InFrame& in_frame) {
+  HWY_INLINE std::int32_t visit(const Node& node, std::size_t lane, const Local& local, std::int32_t bound) {
     const std::uint32_t target = node.targets[lane];
     const std::uint8_t size = node.sizes[lane];
-    if (size == Node::kInner) return descend(walk_.hierarchy.nodes[target], in_frame);
-    if (size == Node::kFramed) {
-      enter(walk_.hierarchy.frames[target]);
-    } else {
-      walk_.balls != nullptr ? sift(target, size) : void(slots_[waiting_++] = target);
-      if (waiting_ < walk_.bunch) return;
-      worst_ = walk_.receive({slots_.data(), std::exchange(waiting_, 0)});
-    }
-    in_frame.bound = bound_in(in_frame.local);
+    if (size == Node::kInner) return descend(hierarchy_.nodes[target], local, bound);
+    if (size != Node::kFramed) return collector_.add_leaf(target, size) ? bound_in(local) : bound;
+    enter(hierarchy_.frames[target]);
+    return bound_in(local);
   }
 
-  /// Reads a whole leaf's worth, for which the balls have room.
-  HWY_INLINE void sift(Slot first, std::size_t size) {
-    std::uint32_t chosen = 0;
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < kLeafSize<Sphere>; k += lanes::kLanes) {
-      if (lanes::kLanes < 4 && k >= size) break;
-      chosen |= lanes::bits_of(probe_.may_count(load_balls(walk_.balls + first + k), worst_)) << k;
-    }
-    chosen &= (1U << size) - 1;
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < kLeafSize<Sphere>; k += kFloatLanes) {
-      const std::array<std::uint8_t, 8> bits{static_cast<std::uint8_t>(chosen >> k),
-                                             static_cast<std::uint8_t>(chosen >> 8)};
-      const Ints slots =
-          hn::Iota(di, static_cast<std::int32_t>(k)) + hn::Set(di, static_cast<std::int32_t>(first));
-      waiting_ += lanes::store_chosen(slots, hn::LoadMaskBits(di, bits.data()), &slots_[waiting_]);
-    }
-  }
-
-  const Walk& walk_;
+  const Hierarchy& hierarchy_;
   const Probe& probe_;
-  double worst_;
-  std::size_t waiting_ = 0;
-  std::array<Slot, kMostInBunch + 2 * kLeafSize<Sphere>> slots_;
+  Collector collector_;
 };
 
+template <class Probe>
+HWY_INLINE void walk_in_bunches(const Walk& walk, const Probe& probe) {
+  Walker<Probe, Bunches<Probe>>(walk, probe).run();
+}
+
 void around(const Walk& walk, const Box& core) {
-  Walker(walk, GapProbe<false>(walk, core, DistanceTo::surface)).run();
+  walk_in_bunches(walk, GapProbe<false>(walk, core, DistanceTo::surface));
 }
+
 void outward(const Walk& walk, Vec3 point, DistanceTo to) {
-  Walker(walk, GapProbe<true>(walk, {point, point}, to)).run();
+  const GapProbe<true> probe(walk, {point, point}, to);
+#if HWY_TARGET != HWY_SCALAR
+  if (Shortlist::suits(walk, to)) return Walker<GapProbe<true>, Shortlist>(walk, probe).run();
+#endif
+  walk_in_bunches(walk, probe);
 }
-void along(const Walk& walk, const Flight& flight) { Walker(walk, PathProbe(walk, flight)).run(); }
+
+void along(const Walk& walk, const Flight& flight) { walk_in_bunches(walk, PathProbe(walk, flight)); }
 
 }  // namespace carom::bvh::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -4,6 +4,7 @@
 
 #include "bvh/hierarchy.hpp"
 #include "carom/answers.hpp"
+#include "carom/pair.hpp"
 #include "parallel/function_ref.hpp"
 #include "query/flight.hpp"
 
@@ -20,6 +21,8 @@ struct Walk {
   const Hierarchy& hierarchy;
   /// By slot. Null for other shapes.
   const Sphere* balls;
+  /// By slot. Only prefetched.
+  const Row* rows;
   /// How far a shape may be from where the tree has it.
   double blur;
   double worst_score;
@@ -30,7 +33,8 @@ struct Walk {
 
 /// Scores are distances from the box. In no order.
 void walk_around(const Walk& walk, const Box& core);
-/// Scores are distances from the point. The nearest come first, roughly.
+/// Scores are distances from the point. The nearest come first, roughly. A bunch is as many as are
+/// wanted, unless that is more than kMostInBunch.
 void walk_outward(const Walk& walk, Vec3 point, DistanceTo to);
 /// Scores are times. The earliest come first, roughly.
 void walk_along(const Walk& walk, const Flight& flight);

@@ -83,7 +83,7 @@ Vec3 PeriodicCell::in_upright_edges(Vec3 offset) const {
 
 Vec3 PeriodicCell::inside_cell(Vec3 center) const {
   if (is_open_) return center;
-  const Vec3 edges = in_edges(center - origin_);
+  const Vec3 edges = place_in_cell(center);
   for (std::size_t axis = 3; axis-- > 0;) center -= std::floor(edges[axis]) * edges_[axis];
   return center;
 }
@@ -93,7 +93,7 @@ PeriodicCell::Images PeriodicCell::images_near_cell(Vec3 center, double reach, V
   const Vec3 unshifted = inside_cell(center - shift);
   images.points[0] = unshifted + shift;
   images.count = 1;
-  const Vec3 edges = in_edges(unshifted - origin_);
+  const Vec3 edges = place_in_cell(unshifted);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (!repeats(axis)) continue;
     const std::size_t so_far = images.count;
@@ -113,8 +113,8 @@ Vec3 PeriodicCell::shift_toward(std::span<const Vec3> points) const {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
     for (const Vec3 point : points) {
-      low = std::min(low, in_edges(point - origin_)[axis]);
-      high = std::max(high, in_edges(point - origin_)[axis]);
+      low = std::min(low, place_in_cell(point)[axis]);
+      high = std::max(high, place_in_cell(point)[axis]);
     }
     shift += std::clamp(0.0, std::min(low, high - 1), std::max(low, high - 1)) * edges_[axis];
   }

@@ -64,6 +64,9 @@ class PeriodicCell {
   /// How many of each edge make up `offset`; 0 on an open axis.
   Vec3 in_edges(Vec3 offset) const;
 
+  /// The same for a point, from the domain's origin.
+  Vec3 place_in_cell(Vec3 point) const { return in_edges(point - origin_); }
+
   /// The image of `center` in the cell at the domain's origin, to within rounding.
   Vec3 inside_cell(Vec3 center) const;
 

@@ -27,7 +27,7 @@ Placer::Placer(const Site& site, std::vector<Sphere> standing, int threads, cons
       cell_(rule_.cell()),
       team_(team),
       detector_({.strict = true, .domain = site.domain, .threads = threads}),
-      wall_finder_(cell_, threads),
+      wall_finder_(cell_),
       standing_(std::move(standing)) {
   for (const Sphere& ball : standing_) largest_radius_ = std::max(largest_radius_, ball.radius);
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "carom/detector.hpp"
 #include "geometry/contact_rule.hpp"
 #include "insertion/grain_supply.hpp"
 #include "insertion/region_shape.hpp"

@@ -61,7 +61,7 @@ class FrontEnd {
       if (count == 0) return;
       Nearest query(point, count, wanted.to, wanted.within, found);
       tree_.search(query);
-      query.settle();
+      query.finish();
     });
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <optional>
 #include <tuple>
@@ -165,9 +166,7 @@ class Nearest {
  public:
   /// `count` is at least 1.
   Nearest(Vec3 point, std::size_t count, DistanceTo to, double within, std::vector<NearBall>& found)
-      : point_(point), count_(count), to_(to), worst_(within), found_(found) {
-    found_.reserve(2 * kLeastBunch);
-  }
+      : point_(point), count_(count), to_(to), worst_(within), found_(found) {}
 
   Vec3 point() const { return point_; }
   std::size_t count() const { return count_; }
@@ -178,7 +177,7 @@ class Nearest {
     const double gap = length(nearest_point(bounds, point_) - point_) * kRoundDown - ContactRule::kUnderflow;
     return gap > 0 ? gap : -HUGE_VAL;
   }
-  /// As of the latest settle().
+  /// It may lag behind the offers.
   double worst_score() const { return worst_; }
 
   Vec3 move_to_origin() { return std::exchange(point_, {}); }
@@ -192,35 +191,48 @@ class Nearest {
   void offer(Id id, const Shape& shape) {
     const double distance = distance_between(point_, shape, to_);
     if (distance > worst_) return;
-    found_.push_back({id, distance});
-    if (found_.size() >= count_ + std::max(count_, kLeastBunch)) settle();
+    *room_for(1) = {id, distance};
+    if (++size_ >= count_ + std::max(count_, kFew)) settle();
   }
 
-  /// A long list waits until it has grown by half, so that sorting stays cheap.
-  void settle_if_due() {
-    if (found_.size() >= count_ && (settled_ <= kLeastBunch || 2 * found_.size() >= 3 * settled_)) settle();
+  /// `id_of(item)` and `shape_of(item)` for each of some items, most of which count.
+  template <class Item, class IdOf, class ShapeOf>
+  void offer_all(std::span<const Item> items, const IdOf& id_of, const ShapeOf& shape_of) {
+    NearBall* next = room_for(items.size());
+    const auto [point, to] = std::pair(point_, to_);
+    for (const Item item : items) *next++ = {id_of(item), distance_between(point, shape_of(item), to)};
+    size_ += items.size();
+    // A long list waits until it has grown by half, so that sorting stays cheap.
+    if (size_ >= count_ && (settled_ <= kFew || 2 * size_ >= 3 * settled_)) settle();
   }
 
-  void settle() {
-    if (found_.size() == settled_) return;
-    if (has_images_) keep_nearest_images();
-    sort_by_distance(found_);
-    found_.erase(std::unique(found_.begin(), found_.end()), found_.end());
-    if (found_.size() >= count_) {
-      found_.resize(count_);
-      worst_ = found_.back().distance;
-    }
-    settled_ = found_.size();
+  void finish() {
+    settle();
+    list_ == few_.data() ? found_.assign(list_, list_ + size_) : found_.resize(size_);
   }
 
  private:
   /// Covers the rounding of two lengths. The part of that which grows with a radius is in the ball's box.
   static constexpr double kRoundDown = 1 - 0x1p-49;
-  static constexpr std::size_t kLeastBunch = 24;
+  static constexpr std::size_t kFew = 24;
 
-  void keep_nearest_images() {
-    std::ranges::sort(found_, {}, [](const NearBall& near) { return std::pair(near.id, near.distance); });
-    found_.erase(std::ranges::unique(found_, {}, &NearBall::id).begin(), found_.end());
+  /// The list moves to the caller's vector once it is long.
+  NearBall* room_for(std::size_t more) {
+    if (size_ + more > capacity_) [[unlikely]] {
+      if (list_ == few_.data()) found_.assign(list_, list_ + size_);
+      capacity_ = 2 * (size_ + more);
+      found_.resize(capacity_);
+      list_ = found_.data();
+    }
+    return list_ + size_;
+  }
+
+  void settle() {
+    if (size_ == settled_) return;
+    size_ = std::min(sort_nearest_first({list_, size_}, has_images_), count_);
+    while (size_ > 0 && list_[size_ - 1].distance > worst_) --size_;
+    if (size_ == count_) worst_ = list_[size_ - 1].distance;
+    settled_ = size_;
   }
 
   Vec3 point_;
@@ -228,6 +240,17 @@ class Nearest {
   DistanceTo to_;
   double worst_;
   std::vector<NearBall>& found_;
+  /// Not initialized, which would take a tenth of a query's time.
+  union Few {
+    Few() {}  // NOLINT(modernize-use-equals-default): that would delete it.
+    NearBall* data() { return balls.data(); }
+
+    std::array<NearBall, 64> balls;
+  } few_;
+  NearBall* list_ = few_.data();
+  std::size_t capacity_ = few_.balls.size();
+  /// The first `settled_` are in order.
+  std::size_t size_ = 0;
   std::size_t settled_ = 0;
   bool has_images_ = false;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "simd/target.hpp"
 
@@ -10,6 +11,8 @@
 #define HWY_TARGET_INCLUDE "query/near_order.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "simd/ranks-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::query::HWY_NAMESPACE {
@@ -21,11 +24,11 @@ HWY_INLINE std::int32_t key_of(double distance, std::size_t place) {
   return ((high ^ (high >> 31 & INT32_MAX)) & ~31) | static_cast<std::int32_t>(place);
 }
 
-/// Gives each ball the place that the number of lower keys says, and then mends where keys were too coarse.
+/// Gives each ball the place that the number of lower keys says. Returns whether the distances then ascend
+/// strictly, as they do unless the keys were too coarse.
 template <std::size_t kMost>
-HWY_INLINE void sort_by_ranks(std::span<NearBall> balls) {
-  const hn::CappedTag<std::int32_t, kMost> d;
-  constexpr std::size_t kLanes = hn::MaxLanes(d);
+HWY_INLINE bool sort_by_ranks(std::span<NearBall> balls) {
+  const hn::CappedTag<std::int32_t, 16> d;
   alignas(64) std::array<std::int32_t, kMost> keys;
   alignas(64) std::array<std::int32_t, kMost> ranks;
   std::array<Id, kMost> ids;
@@ -36,22 +39,19 @@ HWY_INLINE void sort_by_ranks(std::span<NearBall> balls) {
     distances[k] = balls[k].distance;
     keys[k] = key_of(distances[k], k);
   }
-#pragma GCC unroll 4
-  for (std::size_t first = 0; first < kMost; first += kLanes) {
-    const auto own = hn::Load(d, &keys[first]);
-    auto rank = hn::Zero(d);
-#pragma GCC unroll 32
-    for (const std::int32_t key : keys) rank = rank - hn::VecFromMask(d, hn::Set(d, key) < own);
-    hn::Store(rank, d, &ranks[first]);
-  }
+  const auto vectors = simd::HWY_NAMESPACE::ranks_of(keys);
+#pragma GCC unroll 8
+  for (std::size_t k = 0; k < vectors.size(); ++k) hn::Store(vectors[k], d, &ranks[k * hn::Lanes(d)]);
   for (std::size_t k = 0; k < balls.size(); ++k) balls[ranks[k]] = {ids[k], distances[k]};
-  if (!std::ranges::is_sorted(balls, nearer)) std::ranges::sort(balls, nearer);
+  unsigned out_of_order = 0;
+  for (std::size_t k = 1; k < balls.size(); ++k)
+    out_of_order |= unsigned{balls[k].distance <= balls[k - 1].distance};
+  return out_of_order == 0;
 }
 
-void sort_few(std::span<NearBall> balls) {
+bool sort_few(std::span<NearBall> balls) {
   if (balls.size() <= 16) return sort_by_ranks<16>(balls);
-  if (balls.size() <= 32) return sort_by_ranks<32>(balls);
-  std::ranges::sort(balls, nearer);
+  return balls.size() <= 32 && sort_by_ranks<32>(balls);
 }
 
 }  // namespace carom::query::HWY_NAMESPACE
@@ -60,9 +60,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace carom::query {
 
-void sort_by_distance(std::span<NearBall> balls) {
+std::size_t sort_nearest_first(std::span<NearBall> balls, bool has_images) {
   static const auto kernel = CAROM_KERNEL(sort_few);
-  kernel(balls);
+  const auto once_each = [&] {
+    return balls.first(balls.size() - std::ranges::unique(balls, {}, &NearBall::id).size());
+  };
+  if (has_images) {
+    std::ranges::sort(balls, {}, [](const NearBall& ball) { return std::pair(ball.id, ball.distance); });
+    balls = once_each();
+  }
+  if (kernel(balls)) return balls.size();
+  std::ranges::sort(balls, {}, [](const NearBall& ball) { return std::pair(ball.distance, ball.id); });
+  return once_each().size();
 }
 
 }  // namespace carom::query

@@ -1,17 +1,14 @@
 #pragma once
 
 #include <span>
-#include <tuple>
 
 #include "carom/answers.hpp"
 
 namespace carom::query {
 
-inline bool nearer(const NearBall& a, const NearBall& b) {
-  return std::tie(a.distance, a.id) < std::tie(b.distance, b.id);
-}
-
-/// Sorts by nearer(). A few dozen take hardly a branch, where a comparison sort would mispredict for each.
-void sort_by_distance(std::span<NearBall> balls);
+/// Sorts by distance and then id, keeps each id once, and returns how many are left. With `has_images` an id
+/// may have several distances, and keeps the least. A few dozen take hardly a branch, where a comparison sort
+/// would mispredict one for each.
+std::size_t sort_nearest_first(std::span<NearBall> balls, bool has_images);
 
 }  // namespace carom::query

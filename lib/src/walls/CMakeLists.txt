@@ -1,6 +1,7 @@
 target_sources(
   carom_objects
-  PRIVATE box_walls.cpp
+  PRIVATE bounds_tree.cpp
+          box_walls.cpp
           frustum.cpp
           moved_wall.cpp
           moving_wall.cpp

@@ -17,6 +17,8 @@ class MovingWall {
   void set_time(double time);
 
   const WallParts& parts() const { return parts_; }
+  /// Whether the time makes any difference to it.
+  bool has_times() const { return start_ < stop_ || remove_at_ < kNever; }
   bool is_present() const { return time_ < remove_at_; }
 
   /// Between the world and the coordinates of parts(). Exact for a wall that has not moved.

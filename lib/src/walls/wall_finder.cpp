@@ -12,21 +12,15 @@ constexpr double kPlaceRounding = 0x1p-40;
 /// And to a wall's size, since a sliver's normal and a large angle are less exact than that.
 constexpr double kSizeRounding = 0x1p-24;
 
-Box hull_of(std::span<const Sphere> balls) {
-  Box hull{balls[0].center, balls[0].center};
-  for (const Sphere& ball : balls) {
+/// Neighbors in memory are mostly neighbors in space, so one test tells that so many are far from a wall.
+constexpr std::size_t kBallsInRun = 16;
+
+Box hull_of(std::span<const Sphere> balls, RowRange rows) {
+  Box hull{balls[rows.begin].center, balls[rows.begin].center};
+  for (const Sphere& ball : balls.subspan(rows.begin, rows.size())) {
     if (is_present(ball)) hull = joined(hull, grown({ball.center, ball.center}, ball.radius));
   }
   return hull;
-}
-
-/// True only if every point of `hull` is well over `reach` in front of the wall's plane.
-bool is_clear_of_plane(const MovingWall& wall, const Box& hull, double reach) {
-  const Plane& plane = *wall.parts().plane();
-  reach = 2 * (reach + kPlaceRounding * (sum_of_sizes(hull.min) + sum_of_sizes(hull.max)));
-  return !wall.tilts() && std::ranges::all_of(corners_of(hull), [&](Vec3 corner) {
-    return dot(wall.point_home(corner) - plane.point, plane.normal) > reach;
-  });
 }
 
 }  // namespace
@@ -35,92 +29,123 @@ void WallFinder::find(std::span<const MovingWall> walls, std::span<const Sphere>
                       std::span<const RowRange> blocks, std::size_t first, double skin,
                       const parallel::Team& team) {
   blocks_.resize(first + blocks.size());
-  const std::span<Block> renewed = std::span(blocks_).subspan(first);
-  const auto for_each_block = [&](const auto& visit) {
-    team.for_each_block(renewed.size(), 1,
-                        [&](std::size_t index, std::size_t, std::size_t) { visit(renewed[index]); });
-  };
-  for (std::size_t index = 0; index < blocks.size(); ++index) {
-    renewed[index].rows = blocks[index];
-    renewed[index].near.clear();
-  }
-  if (cell_.is_open() &&
-      std::ranges::any_of(walls, [](const MovingWall& wall) { return wall.parts().plane() != nullptr; }))
-    for_each_block(
-        [&](Block& block) { block.hull = hull_of(balls.subspan(block.rows.begin, block.rows.size())); });
-  for (std::uint32_t number = 0; number < walls.size(); ++number) {
-    const MovingWall& wall = walls[number];
+  choose_targets(walls, team);
+  team.for_each_block(blocks.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
+    search(balls, blocks[index], skin, blocks_[first + index].item);
+  });
+}
+
+void WallFinder::choose_targets(std::span<const MovingWall> walls, const parallel::Team& team) {
+  targets_.clear();
+  planes_.clear();
+  std::vector<BoundsTree::Entry> entries;
+  for (const MovingWall& wall : walls) {
+    const auto number = static_cast<std::uint32_t>(targets_.size());
+    const Box& bounds = wall.parts().bounds();
+    const double farthest = sum_of_sizes(bounds.min) + sum_of_sizes(wall.pivot()) +
+                            sum_of_sizes(wall.point_home({})) + sum_of_sizes(wall.cell_shift()) +
+                            cell_.extent();
+    const double rounding = kSizeRounding * sum_of_sizes(bounds.max - bounds.min) + kPlaceRounding * farthest;
+    targets_.push_back({&wall, wall.parts().is_mesh() ? &wall.parts().facet_tree(team) : nullptr, rounding});
     if (!wall.is_present()) continue;
-    const bool is_mesh = !wall.parts().facet_bounds().empty();
-    for_each_block([&](Block& block) {
-      probe(wall, balls, block, skin);
-      if (is_mesh) return;
-      for (const Probe& probe : block.probes) {
-        for (std::uint32_t part = 0; part < wall.parts().size(); ++part)
-          offer(wall, {probe.ball, number, part, 0}, probe, skin, block);
-      }
-    });
-    if (is_mesh) search_mesh(wall, number, renewed, skin, team);
-  }
-  if (walls.size() < 2) return;
-  for_each_block([](Block& block) {
-    std::ranges::sort(block.near, {}, [](const NearPart& near) { return std::pair(near.ball, near.wall); });
-  });
-}
-
-void WallFinder::probe(const MovingWall& wall, std::span<const Sphere> balls, Block& block,
-                       double skin) const {
-  const Box& bounds = wall.parts().bounds();
-  const Plane* plane = wall.parts().plane();
-  const double farthest = sum_of_sizes(bounds.min) + sum_of_sizes(wall.pivot()) +
-                          sum_of_sizes(wall.point_home({})) + sum_of_sizes(wall.cell_shift()) +
-                          cell_.extent();
-  const double rounding = kSizeRounding * sum_of_sizes(bounds.max - bounds.min) + kPlaceRounding * farthest;
-  parallel::Buffer<Probe>& probes = block.probes;
-  probes.clear();
-  if (plane != nullptr && cell_.is_open() && is_clear_of_plane(wall, block.hull, skin + rounding)) return;
-  for (std::size_t row = block.rows.begin; row < block.rows.end; ++row) {
-    if (!is_present(balls[row])) continue;
-    const double radius = balls[row].radius + rounding + kPlaceRounding * sum_of_sizes(balls[row].center);
-    for_each_image(wall, cell_, balls[row].center, radius + skin, [&](Vec3 image) {
-      const Vec3 home = wall.point_home(image);
-      const double gap = plane != nullptr ? dot(home - plane->point, plane->normal)
-                                          : largest_component(home - nearest_point(bounds, home));
-      if (gap < radius + skin || wall.tilts()) probes.push_back({home, radius, static_cast<Row>(row)});
-    });
-  }
-}
-
-void WallFinder::search_mesh(const MovingWall& wall, std::uint32_t number, std::span<Block> blocks,
-                             double skin, const parallel::Team& team) {
-  std::size_t count = 0;
-  for (Block& block : blocks) {
-    block.first_probe = count;
-    count += block.probes.size();
-  }
-  if (count == 0) return;
-  boxes_.reset(count);
-  team.for_each_block(blocks.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    std::ranges::transform(blocks[index].probes, &boxes_[blocks[index].first_probe], [=](const Probe& probe) {
-      return grown({probe.center, probe.center}, probe.radius + skin);
-    });
-  });
-  const std::span<const Pair> pairs =
-      detector_.pairs_between(std::span<const Box>(boxes_), wall.parts().facet_bounds());
-  team.for_each_block(blocks.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-    Block& block = blocks[index];
-    auto pair = std::ranges::lower_bound(pairs, block.first_probe, {}, &Pair::i);
-    for (; pair != pairs.end() && pair->i < block.first_probe + block.probes.size(); ++pair) {
-      const Probe& probe = block.probes[pair->i - block.first_probe];
-      offer(wall, {probe.ball, number, pair->j, 0}, probe, skin, block);
+    if (wall.parts().plane() != nullptr) {
+      planes_.push_back(number);
+      continue;
     }
-  });
+    Box now = bvh::kNoBox;
+    for (const Vec3 corner : corners_of(bounds))
+      now = joined(now, {wall.point_out(corner), wall.point_out(corner)});
+    entries.push_back({grown(now, 2 * rounding), wall.cell_shift(), number});
+  }
+  bounded_.assign(std::move(entries), team);
 }
 
-void WallFinder::offer(const MovingWall& wall, NearPart part, const Probe& probe, double skin, Block& block) {
-  part.gap =
-      wall.tilts() ? -HUGE_VAL : wall.parts().closest_point(part.part, probe.center).distance - probe.radius;
-  if (part.gap < skin) block.near.push_back(part);
+void WallFinder::search(std::span<const Sphere> balls, RowRange rows, double skin, NearParts& near) const {
+  near.clear();
+  if (rows.size() == 0) return;
+  std::vector<std::uint32_t> scratch;
+  for (std::size_t begin = rows.begin; begin < rows.end && !bounded_.empty(); begin += kBallsInRun)
+    search_run(
+        balls,
+        {static_cast<Row>(begin), static_cast<Row>(std::min<std::size_t>(begin + kBallsInRun, rows.end))},
+        skin, near, scratch);
+  const Box hull = cell_.is_open() && !planes_.empty() ? hull_of(balls, rows) : Box{};
+  for (const std::uint32_t number : planes_) {
+    if (is_clear_of(targets_[number], hull, skin)) continue;
+    for (std::size_t row = rows.begin; row < rows.end; ++row)
+      list_parts(number, static_cast<Row>(row), balls[row], skin, near);
+  }
+  const auto rank = [](const NearPart& part) { return std::pair(part.ball, part.wall); };
+  if (!std::ranges::is_sorted(near, {}, rank)) std::ranges::sort(near, {}, rank);
+}
+
+void WallFinder::search_run(std::span<const Sphere> balls, RowRange rows, double skin, NearParts& near,
+                            std::vector<std::uint32_t>& scratch) const {
+  constexpr std::size_t kMostWallsForAll = 8;
+  const Box hull = hull_of(balls, rows);
+  const double reach = 0.5 * length(hull.max - hull.min) + skin;
+  std::array<std::uint32_t, kMostWallsForAll> shared{};
+  std::size_t count = 0;
+  // A run that is scattered, or lies among many walls, is taken ball by ball.
+  bool is_shared = bounded_.is_short() || reach < 0.5 * cell_.least_width();
+  if (is_shared) {
+    const std::span<const std::uint32_t> numbers = bounded_.near(middle(hull), reach, scratch);
+    is_shared = numbers.size() <= kMostWallsForAll;
+    for (const std::uint32_t number : is_shared ? numbers : numbers.first(0)) {
+      if (!is_clear_of(targets_[number], hull, skin)) shared[count++] = number;
+    }
+    if (is_shared && count == 0) return;
+  }
+  for (std::size_t row = rows.begin; row < rows.end; ++row) {
+    const Sphere& ball = balls[row];
+    if (!is_present(ball)) continue;
+    for (const std::uint32_t number :
+         is_shared ? std::span(shared).first(count) : bounded_.near(ball.center, ball.radius + skin, scratch))
+      list_parts(number, static_cast<Row>(row), ball, skin, near);
+  }
+}
+
+/// True only if all of `hull` is well over `skin` from the wall. In a periodic cell it never is.
+bool WallFinder::is_clear_of(const Target& target, const Box& hull, double skin) const {
+  const MovingWall& wall = *target.wall;
+  if (!cell_.is_open() || wall.tilts()) return false;
+  const double reach =
+      skin + 2 * (target.rounding + kPlaceRounding * (sum_of_sizes(hull.min) + sum_of_sizes(hull.max)));
+  if (const Plane* plane = wall.parts().plane()) {
+    return std::ranges::all_of(corners_of(hull), [&](Vec3 corner) {
+      return dot(wall.point_home(corner) - plane->point, plane->normal) > 2 * reach;
+    });
+  }
+  const Vec3 home = wall.point_home(middle(hull));
+  const double radius = 0.5 * length(hull.max - hull.min) + reach;
+  if (target.facets != nullptr) return !target.facets->may_be_near(home, radius);
+  for (std::uint32_t part = 0; part < wall.parts().size(); ++part) {
+    if (!(wall.parts().closest_point(part, home).distance > radius)) return false;
+  }
+  return true;
+}
+
+void WallFinder::list_parts(std::uint32_t number, Row row, const Sphere& ball, double skin,
+                            NearParts& near) const {
+  if (!is_present(ball)) return;
+  const Target& target = targets_[number];
+  const MovingWall& wall = *target.wall;
+  const Plane* plane = wall.parts().plane();
+  const double radius = ball.radius + target.rounding + kPlaceRounding * sum_of_sizes(ball.center);
+  for_each_image(wall, cell_, ball.center, radius + skin, [&](Vec3 image) {
+    if (wall.tilts()) return near.push_back({row, number, 0, -HUGE_VAL});
+    const Vec3 home = wall.point_home(image);
+    const double gap = plane != nullptr
+                           ? dot(home - plane->point, plane->normal)
+                           : largest_component(home - nearest_point(wall.parts().bounds(), home));
+    if (!(gap < radius + skin)) return;
+    const auto offer = [&](std::uint32_t part) {
+      const double part_gap = wall.parts().closest_point(part, home).distance - radius;
+      if (part_gap < skin) near.push_back({row, number, part, part_gap});
+    };
+    if (target.facets != nullptr) return target.facets->for_each_near({home, home}, radius + skin, offer);
+    for (std::uint32_t part = 0; part < wall.parts().size(); ++part) offer(part);
+  });
 }
 
 }  // namespace carom::walls

@@ -3,11 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "carom/detector.hpp"
 #include "geometry/problem.hpp"
 #include "parallel/buffer.hpp"
-#include "parallel/prefetch.hpp"
+#include "parallel/per_worker.hpp"
 #include "parallel/team.hpp"
+#include "walls/bounds_tree.hpp"
 #include "walls/moving_wall.hpp"
 
 namespace carom::walls {
@@ -21,10 +21,11 @@ struct NearPart {
   double gap;
 };
 
-/// The broad phase for walls. A mesh's triangles go through a Detector; other shapes have too few parts.
+/// The broad phase for walls: one tree tells which walls a ball is near, and each mesh has one of its
+/// triangles.
 class WallFinder {
  public:
-  WallFinder(const PeriodicCell& cell, int threads) : cell_(cell), detector_({.threads = threads}) {}
+  explicit WallFinder(const PeriodicCell& cell) : cell_(cell), bounded_(cell) {}
 
   /// Lists every part, of the walls that are present, that a ball is within `skin` of. Lists come in `blocks`
   /// of balls, which are numbered from `first` on. The blocks before that keep their lists.
@@ -32,34 +33,33 @@ class WallFinder {
             std::span<const RowRange> blocks, std::size_t first, double skin, const parallel::Team& team);
 
   /// By ball, and then by wall. A part may be repeated.
-  std::span<const NearPart> near(std::size_t block) const { return blocks_[block].near; }
+  std::span<const NearPart> near(std::size_t block) const { return blocks_[block].item; }
 
  private:
-  /// An image of a ball, in the coordinates of a wall's parts.
-  struct Probe {
-    Vec3 center;
-    /// The radius, and what rounding may take from a distance.
-    double radius;
-    Row ball;
+  /// A wall, as one search sees it.
+  struct Target {
+    const MovingWall* wall;
+    /// Null unless it is a mesh.
+    const bvh::Tree<Triangle>* facets;
+    /// What rounding may take from a distance to it.
+    double rounding;
   };
-  struct alignas(parallel::kCacheLine) Block {
-    RowRange rows;
-    /// Around its balls. Measured only for planes in open space.
-    Box hull;
-    parallel::Buffer<Probe> probes;
-    std::size_t first_probe = 0;
-    parallel::Buffer<NearPart> near;
-  };
+  using NearParts = parallel::Buffer<NearPart>;
 
-  void probe(const MovingWall& wall, std::span<const Sphere> balls, Block& block, double skin) const;
-  void search_mesh(const MovingWall& wall, std::uint32_t number, std::span<Block> blocks, double skin,
-                   const parallel::Team& team);
-  static void offer(const MovingWall& wall, NearPart part, const Probe& probe, double skin, Block& block);
+  void choose_targets(std::span<const MovingWall> walls, const parallel::Team& team);
+  void search(std::span<const Sphere> balls, RowRange rows, double skin, NearParts& near) const;
+  void search_run(std::span<const Sphere> balls, RowRange rows, double skin, NearParts& near,
+                  std::vector<std::uint32_t>& scratch) const;
+  bool is_clear_of(const Target& target, const Box& hull, double skin) const;
+  void list_parts(std::uint32_t number, Row row, const Sphere& ball, double skin, NearParts& near) const;
 
   const PeriodicCell& cell_;
-  Detector detector_;
-  std::vector<Block> blocks_;
-  parallel::Buffer<Box> boxes_;
+  /// By a wall's number.
+  std::vector<Target> targets_;
+  /// The walls that are present.
+  std::vector<std::uint32_t> planes_;
+  BoundsTree bounded_;
+  std::vector<parallel::OwnLine<NearParts>> blocks_;
 };
 
 /// Calls `visit` with each image of a center that a wall sees: those within `reach` of its periodic cell. A

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bvh/tree.hpp"
 #include "carom/error.hpp"
 #include "geometry/frame.hpp"
 #include "geometry/plane.hpp"
@@ -82,9 +83,14 @@ void WallParts::take(const Mesh& mesh, const std::string& name) {
   }
   if (facets.empty()) throw Error(name + ": the mesh has no triangle with an area");
   bounds_ = bounds_of(facets.front().corners);
-  for (const Facet& facet : facets)
-    bounds_ = joined(bounds_, facet_bounds_.emplace_back(bounds_of(facet.corners)));
+  for (const Facet& facet : facets) bounds_ = joined(bounds_, bounds_of(facet.corners));
   size_ = static_cast<std::uint32_t>(facets.size());
+}
+
+const bvh::Tree<Triangle>& WallParts::facet_tree(const parallel::Team& team) const {
+  const auto corners = [&](std::size_t part) { return std::get<std::vector<Facet>>(shape_)[part].corners; };
+  if (!facet_tree_) facet_tree_ = std::make_shared<const bvh::Tree<Triangle>>(size_, corners, team);
+  return *facet_tree_;
 }
 
 ClosestPoint WallParts::closest_point(std::uint32_t part, Vec3 center) const {

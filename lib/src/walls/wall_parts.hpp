@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <variant>
@@ -8,6 +9,14 @@
 #include "carom/wall.hpp"
 #include "geometry/facet.hpp"
 #include "walls/frustum.hpp"
+
+namespace carom::parallel {
+class Team;
+}
+namespace carom::bvh {
+template <class Shape>
+class Tree;
+}
 
 namespace carom::walls {
 
@@ -31,8 +40,9 @@ class WallParts {
   const Plane* plane() const { return std::get_if<Plane>(&shape_); }
   /// Of a plane, just its point.
   const Box& bounds() const { return bounds_; }
-  /// One for each part of a mesh, and none for any other shape.
-  std::span<const Box> facet_bounds() const { return facet_bounds_; }
+  bool is_mesh() const { return std::holds_alternative<std::vector<Facet>>(shape_); }
+  /// Of a mesh, with a row for each part. The first call builds it, and must be alone.
+  const bvh::Tree<Triangle>& facet_tree(const parallel::Team& team) const;
 
  private:
   void take(const Plane& plane, const std::string& name);
@@ -43,7 +53,7 @@ class WallParts {
   Shape shape_;
   std::uint32_t size_ = 1;
   Box bounds_;
-  std::vector<Box> facet_bounds_;
+  mutable std::shared_ptr<const bvh::Tree<Triangle>> facet_tree_;
 };
 
 /// The corners of one of a box's six faces, in their order around it.

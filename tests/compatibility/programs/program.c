@@ -82,7 +82,37 @@ static void use_small_cell(void) {
   carom_neighbor_list_destroy(list);
 }
 
+static void use_tree(void) {
+  const double box[6] = {1, -1, -1, 2, 1, 1};
+  const double triangle[9] = {5, -1, -1, 5, 1, -1, 5, 0, 1};
+  const carom_path path = {
+      .origin = {3, 0, 0}, .radius = 0.5, .direction = {1, 0, 0}, .duration = 20, .skip_leaving = 1};
+  carom_bvh* tree = NULL;
+  carom_answers answers;
+  carom_hit hit;
+  int32_t is_hit = 0;
+  static_assert(sizeof(carom_path) == 72 && offsetof(carom_path, duration) == 56 && sizeof(carom_hit) == 64 &&
+                    sizeof(carom_near) == 16 && offsetof(carom_answers, hits) == 24,
+                "queries");
+  assert(carom_bvh_create(&kOptions, &tree, NULL) == CAROM_OK);
+  assert(carom_bvh_update_balls(tree, &kBalls, NULL) == CAROM_OK &&
+         carom_bvh_update_balls(tree, &kBalls, NULL) == CAROM_OK);
+  assert(carom_bvh_nearest(tree, path.origin, 1, 2, 0, 1, &answers, NULL) == CAROM_OK &&
+         answers.starts[1] == 1 && answers.nearest[0].row == 2 && answers.nearest[0].distance == 0.75);
+  assert(carom_bvh_overlapping_boxes(tree, box, 1, &answers, NULL) == CAROM_OK && answers.rows[1] == 2);
+  assert(carom_bvh_update_boxes(tree, box, 1, NULL) == CAROM_OK);
+  assert(carom_bvh_overlapping_balls(tree, &kBalls, &answers, NULL) == CAROM_OK && answers.starts[4] == 2);
+  assert(carom_bvh_update_triangles(tree, NULL, 1, NULL) == CAROM_REFUSED);
+  assert(carom_bvh_any_hits(tree, &path, 1, &is_hit, NULL) == CAROM_OK && is_hit);
+  assert(carom_bvh_update_triangles(tree, triangle, 1, NULL) == CAROM_OK);
+  assert(carom_bvh_first_hits(tree, &path, 1, &hit, NULL) == CAROM_OK && hit.time == 1.5 &&
+         hit.point[0] == 5 && hit.normal[0] == -1);
+  assert(carom_bvh_all_hits(tree, &path, 1, &answers, NULL) == CAROM_OK && answers.hits[1].time == 11.5);
+  carom_bvh_destroy(tree);
+}
+
 int main(void) {
+  use_tree();
   use_small_cell();
   use_detector();
   use_neighbor_list();

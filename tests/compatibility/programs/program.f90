@@ -42,8 +42,37 @@ program uses_module
   call check(carom_detector_count_between(detector, balls, balls, count, message) == carom_ok)
   call check(count == 8)
   call carom_detector_destroy(detector)
+  call use_tree()
 
 contains
+
+  subroutine use_tree()
+    real(c_double), parameter :: box(6) = [1, -1, -1, 2, 1, 1], triangle(9) = [5, -1, -1, 5, 1, -1, 5, 0, 1]
+    type(carom_path), parameter :: ray(1) = carom_path(origin=[3, 0, 0], direction=[1, 0, 0])
+    integer(c_size_t), parameter :: one = 1
+    type(c_ptr) :: tree
+    type(carom_answers) :: answers
+    type(carom_hit) :: hits(1)
+    type(carom_near), pointer :: nearest
+    integer(c_int64_t), pointer :: row
+    integer(c_int32_t) :: are_hit(1)
+    call check(carom_bvh_create(carom_options(), tree, message) == carom_ok)
+    call check(carom_bvh_update_balls(tree, balls, message) == carom_ok)
+    call check(carom_bvh_nearest(tree, [8d0, 0d0, 0d0], one, one, 1, 9d0, answers, message) == carom_ok)
+    call c_f_pointer(answers%nearest, nearest)
+    call check(nearest%row == 3 .and. nearest%distance == 1.5)
+    call check(carom_bvh_overlapping_boxes(tree, box, one, answers, message) == carom_ok)
+    call c_f_pointer(answers%rows, row)
+    call check(row == 1)
+    call check(carom_bvh_update_boxes(tree, box, one, message) == carom_ok)
+    call check(carom_bvh_overlapping_balls(tree, balls, answers, message) == carom_ok)
+    call check(carom_bvh_any_hits(tree, ray, one, are_hit, message) == carom_ok)
+    call check(carom_bvh_update_triangles(tree, triangle, one, message) == carom_ok)
+    call check(carom_bvh_all_hits(tree, ray, one, answers, message) == carom_ok)
+    call check(carom_bvh_first_hits(tree, ray, one, hits, message) == carom_ok)
+    call check(are_hit(1) == 0 .and. hits(1)%time == 2 .and. hits(1)%normal(1) == -1)
+    call carom_bvh_destroy(tree)
+  end subroutine
 
   subroutine check(holds)
     logical, intent(in) :: holds

@@ -1,5 +1,7 @@
+#include <carom/answers.hpp>
 #include <carom/bodies.hpp>
 #include <carom/box.hpp>
+#include <carom/bvh.hpp>
 #include <carom/octree.hpp>
 #include <carom/pose.hpp>
 #include <carom/ray.hpp>
@@ -77,6 +79,31 @@ void use_octree() {
   use_paths(tree, kSweep, first);
 }
 
+void use_bvh() {
+  const carom::BvhOptions options{.strict = false, .margin = 0, .domain = {}, .threads = 1, .max_pairs = 9};
+  const std::vector<double> x{0, 1.5};
+  const std::vector<double> radii{1, 0.5};
+  carom::Bvh tree({x, 0.0, 0.0, radii}, Ids{7, 9}, options);
+  check(!tree.refit({x, 0.0, 0.0, radii}) && tree.size() == 2 && tree.options().max_pairs == 9);
+  check(tree.overlapping(kBall) == Ids{7, 9} && tree.overlapping(kBox) == Ids{7, 9});
+  const carom::Answers<carom::Id> answers = tree.overlapping(std::vector{kBall, kBall});
+  check(answers.size() == 2 && answers[1][1] == 9 && answers.starts()[2] == answers.items().size());
+  for (const std::span<const carom::Id> ids : answers) check(ids.size() == 2);
+  check(std::ranges::distance(answers.begin(), answers.end()) == 2);
+  check(tree.nearest({0, 0, 0}, 2, carom::DistanceTo::center, 1).size() == 1);
+  check(tree.nearest(std::vector<carom::Vec3>(1), 2, carom::DistanceTo::center, carom::kAnyDistance)[0][1]
+            .distance == 1.5);
+  use_paths(tree, kRay, carom::BallHit{.id = 7, .time = 2, .point = {-1, 0, 0}, .normal = {-1, 0, 0}});
+  const carom::HitFilter second = [](carom::Id id) { return id == 9; };
+  const carom::BatchHitFilter none = [](std::size_t, carom::Id) { return false; };
+  check(tree.any_hit(kSweep, second) && !tree.any_hit(std::vector{kRay}, none)[0]);
+
+  const std::vector<carom::Triangle> triangles{{{{0, -1, -1}, {0, 1, -1}, {0, 0, 1}}}};
+  check(carom::Bvh(triangles).first_hit(kRay).value().time ==
+        carom::first_hit(kRay, triangles[0]).value().time);
+  check(carom::touch(kBall, triangles[0]) && carom::Bvh(std::vector{kBox}).any_hit(kRay));
+}
+
 void use_bodies() {
   const carom::Pose pose{.position = {1.5, 0, 0},
                          .rotation = carom::Quaternion{.w = 1, .x = 0, .y = 0, .z = 1}};
@@ -99,5 +126,6 @@ void use_bodies() {
 void use_shapes() {
   use_two_shapes();
   use_octree();
+  use_bvh();
   use_bodies();
 }

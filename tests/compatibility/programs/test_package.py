@@ -107,6 +107,21 @@ class Package(unittest.TestCase):
         world.step(2)
         self.same([world.state().balls.centers[0, 0], world.time, world.state().clock.dt], [1, 3, 0.5])
 
+    def test_bvh(self):
+        tree = carom.Bvh(centers=[[0, 0], [9, 0]], radii=1, ids=[7, 9], periodic=[10, 0], margin=0,
+                         strict=False, threads=1, max_pairs=99)
+        self.assertFalse(tree.refit(centers=[[0, 0], [9, 0]], radii=1))
+        found = tree.overlapping(centers=[[0, 0], [5, 0]], radii=1)
+        self.assertIsInstance(found, carom.Answers)
+        self.assertEqual([list(found.items), list(found.starts), list(found.counts), list(found[0])],
+                         [[7, 9], [0, 2, 2], [2, 0], [7, 9]])
+        self.assertEqual(tree.nearest(points=[[0, 0]], count=2, within=-0.5)["id"].tolist(), [[7, -1]])
+        for shapes in [{"boxes": ([[0, -1, -1]], [[1, 1, 1]])},
+                       {"triangles": [[[0, -1, -1], [0, 1, -1], [0, 0, 1]]]}]:
+            tree = carom.Bvh(**shapes)
+            tree.refit(**shapes)
+            self.same(tree.any_hit(origins=[[-4, 0]] * 2, directions=[[1, 0], [0, 1]]), [True, False])
+
     def test_octree(self):
         tree = carom.Octree(centers=[[0, 0, 0]], radii=1, ids=[7], margin=0, strict=False, threads=1)
         for id in [8, 9]:

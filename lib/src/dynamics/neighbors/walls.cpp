@@ -1,6 +1,7 @@
 #include "dynamics/neighbors/walls.hpp"
 
 #include <algorithm>
+#include <set>
 #include <string>
 
 #include "carom/error.hpp"
@@ -65,18 +66,25 @@ void number_spots(std::span<const MovingWall> walls, std::span<const WallContact
 }  // namespace
 
 Walls::Walls(const WorldOptions& options, const PeriodicCell& cell, Law law)
-    : cell_(cell), levers_(options.walls.size()), finder_(cell, options.threads), law_(std::move(law)) {
+    : cell_(cell), levers_(options.walls.size()), finder_(cell), law_(std::move(law)) {
   if (options.walls.size() > WallContact::kMostWalls)
     throw Error("a world has at most 65,536 walls; join many small ones into a mesh");
+  std::set<std::array<double, 7>> slides;
   for (const Wall& wall : options.walls) {
     const MovingWall& added = walls_.emplace_back(wall, cell, "wall " + std::to_string(walls_.size()));
-    if (added.shape_motion().top_speed > 0 || added.tilts()) movers_.push_back(walls_.size() - 1);
+    if (added.has_times()) timed_.push_back(walls_.size() - 1);
+    const auto [velocity, spin, radius, top_speed] = added.shape_motion();
+    if (top_speed == 0 && !added.tilts()) continue;
+    if (spin != Vec3{} ||
+        slides.insert({velocity.x, velocity.y, velocity.z, top_speed, wall.start, wall.stop, wall.remove_at})
+            .second)
+      movers_.push_back(walls_.size() - 1);
   }
 }
 
 void Walls::set_time(double time) {
   time_ = time;
-  for (MovingWall& wall : walls_) wall.set_time(time);
+  for (const std::size_t number : timed_) walls_[number].set_time(time);
   travel_ = travel_at(time);
 }
 
@@ -114,7 +122,9 @@ Walls::Pace Walls::pace_until(double time) const {
 Walls::Levers Walls::levers_about(const MovingWall& wall, std::span<const Sphere> balls,
                                   const parallel::Team& team) const {
   const MovingWall::ShapeMotion& motion = wall.shape_motion();
-  if (!cell_.is_open() && !wall.tilts()) return {0, 0};
+  // Looking at every ball for each of many walls would cost more than it saves.
+  constexpr std::size_t kMostMovers = 16;
+  if ((!cell_.is_open() || movers_.size() > kMostMovers) && !wall.tilts()) return {0, 0};
   return parallel::merge_blocks(balls.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
     Levers levers;
     for (const Sphere& ball : balls.subspan(begin, end - begin)) {

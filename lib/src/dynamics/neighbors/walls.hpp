@@ -28,7 +28,7 @@ class Walls {
 
   void set_time(double time);
   std::span<const walls::MovingWall> all() const { return walls_; }
-  /// The numbers of those whose shape moves.
+  /// The numbers of those whose shape moves. Of several that slide alike, the first stands for all.
   std::span<const std::size_t> movers() const { return movers_; }
 
   /// Lists what each ball could reach while it and the walls move by less than `skin` between them. The
@@ -96,6 +96,8 @@ class Walls {
 
   const PeriodicCell& cell_;
   std::vector<walls::MovingWall> walls_;
+  /// The numbers of those that change with time in any way.
+  std::vector<std::size_t> timed_;
   std::vector<std::size_t> movers_;
   std::vector<Levers> levers_;
   walls::WallFinder finder_;

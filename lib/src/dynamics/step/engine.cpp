@@ -24,7 +24,7 @@ Engine::Engine(const WorldOptions& options, const Setup::LawMaker& make_law)
                 return law != nullptr ? law->relative_push(share) : share;
               },
               setup_.force_law != nullptr}),
-      outlets_(options, setup_.cell),
+      outlets_(options, setup_.cell, setup_.team),
       integrator_(setup_, options.dt),
       list_(options, setup_.cell, setup_.law->reach(), setup_.history_width),
       divider_(setup_) {

@@ -8,12 +8,39 @@
 #include "parallel/collect.hpp"
 
 namespace carom::dynamics {
+namespace {
 
-Outlets::Outlets(const WorldOptions& options, const PeriodicCell& cell) : cell_(cell) {
+constexpr double kRounding = 0x1p-40;
+
+/// A box's depth is exact, however large the box is.
+double rounding_of(const insertion::RegionShape& region) {
+  return region.is_box()
+             ? 0
+             : kRounding * (sum_of_sizes(region.bounds().min) + sum_of_sizes(region.bounds().max));
+}
+
+}  // namespace
+
+Outlets::Outlets(const WorldOptions& options, const PeriodicCell& cell, const parallel::Team& team)
+    : cell_(cell), tree_(cell) {
+  std::vector<walls::BoundsTree::Entry> entries;
   for (const Outlet& outlet : options.outlets) {
     const insertion::RegionShape region(outlet.region, "outlet " + std::to_string(regions_.size()));
-    regions_.push_back({region, cell.shift_toward(corners_of(region.bounds()))});
+    const Box bounds = region.bounds();
+    regions_.push_back({region, cell.shift_toward(corners_of(bounds))});
+    entries.push_back({grown(bounds, rounding_of(region)), regions_.back().cell_shift,
+                       static_cast<std::uint32_t>(entries.size())});
   }
+  tree_.assign(std::move(entries), team);
+}
+
+bool Outlets::is_near(const OutletRegion& outlet, Vec3 center, double reach) const {
+  const insertion::RegionShape& region = outlet.region;
+  reach += rounding_of(region) +
+           kRounding * (sum_of_sizes(center) + sum_of_sizes(outlet.cell_shift) + cell_.extent());
+  if (cell_.is_open()) return region.depth(center) >= -reach;
+  return std::ranges::any_of(cell_.images_near_cell(center, reach, outlet.cell_shift),
+                             [&](Vec3 image) { return region.depth(image) >= -reach; });
 }
 
 void Outlets::find_near(std::span<const Patch> patches, std::size_t first, const BallStore& balls,
@@ -23,20 +50,14 @@ void Outlets::find_near(std::span<const Patch> patches, std::size_t first, const
   const auto found = parallel::collect<Slot>(
       balls.size() - begin, kBallGrain, team, [&](std::size_t k, std::vector<Slot>& near) {
         const auto slot = static_cast<Slot>(begin + k);
+        std::vector<std::uint32_t> numbers;
         const Vec3 center = balls.sphere[slot].center;
-        const auto is_near = [&](const OutletRegion& outlet) {
-          const insertion::RegionShape& region = outlet.region;
-          // A box's depth is exact, however large the box is.
-          const double size =
-              region.is_box() ? 0 : sum_of_sizes(region.bounds().min) + sum_of_sizes(region.bounds().max);
-          const double reach =
-              2 * skin + balls.sphere[slot].radius +
-              0x1p-40 * (sum_of_sizes(center) + size + sum_of_sizes(outlet.cell_shift) + cell_.extent());
-          if (cell_.is_open()) return region.depth(center) >= -reach;
-          return std::ranges::any_of(cell_.images_near_cell(center, reach, outlet.cell_shift),
-                                     [&](Vec3 image) { return region.depth(image) >= -reach; });
-        };
-        if (balls.motion[slot].frozen == 0 && std::ranges::any_of(regions_, is_near)) near.push_back(slot);
+        const double reach = 2 * skin + balls.sphere[slot].radius;
+        if (balls.motion[slot].frozen == 0 &&
+            std::ranges::any_of(tree_.near(center, reach, numbers), [&](std::uint32_t number) {
+              return is_near(regions_[number], center, reach);
+            }))
+          near.push_back(slot);
       });
   if (first == 0) near_.clear();
   skin_ = skin;
@@ -44,9 +65,11 @@ void Outlets::find_near(std::span<const Patch> patches, std::size_t first, const
 }
 
 bool Outlets::may_be_within(Vec3 point, double distance) const {
-  return !cell_.is_open() || std::ranges::any_of(regions_, [&](const OutletRegion& outlet) {
-    return outlet.region.depth(point) >= -distance;
-  });
+  std::vector<std::uint32_t> numbers;
+  return !cell_.is_open() ||
+         std::ranges::any_of(tree_.near(point, distance, numbers), [&](std::uint32_t number) {
+           return regions_[number].region.depth(point) >= -distance;
+         });
 }
 
 void Outlets::watch(const BallStore& balls) {
@@ -94,7 +117,9 @@ std::optional<std::size_t> Outlets::outlet_of(Slot slot, const Drift& drift, con
   const Vec3 move = held != nullptr ? end - held->start : drift.dt * velocity;
   // A shift is too short to bring a ball that is not watched to an outlet.
   const Detour* const shifted = held != nullptr ? nullptr : detour_in(watched_);
-  for (std::size_t outlet = 0; outlet < regions_.size(); ++outlet) {
+  const double way = length(move) + (shifted != nullptr ? length((end - move) - shifted->start) : 0);
+  std::vector<std::uint32_t> numbers;
+  for (const std::size_t outlet : tree_.near(end, way, numbers)) {
     if (passes_through(regions_[outlet], end, move) ||
         (shifted != nullptr && passes_through(regions_[outlet], end - move, (end - move) - shifted->start)))
       return outlet;

@@ -8,6 +8,7 @@
 #include "dynamics/neighbors/patch.hpp"
 #include "dynamics/state/decomposition.hpp"
 #include "insertion/region_shape.hpp"
+#include "walls/bounds_tree.hpp"
 
 namespace carom::dynamics {
 
@@ -21,7 +22,7 @@ struct Detour {
 class Outlets {
  public:
   /// Throws Error for the first outlet that is not valid.
-  Outlets(const WorldOptions& options, const PeriodicCell& cell);
+  Outlets(const WorldOptions& options, const PeriodicCell& cell, const parallel::Team& team);
 
   bool empty() const { return regions_.empty(); }
 
@@ -71,11 +72,13 @@ class Outlets {
   };
 
   std::optional<std::size_t> outlet_of(Slot slot, const Drift& drift, const BallStore& balls) const;
+  bool is_near(const OutletRegion& outlet, Vec3 center, double reach) const;
   bool passes_through(const OutletRegion& outlet, Vec3 end, Vec3 move) const;
 
   const PeriodicCell& cell_;
   double skin_ = 0;
   std::vector<OutletRegion> regions_;
+  walls::BoundsTree tree_;
   std::vector<Slot> near_;
   /// Those, as watch() found them.
   std::vector<Detour> watched_;

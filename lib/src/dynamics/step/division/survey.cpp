@@ -162,8 +162,7 @@ void Survey::find_walls_in_reach(const Outlook& world, const Encounters& encount
   });
   std::vector<RowRange> blocks;
   for (const Patch& patch : world.list.patches().all()) blocks.push_back({patch.begin, patch.end});
-  if (!wall_finder_)
-    wall_finder_ = std::make_unique<walls::WallFinder>(world.setup.cell, world.setup.options.threads);
+  if (!wall_finder_) wall_finder_ = std::make_unique<walls::WallFinder>(world.setup.cell);
   wall_finder_->find(world.walls.all(), reaches, blocks, 0, 0, team);
 }
 
