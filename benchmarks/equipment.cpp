@@ -12,16 +12,15 @@ namespace {
 constexpr double kDrumRadius = 36;
 constexpr double kDrumLength = 90;
 
-Mesh drum_mesh() {
+Mesh drum_mesh(int rings) {
   constexpr int kAround = 350;
-  constexpr int kAlong = 143;
-  const auto corner = [](int around, int along) {
+  const auto corner = [=](int around, int along) {
     const double angle = 2 * M_PI * (around % kAround) / kAround;
-    return Vec3{kDrumRadius * std::cos(angle), kDrumLength * along / kAlong, kDrumRadius * std::sin(angle)};
+    return Vec3{kDrumRadius * std::cos(angle), kDrumLength * along / rings, kDrumRadius * std::sin(angle)};
   };
   Mesh mesh;
   for (int i = 0; i < kAround; ++i) {
-    for (int j = 0; j < kAlong; ++j) {
+    for (int j = 0; j < rings; ++j) {
       mesh.triangles.push_back({corner(i, j), corner(i + 1, j), corner(i + 1, j + 1)});
       mesh.triangles.push_back({corner(i, j), corner(i, j + 1), corner(i + 1, j + 1)});
     }
@@ -38,7 +37,8 @@ World drum(const WallShape& shape, double softness) {
                 .domain = {.period = {0, kDrumLength, 0}}});
 }
 
-/// 100,000 grains that have fallen to the bottom of a turning drum, which is a cylinder or 100,100 triangles.
+/// 100,000 grains that have fallen to the bottom of a turning drum, which is a cylinder or 700 triangles for
+/// each ring.
 void mesh_cost(benchmark::State& state) {
   const Cylinder cylinder{{}, {0, kDrumLength, 0}, kDrumRadius};
   World soft = drum(cylinder, 30);
@@ -47,7 +47,7 @@ void mesh_cost(benchmark::State& state) {
   World smooth = drum(cylinder, 10);
   smooth.add(soft.balls());
   smooth.step(300);
-  World meshed = drum(drum_mesh(), 10);
+  World meshed = drum(drum_mesh(static_cast<int>(state.range(0))), 10);
   meshed.restore(smooth.state());
   meshed.step(100);
   time_in_turns(state, [&] { smooth.step(200); }, "mesh", [&] { meshed.step(200); });
@@ -64,7 +64,12 @@ void fill_million(benchmark::State& state) {
 }  // namespace
 
 void register_equipment() {
-  benchmark::RegisterBenchmark("equipment/mesh", mesh_cost)->UseManualTime()->Iterations(3);
+  benchmark::RegisterBenchmark("equipment/mesh", mesh_cost)
+      ->ArgName("rings")
+      ->Arg(1)
+      ->Arg(143)
+      ->UseManualTime()
+      ->Iterations(3);
   benchmark::RegisterBenchmark("equipment/fill", fill_million)
       ->ArgName("percent")
       ->Arg(15)

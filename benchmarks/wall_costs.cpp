@@ -66,11 +66,12 @@ WallCase idle_outlets() {
   return board;
 }
 
+/// A contact lasts 25 steps under the lower stiffness. Under the higher one, steps are surveyed and divided.
 void wall_cost(benchmark::State& state, const std::function<WallCase()>& make) {
   WallCase scene = make();
   for (WorldOptions* options : {&scene.plain, &scene.costly}) {
     options->dt = 1e-3;
-    options->law = Hooke{.kn = 2e4};
+    options->law = Hooke{.kn = static_cast<double>(state.range(0))};
   }
   World filler(scene.costly);
   filler.fill({.region = scene.region, .grains = {.sizes = 0.5}, .count = 20'000});
@@ -92,7 +93,12 @@ void wall_cost(benchmark::State& state, const std::function<WallCase()>& make) {
 
 void register_wall_costs() {
   const auto add = [](const std::string& name, const std::function<WallCase()>& make) {
-    benchmark::RegisterBenchmark(("walls/" + name).c_str(), wall_cost, make)->UseManualTime()->Iterations(5);
+    benchmark::RegisterBenchmark(("walls/" + name).c_str(), wall_cost, make)
+        ->ArgName("kn")
+        ->Arg(4000)
+        ->Arg(20000)
+        ->UseManualTime()
+        ->Iterations(5);
   };
   static constexpr Vec3 kDiagonal{92.376, 92.376, 92.376};
   add("upright_tube", [] { return meshed({{}, {0, 0, 160}, 12, 12}, 360); });

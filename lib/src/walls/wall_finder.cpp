@@ -23,6 +23,18 @@ Box hull_of(std::span<const Sphere> balls, RowRange rows) {
   return hull;
 }
 
+NearPart near_part(std::array<std::uint32_t, 3> names, const MovingWall& wall, ClosestPoint closest,
+                   double radius) {
+  const auto [ball, number, part] = names;
+  const double gap = closest.distance - radius;
+  // Close to the part, the normal may be rough.
+  if (std::holds_alternative<Frustum>(wall.parts().shape()) || closest.distance < 0.25 * radius)
+    return {ball, number, part, {}, 1, gap};
+  const auto [x, y, z] = wall.direction_out(closest.normal);
+  return {ball,     number, part, {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)},
+          0x1p-12F, gap};
+}
+
 }  // namespace
 
 void WallFinder::find(std::span<const MovingWall> walls, std::span<const Sphere> balls,
@@ -133,15 +145,16 @@ void WallFinder::list_parts(std::uint32_t number, Row row, const Sphere& ball, d
   const Plane* plane = wall.parts().plane();
   const double radius = ball.radius + target.rounding + kPlaceRounding * sum_of_sizes(ball.center);
   for_each_image(wall, cell_, ball.center, radius + skin, [&](Vec3 image) {
-    if (wall.tilts()) return near.push_back({row, number, 0, -HUGE_VAL});
+    if (wall.tilts()) return near.push_back({row, number, 0, {}, 1, -HUGE_VAL});
     const Vec3 home = wall.point_home(image);
     const double gap = plane != nullptr
                            ? dot(home - plane->point, plane->normal)
                            : largest_component(home - nearest_point(wall.parts().bounds(), home));
     if (!(gap < radius + skin)) return;
     const auto offer = [&](std::uint32_t part) {
-      const double part_gap = wall.parts().closest_point(part, home).distance - radius;
-      if (part_gap < skin) near.push_back({row, number, part, part_gap});
+      const ClosestPoint closest = wall.parts().closest_point(part, home);
+      if (closest.distance - radius < skin)
+        near.push_back(near_part({row, number, part}, wall, closest, radius));
     };
     if (target.facets != nullptr) return target.facets->for_each_near({home, home}, radius + skin, offer);
     for (std::uint32_t part = 0; part < wall.parts().size(); ++part) offer(part);

@@ -17,8 +17,16 @@ struct NearPart {
   Row ball;
   std::uint32_t wall;
   std::uint32_t part;
-  /// The two cannot touch until they have moved this far between them.
+  /// A convex part lies behind its tangent plane, so the gap grows by at least the ball's move along
+  /// `normal`. Otherwise that is zero, and `doubt` is 1.
+  std::array<float, 3> normal;
+  float doubt;
   double gap;
+
+  /// Once the ball has moved by `move`, which is `way` long, and if the wall stood still.
+  double least_gap(Vec3 move, double way) const {
+    return gap + dot({normal[0], normal[1], normal[2]}, move) - doubt * way;
+  }
 };
 
 /// The broad phase for walls: one tree tells which walls a ball is near, and each mesh has one of its

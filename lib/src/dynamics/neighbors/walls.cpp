@@ -201,25 +201,29 @@ void Walls::turn_back(WallContact& contact, const BallStore& balls, double lag) 
 void Walls::find_parts(std::span<const NearPart> near, const Sphere& ball, Vec3 anchor,
                        std::vector<PartInReach>& parts) const {
   parts.clear();
-  const double moved = length(ball.center - anchor) + travel_ + law_.reach;
+  const Vec3 move = ball.center - anchor;
+  const double way = length(move);
   const double reach = ball.radius + law_.reach;
-  for (std::size_t first = 0, last = 0; first < near.size(); first = last) {
-    const std::uint32_t number = near[first].wall;
-    double least_gap = HUGE_VAL;
-    for (; last < near.size() && near[last].wall == number; ++last)
-      least_gap = std::min(least_gap, near[last].gap);
+  const auto may_touch = [&](const NearPart& part) {
+    return part.least_gap(move, way) <= travel_ + law_.reach;
+  };
+  for (auto first = std::ranges::find_if(near, may_touch); first != near.end();) {
+    const std::uint32_t number = first->wall;
+    const auto last =
+        std::find_if(first, near.end(), [=](const NearPart& part) { return part.wall != number; });
     const MovingWall& wall = walls_[number];
-    if (least_gap > moved || !wall.is_present()) continue;
-    walls::for_each_image(wall, cell_, ball.center, reach, [&](Vec3 image) {
+    const auto reach_from = [&](Vec3 image) {
       const Vec3 home = wall.point_home(image);
-      for (const NearPart& part : near.subspan(first, last - first)) {
-        if (part.gap > moved) continue;
+      for (const NearPart& part : std::span(first, last)) {
+        if (!may_touch(part)) continue;
         const auto [normal, distance] = wall.parts().closest_point(part.part, home);
         // Adding zero turns -0 into 0, so that points that compare equal are the same.
         if (distance < reach)
           parts.push_back({wall.direction_out(normal + Vec3{}), distance, image, number, part.part});
       }
-    });
+    };
+    if (wall.is_present()) walls::for_each_image(wall, cell_, ball.center, reach, reach_from);
+    first = std::find_if(last, near.end(), may_touch);
   }
 }
 

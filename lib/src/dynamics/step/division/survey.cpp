@@ -80,14 +80,32 @@ Need Survey::need(const Outlook& world, const Encounters& encounters, const Ball
         if (least_masses_[index] > suspect_mass) return found;
         const Patch& patch = patches[index];
         if (lists_pairs) found = of_listed_pairs(world, encounters, patch, reach.between_balls, worker);
-        for (const walls::NearPart& near : lists_walls ? world.walls.near(index) : wall_finder_->near(index))
-          found.add(encounters.with_wall(mover(world.balls, near.ball), near.wall, near.part));
+        found.add(lists_walls ? of_walls(world, encounters, world.walls.near(index),
+                                         reach.to_walls + world.walls.travel())
+                              : of_walls(world, encounters, wall_finder_->near(index), HUGE_VAL));
         for (std::size_t slot = patch.begin; !world.outlets.empty() && slot < patch.end; ++slot)
           found.add(encounters.with_outlets(mover(world.balls, slot), world.outlets));
         return found;
       });
   if (!lists_pairs) need.add(of_swept_pairs(world, encounters, pace));
   return world.setup.ranks->merged(need);
+}
+
+Need Survey::of_walls(const Outlook& world, const Encounters& encounters,
+                      std::span<const walls::NearPart> parts, double reach) const {
+  Need need;
+  Slot slot = ~Slot{0};
+  Vec3 move;
+  double way = 0;
+  for (const walls::NearPart& near : parts) {
+    if (std::exchange(slot, near.ball) != near.ball) {
+      move = world.balls.sphere[slot].center - world.list.anchors()[slot];
+      way = length(move);
+    }
+    if (near.least_gap(move, way) <= reach)
+      need.add(encounters.with_wall(mover(world.balls, slot), near.wall, near.part));
+  }
+  return need;
 }
 
 Need Survey::of_listed_pairs(const Outlook& world, const Encounters& encounters, const Patch& patch,

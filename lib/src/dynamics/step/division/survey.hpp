@@ -82,6 +82,9 @@ class Survey {
   Encounters::Mover mover(const BallStore& balls, std::size_t slot) const {
     return {balls.sphere[slot], balls.motion[slot], balls.id[slot], std::bit_cast<double>(pushes_[slot])};
   }
+  /// Passes over the parts that are surely farther than `reach`, by their gaps at the balls' anchors.
+  Need of_walls(const Outlook& world, const Encounters& encounters, std::span<const walls::NearPart> parts,
+                double reach) const;
   Need of_listed_pairs(const Outlook& world, const Encounters& encounters, const Patch& patch, double reach,
                        std::size_t worker);
   Need of_swept_pairs(const Outlook& world, const Encounters& encounters, const BallPace& pace);
