@@ -22,6 +22,10 @@ def scene_of(run: Run) -> str:
     return str(run["name"]).split("/")[1]
 
 
+def argument_of(run: Run) -> int:
+    return int(run["name"].split(":")[1].split("/")[0])
+
+
 def nanoflann_runs(suite: Suite) -> list[list[Run]]:
     return [suite.runs(f"nanoflann-{simd}", "^versus_nanoflann.*:1000000/", simd)
             for simd in ["avx512", "avx2"]]
@@ -131,11 +135,18 @@ def hard_bed(suite: Suite) -> str:
 
 
 def equipment(suite: Suite) -> str:
-    mesh, *fills = suite.runs("equipment", "^equipment/")
-    return table(["case", "ms"], [
-        ["200 steps in the cylinder", ms(mesh["carom_ms"])],
-        [f"200 steps in the mesh: {mesh['ratio']:.2f} times as long", ms(mesh["mesh_ms"])],
-        *([f"a fill to {run['name'].split(':')[1][:2]}%", ms(run["real_time"])] for run in fills)])
+    *meshes, sparse, dense = suite.runs("equipment", "^equipment/")
+    return table(["case", "ms", "in the cylinder, ms", "times as long"], [
+        *([f"200 steps in {700 * argument_of(run):,} triangles", ms(run["mesh_ms"]), ms(run["carom_ms"]),
+           f"{run['ratio']:.2f}"] for run in meshes),
+        *([f"a fill to {argument_of(run)}%", ms(run["real_time"]), "", ""] for run in [sparse, dense])])
+
+
+def walls(suite: Suite) -> str:
+    runs = suite.runs("walls", "^walls/")
+    return table(["case", "ms", "beside it, ms", "times as long", "with divided steps"], (
+        [scene_of(whole), ms(whole["costly_ms"]), ms(whole["carom_ms"]), f"{whole['ratio']:.2f}",
+         f"{divided['ratio']:.2f}"] for whole, divided in zip(runs[::2], runs[1::2])))
 
 
 def reading(suite: Suite) -> str:
@@ -156,9 +167,30 @@ def octree(suite: Suite) -> str:
 
 def queries(suite: Suite) -> str:
     runs = suite.runs("queries", "^queries/")
-    return table(["thousands a second", "10,000 balls", "1,000,000 balls"], (
-        [scene_of(few), ms(few["query_rate"] / 1e3), ms(many["query_rate"] / 1e3)]
-        for few, many in zip(runs[::2], runs[1::2])))
+    return table(["thousands a second", "`Bvh`, 10,000", "`Octree`, 10,000", "`Bvh`, a million",
+                  "`Octree`, a million"], (
+        [scene_of(both[0]), *(ms(run["queries"] / run[key]) for run in both
+                              for key in ["carom_ms", "octree_ms"])]
+        for both in zip(runs[::2], runs[1::2])))
+
+
+def bvh(suite: Suite) -> str:
+    runs = suite.runs("bvh", "^bvh_(versus|refit)")
+    works = {"nearest": ("the 8 nearest, as a batch", "nanoflann"),
+             "nearest_singly": ("the same, one at a time", "nanoflann"),
+             "rays": ("first hits, as a batch", "Embree"),
+             "rays_singly": ("the same, one at a time", "Embree"),
+             "build_nanoflann": ("a build", "nanoflann"), "build_embree": ("a build", "Embree"),
+             "bvh_refit": ("a refit", "a build")}
+    return table(["work", "beside", "`uniform`, 10,000", "a million", "`clusters`, 10,000", "a million"], (
+        [*words, *(f"{run['ratio']:.2f} ({ms(run['carom_ms'])} ms)" for run in runs
+                   if work in run["name"].split("/"))] for work, words in works.items()))
+
+
+def bvh_scenes(suite: Suite) -> str:
+    runs = sorted(suite.runs("bvh-scenes", "^bvh_scenes"), key=lambda run: -run["ratio"])
+    return table(["scene", "ms", "`uniform` ms", "times as long"], (
+        [scene_of(run), ms(run["scene_ms"]), ms(run["carom_ms"]), f"{run['ratio']:.2f}"] for run in runs[:3]))
 
 
 def python(suite: Suite) -> str:
@@ -171,7 +203,8 @@ def python(suite: Suite) -> str:
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
     for function in [nanoflann, lists, lammps, awkward, costs, memory, threads, projection, boxes, steps,
-                     hosts, hard_bed, swept, equipment, reading, octree, queries, python]
+                     hosts, hard_bed, swept, equipment, walls, reading, octree, queries, bvh, bvh_scenes,
+                     python]
 }
 
 

@@ -11,7 +11,7 @@ constexpr std::size_t kBallsToQuery = 40'000;
 
 /// The balls lie about the origin. Each query starts among them or, at a slant, well above them.
 void expect_queries_to_see_few(const Balls& balls) {
-  const ContactRule rule({});
+  const ContactRule& rule = kPlainRule;
   octree::BallTree tree;
   tree.assign(balls, {}, rule);
   const auto expect_few = [](std::size_t offers) { EXPECT_LT(offers, kBallsToQuery / 20); };

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <memory>
 #include <span>
@@ -38,10 +37,6 @@ struct NearBall {
 
 /// A distance that leaves nothing out.
 inline constexpr double kAnyDistance = std::numeric_limits<double>::infinity();
-
-/// Whether a shape can be hit; an empty filter accepts all. In a batch it is told the query's place too.
-using HitFilter = std::function<bool(Id)>;
-using BatchHitFilter = std::function<bool(std::size_t query, Id)>;
 
 /// The answers to a batch of queries, as compressed rows. Copies share them, and they outlive the tree.
 template <class Item>

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -36,6 +37,10 @@ struct BvhOptions {
 /// threads at once. A call that throws Error changes nothing.
 class CAROM_API Bvh {
  public:
+  /// Whether a shape can be hit; an empty filter accepts all. In a batch it is told the query's place too.
+  using Filter = std::function<bool(Id)>;
+  using BatchFilter = std::function<bool(std::size_t query, Id)>;
+
   /// An empty tree of balls. Throws Error for an option out of range.
   explicit Bvh(const BvhOptions& options = {});
   explicit Bvh(detail::EmptyBraces /*defaults*/) : Bvh() {}
@@ -79,11 +84,11 @@ class CAROM_API Bvh {
     return overlapping_box(box);
   }
   /// The earliest hit on a shape that `accept` lets through. One that touches at the start has time 0.
-  std::optional<BallHit> first_hit(const Ray& ray, const HitFilter& accept = {}) const;
-  std::optional<BallHit> first_hit(const Sweep& sweep, const HitFilter& accept = {}) const;
+  std::optional<BallHit> first_hit(const Ray& ray, const Filter& accept = {}) const;
+  std::optional<BallHit> first_hit(const Sweep& sweep, const Filter& accept = {}) const;
   /// Whether there is such a hit, which is quicker to tell.
-  bool any_hit(const Ray& ray, const HitFilter& accept = {}) const;
-  bool any_hit(const Sweep& sweep, const HitFilter& accept = {}) const;
+  bool any_hit(const Ray& ray, const Filter& accept = {}) const;
+  bool any_hit(const Sweep& sweep, const Filter& accept = {}) const;
   /// The first touch of each shape on the way, by time. In a periodic domain, that of each image.
   std::vector<BallHit> all_hits(const Ray& ray) const;
   std::vector<BallHit> all_hits(const Sweep& sweep) const;
@@ -97,11 +102,11 @@ class CAROM_API Bvh {
   Answers<Id> overlapping(std::span<const Sphere> balls) const;
   Answers<Id> overlapping(std::span<const Box> boxes) const;
   std::vector<std::optional<BallHit>> first_hit(std::span<const Ray> rays,
-                                                const BatchHitFilter& accept = {}) const;
+                                                const BatchFilter& accept = {}) const;
   std::vector<std::optional<BallHit>> first_hit(std::span<const Sweep> sweeps,
-                                                const BatchHitFilter& accept = {}) const;
-  std::vector<bool> any_hit(std::span<const Ray> rays, const BatchHitFilter& accept = {}) const;
-  std::vector<bool> any_hit(std::span<const Sweep> sweeps, const BatchHitFilter& accept = {}) const;
+                                                const BatchFilter& accept = {}) const;
+  std::vector<bool> any_hit(std::span<const Ray> rays, const BatchFilter& accept = {}) const;
+  std::vector<bool> any_hit(std::span<const Sweep> sweeps, const BatchFilter& accept = {}) const;
   Answers<BallHit> all_hits(std::span<const Ray> rays) const;
   Answers<BallHit> all_hits(std::span<const Sweep> sweeps) const;
   Answers<NearBall> nearest(std::span<const Vec3> points, std::size_t count,

@@ -56,8 +56,9 @@ struct OctreeCube {
 /// nothing.
 class CAROM_API Octree {
  public:
-  using Filter = HitFilter;
-  using BatchFilter = BatchHitFilter;
+  /// Whether a ball can be hit; an empty filter accepts all. In a batch it is told the query's place too.
+  using Filter = std::function<bool(Id)>;
+  using BatchFilter = std::function<bool(std::size_t query, Id)>;
 
   /// An empty tree. Throws Error for an option out of range.
   explicit Octree(const OctreeOptions& options = {});

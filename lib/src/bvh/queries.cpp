@@ -16,31 +16,31 @@ Answers<Id> Bvh::overlapping(std::span<const Box> boxes) const {
   return query::FrontEnd(*impl_).overlapping(boxes);
 }
 
-std::optional<BallHit> Bvh::first_hit(const Ray& ray, const HitFilter& accept) const {
+std::optional<BallHit> Bvh::first_hit(const Ray& ray, const Filter& accept) const {
   return query::FrontEnd(*impl_).first_hit(ray, accept);
 }
-std::optional<BallHit> Bvh::first_hit(const Sweep& sweep, const HitFilter& accept) const {
+std::optional<BallHit> Bvh::first_hit(const Sweep& sweep, const Filter& accept) const {
   return query::FrontEnd(*impl_).first_hit(sweep, accept);
 }
 std::vector<std::optional<BallHit>> Bvh::first_hit(std::span<const Ray> rays,
-                                                   const BatchHitFilter& accept) const {
+                                                   const BatchFilter& accept) const {
   return query::FrontEnd(*impl_).first_hit(rays, accept);
 }
 std::vector<std::optional<BallHit>> Bvh::first_hit(std::span<const Sweep> sweeps,
-                                                   const BatchHitFilter& accept) const {
+                                                   const BatchFilter& accept) const {
   return query::FrontEnd(*impl_).first_hit(sweeps, accept);
 }
 
-bool Bvh::any_hit(const Ray& ray, const HitFilter& accept) const {
+bool Bvh::any_hit(const Ray& ray, const Filter& accept) const {
   return query::FrontEnd(*impl_).any_hit(ray, accept);
 }
-bool Bvh::any_hit(const Sweep& sweep, const HitFilter& accept) const {
+bool Bvh::any_hit(const Sweep& sweep, const Filter& accept) const {
   return query::FrontEnd(*impl_).any_hit(sweep, accept);
 }
-std::vector<bool> Bvh::any_hit(std::span<const Ray> rays, const BatchHitFilter& accept) const {
+std::vector<bool> Bvh::any_hit(std::span<const Ray> rays, const BatchFilter& accept) const {
   return query::FrontEnd(*impl_).any_hit(rays, accept);
 }
-std::vector<bool> Bvh::any_hit(std::span<const Sweep> sweeps, const BatchHitFilter& accept) const {
+std::vector<bool> Bvh::any_hit(std::span<const Sweep> sweeps, const BatchFilter& accept) const {
   return query::FrontEnd(*impl_).any_hit(sweeps, accept);
 }
 

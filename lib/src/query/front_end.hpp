@@ -14,6 +14,9 @@ inline void check(const Ray& ray) { check_path("ray", ray); }
 inline void check(const Sweep& sweep) { check_path("sweep", sweep); }
 inline void check(Vec3 point) { check_vector("point", point); }
 
+using Filter = std::function<bool(Id)>;
+using BatchFilter = std::function<bool(std::size_t query, Id)>;
+
 /// What nearest() wants besides a point.
 struct Wanted {
   std::size_t count;
@@ -66,20 +69,19 @@ class FrontEnd {
   }
 
   template <class Path>
-  std::optional<BallHit> first_hit(const Path& path, const HitFilter& accept,
-                                   bool any_will_do = false) const {
+  std::optional<BallHit> first_hit(const Path& path, const Filter& accept, bool any_will_do = false) const {
     check(path);
     return find_hit(as_sweep(path), [&](Id id) { return !accept || accept(id); }, any_will_do);
   }
 
   template <class Path>
-  bool any_hit(const Path& path, const HitFilter& accept) const {
+  bool any_hit(const Path& path, const Filter& accept) const {
     return first_hit(path, accept, true).has_value();
   }
 
   template <class Path>
   std::vector<std::optional<BallHit>> first_hit(std::span<const Path> paths,
-                                                const BatchHitFilter& accept) const {
+                                                const BatchFilter& accept) const {
     parallel::KeySort sorter;
     return batch_of(paths, sorter).answer_each([&](std::size_t k) {
       return find_hit(as_sweep(paths[k]), [&](Id id) { return !accept || accept(k, id); }, false);
@@ -87,7 +89,7 @@ class FrontEnd {
   }
 
   template <class Path>
-  std::vector<bool> any_hit(std::span<const Path> paths, const BatchHitFilter& accept) const {
+  std::vector<bool> any_hit(std::span<const Path> paths, const BatchFilter& accept) const {
     parallel::KeySort sorter;
     // Threads cannot share a word of bits.
     const std::vector<char> hits = batch_of(paths, sorter).answer_each([&](std::size_t k) {

@@ -94,8 +94,8 @@ void use_bvh() {
   check(tree.nearest(std::vector<carom::Vec3>(1), 2, carom::DistanceTo::center, carom::kAnyDistance)[0][1]
             .distance == 1.5);
   use_paths(tree, kRay, carom::BallHit{.id = 7, .time = 2, .point = {-1, 0, 0}, .normal = {-1, 0, 0}});
-  const carom::HitFilter second = [](carom::Id id) { return id == 9; };
-  const carom::BatchHitFilter none = [](std::size_t, carom::Id) { return false; };
+  const carom::Bvh::Filter second = [](carom::Id id) { return id == 9; };
+  const carom::Bvh::BatchFilter none = [](std::size_t, carom::Id) { return false; };
   check(tree.any_hit(kSweep, second) && !tree.any_hit(std::vector{kRay}, none)[0]);
 
   const std::vector<carom::Triangle> triangles{{{{0, -1, -1}, {0, 1, -1}, {0, 0, 1}}}};
