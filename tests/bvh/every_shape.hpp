@@ -5,6 +5,7 @@
 #include <map>
 
 #include "carom/bvh.hpp"
+#include "geometry/lattice.hpp"
 #include "query/kinds.hpp"
 #include "scatter.hpp"
 
@@ -66,6 +67,11 @@ struct EveryShape {
  private:
   Vec3 to_origin(Vec3& point) const { return most_shift > 0 ? std::exchange(point, {}) : Vec3{}; }
 
+  static Vec3 image_of(Vec3 point, Vec3 shift, Vec3 anchor, const PeriodicCell& cell) {
+    if constexpr (std::same_as<Shape, Triangle>) return Lattice(cell).moved_corner(point, shift) - anchor;
+    return (((point - anchor) + shift.z * cell.edge(2)) + shift.y * cell.edge(1)) + shift.x * cell.edge(0);
+  }
+
   template <class Visit>
   void for_each_image(Vec3 anchor, const Visit& visit) const {
     const PeriodicCell cell(options.domain);
@@ -76,9 +82,7 @@ struct EveryShape {
         for (int b = -most(1); b <= most(1); ++b)
           for (int c = -most(2); c <= most(2); ++c)
             visit(ids.empty() ? row : ids[row], moved(shapes[row], [&](Vec3 point) {
-                    return (((point - anchor) + (nearest.z + c) * cell.edge(2)) +
-                            (nearest.y + b) * cell.edge(1)) +
-                           (nearest.x + a) * cell.edge(0);
+                    return image_of(point, nearest + Vec3{1.0 * a, 1.0 * b, 1.0 * c}, anchor, cell);
                   }));
     }
   }

@@ -103,5 +103,55 @@ TEST(TriangleTouch, OfABoxAgreesWithClippingTheTriangle) {
   EXPECT_FALSE(touch(Sphere{{1, 1, 2}, 2}, kFloorTile, {.strict = true}));
 }
 
+TEST(TriangleHits, NoRaySlipsThroughTheSeamOfAPeriodicMesh) {
+  for (const double side : {10.0, 0.1}) {
+    const std::vector<Triangle> floor{{{{0, 0, 0}, {side, 0, 0}, {side, side, 0}}},
+                                      {{{0, 0, 0}, {side, side, 0}, {0, side, 0}}}};
+    const Bvh tree(floor, {.domain = Domain{{side, side, 0}}});
+    Scatter random(3);
+    for (int k = 0; k < 5000; ++k) {
+      const Vec3 eye = side * Vec3{random.between(0, 1), random.between(0, 1), random.between(0.01, 1)};
+      const Vec3 seam = side * Vec3{k % 7 - 3.0, random.between(0, 1), 0};
+      ASSERT_TRUE(tree.any_hit(Ray{eye, seam - eye}));
+    }
+  }
+}
+
+TEST(TriangleHits, NoBallAsThinAsTheRoundingSlipsBetweenTwo) {
+  Scatter random(4);
+  for (int k = 0; k < 5000; ++k) {
+    const Vec3 from = random.direction();
+    const Vec3 to = random.direction();
+    const Vec3 aside = cross(to - from, random.direction());
+    const Vec3 aim = from + random.between(0.1, 0.9) * (to - from);
+    const Vec3 eye = aim + cross(to - from, aside) + 0.3 * aside;
+    const Sweep sweep{{eye, random.log_between(1e-18, 1e-15)}, aim - eye, 2};
+    ASSERT_TRUE(first_hit(sweep, Triangle{from, to, aim + aside}) ||
+                first_hit(sweep, Triangle{to, from, aim - aside}));
+  }
+}
+
+TEST(TriangleHits, ASliverHasAFace) {
+  const std::vector<Triangle> sliver{{{{0, 0, 0}, {2e7, 0, 0}, {0, 1, 0}}}};
+  const Bvh tree(sliver);
+  EXPECT_NEAR(tree.nearest(Vec3{10, 0.5, 0.05}, 1)[0].distance, 0.05, 1e-8);
+  EXPECT_EQ(tree.nearest(Vec3{3e7, 0, 0}, 1)[0].distance, 1e7);
+}
+
+TEST(TriangleHits, APeriodicRayThatDriftsDoesNotRepeatItself) {
+  const std::vector<Triangle> fence{{{{0, 1e-8, -1}, {0, 1, 0}, {0, 1e-8, 1}}}};
+  const Bvh tree(fence, {.domain = Domain{{1, 0, 0}}});
+  EXPECT_EQ(tree.first_hit(Ray{{0.5, 0, 0}, {1, 1e-10, 0}, 200}).value_or(BallHit{}).time, 100.5);
+}
+
+TEST(Hits, ImagesThatTieAndADurationOfMinusZeroAreInOrder) {
+  const EveryShape<Sphere> every{{{{0, 0, 0}, 0.4}}, {}, {.domain = Domain{{1, 1, 1}}}, 3};
+  const Sweep sweep{{{0.4, 0.45, 0.5}, 0.6}, {1, 0, 0}, -0.0};
+  const std::vector<BallHit> hits = every.all_hits(sweep);
+  ASSERT_EQ(hits.size(), 8U);
+  EXPECT_EQ(every.tree().all_hits(sweep), hits);
+  EXPECT_EQ(every.tree().first_hit(sweep), hits[0]);
+}
+
 }  // namespace
 }  // namespace carom::test

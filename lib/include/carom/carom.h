@@ -150,7 +150,7 @@ typedef struct carom_path {
   double origin[3];
   double radius;
   double direction[3];
-  double duration;       ///< The last time. INFINITY for none.
+  double duration;       ///< The last time: INFINITY for an endless ray, and 0 for its start alone.
   int32_t skip_leaving;  ///< Not 0 to pass over touches that do not lead into a shape.
 } carom_path;
 

@@ -1,10 +1,13 @@
 """The fast tree for queries."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import Array, ball_columns, box_columns, triangles_of, wholes
+from ._balls import Balls
 from ._core import Error
 from ._options import Mesh, Periodic
 from ._queries import Answers, Queries
@@ -15,6 +18,10 @@ def shapes_of(centers: ArrayLike | None, radii: ArrayLike | None, boxes: tuple[A
               triangles: ArrayLike | None) -> tuple[Array, ...]:
     if sum(kind is not None for kind in (centers, boxes, triangles)) != 1:
         raise Error("give one of centers, boxes and triangles")
+    if isinstance(centers, Balls):
+        raise TypeError("give the centers and radii of the Balls")
+    if isinstance(centers, Mesh) or (isinstance(centers, np.ndarray) and centers.shape[1:] == (3, 3)):
+        raise Error("centers holds triangles; give a T x 3 x 3 array as triangles=")
     if centers is not None:
         return ball_columns(centers, 0 if radii is None else radii)
     if radii is not None:
@@ -24,7 +31,7 @@ def shapes_of(centers: ArrayLike | None, radii: ArrayLike | None, boxes: tuple[A
             raise Error("boxes must be the pair (mins, maxes)")
         return box_columns(*boxes)
     if triangles is None or isinstance(triangles, Mesh):
-        raise TypeError("triangles must be a T x 3 x 3 array, such as a Mesh's triangles")
+        raise TypeError("triangles must be a T x 3 x 3 array, such as a Mesh's triangles, or vertices[faces]")
     return (triangles_of(triangles),)
 
 

@@ -1,5 +1,7 @@
 """The queries that every tree answers."""
 
+from __future__ import annotations
+
 import itertools
 import math
 import threading
@@ -70,9 +72,19 @@ def point(center: ArrayLike) -> tuple[float, float, float]:
     return float(x[0]), float(y[0]), float(z[0])
 
 
+def one_or_many(vectors: ArrayLike, name: str) -> Array:
+    array = np.asarray(vectors)
+    return rows(*axes(array[np.newaxis] if array.shape in [(2,), (3,)] else array, name))
+
+
 def paths(origins: ArrayLike, directions: ArrayLike, duration: ArrayLike, radii: ArrayLike | None,
           skip_leaving: bool) -> Array:
     """Laid out as a C++ Ray, or with radii as a Sweep."""
+    starts, ways = one_or_many(origins, "origins"), one_or_many(directions, "directions")
+    if len({len(starts), len(ways)} - {1}) > 1:
+        raise _core.Error(f"there are {len(starts)} origins for {len(ways)} directions; "
+                          "give as many of each, or a single one")
+    origins, directions = np.broadcast_arrays(starts, ways)
     start = axes(origins, "origins") if radii is None else ball_columns(origins, radii)
     end = one_each(reals(duration, "duration"), len(start[0]), "duration")
     numbers = rows(*start, *axes(directions, "directions"), end)
@@ -110,7 +122,8 @@ class Queries(Generic[Lists]):
                 within: float = math.inf) -> Array:
         """A row for each point, of the nearest shapes by distance, with the fields id and distance.
 
-        Where too few are `within` that distance, the row ends in ids of -1 and infinite distances.
+        A row holds `count` of them, or as many as the tree has. Where too few are `within` that distance, it
+        ends in ids of -1 and infinite distances.
         """
         if to not in ("surface", "center"):
             raise _core.Error(f'to is {to!r}; it must be "surface" or "center"')
@@ -131,7 +144,8 @@ class Queries(Generic[Lists]):
         """Where each ray, or with radii each moving ball, first touches: id, time, point and normal.
 
         A path is origin + time * direction, for times up to duration. One that misses has an infinite time,
-        and the id -1. With skip_leaving, touches that do not lead into a shape are passed over.
+        and the id -1. With skip_leaving, touches that do not lead into a shape are passed over. Paths may
+        share one origin, or one direction.
         """
         cast = self._tree.first_ray_hits if radii is None else self._tree.first_sweep_hits
         with self._lock:

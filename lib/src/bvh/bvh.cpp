@@ -12,7 +12,10 @@ namespace {
 
 using bvh::ShapeIn;
 
-constexpr std::array kShapeNames{"balls", "boxes", "triangles"};
+template <class Shape>
+constexpr const char* kPlural = std::same_as<Shape, Sphere> ? "balls"
+                                : std::same_as<Shape, Box>  ? "boxes"
+                                                            : "triangles";
 
 bool is_valid(const Sphere& ball) { return is_point(ball.center) && is_length(ball.radius); }
 bool is_valid(const Box& box) { return is_box(box); }
@@ -87,8 +90,10 @@ bool Bvh::Impl::refit(const View& view) {
   const parallel::StandardFloatMode mode;
   auto* set = std::get_if<bvh::ShapeSet<ShapeIn<View>>>(&shapes);
   if (set == nullptr || view.size() != size()) {
-    throw Error("the tree holds " + std::to_string(size()) + " " + kShapeNames[shapes.index()] +
-                ", and a refit needs as many of that kind; build a new one");
+    const char* held =
+        std::visit([]<class Shape>(const bvh::ShapeSet<Shape>&) { return kPlural<Shape>; }, shapes);
+    throw Error("the tree holds " + std::to_string(size()) + " " + held + ", so it cannot be refitted to " +
+                std::to_string(view.size()) + " " + kPlural<ShapeIn<View>> + "; build a new one");
   }
   check_shapes(view, cell, team);
   try {

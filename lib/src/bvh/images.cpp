@@ -14,7 +14,7 @@ bool holds(const Box& range, Vec3 steps) {
 
 [[noreturn]] void refuse_images() {
   throw Error("it reaches more than " + std::to_string(Images::kMostImages) +
-              " periodic images; a path that may never hit needs a shorter duration");
+              " periodic images; give a path a shorter duration");
 }
 
 }  // namespace
@@ -93,6 +93,9 @@ double Images::end_of(const Flight& flight, bool first_only) const {
     return (1 + 0x1p-10) * std::max(ahead / length(open) + room, 0.0) / length(open);
   }
   if (step == Vec3{}) return 0;
+  // A path that drifts by more than rounding does not repeat itself.
+  if (const Vec3 spare = 0x1p-48 * sizes_of(step) - sizes_of(open); std::min({spare.x, spare.y, spare.z}) < 0)
+    return HUGE_VAL;
   double least = HUGE_VAL;
   for (const double size : {std::abs(steps.x), std::abs(steps.y), std::abs(steps.z)})
     least = size > 0 ? std::min(least, size) : least;

@@ -68,7 +68,10 @@ class ShapeSet {
     const auto search_image = [&](const Images::Image& image) {
       walk(query, ids, image, [&](Slot slot) {
         const Vec3 shift = image.shift - given_[slot].shift;
-        return moved(given_[slot].shape, [&](Vec3 point) { return lattice_.moved(point - anchor, shift); });
+        return moved(given_[slot].shape, [&](Vec3 point) {
+          return std::same_as<Shape, Triangle> ? lattice_.moved_corner(point, shift) - anchor
+                                               : lattice_.moved(point - anchor, shift);
+        });
       });
       if constexpr (kIsNearest<Query>) query.expect_images();
       return query.worst_score();

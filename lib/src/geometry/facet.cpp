@@ -5,6 +5,27 @@
 #include "geometry/shape_math.hpp"
 
 namespace carom {
+namespace {
+
+/// As seen from the origin, of a triangle that is too thin for Facet::of. Nothing if it has no area, or lies
+/// wholly before or behind the origin along its length, where rounding hides which side of it that is on.
+std::optional<ClosestPoint> closest_of_sliver(const Triangle& corners) {
+  const auto& [a, b, c] = corners;
+  const auto size = [](Vec3 edge) { return length(edge); };
+  const auto [shortest, longest] = std::ranges::minmax({b - a, c - b, a - c}, {}, size);
+  if (size(shortest) == 0) return std::nullopt;
+  const double unit = power_of_two_in(largest_component(longest));
+  const auto [behind, before] =
+      std::minmax({dot(a, longest / unit), dot(b, longest / unit), dot(c, longest / unit)});
+  const Vec3 u = (b - a) / unit;
+  const Vec3 v = (c - a) / unit;
+  const Vec3 across{difference_of_products(u.y, v.z, u.z, v.y), difference_of_products(u.z, v.x, u.x, v.z),
+                    difference_of_products(u.x, v.y, u.y, v.x)};
+  if (behind > 0 || before < 0 || across == Vec3{}) return std::nullopt;
+  return Facet{corners, separation(across, true).normal}.closest_point({});
+}
+
+}  // namespace
 
 std::optional<Facet> Facet::of(const Triangle& corners) {
   // As a share of the longest edge. It keeps the error of the normal near 1e-9.
@@ -38,7 +59,7 @@ ClosestPoint closest_point(const Triangle& triangle, Vec3 center) {
   // Rounding then goes by the distance, and not by the place.
   const Triangle corners = moved(triangle, [&](Vec3 corner) { return corner - center; });
   if (const auto facet = Facet::of(corners)) return facet->closest_point({});
-  ClosestPoint closest = closest_at(corners[0], {});
+  ClosestPoint closest = closest_of_sliver(corners).value_or(closest_at(corners[0], {}));
   for (std::size_t k = 0; k < 3; ++k) {
     const Vec3 from = corners[k];
     const Vec3 to = corners[(k + 1) % 3];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "carom/shapes.hpp"
@@ -20,6 +21,12 @@ inline ClosestPoint closest_at(Vec3 nearest, Vec3 center) {
   return {apart.normal, apart.distance};
 }
 
+/// `a * b - c * d` to within two ulps, by Kahan's method. A fused multiply-add has the same bits everywhere.
+inline double difference_of_products(double a, double b, double c, double d) {
+  const double product = c * d;
+  return std::fma(a, b, -product) - std::fma(c, d, -product);
+}
+
 /// A triangle that has an area.
 struct Facet {
   Triangle corners;
@@ -37,7 +44,7 @@ inline Vec3 nearest_on_segment(Vec3 from, Vec3 to, Vec3 point) {
   return from + std::clamp(dot(point - from, along) / dot(along, along), 0.0, 1.0) * along;
 }
 
-/// Of any triangle. One that is too thin for a Facet counts as its edges.
+/// Of any triangle, however thin.
 ClosestPoint closest_point(const Triangle& triangle, Vec3 center);
 
 /// A ball touches a triangle if it touches its closest point.

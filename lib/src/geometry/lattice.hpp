@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 #include "carom/domain.hpp"
 #include "geometry/periodic_cell.hpp"
@@ -25,6 +26,15 @@ class Lattice {
   /// The one definition of an image. It rounds just as PeriodicCell::shortest does.
   Vec3 moved(Vec3 offset, Vec3 shift) const {
     return ((offset + shift.z * edges_[2]) + shift.y * edges_[1]) + shift.x * edges_[0];
+  }
+
+  /// The same with one rounding for each edge. In a box, points that lie whole edges apart then have the same
+  /// images, so a mesh stays closed across the seams.
+  Vec3 moved_corner(Vec3 corner, Vec3 shift) const {
+    for (std::size_t edge = 0; edge < 3; ++edge)
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        corner[axis] = std::fma(shift[edge], edges_[edge][axis], corner[axis]);
+    return corner;
   }
 
   Vec3 in_steps(Vec3 offset) const {

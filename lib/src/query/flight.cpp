@@ -38,12 +38,20 @@ std::optional<Flight::Entry> Flight::enter_rounded_box(const Box& box) const {
   return first;
 }
 
+/// As seen along its axis. The drift is scaled like a step, so that its squares do not underflow.
+std::optional<Flight::Entry> Flight::enter_cylinder(Vec3 center, Vec3 drift) const {
+  if (largest_component(drift) < kLeastDrift) return std::nullopt;
+  const double scale = 1 / power_of_two_in(largest_component(drift));
+  auto entry = enter_ball(center, ball_.radius, scale * drift);
+  if (entry) entry->steps *= scale;
+  return entry;
+}
+
 /// The side of the cylinder about the edge along `axis`, on which `corner` is 0.
 std::optional<Flight::Entry> Flight::enter_edge(const Box& box, Vec3 corner, std::size_t axis) const {
   Vec3 drift = step_;
   drift[axis] = 0;
-  if (largest_component(drift) < kLeastDrift) return std::nullopt;
-  const auto entry = enter_ball(corner, ball_.radius, drift);
+  const auto entry = enter_cylinder(corner, drift);
   if (!entry) return std::nullopt;
   const double along = entry->steps * step_[axis];
   return box.min[axis] <= along && along <= box.max[axis] ? entry : std::nullopt;

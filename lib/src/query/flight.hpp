@@ -25,7 +25,8 @@ class Flight {
   explicit Flight(const Ray& ray) : Flight(as_sweep(ray)) {}
   explicit Flight(const Sweep& sweep)
       : ball_(sweep.ball),
-        duration_(std::min(sweep.duration, std::numeric_limits<double>::max())),
+        // Adding zero turns -0 into 0.
+        duration_(std::min(sweep.duration + 0.0, std::numeric_limits<double>::max())),
         pace_(sweep.velocity == Vec3{} ? 1 : power_of_two_in(largest_component(sweep.velocity))),
         step_(sweep.velocity / pace_),
         skips_leaving_(sweep.skip_leaving) {}
@@ -62,8 +63,7 @@ class Flight {
   static constexpr double kSlack = 0x1p-44;
 
  private:
-  /// A path that drifts less than this across an edge stays within an ulp of it, and its squares may
-  /// underflow.
+  /// A path that drifts less than this across an edge stays within an ulp of it.
   static constexpr double kLeastDrift = 0x1p-100;
 
   /// Where the center's path enters a region, counted in multiples of `step_`.
@@ -126,6 +126,7 @@ class Flight {
     return entry;
   }
 
+  std::optional<Entry> enter_cylinder(Vec3 center, Vec3 drift) const;
   std::optional<Entry> enter_edge(const Box& box, Vec3 corner, std::size_t axis) const;
   std::optional<Entry> enter_rounded_box(const Box& box) const;
   std::optional<double> steps_to(const Triangle& corners) const;

@@ -8,11 +8,8 @@ namespace {
 /// turn its sign.
 double rough_area(Vec3 a, Vec3 b) { return a.x * b.y - a.y * b.x; }
 
-/// The same to within two ulps, by Kahan's method. A fused multiply-add has the same bits everywhere.
-double area(Vec3 a, Vec3 b) {
-  const double product = a.y * b.x;
-  return std::fma(a.x, b.y, -product) - std::fma(a.y, b.x, -product);
-}
+/// The same to within two ulps.
+double area(Vec3 a, Vec3 b) { return difference_of_products(a.x, b.y, a.y, b.x); }
 
 bool differ_in_sign(Vec3 v) { return std::min({v.x, v.y, v.z}) < 0 && std::max({v.x, v.y, v.z}) > 0; }
 
@@ -108,6 +105,8 @@ std::optional<Flight::Entry> Flight::enter_rounded_triangle(const Triangle& corn
   if (const auto steps =
           steps_to(moved(corners, [&](Vec3 corner) { return corner + ball_.radius * normal; })))
     first = Entry{*steps, normal};
+  // The cylinders of a ball as thin as the rounding do not close the cracks between prisms.
+  if (const auto steps = steps_to(corners)) keep_earlier(first, Entry{*steps, normal});
   for (std::size_t k = 0; k < 3; ++k) {
     keep_earlier(first, enter_side(corners[k], corners[(k + 1) % 3]));
     keep_earlier(first, enter_ball(corners[k], ball_.radius, step_));
@@ -119,9 +118,7 @@ std::optional<Flight::Entry> Flight::enter_rounded_triangle(const Triangle& corn
 std::optional<Flight::Entry> Flight::enter_side(Vec3 from, Vec3 to) const {
   const Separation edge = separation(to - from, true);
   const auto across = [&](Vec3 v) { return v - dot(v, edge.normal) * edge.normal; };
-  const Vec3 drift = across(step_);
-  if (largest_component(drift) < kLeastDrift) return std::nullopt;
-  const auto entry = enter_ball(across(from), ball_.radius, drift);
+  const auto entry = enter_cylinder(across(from), across(step_));
   if (!entry) return std::nullopt;
   const double along = dot(entry->steps * step_ - from, edge.normal);
   return 0 <= along && along <= edge.distance ? entry : std::nullopt;

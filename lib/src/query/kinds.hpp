@@ -22,8 +22,13 @@
 namespace carom::query {
 
 inline BallHit hit_on(Id id, const Hit& hit) { return {id, hit.time, hit.point, hit.normal}; }
+/// Two images of one shape may be hit at once.
 inline bool earlier(const BallHit& a, const BallHit& b) {
-  return std::tie(a.time, a.id) < std::tie(b.time, b.id);
+  const auto key = [](const BallHit& hit) {
+    return std::tie(hit.time, hit.id, hit.point.x, hit.point.y, hit.point.z, hit.normal.x, hit.normal.y,
+                    hit.normal.z);
+  };
+  return key(a) < key(b);
 }
 
 template <class Value, class Less = std::less<>>
@@ -130,9 +135,10 @@ class FirstHit : public AlongPath {
   template <class Shape>
   void offer(Id id, const Shape& shape) {
     const auto hit = flight().hit(shape);
-    if (!hit || hit->time > worst_ || (first_ && hit->time == worst_ && id >= first_->id) || !accept_(id))
-      return;
-    first_ = placed(id, *hit);
+    if (!hit || hit->time > worst_) return;
+    const BallHit offered = placed(id, *hit);
+    if ((first_ && hit->time == worst_ && !earlier(offered, *first_)) || !accept_(id)) return;
+    first_ = offered;
     worst_ = any_will_do_ ? -HUGE_VAL : hit->time;
   }
   const std::optional<BallHit>& result() const { return first_; }
