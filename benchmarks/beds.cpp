@@ -63,4 +63,16 @@ Flow relaxed(const Bed& bed) {
   return flow;
 }
 
+Flow powder() {
+  Flow flow = relaxed(kDenseBed);
+  flow.options.law = Hertz{.cohesion = Cohesion::jkr};
+  flow.options.materials = {{.youngs_modulus = 2.73e5,
+                             .restitution = 0.5,
+                             .friction = 0.5,
+                             .rolling_friction = 0.1,
+                             .twisting_friction = 0.1,
+                             .surface_energy = 2}};
+  return flow;
+}
+
 }  // namespace carom::benchmarks

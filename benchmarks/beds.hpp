@@ -24,4 +24,7 @@ inline constexpr Bed kGas{200'000, 0.1, 20};
 /// Grains at random places, pushed apart without friction until they rest, and then given their speed.
 Flow relaxed(const Bed& bed);
 
+/// The dense bed as a powder: JKR, with sliding, rolling and twisting friction.
+Flow powder();
+
 }  // namespace carom::benchmarks

@@ -71,7 +71,25 @@ std::string list_style(const Balls& balls, double skin) {
       skin, diameters.size(), fmt::join(diameters, " "));
 }
 
-std::string pair_style(const Law& law) {
+/// Its rolling and twisting springs do not grow with the contact, so they get the size of a usual one.
+std::string powder_style(const Material& material) {
+  constexpr double kContactRadius = 0.04;
+  constexpr double kReducedRadius = 0.25;
+  const double nu = material.poissons_ratio;
+  const double rolling = 2 * material.youngs_modulus / ((2 - nu) * (1 + nu)) * kContactRadius;
+  const double dashpot = 0.3 * std::sqrt(0.25 * rolling);
+  const double lever = kReducedRadius * kReducedRadius;
+  return fmt::format(
+      "pair_style granular\npair_coeff * * jkr {} {} {} {} tangential mindlin NULL 1 {} damping tsuji "
+      "rolling sds {} {} {} twisting sds {} {} {}\n",
+      material.youngs_modulus, material.restitution, nu, material.surface_energy, material.friction, rolling,
+      dashpot, material.rolling_friction, lever * rolling, lever * dashpot,
+      kReducedRadius * material.twisting_friction);
+}
+
+std::string pair_style(const WorldOptions& options) {
+  if (!options.materials.empty()) return powder_style(options.materials[0]);
+  const Law& law = options.law;
   const auto style = [](const char* name, const auto& constants) {
     return fmt::format("pair_style gran/{}/history {} {} {} {} {} {}\npair_coeff * *\n", name, constants.kn,
                        constants.kt, constants.gamma_n, constants.gamma_t, constants.friction,
@@ -102,8 +120,8 @@ std::string flow_commands(const Flow& flow, std::int64_t steps, double skin) {
       "timestep {}\n{}compute energy all ke\nthermo_style custom step c_energy\nthermo_modify norm no\nrun "
       "{}\n"
       "print \"energy: $(c_energy:%.17g)\"\n",
-      list.find("multi") == std::string::npos ? "off" : "on", pair_style(flow.options.law), list,
-      flow.options.dt, fixes(flow), steps);
+      list.find("multi") == std::string::npos ? "off" : "on", pair_style(flow.options), list, flow.options.dt,
+      fixes(flow), steps);
 }
 
 double number_after(const std::string& log, const std::string& label) {

@@ -27,7 +27,8 @@ class Lammps {
   Vec3 extent_;
 };
 
-/// Runs a flow of Hooke or Hertz grains, and prints its kinetic energy after "energy:".
+/// Runs a flow of Hooke or Hertz grains, or of one JKR material, and prints its kinetic energy after
+/// "energy:".
 std::string flow_commands(const Flow& flow, std::int64_t steps, double skin);
 
 /// The number that follows the last `label` in a log. Throws if there is none.

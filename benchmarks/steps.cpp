@@ -7,11 +7,13 @@
 #include <functional>
 #include <stdexcept>
 
+#include "../apps/examples/elastic_plastic.hpp"
 #include "beds.hpp"
 #include "carom/io/scene.hpp"
 #include "lammps.hpp"
 #include "parallel/stopwatch.hpp"
 #include "suites.hpp"
+#include "turns.hpp"
 
 namespace carom::benchmarks {
 namespace {
@@ -56,7 +58,9 @@ void steps_beside_lammps(benchmark::State& state, const Regime& regime) {
       world.step(regime.steps);
       own_seconds = stopwatch.lap();
       ours = std::min(ours, own_seconds);
-      if (std::abs(number_after(*log, "\nenergy:") / world.measure().kinetic_energy - 1) > regime.tolerance)
+      const double energy_ratio = number_after(*log, "\nenergy:") / world.measure().kinetic_energy;
+      state.counters["energy_ratio"] = energy_ratio;
+      if (std::abs(energy_ratio - 1) > regime.tolerance)
         throw std::runtime_error(std::string("LAMMPS ends with another kinetic energy in ") + regime.name);
       state.counters["divided_steps"] = static_cast<double>(world.stats().divided_steps);
       state.counters["contacts_a_ball"] =
@@ -90,6 +94,20 @@ void hopper(benchmark::State& state) {
   state.counters["carom_ms"] = 1e3 * best;
 }
 
+/// The example of a user's law, beside the cheapest built-in one. Both are a spring along the normal.
+void custom_law(benchmark::State& state) {
+  constexpr double kStiffness = 1e4;
+  constexpr int kSteps = 50;
+  Flow flow = relaxed(kDenseBed);
+  flow.options.law = Hooke{.kn = kStiffness};
+  World built_in(flow.options);
+  flow.options.law = {};
+  flow.options.custom_law = std::make_shared<ElasticPlastic>(kStiffness, kStiffness);
+  World custom(flow.options);
+  for (World* world : {&built_in, &custom}) world->add(flow.balls);
+  time_in_turns(state, [&] { custom.step(kSteps); }, "baseline", [&] { built_in.step(kSteps); });
+}
+
 }  // namespace
 
 void register_steps() {
@@ -97,7 +115,8 @@ void register_steps() {
   std::vector<Regime> regimes{{"dense", [] { return relaxed(kDenseBed); }, 500, {0.02, 0.1}},
                               {"small", [] { return relaxed(kSmallBed); }, 10'000, {0.03, 0.1}, 1e-3},
                               {"graded", [] { return relaxed(kGradedBed); }, 500, {0.1, 0.2}, 1e-6},
-                              {"gas", [] { return relaxed(kGas); }, 500, {0.6, 0.9}}};
+                              {"gas", [] { return relaxed(kGas); }, 500, {0.6, 0.9}},
+                              {"powder", powder, 300, {0.02, 0.1}, 1}};
   if (std::filesystem::exists(kChute)) {
     regimes.push_back({"chute", chute, 1000, {0.1, 0.05}});
   } else {
@@ -110,6 +129,7 @@ void register_steps() {
         ->UseManualTime();
   }
   benchmark::RegisterBenchmark("steps/hopper", hopper)->Iterations(kTurns)->UseManualTime();
+  benchmark::RegisterBenchmark("custom_law/elastic_plastic", custom_law)->Iterations(8)->UseManualTime();
 }
 
 }  // namespace carom::benchmarks

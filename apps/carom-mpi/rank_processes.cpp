@@ -46,6 +46,12 @@ std::vector<LiveContact> RankProcesses::contacts_of(const World& world) {
   return all;
 }
 
+std::vector<Bond> RankProcesses::bonds_of(const World& world) {
+  std::vector<Bond> all = ranks_.to_first<Bond>(world.bonds());
+  std::ranges::sort(all, {}, [](const Bond& bond) { return std::pair(bond.a, bond.b); });
+  return all;
+}
+
 MessageCost RankProcesses::message_cost() const {
   const mpi::RankStats stats = ranks_.stats_with(0, 0, 0);
   return {stats.exchange_seconds, stats.wait_seconds, stats.exchanges, stats.collectives, stats.bytes_sent};

@@ -22,6 +22,7 @@ class RankProcesses final : public Processes {
 
   Balls balls_of(const World& world) override;
   std::vector<LiveContact> contacts_of(const World& world) override;
+  std::vector<Bond> bonds_of(const World& world) override;
   MessageCost message_cost() const override;
   void add_costs(Report& report, const World& world, double seconds, MessageCost messages) override;
 

@@ -206,6 +206,8 @@ void add_run(CLI::App& app, Processes& processes) {
   add_path(command, "-o,--output", arguments.output,
            "Write the final state as .csv, .xyz, .dump, .data or .vtk");
   add_path(command, "--contacts", arguments.contacts, "Write the final contacts and forces as .npy or .csv");
+  add_path(command, "--bonds", arguments.bonds,
+           "Write the bonds that still hold at the end, as .csv or .npy");
   add_path(command, "--log", arguments.log,
            "Write energies, stress, wall loads and flows as CSV, as the run goes");
   add_path(command, "--trajectory", arguments.trajectory, "Write frames as .xyz, .dump or .vtk");

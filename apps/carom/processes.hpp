@@ -47,6 +47,7 @@ class Processes : public io::WorldMaker {
   /// All of them, in order, on the first.
   virtual Balls balls_of(const World& world) { return world.balls(); }
   virtual std::vector<LiveContact> contacts_of(const World& world) { return world.contacts(); }
+  virtual std::vector<Bond> bonds_of(const World& world) { return world.bonds(); }
 
   /// So far, in this process.
   virtual MessageCost message_cost() const { return {}; }

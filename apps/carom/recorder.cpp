@@ -29,6 +29,7 @@ std::string name_for_failed(const std::filesystem::path& checkpoint) {
 void Recorder::check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs) {
   if (arguments.output) io::check_extension(*arguments.output, io::Content::balls);
   if (arguments.contacts) io::check_extension(*arguments.contacts, io::Content::contacts);
+  if (arguments.bonds) io::check_extension(*arguments.bonds, io::Content::contacts);
   if (arguments.view) Viewer::check_extension(*arguments.view);
   if (arguments.log) RunLog::check_extension(*arguments.log);
   FilePlan plan;
@@ -36,7 +37,8 @@ void Recorder::check(const RunArguments& arguments, const std::vector<std::files
   if (!resumes_its_checkpoint(arguments)) plan.reads(arguments.resume);
   plan.writes_checkpoint(arguments.checkpoint, arguments.overwrite || resumes_its_checkpoint(arguments));
   plan.writes_trajectory(arguments.trajectory);
-  for (const auto& path : {arguments.output, arguments.contacts, arguments.log, arguments.view})
+  for (const auto& path :
+       {arguments.output, arguments.contacts, arguments.bonds, arguments.log, arguments.view})
     plan.writes(path);
   plan_trace(arguments.trace, plan);
   plan.check();
@@ -75,7 +77,7 @@ Recorder::Recorder(const RunArguments& arguments, const Job& job, Processes& pro
 
 bool Recorder::has_files() const {
   return has_log_ || has_trajectory_ || has_view_ || arguments_.output || arguments_.contacts ||
-         arguments_.checkpoint;
+         arguments_.bonds || arguments_.checkpoint;
 }
 
 bool Recorder::attempt(const std::function<void()>& work) {
@@ -166,6 +168,12 @@ void Recorder::write_last_state(bool has_failed) {
     attempt([&, path = *arguments_.contacts] {
       const std::vector<LiveContact> contacts = processes_.contacts_of(world_);
       if (processes_.is_first()) io::write_contacts(path, contacts);
+    });
+  }
+  if (arguments_.bonds) {
+    attempt([&, path = *arguments_.bonds] {
+      const std::vector<Bond> bonds = processes_.bonds_of(world_);
+      if (processes_.is_first()) io::write_bonds(path, bonds);
     });
   }
 }

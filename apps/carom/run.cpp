@@ -121,6 +121,7 @@ void add_results(Report& report, const World& world) {
   report.add_number("dt", world.options().dt);
   report.add_number("time", world.time());
   report.add_count("contacts", world.contact_count());
+  if (!world.options().bonds.empty()) report.add_count("bonds", world.bond_count());
   const Measures measures = world.measure();
   report.add_number("kinetic_energy", measures.kinetic_energy);
   report.add_number("rotational_energy", measures.rotational_energy);

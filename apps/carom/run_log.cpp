@@ -56,6 +56,7 @@ LogRow::LogRow(const World& world) {
       columns.emplace_back(fmt::format("{}{}_mass", name, k), tallies[k].mass);
     }
   }
+  if (!world.options().bonds.empty()) columns.emplace_back("bonds", world.bond_count());
   columns.emplace_back("deepest_overlap", measures.deepest_overlap);
 
   header = "step,balls,contacts";

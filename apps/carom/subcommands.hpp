@@ -69,6 +69,7 @@ struct RunArguments {
   int threads = 0;
   std::optional<std::string> output;
   std::optional<std::string> contacts;
+  std::optional<std::string> bonds;
   std::optional<std::string> log;
   std::optional<std::string> trajectory;
   std::optional<std::string> view;

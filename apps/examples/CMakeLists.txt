@@ -22,6 +22,8 @@ carom_add_example(own_integrator "^(energy (1.000|0.999|1.001) of the start, [1-
 # Grains and fluid end at about one speed, and so share the momentum as they do the mass: 2,145 to 2,000.
 carom_add_example(coupled_fluid "time 1.5: the grains have 5[12]% of the momentum, and the total is 1.00 of the start")
 
+carom_add_example(elastic_plastic "1 to 1: restitution 1.00\n.*1 to 4: restitution 0.50\n.*1 to 16: restitution 0.25\n")
+
 carom_add_example(lennard_jones "^spacing 1.0902, energy -8.6102 for each atom\nthe lattice sums give 1.0902 and -8.6102\n$")
 carom_add_example(dam_break "the flow is (0.9[5-9]|1.0[0-5]) of Ritter's and the depth (0.9|1.0)")
 if(CAROM_BUILD_TESTS)

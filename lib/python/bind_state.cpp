@@ -4,7 +4,7 @@
 namespace carom::python {
 namespace {
 
-/// The members that cross as one array, or as one number.
+/// The members that cross as one array, or as one plain value.
 template <class Arrays, class Numbers>
 void for_each_plain_member(State& state, const Arrays& array, const Numbers& number) {
   array("external_forces", state.external_forces);
@@ -14,6 +14,8 @@ void for_each_plain_member(State& state, const Arrays& array, const Numbers& num
   array("outlets", state.outlets);
   array("events", state.events);
   array("half_steps", state.half_steps);
+  array("breaks", state.breaks);
+  number("started_bonds", state.started_bonds);
   number("steps", state.steps);
   number("next_id", state.next_id);
   number("remainder", state.remainder);
@@ -39,6 +41,9 @@ py::dict members_of(const World& world) {
   for (const auto& [poured, drawn, waiting] : state.pours)
     pours.emplace_back(std::pair(poured.balls, poured.mass), std::pair(drawn.balls, drawn.mass), waiting);
   members["pours"] = pours;
+  const py::dict histories;
+  for (auto& [name, numbers] : state.histories) histories[name.c_str()] = block_of(std::move(numbers));
+  members["histories"] = histories;
   return members;
 }
 
@@ -56,6 +61,8 @@ void restore_from(World& world, const py::dict& members) {
   }
   for (const auto& [poured, drawn, waiting] : py::cast<std::vector<PourTuple>>(members["pours"]))
     state.pours.push_back({{poured.first, poured.second}, {drawn.first, drawn.second}, waiting});
+  for (const auto& [name, numbers] : py::cast<py::dict>(members["histories"]))
+    state.histories.push_back({py::str(name), Borrowed<double>(numbers).copy()});
   without_gil([&] { world.restore(state); });
 }
 

@@ -50,6 +50,11 @@ Block measure_in(const World& world, const std::optional<py::buffer>& box) {
   return without_gil([&] { return block_of(std::vector{world.measure(region)}); });
 }
 
+std::uint64_t make_bonds(World& world, std::size_t kind, const std::optional<py::buffer>& pairs) {
+  const std::optional<Borrowed<std::array<Id, 2>>> listed(pairs);
+  return without_gil([&] { return listed ? world.bond(kind, listed->span()) : world.bond(kind); });
+}
+
 /// The result of a member that returns a vector, as one block.
 template <auto kMember>
 Block block_from(World& world) {
@@ -97,6 +102,10 @@ void bind_world(py::module_& module) {
       .def("measure", measure_in)
       .def("contact_count", &World::contact_count, WithoutGil())
       .def("take_events", block_from<&World::take_events>)
+      .def("take_breaks", block_from<&World::take_breaks>)
+      .def("bonds", block_from<&World::bonds>)
+      .def("bond_count", &World::bond_count, WithoutGil())
+      .def("bond", make_bonds)
       .def("contacts", block_from<&World::contacts>)
       .def("wall_loads", block_from<&World::wall_loads>)
       .def("mean_wall_loads", block_from<&World::mean_wall_loads>)

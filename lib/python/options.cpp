@@ -106,6 +106,8 @@ void read(py::handle given, const std::string& name, T& value) try {
         py::isinstance<py::bytes>(given))
       refuse_kind(given, name);
     for (const py::handle element : given) read(element, name, value.emplace_back());
+  } else if constexpr (options::Named<T>) {
+    value = options::value_named<T>(name, py::str(given));
   } else if constexpr (std::is_same_v<T, Method>) {
     value = method_named(py::str(given));
   } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
@@ -137,6 +139,8 @@ py::object to_python(const T& value) {
     return std::visit([](const auto& held) { return to_python(held); }, value);
   } else if constexpr (kIs<T, std::vector>) {
     return py::tuple();  // Only defaults have lists, and those are empty.
+  } else if constexpr (options::Named<T>) {
+    return py::cast(options::name_of(value));
   } else if constexpr (std::is_same_v<T, Method>) {
     return py::cast(
         std::ranges::find(kMethodNames, value, &std::pair<std::string_view, Method>::second)->first);

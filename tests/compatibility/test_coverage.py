@@ -26,7 +26,7 @@ def declared_in(header):
     members = re.findall(r"^(?:  (?=\w)|inline constexpr )([^(\n]*)[;,] *$", text, re.MULTILINE)
     names = [name for line in members if not line.startswith("return")
              for name in re.findall(r"(\w+)(?:\{\}|\[\d+\]| = [^,]*)?(?:, |$)", re.sub("<.*>", "", line))]
-    return {*types, *functions, *names} - {"operator"}
+    return {*types, *functions, *names} - {"operator", "alignas"}
 
 
 class Coverage(unittest.TestCase):
@@ -54,7 +54,7 @@ class Coverage(unittest.TestCase):
         """A scene lists a table's keys when it meets an unknown one."""
         keys = set()
         for table in ["", "[balls]", "[world]", "[world.periodic]", "[[material]]", "[[wall]]", "[[fill]]",
-                      "[[pour]]",
+                      "[[pour]]", "[[material_pair]]", "[[bonds]]", "[fluid]", "[damping]",
                       "[[fill]]\ncount = 1\nbox = {min = [0, 0, 0], max = [1, 1, 1]}\n[fill.radius]",
                       "[[wall]]\n[wall.cone]",
                       *(f"[contact]\nlaw = '{law}'" for law in ["impulse", "hooke"])]:

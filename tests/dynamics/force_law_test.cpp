@@ -1,5 +1,5 @@
-// The step's interface for laws, through one that is unlike those built in: it reaches across a gap, decides
-// when its contacts end, and keeps a history of its own.
+// The interface for a law of one's own, through one that is unlike those built in: it reaches across a gap,
+// decides when its contacts end, and keeps a history of its own.
 #include <cmath>
 #include <map>
 
@@ -16,37 +16,32 @@ namespace {
 
 /// A thread that forms where things overlap, pulls with a constant force, and snaps at its length. It counts
 /// its age.
-class Threads final : public laws::ForceLaw {
+class Threads final : public CustomLaw {
  public:
   static constexpr double kLength = 0.25;
   static constexpr double kPull = 0.5;
 
-  std::vector<laws::HistoryField> history_fields() const override { return {{"age", 1}}; }
-  double reach() const override { return kLength; }
+  std::string name() const override { return "threads"; }
+  std::vector<HistoryField> history_fields() const override { return {{"age", 1}}; }
+  double reach(double /*radius*/) const override { return kLength; }
+  double stiffness(double /*reduced_radius*/) const override { return 50; }
 
-  void evaluate(laws::ContactBatch& batch) const override {
+  void evaluate(ContactBatch& batch) const override {
     for (std::size_t k = 0; k < batch.size; ++k) {
-      if (batch.overlap[k] <= 0 && (batch.remembered >> k & 1) == 0) batch.live &= ~(std::uint64_t{1} << k);
+      if (batch.overlap[k] <= 0 && batch.history[k] == 0) batch.live &= ~(std::uint64_t{1} << k);
       batch.history[k] += batch.advances ? 1 : 0;
       const double push = 50 * std::max(batch.overlap[k], 0.0) - kPull;
-      for (const auto axis : {&laws::VectorColumns::x, &laws::VectorColumns::y, &laws::VectorColumns::z}) {
-        (batch.force.*axis)[k] = push * (batch.normal.*axis)[k];
-        (batch.torque_a.*axis)[k] = (batch.torque_b.*axis)[k] = 0;
-      }
+      batch.force.x[k] = push * batch.normal.x[k];
+      batch.force.y[k] = push * batch.normal.y[k];
+      batch.force.z[k] = push * batch.normal.z[k];
     }
   }
-
-  bool lasts(const laws::Approach& /*approach*/, double /*time*/) const override { return true; }
-  double contact_time(std::size_t /*a*/, std::size_t /*b*/, const laws::GrainExtremes& /*grains*/,
-                      double /*speed*/) const override {
-    return 1;
-  }
-  double elastic_energy(const laws::SettledContact& /*contact*/) const override { return 0; }
 };
 
-std::unique_ptr<laws::ContactLaw> make_threads(const WorldOptions& /*options*/,
-                                               const laws::Materials& /*materials*/) {
-  return std::make_unique<Threads>();
+WorldOptions with_threads(WorldOptions options) {
+  options.law = {};
+  options.custom_law = std::make_shared<Threads>();
+  return options;
 }
 
 dynamics::StatePiece whole_state(dynamics::Engine& engine) {
@@ -59,7 +54,7 @@ TEST(ForceLaw, ActsAcrossAGapOnlyAfterATouchAndUpToItsReach) {
     WorldOptions options{.dt = 1e-4};
     if (obstacle == 1) options.walls = {{Plane{{}, {1, 0, 0}}}};
     if (obstacle == 2) options.walls = {{Mesh{{{{{0, -9, -9}, {0, 9, -9}, {0, 0, 9}}}}}}};
-    dynamics::Engine engine(options, make_threads);
+    dynamics::Engine engine(with_threads(options));
     engine.add(dynamics::NewBalls(ball));
     if (obstacle == 0)
       engine.add(dynamics::NewBalls(Balls{.x = {-2}, .y = {0}, .z = {0}, .radius = {2}, .frozen = {1}}));
@@ -79,7 +74,7 @@ TEST(ForceLaw, ItsHistoryOutlastsRebuildsAndARestoreToTheBit) {
   options.dt = 0.004;
   const auto end_of = [&](std::optional<double> skin, int threads, bool is_restored) {
     std::tie(options.skin, options.threads) = std::pair(skin, threads);
-    dynamics::Engine engine(options, make_threads);
+    dynamics::Engine engine(with_threads(options));
     Balls balls = gas(1200, 12);
     balls.mass.assign(balls.size(), 1);
     engine.add(dynamics::NewBalls(balls));
@@ -131,7 +126,7 @@ TEST(ForceLaw, TheForcesThatAreReportedAreThoseThatActed) {
 
 TEST(ForceLaw, ALookAtTheContactsMakesNone) {
   for (const bool looks : {false, true}) {
-    dynamics::Engine engine({}, make_threads);
+    dynamics::Engine engine(with_threads({}));
     engine.add(dynamics::NewBalls(Balls{.x = {0, 0.9}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}}));
     if (looks) engine.contacts();
     engine.set_center(std::array<Id, 1>{1}, std::array{Vec3{1.1, 0, 0}});

@@ -4,7 +4,9 @@
 
 #include <gtest/gtest.h>
 
+#include "../../apps/examples/elastic_plastic.hpp"
 #include "carom/generate.hpp"
+#include "dynamics/every_term.hpp"
 #include "equipment/plant.hpp"
 #include "io/reading.hpp"
 #include "numeric/mix.hpp"
@@ -35,6 +37,28 @@ TEST(Checkpoint, GoesOnToTheSameBitsAndEventsUnderEveryLaw) {
     EXPECT_EQ(resumed.deepest_overlap(), unbroken.deepest_overlap());
     EXPECT_EQ(resumed.take_events(), unbroken.take_events());
   }
+}
+
+TEST(Checkpoint, GoesOnToTheSameBitsAndBreaksWithEveryTerm) {
+  const ScratchFolder folder;
+  std::vector<WorldOptions> all = every_term();
+  all[3].bonds.push_back(
+      {.youngs_modulus = 1, .tensile_strength = 1, .shear_strength = 1, .pairs = {{1, 2}}, .start = kNever});
+  all.push_back({.custom_law = std::make_shared<ElasticPlastic>(20, 60)});
+  for (WorldOptions options : all) {
+    options.record_events = true;
+    World unbroken = world_of(crowd_for_terms(), options);
+    unbroken.step(40);
+    io::write_checkpoint(folder.path("run.h5"), unbroken);
+    World resumed = io::resume(folder.path("run.h5"), 0, options.custom_law).world;
+    EXPECT_TRUE(options::differences(resumed.options(), options).empty());
+    unbroken.step(30);
+    resumed.step(30);
+    EXPECT_EQ(resumed.digest(), unbroken.digest());
+    EXPECT_EQ(resumed.take_breaks(), unbroken.take_breaks());
+  }
+  EXPECT_NE(error_message([&] { resumed_from(folder.path("run.h5")); }).find("elastic_plastic"),
+            std::string::npos);
 }
 
 TEST(Checkpoint, InManyPiecesIsTheWholeState) {

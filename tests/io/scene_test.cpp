@@ -119,7 +119,7 @@ TEST(Scene, NamesTheLineAndKeyOfEachMistake) {
            {"[[wall]]", "[wall]", "each written [[wall]]"},
            {"reflect", "reflekt", R"(contact.law cannot be "reflekt"; the nearest is "reflect")"},
            {"normal =", "friction = 1\nnormal =",
-            R"("wall.friction"; it belongs in [[material]], or [contact] with law)"},
+            R"("wall.friction"; it belongs in [[material]], or [[material_pair]], or)"},
            {"\"reflect\"", "\"hooke\"\nrestitution = 1",
             R"(or [contact] with law = "impulse" (known here: law, kn,)"},
            {"skin", "temperature", R"("world.temperature"; known here: )"},

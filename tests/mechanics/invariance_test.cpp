@@ -38,8 +38,19 @@ struct Retelling {
     options.domain = {
         .period = meter * options.domain.period, .xy = meter * options.domain.xy, .rotation = rotation};
     std::visit([&](auto& law) { retell(law); }, options.law);
-    for (Material& material : options.materials)
-      material.youngs_modulus *= kilogram / (meter * second * second);
+    const double pascal = kilogram / (meter * second * second);
+    for (Material& material : options.materials) {
+      material.youngs_modulus *= pascal;
+      material.cohesion_energy_density *= pascal;
+      material.surface_energy *= pascal * meter;
+      material.surface_tension *= pascal * meter;
+      material.bridge_volume *= meter * meter * meter;
+    }
+    for (Bonds& bonds : options.bonds) {
+      bonds.gap *= meter;
+      for (double* stress : {&bonds.youngs_modulus, &bonds.tensile_strength, &bonds.shear_strength})
+        *stress *= pascal;
+    }
     for (Wall& wall : options.walls) {
       std::visit([&](auto& shape) { retell(shape); }, wall.shape);
       wall.velocity = velocity(wall.velocity);

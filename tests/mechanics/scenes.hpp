@@ -15,6 +15,7 @@ struct NamedLaw {
   std::string name;
   Law law;
   std::vector<Material> materials{};
+  std::vector<Bonds> bonds{};
 
   bool is_soft() const { return std::holds_alternative<Hooke>(law) || std::holds_alternative<Hertz>(law); }
   /// Reflect is no mechanics: it keeps only energy, and only in the frame of its walls.
@@ -34,6 +35,32 @@ inline std::vector<NamedLaw> soft_laws() {
           {"elastic_hertz_of_materials", Hertz{}, {{1, 3e4, 0.3, 1, 2}, {2, 9e4, 0.2, 1, 2}}}};
 }
 
+/// One for each further term. Many of the bonds break.
+inline std::vector<NamedLaw> laws_of_further_terms() {
+  const auto with = [](std::initializer_list<std::pair<double Material::*, double>> constants) {
+    std::vector<Material> materials{{1, 3e4, 0.3, 0.7, 0.6, 0.1}, {2, 9e4, 0.2, 0.9, 0.3, 0.05}};
+    for (const auto& [constant, value] : constants)
+      materials[0].*constant = 2 * (materials[1].*constant = value);
+    return materials;
+  };
+  return {{"twisting", Hertz{}, with({{&Material::twisting_friction, 0.2}})},
+          {"jkr", Hertz{.cohesion = Cohesion::jkr},
+           with({{&Material::surface_energy, 2}, {&Material::twisting_friction, 0.2}})},
+          {"sjkr", Hooke{.cohesion = Cohesion::sjkr}, with({{&Material::cohesion_energy_density, 15}})},
+          {"liquid_bridge", Hertz{.cohesion = Cohesion::liquid_bridge},
+           with({{&Material::surface_tension, 1},
+                 {&Material::bridge_volume, 1e-3},
+                 {&Material::contact_angle, 0.2}})},
+          {"bonds",
+           Hertz{},
+           with({}),
+           {{.gap = 0.25,
+             .youngs_modulus = 2e3,
+             .tensile_strength = 150,
+             .shear_strength = 80,
+             .radius_ratio = 0.7}}}};
+}
+
 inline std::vector<NamedLaw> all_laws() {
   std::vector<NamedLaw> laws{
       {"reflect", Reflect{}},
@@ -41,6 +68,7 @@ inline std::vector<NamedLaw> all_laws() {
       {"impulse", Impulse{0.5, 0.4}},
       {"impulse_of_materials", Impulse{}, {{1, 0, 0.3, 0.3, 0.6}, {2, 0, 0.3, 0.8, 0.3}}}};
   for (const NamedLaw& law : soft_laws()) laws.push_back(law);
+  for (const NamedLaw& law : laws_of_further_terms()) laws.push_back(law);
   return laws;
 }
 
@@ -66,7 +94,7 @@ struct Scene {
 
 /// 27 unequal, spinning balls of two types that start apart around the origin, within 2.1 of its z axis.
 inline Scene swarm(const NamedLaw& law, std::uint64_t seed) {
-  Scene scene{{.dt = 5e-4, .law = law.law, .materials = law.materials, .threads = 1}, {}};
+  Scene scene{{.dt = 5e-4, .law = law.law, .materials = law.materials, .bonds = law.bonds, .threads = 1}, {}};
   for (int k = 0; k < 27; ++k) {
     Random random(seed, k);
     const auto place = [&](int index) { return 1.1 * (index % 3 - 1) + random.uniform(-0.03, 0.03); };

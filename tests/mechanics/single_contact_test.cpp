@@ -1,10 +1,10 @@
 // The eight tests of Chung and Ooi, "Benchmark tests for verifying discrete element modelling codes at
 // particle impact level" (2011). Each records its worst error for docs/validation.md.
 #include <cmath>
-#include <map>
 #include <numbers>
 
 #include "geometry/mass.hpp"
+#include "mechanics/recorded_errors.hpp"
 #include "mechanics/scenes.hpp"
 
 namespace carom::test {
@@ -60,14 +60,8 @@ Aftermath strike(const Blow& blow) {
   return after;
 }
 
-class ChungAndOoi : public testing::Test {
+class ChungAndOoi : public RecordedErrors {
  protected:
-  /// `error` is relative.
-  void expect_within(double tolerance, const std::string& quantity, double error) {
-    EXPECT_LT(std::abs(error), tolerance) << quantity;
-    RecordProperty(quantity, std::to_string(worst_[quantity] = std::max(worst_[quantity], std::abs(error))));
-  }
-
   /// Hertz's theory of an elastic impact, for the reduced modulus, radius and mass.
   void expect_hertz(const Aftermath& after, double modulus, double radius, double mass, double speed) {
     const double deepest = std::pow(15 * mass * speed * speed / (16 * modulus * std::sqrt(radius)), 0.4);
@@ -92,9 +86,6 @@ class ChungAndOoi : public testing::Test {
     expect_within(0.045, "against_rigid_theory",
                   velocity_lost / lost * (1 + fastest) / (1 + blow.restitution) - 1);
   }
-
- private:
-  std::map<std::string, double> worst_;
 };
 
 TEST_F(ChungAndOoi, TwoElasticBallsMeetHeadOn) {

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "../../apps/examples/elastic_plastic.hpp"
+#include "dynamics/every_term.hpp"
 #include "equipment/plant.hpp"
 #include "error_message.hpp"
 #include "mpi/here.hpp"
@@ -65,6 +67,32 @@ TEST(MpiWorld, HasTheBitsOfOneProcessInAPeriodicCrowdWithGiants) {
     expect_the_same(shared, alone);
     EXPECT_LT(shared.own_balls().size(), 2500U * 3 / 2 / rank_count());
   }
+}
+
+TEST(MpiWorld, HasTheBitsOfOneProcessWithCohesionBondsAndDrag) {
+  for (const WorldOptions& options : every_term()) {
+    World alone = world_of(crowd_for_terms(), options);
+    mpi::World shared(MPI_COMM_WORLD, options);
+    shared.add(those_here(crowd_for_terms()));
+    alone.step(100);
+    shared.step(100);
+    expect_the_same(shared, alone);
+    EXPECT_EQ(shared.bond_count(), alone.bond_count());
+    EXPECT_EQ(shared.measure().elastic_energy, alone.measure().elastic_energy);
+  }
+}
+
+TEST(MpiWorld, HasTheBitsOfOneProcessUnderACustomLaw) {
+  WorldOptions options = gas_options(12);
+  options.law = {};
+  options.custom_law = std::make_shared<ElasticPlastic>(20, 60);
+  options.threads = 1;
+  World alone = world_of(gas(900, 12), options);
+  mpi::World shared(MPI_COMM_WORLD, options);
+  shared.add(those_here(gas(900, 12)));
+  alone.step(30);
+  shared.step(30);
+  expect_the_same(shared, alone);
 }
 
 // Each round of hard balls' contacts costs an exchange, so the run is short.

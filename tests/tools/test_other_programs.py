@@ -67,6 +67,24 @@ class OtherPrograms(CommandTest):
         assert_allclose(self.lammps("f p p", "read_data tilted.data")[:, 1:5],
                         [[1, 0, 9, 0], [2, 1, 1, 9], [2, -3, 5, 5]], atol=1e-14)
 
+    def test_a_jkr_powder_moves_as_in_lammps(self):
+        """Without friction and loss, whose springs and dashpots LAMMPS defines otherwise."""
+        random = np.random.default_rng(1)
+        centers = np.mgrid[:6, :6, :6].reshape(3, -1).T + 0.5
+        radii, velocities = random.uniform(0.46, 0.5, 216), random.normal(0, 0.5, (216, 3))
+        world = carom.World(dt=1e-4, law=carom.Hertz(cohesion="jkr"), periodic=6,
+                            materials=[carom.Material(youngs_modulus=1e4, surface_energy=1)])
+        world.add(carom.Balls(centers=centers, radii=radii, velocities=velocities))
+        carom.write_balls(self.folder / "start.data", world.balls(), periodic=6)
+        world.step(6000)
+        self.assertGreater((world.contacts()["depth"] < 0).sum(), 5)
+        atoms = self.lammps("p p p", "newton off", "read_data start.data", "comm_modify vel yes",
+                            "pair_style granular",
+                            "pair_coeff * * jkr 1e4 0 0.3 1 tangential linear_nohistory 0 0 damping velocity",
+                            "neighbor 0.3 bin", "neigh_modify delay 0", "fix 1 all nve/sphere",
+                            "timestep 1e-4", "run 6000")
+        self.assertLess(np.abs((atoms[:, 2:5] - world.balls().centers + 3) % 6 - 3).max(), 1e-8)
+
     def test_vtk_reads_every_array_by_default_and_carom_reads_what_it_writes(self):
         self.run_hopper("--trajectory run.vtk")
         reader = vtkUnstructuredGridReader()

@@ -14,6 +14,14 @@ struct Impulse {
   double friction = 0;
 };
 
+/// What makes grains stick, to each other and to walls. Materials give its constants.
+enum class Cohesion : unsigned char {
+  none,
+  jkr,            ///< Johnson, Kendall and Roberts, for Hertz. It needs `surface_energy`.
+  sjkr,           ///< LIGGGHTS's simplified JKR. It needs `cohesion_energy_density`.
+  liquid_bridge,  ///< It needs `surface_tension` and `bridge_volume`.
+};
+
 /// Grains with a linear spring and dashpot: LAMMPS's gran/hooke/history. Where a world has materials, they
 /// give the constants, and these stay 0.
 struct Hooke {
@@ -27,6 +35,9 @@ struct Hooke {
   /// Gives up LAMMPS's results for the friction that materials always have: it keeps angular momentum, makes
   /// no energy and traps no fine grain.
   bool corrected_friction = false;
+  /// As `rolling_friction`, for the torque about the normal.
+  double twisting_friction = 0;
+  Cohesion cohesion = Cohesion::none;
 };
 
 /// As Hooke, with forces scaled by the radius of the contact: LAMMPS's gran/hertz/history.
@@ -38,6 +49,8 @@ struct Hertz {
   double friction = 0;
   double rolling_friction = 0;
   bool corrected_friction = false;
+  double twisting_friction = 0;
+  Cohesion cohesion = Cohesion::none;
 };
 
 /// What happens when balls touch each other or a wall. The first is the default.

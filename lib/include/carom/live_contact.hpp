@@ -7,7 +7,7 @@
 
 namespace carom {
 
-/// A ball that overlaps another, or a wall.
+/// A ball that overlaps another or a wall, or is held to it across a gap. The depth is then negative.
 struct LiveContact {
   ContactKey key{};
   Vec3 normal{};  ///< Of unit length, from ball `a` to `b`.

@@ -12,8 +12,8 @@ struct Measures {
   std::uint64_t balls = 0;
   double kinetic_energy = 0;  ///< Of translation only.
   double rotational_energy = 0;
-  double gravitational_energy = 0;  ///< Zero at the origin.
-  double elastic_energy = 0;        ///< In the springs of Hooke and Hertz.
+  double gravitational_energy = 0;  ///< Zero at the origin, and net of buoyancy.
+  double elastic_energy = 0;        ///< In contacts and bonds. Cohesion lowers it.
   Vec3 momentum{};
   /// The mean number of balls that a free ball touches.
   double coordination_number = 0;

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "carom/balls.hpp"
+#include "carom/bonds.hpp"
 #include "carom/contact_key.hpp"
 #include "carom/flow.hpp"
 #include "carom/live_contact.hpp"
@@ -25,6 +27,13 @@ struct ContactState {
   double support = 0;
   /// For a wall: toward the ball. The next step knows the contact's spot by it.
   Vec3 wall_normal{};
+};
+
+/// What contacts remember beyond a ContactState: of cohesion, twisting, bonds or a custom law.
+struct ContactHistory {
+  std::string name{};
+  /// As many for each of State::contacts, in their order.
+  std::vector<double> numbers{};
 };
 
 /// A ball in the latest step. The first kick of the next one comes from this.
@@ -91,6 +100,12 @@ struct State {
   std::vector<HalfStep> half_steps{};
   /// If the latest step was divided: how often its last part was halved.
   std::uint64_t halvings = 0;
+  /// One that is missing is zero.
+  std::vector<ContactHistory> histories{};
+  /// The places in WorldOptions::bonds of the kinds whose start has come.
+  std::vector<std::uint64_t> started_bonds{};
+  /// Those that World::take_breaks has not yet given out.
+  std::vector<BondBreak> breaks{};
 };
 
 }  // namespace carom

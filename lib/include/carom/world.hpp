@@ -91,6 +91,13 @@ class CAROM_API World {
   void set_spin(std::span<const Id> ids, const Vec3Rows& spins);
   void set_spin(Id id, Vec3 spin) { set_spin(std::span(&id, 1), {&spin, 1}); }
 
+  /// Makes bonds of the kind at this place in WorldOptions::bonds now, as at its `start`, and returns how
+  /// many. Balls that are bonded already stay as they are. Throws Error, and makes none, for a listed pair
+  /// that is not within the gap.
+  std::uint64_t bond(std::size_t kind = 0);
+  /// The same for these pairs of ids.
+  std::uint64_t bond(std::size_t kind, std::span<const std::array<Id, 2>> pairs);
+
   /// Adds a host's forces and torques to every step; an empty function ends that. `coupling` is called
   /// between the drift and the closing kick, with the new centers and the velocities of the middle of the
   /// step, from many threads at once, and once for each ball. Before the first step, and after any change to
@@ -121,10 +128,14 @@ class CAROM_API World {
   WorldView view() const;
   /// A hash of everything in balls().
   std::uint64_t digest() const;
-  /// How many pairs of balls overlap now. Frozen balls ignore each other.
+  /// How many pairs of balls overlap now, or hold on to each other across a gap. Frozen balls ignore each
+  /// other.
   std::uint64_t contact_count() const;
   /// Those pairs and the contacts with walls, ascending by key.
   std::vector<LiveContact> contacts() const;
+  /// The bonds that hold, ascending by ids. They count as contacts too.
+  std::vector<Bond> bonds() const;
+  std::uint64_t bond_count() const;
   /// Of all balls, or of those whose centers are in `region`, from its least corner up to but not including
   /// its greatest. Packing fraction and stress count the part of each ball that is in the region. Without
   /// one, they are of the periodic cell, the container or the level bed that the balls fill evenly.
@@ -146,6 +157,8 @@ class CAROM_API World {
   /// or a removal, ends first and then by key. A contact begins with the first step that ends with it
   /// touching. Throws Error without WorldOptions::record_events.
   std::vector<ContactEvent> take_events();
+  /// The same for the bonds that have broken. A bond whose ball is removed does not break.
+  std::vector<BondBreak> take_breaks();
 
   /// Sentences that say that grains are too soft, or how far a pour is behind.
   std::vector<std::string> warnings() const;

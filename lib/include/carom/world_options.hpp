@@ -1,9 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "carom/bonds.hpp"
+#include "carom/custom_law.hpp"
 #include "carom/flow.hpp"
+#include "carom/fluid.hpp"
 #include "carom/law.hpp"
 #include "carom/material.hpp"
 #include "carom/search_options.hpp"
@@ -20,12 +24,19 @@ struct WorldOptions {
   Law law{};
   /// Instead of the law's own constants: one material for each type of ball and wall.
   std::vector<Material> materials{};
+  std::vector<MaterialPair> material_pairs{};
+  /// For Hooke and Hertz.
+  std::vector<Bonds> bonds{};
+  /// In place of `law`, which then stays at its default.
+  std::shared_ptr<const CustomLaw> custom_law{};
+  Fluid fluid{};
+  Damping damping{};
   std::vector<Wall> walls{};
   std::vector<Pour> pours{};
   std::vector<Outlet> outlets{};
   /// Centers are never wrapped into a periodic cell. A plane must lie along its periodic edges.
   Domain domain{};
-  /// Whether to keep the beginnings and ends of contacts for World::take_events().
+  /// Whether to keep the beginnings and ends of contacts for World::take_events(), and the breaks of bonds.
   bool record_events = false;
   /// The gap across which balls are remembered as candidates for contact. By default it follows their sizes,
   /// crowding and speed.

@@ -11,9 +11,9 @@ from ._core import Error, simd_target
 from ._files import BallFile, read_balls, read_mesh, write_balls
 from ._neighbors import NeighborList, spatial_order
 from ._octree import Octree
-from ._options import (Box, Cone, Cylinder, Domain, Fill, Grains, Hertz, Hooke, Impulse, LogNormalSizes,
-                       Material, Mesh, Outlet, Plane, Pose, Pour, Reflect, SieveSizes, Sphere, UniformSizes,
-                       Wall)
+from ._options import (Bonds, Box, Cone, Cylinder, Damping, Domain, Fill, Fluid, Grains, Hertz, Hooke,
+                       Impulse, LogNormalSizes, Material, MaterialPair, Mesh, Outlet, Plane, Pose, Pour,
+                       Reflect, SieveSizes, Sphere, UniformSizes, Wall)
 from ._queries import Answers
 from ._results import Measures
 from ._search import (Contacts, Detector, Groups, contacts_between, contacts_of, digest, find_box_pairs,
@@ -25,12 +25,12 @@ from ._world import World, box_walls, suggest_dt
 
 __version__ = "0.1.0"
 __all__ = [
-    "Answers", "BallFile", "Balls", "Bodies", "Box", "Bvh", "Cone", "Contacts", "Cylinder", "Detector",
-    "Domain", "Error", "Fill", "Grains", "Groups", "Hertz", "Hit", "Hooke", "Impulse", "LogNormalSizes",
-    "Material", "Measures", "Mesh", "NeighborList", "Octree", "Outlet", "Plane", "Pose", "Pour", "Ray",
-    "Reflect", "SieveSizes", "Sphere", "State", "Sweep", "UniformSizes", "Wall", "World", "bounding_ball",
-    "bounding_box", "box_walls", "contacts_between", "contacts_of", "digest", "find_box_pairs",
-    "find_box_pairs_between", "find_impacts", "find_pairs", "find_pairs_between", "first_hit", "generate",
-    "neighbor_list", "read_balls", "read_mesh", "segment", "separating_axis", "simd_target", "spatial_order",
-    "suggest_dt", "touch", "trace", "write_balls",
+    "Answers", "BallFile", "Balls", "Bodies", "Bonds", "Box", "Bvh", "Cone", "Contacts", "Cylinder",
+    "Damping", "Detector", "Domain", "Error", "Fill", "Fluid", "Grains", "Groups", "Hertz", "Hit", "Hooke",
+    "Impulse", "LogNormalSizes", "Material", "MaterialPair", "Measures", "Mesh", "NeighborList", "Octree",
+    "Outlet", "Plane", "Pose", "Pour", "Ray", "Reflect", "SieveSizes", "Sphere", "State", "Sweep",
+    "UniformSizes", "Wall", "World", "bounding_ball", "bounding_box", "box_walls", "contacts_between",
+    "contacts_of", "digest", "find_box_pairs", "find_box_pairs_between", "find_impacts", "find_pairs",
+    "find_pairs_between", "first_hit", "generate", "neighbor_list", "read_balls", "read_mesh", "segment",
+    "separating_axis", "simd_target", "spatial_order", "suggest_dt", "touch", "trace", "write_balls",
 ]

@@ -49,6 +49,8 @@ class _Granular:
     friction: float = 0
     rolling_friction: float = 0
     corrected_friction: bool = False
+    twisting_friction: float = 0
+    cohesion: Literal["none", "jkr", "sjkr", "liquid_bridge"] = "none"
 
 
 @dataclass(frozen=True)
@@ -62,14 +64,65 @@ class Hertz(_Granular):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Material:
+class _Surface:
+    restitution: float | None = None
+    friction: float | None = None
+    rolling_friction: float | None = None
+    twisting_friction: float | None = None
+    surface_energy: float | None = None
+    cohesion_energy_density: float | None = None
+    surface_tension: float | None = None
+    bridge_volume: float | None = None
+    contact_angle: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Material(_Surface):
     """What the balls and walls of one type are made of. None takes the constant of what it touches."""
     type: int = 1
     youngs_modulus: float = 0
     poissons_ratio: float = 0.3
-    restitution: float | None = None
-    friction: float | None = None
-    rolling_friction: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MaterialPair(_Surface):
+    """Constants for the contacts between two types. Each that is given replaces the mixed one."""
+    types: Sequence[int]
+    youngs_modulus: float | None = None
+    poissons_ratio: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Bonds:
+    """Beams between balls that are at most `gap` apart, which are made at the time `start`.
+
+    `types` limits them to balls of those types, and `pairs` to those pairs of ids.
+    """
+    youngs_modulus: float
+    tensile_strength: float
+    shear_strength: float
+    gap: float = 0
+    poissons_ratio: float = 0.3
+    radius_ratio: float = 1
+    damping: float = 0.1
+    types: Sequence[int] = ()
+    pairs: ArrayLike = ()
+    start: float = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fluid:
+    """A fluid that fills all space and flows evenly, and gives buoyancy and drag."""
+    density: float = 0
+    viscosity: float = 0
+    velocity: Vector = ZERO
+
+
+@dataclass(frozen=True, kw_only=True)
+class Damping:
+    """For bringing a sample to rest: a rate of losing speed, and a share of the net force."""
+    viscous: float = 0
+    local: float = 0
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,9 @@ LIVE_CONTACT = record(*KEY, ("normal", "f8", 3), ("depth", "f8"), ("point", "f8"
 # The key is a struct of its own, so the member after it starts on a multiple of eight bytes.
 CONTACT_EVENT = np.dtype({"names": ["step", *dict(KEY), "began"], "formats": ["u8", *dict(KEY).values(), "?"],
                           "offsets": [0, 8, 16, 24, 32, 40], "itemsize": 48})
+BOND = record(("a", "u8"), ("b", "u8"), ("kind", "u8"), ("rest_length", "f8"), ("length", "f8"),
+              ("force", "f8", 3), ("moment", "f8", 3), ("tensile_stress", "f8"), ("shear_stress", "f8"))
+BOND_BREAK = record(("step", "u8"), ("a", "u8"), ("b", "u8"), ("in_shear", "?"))
 WALL_LOAD = record(("force", "f8", 3), ("torque", "f8", 3))
 TALLY = record(("balls", "u8"), ("mass", "f8"))
 MEASURES = record(

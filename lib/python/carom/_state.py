@@ -7,7 +7,8 @@ import numpy as np
 
 from ._arrays import Array, axes, real, record, rows, view, whole
 from ._balls import Balls, balls_of, columns_of
-from ._results import CONTACT_EVENT, KEY, TALLY
+from ._core import Error
+from ._results import BOND_BREAK, CONTACT_EVENT, KEY, TALLY
 
 VECTORS = ["external_forces", "external_torques"]
 RECORDS = {
@@ -16,7 +17,7 @@ RECORDS = {
                        ("support", "f8"), ("wall_normal", "f8", 3)),
     "half_steps": record(("id", "u8"), ("force", "f8", 3), ("torque", "f8", 3), ("terms", "u4"),
                          ("velocity", "f8", 3), ("spin", "f8", 3)),
-    "begun": record(*KEY), "events": CONTACT_EVENT, "outlets": TALLY,
+    "begun": record(*KEY), "events": CONTACT_EVENT, "outlets": TALLY, "breaks": BOND_BREAK,
 }
 
 
@@ -62,11 +63,18 @@ class State:
     halvings: int = 0
     clock: Clock = Clock()
     load_sums: LoadSums | None = None
+    histories: dict[str, Array] = field(default_factory=dict)
+    """By name, with a row for each of the contacts."""
+    started_bonds: list[int] = field(default_factory=list)
+    breaks: Array | None = None
 
 
 def state_of(members: dict[str, Any]) -> State:
     members |= {name: view(members[name], float, 3) for name in VECTORS}
     members |= {name: view(members[name], kind) for name, kind in RECORDS.items()}
+    count = len(members["contacts"])
+    members["histories"] = {name: view(block, float).reshape(count, -1 if count else 0)
+                            for name, block in members["histories"].items()}
     members.update(balls=balls_of(members["balls"]), clock=Clock(*members["clock"]),
                    pours=[PourState(*pour) for pour in members["pours"]],
                    load_sums=members["load_sums"] and LoadSums(*members["load_sums"]))
@@ -90,9 +98,15 @@ def members_of(state: State) -> dict[str, Any]:
         raise TypeError(f"state must be a carom.State, not {type(state).__name__}")
     vectors = {name: getattr(state, name) for name in VECTORS}
     dt, since_step, since_time = state.clock
+    count = 0 if state.contacts is None else len(state.contacts)
+    for name, history in state.histories.items():
+        if count > 0 and len(history) != count:
+            raise Error(f"the history {name} has {len(history)} rows for {count} contacts")
+    histories = {name: np.ascontiguousarray(history, float) for name, history in state.histories.items()}
     return ({name: rows(*axes(() if given is None else given, name)) for name, given in vectors.items()}
             | {name: records_of(getattr(state, name), name) for name in RECORDS}
             | {name: whole(getattr(state, name), name) for name in ["steps", "next_id", "halvings"]}
             | {name: real(getattr(state, name), name) for name in ["remainder", "deepest_overlap"]}
             | {"balls": columns_of(state.balls), "pours": state.pours, "load_sums": state.load_sums,
+               "histories": histories, "started_bonds": state.started_bonds,
                "clock": (real(dt, "dt"), whole(since_step, "since_step"), real(since_time, "since_time"))})

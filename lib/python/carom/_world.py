@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arrays import Array, axes, rows, view, whole, wholes
 from ._balls import Balls, balls_of, columns_of
+from ._core import Error
 from ._files import Path, warn_of
-from ._options import (ZERO, Box, Fill, Impulse, Law, Material, Method, Outlet, Periodic, Plane, Pour, Vector,
-                       Wall, domain_of)
-from ._results import CONTACT_EVENT, LIVE_CONTACT, TALLY, WALL_LOAD, Measures, WorldStats, measures_of
+from ._options import (ZERO, Bonds, Box, Damping, Fill, Fluid, Impulse, Law, Material, MaterialPair, Method,
+                       Outlet, Periodic, Plane, Pour, Vector, Wall, domain_of)
+from ._results import (BOND, BOND_BREAK, CONTACT_EVENT, LIVE_CONTACT, TALLY, WALL_LOAD, Measures, WorldStats,
+                       measures_of)
 from ._state import State, members_of, state_of
 
 # Steps are taken in batches of about this long, between which Python can see a Ctrl-C.
@@ -26,13 +28,10 @@ def corners_of(box: Box) -> Array:
     return rows(*axes([box.min, box.max], "a box's corners"))
 
 
-def world_options(dt: float, gravity: Vector, law: Law, materials: Sequence[Material], walls: Sequence[Wall],
-                  pours: Sequence[Pour], outlets: Sequence[Outlet], periodic: Periodic,
-                  record_events: bool = False, skin: float | None = None, method: Method = "hash",
-                  threads: int = 0) -> SimpleNamespace:
-    return SimpleNamespace(dt=dt, gravity=gravity, law=law, materials=materials, walls=walls, pours=pours,
-                           outlets=outlets, domain=domain_of(periodic), record_events=bool(record_events),
-                           skin=skin, method=method, threads=threads)
+def world_options(*, periodic: Periodic, record_events: bool = False, skin: float | None = None,
+                  method: Method = "hash", threads: int = 0, **others: object) -> SimpleNamespace:
+    return SimpleNamespace(domain=domain_of(periodic), record_events=bool(record_events), skin=skin,
+                           method=method, threads=threads, **others)
 
 
 def box_walls(box: Box) -> list[Wall]:
@@ -43,9 +42,13 @@ def box_walls(box: Box) -> list[Wall]:
 
 def suggest_dt(balls: Balls, *, fills: Sequence[Fill] = (), gravity: Vector = ZERO, law: Law = Impulse(),
                materials: Sequence[Material] = (), walls: Sequence[Wall] = (), pours: Sequence[Pour] = (),
-               outlets: Sequence[Outlet] = (), periodic: Periodic = None) -> float:
+               outlets: Sequence[Outlet] = (), periodic: Periodic = None,
+               material_pairs: Sequence[MaterialPair] = (), bonds: Sequence[Bonds] = (),
+               fluid: Fluid = Fluid(), damping: Damping = Damping()) -> float:
     """A safe time step for these balls, and those that fills and pours will add, under a World's options."""
-    options = world_options(1, gravity, law, materials, walls, pours, outlets, periodic)
+    options = world_options(dt=1, gravity=gravity, law=law, materials=materials, walls=walls, pours=pours,
+                            outlets=outlets, periodic=periodic, material_pairs=material_pairs, bonds=bonds,
+                            fluid=fluid, damping=damping)
     return _core.suggest_dt(columns_of(balls), options, list(fills))
 
 
@@ -68,9 +71,13 @@ class World:
     def __init__(self, *, dt: float = 1e-3, gravity: Vector = ZERO, law: Law = Impulse(),
                  materials: Sequence[Material] = (), walls: Sequence[Wall] = (), pours: Sequence[Pour] = (),
                  outlets: Sequence[Outlet] = (), periodic: Periodic = None, record_events: bool = False,
-                 skin: float | None = None, method: Method = "hash", threads: int = 0) -> None:
-        options = world_options(dt, gravity, law, materials, walls, pours, outlets, periodic, record_events,
-                                skin, method, threads)
+                 skin: float | None = None, method: Method = "hash", threads: int = 0,
+                 material_pairs: Sequence[MaterialPair] = (), bonds: Sequence[Bonds] = (),
+                 fluid: Fluid = Fluid(), damping: Damping = Damping()) -> None:
+        options = world_options(dt=dt, gravity=gravity, law=law, materials=materials, walls=walls,
+                                pours=pours, outlets=outlets, periodic=periodic, record_events=record_events,
+                                skin=skin, method=method, threads=threads, material_pairs=material_pairs,
+                                bonds=bonds, fluid=fluid, damping=damping)
         self._adopt(_core.World(options), None)
 
     def _adopt(self, world: _core.World, last_step: int | None) -> "World":
@@ -146,6 +153,14 @@ class World:
         with self._lock:
             self._world.set_spin(*rows_by_id(ids, spins, "spins"))
 
+    def bond(self, kind: int = 0, pairs: ArrayLike | None = None) -> int:
+        """Makes bonds of one of the kinds now, by its own rule or between these ids. Returns how many."""
+        listed = None if pairs is None else wholes(pairs, np.uint64, "pairs")
+        if listed is not None and listed.size > 0 and listed.shape[1:] != (2,):
+            raise Error(f"pairs has the shape {listed.shape}; it must be (N, 2)")
+        with self._lock:
+            return self._world.bond(whole(kind, "kind"), listed)
+
     def step(self, count: int = 1) -> None:
         """Takes steps of dt. After a KeyboardInterrupt the world stands at a whole step."""
         left, batch = whole(count, "count"), 1
@@ -195,7 +210,7 @@ class World:
             return self._world.digest()
 
     def contact_count(self) -> int:
-        """How many pairs of balls overlap now."""
+        """How many pairs of balls overlap now, or hold on to each other across a gap."""
         with self._lock:
             return self._world.contact_count()
 
@@ -211,6 +226,21 @@ class World:
         """
         with self._lock:
             return view(self._world.take_events(), CONTACT_EVENT)
+
+    def bonds(self) -> Array:
+        """The fields a, b, kind, rest_length, length, force, moment, tensile_stress and shear_stress."""
+        with self._lock:
+            return view(self._world.bonds(), BOND)
+
+    def bond_count(self) -> int:
+        """How many bonds hold."""
+        with self._lock:
+            return self._world.bond_count()
+
+    def take_breaks(self) -> Array:
+        """The bonds that have broken since the last call: step, a, b and in_shear. Needs record_events."""
+        with self._lock:
+            return view(self._world.take_breaks(), BOND_BREAK)
 
     def measure(self, region: Box | None = None) -> Measures:
         """Of all balls, or of those whose centers are in a box. Without a clear volume, that is 0."""

@@ -12,6 +12,7 @@ target_sources(
           neighbors/spots.cpp
           neighbors/verlet_list.cpp
           neighbors/walls.cpp
+          observe/bonds.cpp
           observe/contact_forces.cpp
           observe/digest.cpp
           observe/filled_volume.cpp
@@ -34,6 +35,7 @@ target_sources(
           step/backstop.cpp
           step/batch_loader.cpp
           step/batch_runner.cpp
+          step/bonding.cpp
           step/contact_pass.cpp
           step/division/census.cpp
           step/division/encounters.cpp

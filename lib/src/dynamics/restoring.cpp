@@ -25,7 +25,7 @@ std::vector<Record> one_for_each(const std::vector<Record>& records, std::size_t
 /// Picks some fields out of a table's rows, one after another. One that the table lacks is zero.
 class FieldReader {
  public:
-  FieldReader(const ContactTable& table, const std::vector<laws::HistoryField>& fields) {
+  FieldReader(const ContactTable& table, const std::vector<laws::FieldName>& fields) {
     for (const auto [name, width] : fields) columns_.emplace_back(table.find(name, width), width);
   }
 
@@ -40,8 +40,8 @@ class FieldReader {
   std::vector<std::pair<const ContactTable::Column*, std::size_t>> columns_;
 };
 
-std::vector<laws::HistoryField> fields_of_wall_row(const laws::ContactLaw& law) {
-  std::vector<laws::HistoryField> fields = law.history_fields();
+std::vector<laws::FieldName> fields_of_wall_row(const laws::ContactLaw& law) {
+  std::vector<laws::FieldName> fields = law.history_fields();
   fields.insert(fields.begin(),
                 {{ContactTable::kWallNormal, 3}, {ContactTable::kForce, 3}, {ContactTable::kTorqueA, 3}});
   return fields;
@@ -107,6 +107,8 @@ Restorer::Restorer(const State& saved, const Setup& setup, std::size_t balls)
   state_.clock = continued(saved.clock, saved.steps, setup.options.dt);
   state_.next_id = saved.next_id;
   state_.remainder = saved.remainder;
+  state_.started_bonds = saved.started_bonds;
+  state_.events.breaks = saved.breaks;
 }
 
 void Restorer::add(const StatePiece& piece) {
@@ -217,7 +219,7 @@ void restore(const State& state, Engine& engine) {
     throw Error("contact " + std::to_string(twice + 1 - state.contacts.begin()) +
                 " is out of order, or repeated");
   Restorer restorer(state, engine.setup(), state.balls.size());
-  StatePiece whole{.contacts = ContactTable::of(state.contacts)};
+  StatePiece whole{.contacts = ContactTable::of(state)};
   whole.balls = state.balls;
   whole.external_forces = state.external_forces;
   whole.external_torques = state.external_torques;

@@ -62,7 +62,9 @@ State summary_of(const Snapshot& world) {
                 .remainder = own.remainder,
                 .deepest_overlap = deepest_overlap_in_steps(world),
                 .clock = own.clock,
-                .halvings = own.balls.halvings};
+                .halvings = own.balls.halvings,
+                .started_bonds = own.started_bonds,
+                .breaks = own.events.breaks};
   if (own.averages) summary.load_sums = own.averages->save(world.walls.all().size(), *world.setup.ranks);
   return summary;
 }
@@ -129,7 +131,7 @@ State save(Engine& engine) {
   state.external_forces = std::move(all.external_forces);
   state.external_torques = std::move(all.external_torques);
   state.half_steps = std::move(all.half_steps);
-  state.contacts = all.contacts.as_states();
+  all.contacts.give_to(state);
   state.begun = std::move(all.begun);
   state.events = std::move(all.events);
   return state;

@@ -17,6 +17,13 @@
 #include "parallel/float_mode.hpp"
 
 namespace carom {
+namespace {
+
+void check_records_events(const WorldOptions& options) {
+  if (!options.record_events) throw Error("this world keeps no events; set record_events in its options");
+}
+
+}  // namespace
 
 using parallel::StandardFloatMode;
 
@@ -78,6 +85,18 @@ void World::set_spin(std::span<const Id> ids, const Vec3Rows& spins) {
   engine_->set_rate(&dynamics::Motion::spin, ids, spins);
 }
 
+std::uint64_t World::bond(std::size_t kind) {
+  const StandardFloatMode mode;
+  engine_->check_idle();
+  return engine_->bond(kind);
+}
+
+std::uint64_t World::bond(std::size_t kind, std::span<const std::array<Id, 2>> pairs) {
+  const StandardFloatMode mode;
+  engine_->check_idle();
+  return engine_->bond(kind, pairs);
+}
+
 void World::set_coupling(Coupling coupling) { engine_->set_coupling(std::move(coupling)); }
 
 void World::step(std::uint64_t count) {
@@ -119,6 +138,16 @@ std::vector<LiveContact> World::contacts() const {
   return dynamics::live_contacts(engine_->snapshot(), engine_->contacts());
 }
 
+std::vector<Bond> World::bonds() const {
+  const StandardFloatMode mode;
+  return dynamics::live_bonds(engine_->snapshot(), engine_->contacts());
+}
+
+std::uint64_t World::bond_count() const {
+  const StandardFloatMode mode;
+  return dynamics::bond_count(engine_->snapshot(), engine_->contacts());
+}
+
 Measures World::measure(const std::optional<Box>& region) const {
   const StandardFloatMode mode;
   return dynamics::measure(engine_->snapshot(), engine_->contacts(), region);
@@ -153,8 +182,13 @@ std::vector<Tally> World::pour_tallies() const {
 std::vector<Tally> World::outlet_tallies() const { return engine_->state().outlets; }
 
 std::vector<ContactEvent> World::take_events() {
-  if (!options().record_events) throw Error("this world keeps no events; set record_events in its options");
+  check_records_events(options());
   return engine_->take_events();
+}
+
+std::vector<BondBreak> World::take_breaks() {
+  check_records_events(options());
+  return engine_->take_breaks();
 }
 
 std::vector<std::string> World::warnings() const {

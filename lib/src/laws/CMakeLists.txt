@@ -1,6 +1,9 @@
 target_sources(
   carom_objects
-  PRIVATE granular.cpp
+  PRIVATE ambient.cpp
+          beams.cpp
+          custom.cpp
+          granular.cpp
           granular_model.cpp
           impulse.cpp
           impulse_schedule.cpp

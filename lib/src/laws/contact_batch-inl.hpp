@@ -1,4 +1,4 @@
-// Moves the columns of a ContactBatch in and out of a kernel. Highway includes this once for each target.
+// Moves the columns of a LawBatch in and out of a kernel. Highway includes this once for each target.
 #if defined(CAROM_LAWS_CONTACT_BATCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAROM_LAWS_CONTACT_BATCH_INL
 #undef CAROM_LAWS_CONTACT_BATCH_INL
@@ -33,6 +33,9 @@ HWY_INLINE void store(const Vectors& values, VectorColumns& columns, std::size_t
 struct HistoryLanes {
   double* first;
 
+  HWY_INLINE HistoryLanes from(std::size_t column) const { return {first + column * kBatchSize}; }
+  HWY_INLINE Doubles number() const { return hn::Load(dd, first); }
+  HWY_INLINE void set_number(Doubles values) const { hn::Store(values, dd, first); }
   HWY_INLINE Vectors vector() const {
     return {hn::Load(dd, first), hn::Load(dd, first + kBatchSize), hn::Load(dd, first + 2 * kBatchSize)};
   }

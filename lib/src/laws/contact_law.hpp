@@ -14,15 +14,15 @@
 
 namespace carom::laws {
 
-/// Some of the numbers that a law keeps for each contact, under the name that they have in a checkpoint.
-struct HistoryField {
+/// A HistoryField that can be a constant.
+struct FieldName {
   std::string_view name;
   std::size_t width;
 };
 
-constexpr std::size_t width_of(std::span<const HistoryField> fields) {
+constexpr std::size_t width_of(std::span<const FieldName> fields) {
   std::size_t width = 0;
-  for (const HistoryField& field : fields) width += field.width;
+  for (const FieldName& field : fields) width += field.width;
   return width;
 }
 
@@ -36,11 +36,11 @@ class ContactLaw {
   virtual ~ContactLaw() = default;
 
   /// In their order in the history. The patches, checkpoints and MPI carry it without knowing what it means.
-  virtual std::vector<HistoryField> history_fields() const = 0;
+  virtual std::vector<FieldName> history_fields() const = 0;
   /// Whether a step needs the contacts of the one before.
   virtual bool remembers() const { return true; }
-  /// The widest gap across which it acts.
-  virtual double reach() const { return 0; }
+  /// The widest gap across which it acts on balls of at most this radius.
+  virtual double reach(double /*radius*/) const { return 0; }
 
   /// Throws Error, naming `row`, for a ball that this law cannot move.
   virtual void check_ball(std::size_t /*row*/, double /*radius*/, double /*mass*/) const {}
@@ -51,11 +51,13 @@ struct GrainExtremes {
   double least_mass = HUGE_VAL;
   double most_radius_per_mass = 0;
   double most_mass_per_cube = 0;  ///< Of the radius.
+  double most_radius = 0;
 
   void add(const GrainExtremes& other) {
     least_mass = std::min(least_mass, other.least_mass);
     most_radius_per_mass = std::max(most_radius_per_mass, other.most_radius_per_mass);
     most_mass_per_cube = std::max(most_mass_per_cube, other.most_mass_per_cube);
+    most_radius = std::max(most_radius, other.most_radius);
   }
 };
 
@@ -71,6 +73,8 @@ struct Approach {
 /// One contact, as the latest step left it.
 struct SettledContact {
   std::size_t material_a, material_b;
+  double radius_a;
+  double radius_b;  ///< A wall's is 0.
   double reduced_radius;
   dynamics::Overlap overlap;
   Vec3 force;
@@ -80,14 +84,16 @@ struct SettledContact {
 /// A law that gives forces and torques, which act in the kicks on both sides of a step's end.
 class ForceLaw : public ContactLaw {
  public:
-  /// The columns of a batch that cost time, and so are filled only on request.
+  /// What costs time, and so is done only on request.
   struct Needs {
     bool mid_step_geometry = false;
+    /// Whether `size` is to count the repeats that fill the last eight.
+    bool padding = false;
   };
   virtual Needs needs() const { return {}; }
 
   /// Serves balls and walls alike. Runs on many threads at once.
-  virtual void evaluate(ContactBatch& batch) const = 0;
+  virtual void evaluate(LawBatch& batch) const = 0;
 
   /// Whether a contact lasts at least `time`, and all else in it is slow enough for steps that resolve that.
   /// It stays so for a shorter time, for less radius, overlap or speed, and between any two masses for which
@@ -125,7 +131,7 @@ struct Collisions {
 /// contact.
 class CollisionLaw : public ContactLaw {
  public:
-  static constexpr HistoryField kForce{"force", 3};
+  static constexpr FieldName kForce{"force", 3};
   /// How far shift_centers() may move a ball, in radii.
   static constexpr double kMostShift = 0.25;
 
@@ -145,5 +151,9 @@ std::unique_ptr<ContactLaw> make_law(const Hooke& law, const WorldOptions& optio
                                      const Materials& materials);
 std::unique_ptr<ContactLaw> make_law(const Hertz& law, const WorldOptions& options,
                                      const Materials& materials);
+std::unique_ptr<ContactLaw> make_custom_law(const WorldOptions& options, const Materials& materials);
+
+/// Stands for the custom law of a checkpoint. No world can be made with it.
+std::shared_ptr<const CustomLaw> absent_law(std::string name);
 
 }  // namespace carom::laws

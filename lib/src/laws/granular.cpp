@@ -8,46 +8,65 @@
 #define HWY_TARGET_INCLUDE "laws/granular.cpp"
 #include <hwy/foreach_target.h>
 
+#include "laws/terms/bond-inl.hpp"
+#include "laws/terms/jkr-inl.hpp"
+#include "laws/terms/liquid_bridge-inl.hpp"
 #include "laws/terms/normal_force-inl.hpp"
 #include "laws/terms/rolling_friction-inl.hpp"
+#include "laws/terms/simplified_jkr-inl.hpp"
 #include "laws/terms/sliding_friction-inl.hpp"
+#include "laws/terms/twisting_friction-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::laws::HWY_NAMESPACE {
 
-/// In the order in which they act. Each has `kHistory`, `is_used`, `apply` and `energy`.
-using Terms = std::tuple<NormalForce, SlidingFriction, RollingFriction>;
+/// In the order in which they act. A new term is a file in `terms`, and a name here.
+using Terms = std::tuple<Jkr, NormalForce, SimplifiedJkr, LiquidBridge, SlidingFriction, RollingFriction,
+                         TwistingFriction, BondTerm>;
+
+/// As in GranularSwitches::terms.
+template <class... Chosen>
+constexpr unsigned kBitsOf = []<std::size_t... kPlace>(std::index_sequence<kPlace...>) {
+  const auto is_chosen = []<class One>(const One*) { return (std::same_as<One, Chosen> || ...); };
+  return ((unsigned{is_chosen(static_cast<std::tuple_element_t<kPlace, Terms>*>(nullptr))} << kPlace) | ...);
+}(std::make_index_sequence<std::tuple_size_v<Terms>>());
 
 /// `history` is that of the term in this place.
 template <std::size_t kPlace = 0>
 HWY_INLINE void apply_terms(GrainContact& contact, double* history) {
   if constexpr (kPlace < std::tuple_size_v<Terms>) {
-    using Term = std::tuple_element_t<kPlace, Terms>;
+    using One = std::tuple_element_t<kPlace, Terms>;
     if ((contact.law.terms >> kPlace & 1) != 0) {
-      Term::apply(contact, {history});
-      history += width_of(Term::kHistory) * kBatchSize;
+      One::apply(contact, {history});
+      history += width_of(One::kHistory) * kBatchSize;
     }
     apply_terms<kPlace + 1>(contact, history);
   }
 }
 
-HWY_INLINE void evaluate_as(GranularSwitches law, const GranularModel& model, ContactBatch& batch) {
+HWY_INLINE void evaluate_as(GranularSwitches law, const GranularModel& model, LawBatch& batch) {
   double* const history = batch.history;
+  std::uint64_t acting = 0;
   for (std::size_t first = 0, size = batch.size; first < size; first += kLanes) {
     GrainContact contact = grain_contact(law, model, batch, first);
     apply_terms(contact, history + first);
-    store(contact.push * contact.normal + contact.shear, batch.force, first);
+    store((contact.push - contact.pull) * contact.normal + contact.shear, batch.force, first);
     store(contact.torque_a, batch.torque_a, first);
     store(contact.torque_b, batch.torque_b, first);
+    if (law.has_reach) acting |= bits_of(hn::Or(contact.holds, contact.touches())) << first;
   }
+  if (law.has_reach) batch.live &= acting;
 }
 
 /// The commonest laws get a loop of their own, without branches.
-void evaluate_granular(GranularSwitches law, const GranularModel& model, ContactBatch& batch) {
-  constexpr unsigned kWithSliding = 0b11;
+void evaluate_granular(GranularSwitches law, const GranularModel& model, LawBatch& batch) {
+  constexpr unsigned kWithSliding = kBitsOf<NormalForce, SlidingFriction>;
   constexpr GranularSwitches kLammpsHooke{.terms = kWithSliding};
   constexpr GranularSwitches kLammpsHertz{.hertz = true, .terms = kWithSliding};
   constexpr GranularSwitches kHertzOfMaterials{true, true, true, kWithSliding};
+  constexpr GranularSwitches kPowder{true, true, true,
+                                     kWithSliding | kBitsOf<Jkr, RollingFriction, TwistingFriction>, true};
+  if (law == kPowder) return evaluate_as(kPowder, model, batch);
   if (law == kLammpsHooke) return evaluate_as(kLammpsHooke, model, batch);
   if (law == kLammpsHertz) return evaluate_as(kLammpsHertz, model, batch);
   if (law == kHertzOfMaterials) return evaluate_as(kHertzOfMaterials, model, batch);
@@ -77,18 +96,27 @@ class GranularLaw final : public ForceLaw {
       switches_.terms |= 1U << place;
       fields_.insert(fields_.end(), term.kHistory.begin(), term.kHistory.end());
     });
+    switches_.has_reach = reach(1) > 0;
   }
 
-  std::vector<HistoryField> history_fields() const override { return fields_; }
-  Needs needs() const override { return {.mid_step_geometry = model_.corrected_friction}; }
+  std::vector<FieldName> history_fields() const override { return fields_; }
+  Needs needs() const override {
+    return {.mid_step_geometry = model_.corrected_friction || !model_.beams.empty()};
+  }
+
+  double reach(double radius) const override {
+    double most = 0;
+    for_each_term([&](auto term, std::size_t place) {
+      if ((switches_.terms >> place & 1) != 0) most = std::max(most, term.reach(model_, radius));
+    });
+    return most;
+  }
 
   void check_ball(std::size_t row, double radius, double mass) const override {
     check_inertia(row, radius, mass);
   }
 
-  void evaluate(ContactBatch& batch) const override {
-    CAROM_KERNEL(evaluate_granular)(switches_, model_, batch);
-  }
+  void evaluate(LawBatch& batch) const override { CAROM_KERNEL(evaluate_granular)(switches_, model_, batch); }
 
   bool lasts(const Approach& approach, double time) const override { return model_.lasts(approach, time); }
   double relative_push(double share) const override {
@@ -101,32 +129,32 @@ class GranularLaw final : public ForceLaw {
   }
 
   double elastic_energy(const SettledContact& contact) const override {
-    double energy = 0;
-    SettledContact of_term = contact;
+    GrainEnergy energy{contact, model_.between(contact.material_a, contact.material_b),
+                       model_.scale_of(contact)};
     for_each_term([&](auto term, std::size_t place) {
       if ((switches_.terms >> place & 1) == 0) return;
-      energy += term.energy(model_, of_term);
-      of_term.history.first += width_of(term.kHistory) * contact.history.stride;
+      term.add_energy(model_, energy);
+      energy.history.first += width_of(term.kHistory) * contact.history.stride;
     });
-    return energy;
+    return energy.total;
   }
 
  private:
   GranularModel model_;
   GranularSwitches switches_;
-  std::vector<HistoryField> fields_;
+  std::vector<FieldName> fields_;
 };
 
 }  // namespace
 
-std::unique_ptr<ContactLaw> make_law(const Hooke& law, const WorldOptions& /*options*/,
+std::unique_ptr<ContactLaw> make_law(const Hooke& law, const WorldOptions& options,
                                      const Materials& materials) {
-  return std::make_unique<GranularLaw>(GranularModel(law, materials));
+  return std::make_unique<GranularLaw>(GranularModel(law, materials, options.bonds));
 }
 
-std::unique_ptr<ContactLaw> make_law(const Hertz& law, const WorldOptions& /*options*/,
+std::unique_ptr<ContactLaw> make_law(const Hertz& law, const WorldOptions& options,
                                      const Materials& materials) {
-  return std::make_unique<GranularLaw>(GranularModel(law, materials));
+  return std::make_unique<GranularLaw>(GranularModel(law, materials, options.bonds));
 }
 
 }  // namespace carom::laws

@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "carom/world_options.hpp"
-#include "laws/contact_law.hpp"
+#include "laws/beams.hpp"
 
 namespace carom::laws {
 
-/// The constants of a contact between two materials. The kernel loads them four at a time.
+/// The constants of a contact between two materials. The kernel loads the first six four at a time.
 struct GranularConstants {
   double kn;
   double kt;
@@ -16,6 +16,14 @@ struct GranularConstants {
   double tangent_damping;
   double friction;
   double rolling_friction;
+  double twisting_friction = 0;
+  /// For JKR: sqrt(2 pi w / E*), with the work of adhesion w.
+  double adhesion = 0;
+  double cohesion_energy_density = 0;
+  /// For a liquid bridge: its pull at a touch over the reduced radius, and the gap at which it breaks.
+  double capillary_pull = 0;
+  double bridge_volume = 0;
+  double rupture_gap = 0;
 };
 
 /// What a kernel branches on.
@@ -26,15 +34,25 @@ struct GranularSwitches {
   bool corrected_friction = false;
   /// A bit for each term that is used, by its place among them.
   unsigned terms = 0;
+  /// Whether any of them acts across a gap.
+  bool has_reach = false;
 
   friend constexpr bool operator==(const GranularSwitches&, const GranularSwitches&) = default;
+};
+
+/// A contact on its way through the terms that add up its energy.
+struct GrainEnergy : SettledContact {
+  const GranularConstants& constants;
+  /// What its springs are multiplied by: c.
+  double scale;
+  double total = 0;
 };
 
 /// A Hooke or Hertz law with its constants worked out.
 struct GranularModel {
   /// Throws Error for a constant out of range, or for constants that are given beside materials.
-  GranularModel(const Hooke& law, const Materials& materials);
-  GranularModel(const Hertz& law, const Materials& materials);
+  template <class HookeOrHertz>
+  GranularModel(const HookeOrHertz& law, const Materials& materials, const std::vector<Bonds>& bonds);
 
   /// With materials, Hooke's springs are as stiff as Hertz's at an overlap of 1% of the reduced radius: c is
   /// that radius times this.
@@ -49,13 +67,11 @@ struct GranularModel {
   /// Half a period of the stiffest spring, normal or tangential, or the time of the strongest dashpot.
   double contact_time(const GranularConstants& constants, const GrainExtremes& grains, double speed) const;
 
-  const GranularConstants& constants_of(const SettledContact& contact) const {
-    return between(contact.material_a, contact.material_b);
-  }
   /// What the contact's constants are multiplied by: c.
   double scale_of(const SettledContact& contact) const;
-  /// Whether a constant is positive between any two materials.
-  bool has_any(double GranularConstants::* constant) const;
+  /// Between any two materials.
+  double most(double GranularConstants::* constant) const { return greatest_.*constant; }
+  bool has_any(double GranularConstants::* constant) const { return most(constant) > 0; }
 
   bool hertz = false;
   bool from_materials = false;
@@ -63,9 +79,14 @@ struct GranularModel {
   bool corrected_friction = false;
   std::size_t material_count = 1;
   std::vector<GranularConstants> table;
+  Cohesion cohesion = Cohesion::none;
+  Beams beams;
 
  private:
-  GranularModel(bool is_hertz, const GranularConstants& given, bool corrected, const Materials& materials);
+  /// A bound on how much cohesion adds to the c of a Hertz contact.
+  double cohesive_scale(const GranularConstants& constants, double radius) const;
+
+  GranularConstants greatest_{};
 };
 
 }  // namespace carom::laws

@@ -17,7 +17,7 @@ class ImpulseLaw final : public CollisionLaw {
         solver_(surfaces_, options.dt, options.gravity),
         shifts_(surfaces_, options.gravity) {}
 
-  std::vector<HistoryField> history_fields() const override { return {kForce, {"support", 1}}; }
+  std::vector<FieldName> history_fields() const override { return {kForce, {"support", 1}}; }
   bool remembers() const override { return !surfaces_.are_elastic(); }
 
   void check_ball(std::size_t row, double radius, double mass) const override {
@@ -72,10 +72,9 @@ std::unique_ptr<ContactLaw> make_law(const Impulse& law, const WorldOptions& opt
   if (!materials.empty() && (law.restitution != 1 || law.friction != 0)) {
     throw Error("restitution or friction is given, and so are materials; give one or the other");
   }
-  for (std::size_t number = 0; number < materials.size(); ++number) {
-    if (materials[number].rolling_friction > 0)
-      throw Error(name_of(materials[number]) + "rolling_friction needs the hooke or hertz law");
-  }
+  materials.refuse({"rolling_friction", "twisting_friction", "surface_energy", "cohesion_energy_density",
+                    "surface_tension", "bridge_volume", "contact_angle"},
+                   "the hooke or hertz law");
   return std::make_unique<ImpulseLaw>(law, options, materials);
 }
 

@@ -14,6 +14,18 @@ namespace {
 /// Laws keep a table of all mixtures.
 constexpr std::size_t kMostMaterials = 1024;
 
+void replace_constants(const MaterialPair& pair, Material& material) {
+  constexpr const auto& from = options::kDeclared<MaterialPair>.fields;
+  constexpr const auto& to = options::kDeclared<Material>.fields;
+  const auto replace = [](double given, double& constant) {
+    constant = given == kUnstated ? constant : given;
+  };
+  // The first field of each is its types.
+  [&]<std::size_t... k>(std::index_sequence<k...>) {
+    (replace(pair.*std::get<k + 1>(from).member, material.*std::get<k + 1>(to).member), ...);
+  }(std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<decltype(to)>> - 1>());
+}
+
 }  // namespace
 
 void check_inertia(std::size_t row, double radius, double mass) {
@@ -26,6 +38,11 @@ std::string name_of(const Material& material) {
   return "the material of type " + std::to_string(material.type) + ": ";
 }
 
+std::string name_of(const MaterialPair& pair) {
+  return "the material pair of types " + std::to_string(pair.types[0]) + " and " +
+         std::to_string(pair.types[1]) + ": ";
+}
+
 Materials::Materials(const WorldOptions& options) : materials_(options.materials) {
   if (size() > kMostMaterials)
     throw Error("a world has at most " + std::to_string(kMostMaterials) + " materials");
@@ -36,6 +53,31 @@ Materials::Materials(const WorldOptions& options) : materials_(options.materials
     throw Error("two materials have type " + std::to_string(twice->type));
   }
   for (const Wall& wall : options.walls) of_walls_.push_back(number_of(wall.type, "wall", of_walls_.size()));
+  for (const MaterialPair& pair : options.material_pairs) {
+    options::check_numbers(pair, name_of(pair));
+    if (empty()) throw Error(name_of(pair) + "there are no materials; give one for each type");
+    const auto number = [&](std::uint32_t type) { return number_of(type, "material pair", pairs_.size()); };
+    if (!pairs_.emplace(std::minmax<std::size_t>({number(pair.types[0]), number(pair.types[1])}), pair)
+             .second)
+      throw Error(name_of(pair) + "it is given twice");
+  }
+}
+
+bool Materials::is_of_a_wall(std::size_t number) const {
+  return std::ranges::find(of_walls_, number) != of_walls_.end();
+}
+
+void Materials::refuse(std::initializer_list<std::string_view> constants, std::string_view what) const {
+  const auto check = [&]<class Given>(const Given& given) {
+    options::for_each_field<Given>([&]<class Member>(const options::Field<Given, Member>& field) {
+      if constexpr (std::same_as<Member, double>) {
+        if (given.*field.member > 0 && std::ranges::count(constants, field.name) > 0)
+          throw Error(name_of(given) + field.name + " needs " + std::string(what));
+      }
+    });
+  };
+  std::ranges::for_each(materials_, check);
+  for (const auto& [numbers, pair] : pairs_) check(pair);
 }
 
 std::uint32_t Materials::number_of(std::uint32_t type, const char* owner, std::size_t place) const {
@@ -47,11 +89,15 @@ std::uint32_t Materials::number_of(std::uint32_t type, const char* owner, std::s
 }
 
 Mixture Materials::mix(std::size_t a, std::size_t b) const {
+  std::array both{materials_[a], materials_[b]};
+  if (const auto pair = pairs_.find(std::minmax({a, b})); pair != pairs_.end()) {
+    for (Material& material : both) replace_constants(pair->second, material);
+  }
   const auto in_series = [&](const auto& compliance) {
-    return 1 / (compliance(materials_[a]) + compliance(materials_[b]));
+    return 1 / (compliance(both[0]) + compliance(both[1]));
   };
-  const auto mean = [&](double Material::* constant, double usual) {
-    const auto [low, high] = std::minmax(materials_[a].*constant, materials_[b].*constant);
+  const auto mean = [&](double Material::* constant, double usual = kUnstated) {
+    const auto [low, high] = std::minmax(both[0].*constant, both[1].*constant);
     return high == kUnstated ? usual : low == kUnstated ? high : std::sqrt(low * high);
   };
   return {.effective_modulus = in_series(
@@ -61,7 +107,13 @@ Mixture Materials::mix(std::size_t a, std::size_t b) const {
           }),
           .restitution = mean(&Material::restitution, 1),
           .friction = mean(&Material::friction, 0),
-          .rolling_friction = mean(&Material::rolling_friction, 0)};
+          .rolling_friction = mean(&Material::rolling_friction, 0),
+          .twisting_friction = mean(&Material::twisting_friction, 0),
+          .surface_energy = mean(&Material::surface_energy),
+          .cohesion_energy_density = mean(&Material::cohesion_energy_density),
+          .surface_tension = mean(&Material::surface_tension),
+          .bridge_volume = mean(&Material::bridge_volume),
+          .contact_angle = mean(&Material::contact_angle, 0)};
 }
 
 }  // namespace carom::laws

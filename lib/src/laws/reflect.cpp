@@ -55,7 +55,7 @@ Vec3 mean_force(const BallStore& balls, Pair pair, Vec3 normal, double dt) {
 
 class ReflectLaw final : public CollisionLaw {
  public:
-  std::vector<HistoryField> history_fields() const override { return {kForce}; }
+  std::vector<FieldName> history_fields() const override { return {kForce}; }
   bool remembers() const override { return false; }
 
   Travel collide(const Collisions& step) override {

@@ -25,13 +25,12 @@ World::World(MPI_Comm communicator, const WorldOptions& options)
   impl_->ranks.together([&] { impl_->world = make_shared_world(impl_->ranks, options); });
 }
 
-World World::from_checkpoint(MPI_Comm communicator, const std::filesystem::path& path, int threads) {
+World World::from_checkpoint(MPI_Comm communicator, const std::filesystem::path& path, int threads,
+                             std::shared_ptr<const CustomLaw> custom_law) {
   auto impl = std::make_unique<Impl>(communicator);
   impl->ranks.together([&] {
     const io::CheckpointReader checkpoint(path);
-    WorldOptions options = checkpoint.summary().options;
-    options.threads = threads;
-    impl->world = make_shared_world(impl->ranks, options);
+    impl->world = make_shared_world(impl->ranks, checkpoint.options_with(threads, std::move(custom_law)));
     checkpoint.restore(impl->world, checkpoint.summary().state);
   });
   return World(std::move(impl));
@@ -66,6 +65,7 @@ void World::step(std::uint64_t count) {
 std::uint64_t World::size() const { return impl_->ask(&carom::World::size); }
 std::uint64_t World::digest() const { return impl_->ask(&carom::World::digest); }
 std::uint64_t World::contact_count() const { return impl_->ask(&carom::World::contact_count); }
+std::uint64_t World::bond_count() const { return impl_->ask(&carom::World::bond_count); }
 Measures World::measure(const std::optional<Box>& region) const {
   return impl_->ask(&carom::World::measure, region);
 }

@@ -62,6 +62,9 @@ inline constexpr auto kDeclared<Mesh> =
 
 // Laws
 template <>
+inline constexpr std::array<std::string_view, 4> kNamesOf<Cohesion>{"none", "jkr", "sjkr", "liquid_bridge"};
+
+template <>
 inline constexpr auto kDeclared<Impulse> =
     declare("Impulse", "impulse", field("restitution", &Impulse::restitution, {check_restitution}),
             field("friction", &Impulse::friction, kNotNegative));
@@ -70,29 +73,67 @@ template <>
 inline constexpr auto kDeclared<Reflect> = declare("Reflect", "reflect");
 
 template <>
-inline constexpr auto kDeclared<Hooke> =
-    declare("Hooke", "hooke", field("kn", &Hooke::kn, kNotNegative), field("kt", &Hooke::kt, kNotNegative),
-            field("gamma_n", &Hooke::gamma_n, kNotNegative), field("gamma_t", &Hooke::gamma_t, kNotNegative),
-            field("friction", &Hooke::friction, kNotNegative),
-            field("rolling_friction", &Hooke::rolling_friction, kNotNegative),
-            field("corrected_friction", &Hooke::corrected_friction));
+inline constexpr auto kDeclared<Hooke> = declare(
+    "Hooke", "hooke", field("kn", &Hooke::kn, kNotNegative), field("kt", &Hooke::kt, kNotNegative),
+    field("gamma_n", &Hooke::gamma_n, kNotNegative), field("gamma_t", &Hooke::gamma_t, kNotNegative),
+    field("friction", &Hooke::friction, kNotNegative),
+    field("rolling_friction", &Hooke::rolling_friction, kNotNegative),
+    field("corrected_friction", &Hooke::corrected_friction),
+    field("twisting_friction", &Hooke::twisting_friction, kNotNegative), field("cohesion", &Hooke::cohesion));
 
 template <>
-inline constexpr auto kDeclared<Hertz> =
-    declare("Hertz", "hertz", field("kn", &Hertz::kn, kNotNegative), field("kt", &Hertz::kt, kNotNegative),
-            field("gamma_n", &Hertz::gamma_n, kNotNegative), field("gamma_t", &Hertz::gamma_t, kNotNegative),
-            field("friction", &Hertz::friction, kNotNegative),
-            field("rolling_friction", &Hertz::rolling_friction, kNotNegative),
-            field("corrected_friction", &Hertz::corrected_friction));
+inline constexpr auto kDeclared<Hertz> = declare(
+    "Hertz", "hertz", field("kn", &Hertz::kn, kNotNegative), field("kt", &Hertz::kt, kNotNegative),
+    field("gamma_n", &Hertz::gamma_n, kNotNegative), field("gamma_t", &Hertz::gamma_t, kNotNegative),
+    field("friction", &Hertz::friction, kNotNegative),
+    field("rolling_friction", &Hertz::rolling_friction, kNotNegative),
+    field("corrected_friction", &Hertz::corrected_friction),
+    field("twisting_friction", &Hertz::twisting_friction, kNotNegative), field("cohesion", &Hertz::cohesion));
+
+/// A material and a pair of them have the same constants.
+template <class Constants, class Types>
+constexpr auto declare_constants(const char* type, Types types) {
+  return declare(type, "", types, field("youngs_modulus", &Constants::youngs_modulus, kNotNegative),
+                 field("poissons_ratio", &Constants::poissons_ratio, {check_poissons_ratio}),
+                 field("restitution", &Constants::restitution, {check_restitution}),
+                 field("friction", &Constants::friction, kNotNegative),
+                 field("rolling_friction", &Constants::rolling_friction, kNotNegative),
+                 field("twisting_friction", &Constants::twisting_friction, kNotNegative),
+                 field("surface_energy", &Constants::surface_energy, kNotNegative),
+                 field("cohesion_energy_density", &Constants::cohesion_energy_density, kNotNegative),
+                 field("surface_tension", &Constants::surface_tension, kNotNegative),
+                 field("bridge_volume", &Constants::bridge_volume, kNotNegative),
+                 field("contact_angle", &Constants::contact_angle, {check_contact_angle}));
+}
 
 template <>
 inline constexpr auto kDeclared<Material> =
-    declare("Material", "", field("type", &Material::type),
-            field("youngs_modulus", &Material::youngs_modulus, kNotNegative),
-            field("poissons_ratio", &Material::poissons_ratio, {check_poissons_ratio}),
-            field("restitution", &Material::restitution, {check_restitution}),
-            field("friction", &Material::friction, kNotNegative),
-            field("rolling_friction", &Material::rolling_friction, kNotNegative));
+    declare_constants<Material>("Material", field("type", &Material::type));
+
+template <>
+inline constexpr auto kDeclared<MaterialPair> =
+    declare_constants<MaterialPair>("MaterialPair", field("types", &MaterialPair::types, kRequired));
+
+template <>
+inline constexpr auto kDeclared<Bonds> =
+    declare("Bonds", "", field("gap", &Bonds::gap, kNotNegative),
+            field("youngs_modulus", &Bonds::youngs_modulus, {check_positive, true}),
+            field("tensile_strength", &Bonds::tensile_strength, {check_positive, true}),
+            field("shear_strength", &Bonds::shear_strength, {check_positive, true}),
+            field("poissons_ratio", &Bonds::poissons_ratio, {check_poissons_ratio}),
+            field("radius_ratio", &Bonds::radius_ratio, kPositive),
+            field("damping", &Bonds::damping, kNotNegative), field("types", &Bonds::types),
+            field("pairs", &Bonds::pairs), field("start", &Bonds::start, {check_end_time}));
+
+template <>
+inline constexpr auto kDeclared<Fluid> =
+    declare("Fluid", "", field("density", &Fluid::density, kNotNegative),
+            field("viscosity", &Fluid::viscosity, kNotNegative), field("velocity", &Fluid::velocity));
+
+template <>
+inline constexpr auto kDeclared<Damping> =
+    declare("Damping", "", field("viscous", &Damping::viscous, kNotNegative),
+            field("local", &Damping::local, {check_local_damping}));
 
 // Equipment
 template <>
@@ -148,8 +189,11 @@ template <>
 inline constexpr auto kDeclared<WorldOptions> = declare(
     "WorldOptions", "", field("dt", &WorldOptions::dt, kPositive), field("gravity", &WorldOptions::gravity),
     field("law", &WorldOptions::law, kElsewhere), field("materials", &WorldOptions::materials, kElsewhere),
-    field("walls", &WorldOptions::walls, kElsewhere), field("pours", &WorldOptions::pours, kElsewhere),
-    field("outlets", &WorldOptions::outlets, kElsewhere), field("domain", &WorldOptions::domain, kElsewhere),
+    field("material_pairs", &WorldOptions::material_pairs, kElsewhere),
+    field("bonds", &WorldOptions::bonds, kElsewhere), field("fluid", &WorldOptions::fluid, kElsewhere),
+    field("damping", &WorldOptions::damping, kElsewhere), field("walls", &WorldOptions::walls, kElsewhere),
+    field("pours", &WorldOptions::pours, kElsewhere), field("outlets", &WorldOptions::outlets, kElsewhere),
+    field("domain", &WorldOptions::domain, kElsewhere),
     field("record_events", &WorldOptions::record_events, kElsewhere),
     field("skin", &WorldOptions::skin, {.check = check_length, .is_tuning = true}),
     field("method", &WorldOptions::method, kTuning), field("threads", &WorldOptions::threads, kTuning));

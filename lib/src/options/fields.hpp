@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "carom/error.hpp"
 #include "geometry/limits.hpp"
 
 // How a struct of options declares its fields, once, for the engine's checks, scene files, checkpoints and
@@ -58,6 +59,29 @@ constexpr Declaration<Fields...> declare(const char* type, const char* tag, Fiel
 
 template <class Struct>
 inline constexpr std::nullptr_t kDeclared{};
+
+/// What files and Python call the values of an enum, in their order.
+template <class Enum>
+inline constexpr std::nullptr_t kNamesOf{};
+
+template <class Enum>
+concept Named = requires { kNamesOf<Enum>.size(); };
+
+template <Named Enum>
+std::string_view name_of(Enum value) {
+  return kNamesOf<Enum>.at(static_cast<std::size_t>(value));
+}
+
+/// Throws Error as "<field> is ...".
+template <Named Enum>
+Enum value_named(const std::string& field, const std::string& name) {
+  std::string known;
+  for (std::size_t k = 0; k < kNamesOf<Enum>.size(); ++k) {
+    if (kNamesOf<Enum>[k] == name) return static_cast<Enum>(k);
+    known += (k > 0 ? ", " : "") + std::string(kNamesOf<Enum>[k]);
+  }
+  throw Error(field + " is \"" + name + "\"; it must be one of " + known);
+}
 
 template <class Struct>
 concept Declared = requires { kDeclared<Struct>.fields; };

@@ -1,5 +1,7 @@
 #include "options/ranges.hpp"
 
+#include <numbers>
+
 #include "geometry/limits.hpp"
 
 namespace carom::options {
@@ -10,6 +12,15 @@ void check_restitution(std::string_view name, double value) {
 
 void check_poissons_ratio(std::string_view name, double value) {
   if (!(value > -1 && value <= 0.5)) refuse_number(name, value, "above -1 and at most 0.5");
+}
+
+void check_contact_angle(std::string_view name, double value) {
+  if (!(value >= 0 && value < 0.5 * std::numbers::pi))
+    refuse_number(name, value, "in radians, from 0 to below pi/2");
+}
+
+void check_local_damping(std::string_view name, double value) {
+  if (!(value >= 0 && value < 1)) refuse_number(name, value, "from 0 to below 1");
 }
 
 void check_packing_fraction(std::string_view name, double value) {

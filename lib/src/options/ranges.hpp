@@ -11,6 +11,8 @@ inline constexpr double kMostPacking = 0.8;
 
 void check_restitution(std::string_view name, double value);
 void check_poissons_ratio(std::string_view name, double value);
+void check_contact_angle(std::string_view name, double value);
+void check_local_damping(std::string_view name, double value);
 void check_packing_fraction(std::string_view name, double value);
 /// A time that may be too late ever to come.
 void check_end_time(std::string_view name, double value);

@@ -29,12 +29,13 @@ std::pair<double, double> resolved(double along_first, double along_second, doub
 
 }  // namespace
 
-void Seams::join(std::span<const MovingWall> walls, double radius, PushCurve relative_push,
+void Seams::join(std::span<const MovingWall> walls, double radius, double reach, PushCurve relative_push,
                  std::vector<PartInReach>& parts) {
   std::ranges::sort(parts, {}, order_of);
   walls_ = walls;
   parts_ = parts;
   radius_ = radius;
+  reach_ = reach;
   tolerance_ = tolerance_for(parts.front().image, radius);
   roots_ = parts.size();
   parents_.resize(parts.size());
@@ -95,7 +96,7 @@ void Seams::list_joints() {
   constexpr std::size_t kMostThatCross = 8;
   joints_.clear();
   const auto offer = [&](Vec3 offset, std::size_t part) {
-    if (const double distance = length(offset); distance < radius_)
+    if (const double distance = length(offset); distance < reach_)
       joints_.push_back({distance, offset, part});
   };
   for (std::size_t k = 0; k < parts_.size(); ++k) {
@@ -109,7 +110,7 @@ void Seams::list_joints() {
       const PartInReach& other = parts_[deeper];
       const auto [own, others] = resolved(near.distance, other.distance, dot(near.normal, other.normal));
       const Vec3 crossing = -own * near.normal - others * other.normal;
-      if (length(crossing) < radius_ &&
+      if (length(crossing) < reach_ &&
           wall.parts().holds(near.part, center, center + wall.direction_home(crossing), tolerance_))
         offer(crossing, k);
     }
@@ -125,9 +126,10 @@ void Seams::join_at(const Joint& joint) {
     if (deeper == shallower || !holds(k, joint)) continue;
     parents_[shallower] = deeper;
     --roots_;
-    if (joint.distance <= parts_[shallower].distance) {
+    // Across a gap, a ball holds on to a joined surface only where that is nearest.
+    if (std::min(joint.distance, radius_) <= parts_[shallower].distance) {
       cancels_[shallower] = 1;
-    } else {
+    } else if (joint.distance < radius_) {
       saddles_.push_back({joint, shallower, deeper});
     }
   }

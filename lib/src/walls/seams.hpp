@@ -40,7 +40,7 @@ class Seams {
 
   /// Keeps the parts that do not cancel, with their shares, by wall. The result does not depend on their
   /// order.
-  void join(std::span<const MovingWall> walls, double radius, PushCurve relative_push,
+  void join(std::span<const MovingWall> walls, double radius, double reach, PushCurve relative_push,
             std::vector<PartInReach>& parts);
 
  private:
@@ -64,7 +64,9 @@ class Seams {
 
   std::span<const MovingWall> walls_;
   std::span<PartInReach> parts_;
+  /// From the center. It is the radius, unless cohesion acts beyond that.
   double radius_ = 0;
+  double reach_ = 0;
   double tolerance_ = 0;
   /// By part: a deeper one that it is joined to, or itself.
   std::vector<std::size_t> parents_;

@@ -15,4 +15,5 @@ inline bool near(double value, double expected) { return std::abs(value - expect
 void use_searches();
 void use_shapes();
 void use_worlds();
+void use_laws();
 void use_files(const std::string& given, const std::string& scratch);

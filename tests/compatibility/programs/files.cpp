@@ -46,6 +46,8 @@ void use_balls_and_frames(const Path& given, const Path& scratch) {
   check(file.balls.x == balls.x && file.cell == domain && file.domain == domain && file.notes.empty());
   io::write_pairs(scratch / "pairs.csv", std::vector<carom::Pair>{{0, 1}}, file.balls.id);
 
+  io::write_bonds(scratch / "bonds.csv", std::vector<carom::Bond>(1));
+
   io::Trajectory(scratch / "run.xyz").add(balls, domain, 0, 0);
   io::Trajectory resumed(scratch / "run.xyz", 4);
   resumed.add(balls, domain, 4, 0.5);

@@ -28,8 +28,8 @@ void use_world(const std::filesystem::path& checkpoint) {
   world.set_coupling([](const carom::WorldView&, std::span<carom::Load>) {});
   world.step(8);
   check(world.own_view().size() == world.own_balls().size() && world.stats().rebuilds > 0);
-  check(world.size() == 10 && world.contact_count() == 1 && world.measure().balls == 10 &&
-        world.measure(carom::Box{{}, {2, 2, 2}}).balls == 2);
+  check(world.size() == 10 && world.contact_count() == 1 && world.bond_count() == 0 &&
+        world.measure().balls == 10 && world.measure(carom::Box{{}, {2, 2, 2}}).balls == 2);
   check(world.wall_loads().size() == 6 && world.warnings().empty() && world.steps() == 8 &&
         world.time() == 1);
   check(world.own_balls().size() == world.rank_stats().balls && world.options().dt == 0.125);

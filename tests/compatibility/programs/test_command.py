@@ -119,6 +119,12 @@ class Command(unittest.TestCase):
         self.assertEqual(self.carom("run --resume run.h5 --steps 200 --json")["digest"],
                          self.carom("run plant.toml --json")["digest"])
 
+    def test_bonds(self):
+        self.assertEqual(self.carom("run rock.toml --bonds bonds.csv --log log.csv --json")["bonds"], 1)
+        self.assert_has("bonds", self.columns("log.csv"))
+        self.assert_has("a b kind rest_length length fx fy fz mx my mz tensile_stress shear_stress",
+                        self.columns("bonds.csv"))
+
     def test_a_stored_checkpoint_opens_whole(self):
         stored = json.loads((self.folder / "plant.json").read_text())
         report = self.carom("run --resume plant.h5 --json")

@@ -230,6 +230,26 @@ class Package(unittest.TestCase):
         self.same([world.pour_tallies()["balls"], world.outlet_tallies()["balls"]], [[5], [5]])
         self.assertGreater(world.pour_tallies()["mass"][0], 0)
 
+    def test_cohesion_bonds_and_drag(self):
+        wet = dict(twisting_friction=0.1, surface_energy=None, cohesion_energy_density=None,
+                   surface_tension=0.07, bridge_volume=1e-3, contact_angle=0.2)
+        cement = carom.Bonds(youngs_modulus=100, tensile_strength=1, shear_strength=1, gap=0.1,
+                             poissons_ratio=0.3, radius_ratio=1, damping=0.1, types=[1], pairs=(), start=9)
+        options = dict(law=carom.Hertz(cohesion="liquid_bridge"), bonds=[cement], record_events=True,
+                       materials=[carom.Material(youngs_modulus=100, **wet)],
+                       material_pairs=[carom.MaterialPair(types=(1, 1), friction=0.1)],
+                       fluid=carom.Fluid(density=0.1, viscosity=1e-3, velocity=(0, 0, 0)),
+                       damping=carom.Damping(viscous=0.1, local=0.1))
+        world, other = carom.World(**options), carom.World(**options)
+        world.add(carom.Balls(centers=[[0, 0, 0], [1, 0, 0]], radii=0.5, velocities=[[-1, 0, 0], [1, 0, 0]]))
+        self.same([world.bond(kind=0, pairs=[[0, 1]]), world.bond_count(), world.bonds()["length"][0]], 1)
+        world.step(2)
+        state = world.state()
+        self.assertTrue(state.histories and not state.started_bonds and len(state.breaks) == 0)
+        other.restore(state)
+        other.step(20)
+        self.same(other.take_breaks()[["a", "b", "in_shear"]].tolist(), [(0, 1, False)])
+
     def test_files(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         world = carom.World.from_scene(path=FILES / "plant.toml", threads=1)

@@ -13,7 +13,7 @@ namespace carom::io {
 
 /// A run that can go on: make a World of `options`, and restore `state`.
 struct Checkpoint {
-  /// Without those that change only the speed.
+  /// Without those that change only the speed. A custom law is a stand-in that has only its name: replace it.
   WorldOptions options{};
   State state{};
   /// The step that the run was to stop at.
@@ -38,6 +38,8 @@ struct Resumed {
 };
 
 /// Reads piece by piece, and so needs no room for a copy of the state. Throws as read_checkpoint() does.
-CAROM_API Resumed resume(const std::filesystem::path& path, int threads = 0);
+/// A file cannot hold a custom law, so a run that had one must be given it again.
+CAROM_API Resumed resume(const std::filesystem::path& path, int threads = 0,
+                         std::shared_ptr<const CustomLaw> custom_law = {});
 
 }  // namespace carom::io

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "carom/balls.hpp"
+#include "carom/bonds.hpp"
 #include "carom/domain.hpp"
 #include "carom/export.h"
 #include "carom/live_contact.hpp"
@@ -28,5 +29,8 @@ CAROM_API void write_pairs(const std::filesystem::path& path, std::span<const Pa
 
 /// Writes one row a contact: CSV, or an array with the same named fields.
 CAROM_API void write_contacts(const std::filesystem::path& path, std::span<const LiveContact> contacts);
+
+/// The same for bonds.
+CAROM_API void write_bonds(const std::filesystem::path& path, std::span<const Bond> bonds);
 
 }  // namespace carom::io

@@ -27,7 +27,8 @@ class CAROM_API World {
   /// `record_events`.
   explicit World(MPI_Comm communicator, const WorldOptions& options = {});
   /// Goes on from a checkpoint that any number of ranks, or a carom::World, has written.
-  static World from_checkpoint(MPI_Comm communicator, const std::filesystem::path& path, int threads = 0);
+  static World from_checkpoint(MPI_Comm communicator, const std::filesystem::path& path, int threads = 0,
+                               std::shared_ptr<const CustomLaw> custom_law = {});
   World(World&&) noexcept;
   World& operator=(World&&) noexcept;
   ~World();
@@ -43,6 +44,7 @@ class CAROM_API World {
   std::uint64_t size() const;
   std::uint64_t digest() const;
   std::uint64_t contact_count() const;
+  std::uint64_t bond_count() const;
   Measures measure(const std::optional<Box>& region = {}) const;
   double deepest_overlap() const;
   std::vector<WallLoad> wall_loads() const;

@@ -51,7 +51,7 @@ std::vector<double> work_by_block(const PatchSet& patches) {
 
 }  // namespace
 
-VerletList::VerletList(const WorldOptions& options, const PeriodicCell& cell, double reach,
+VerletList::VerletList(const WorldOptions& options, const PeriodicCell& cell, const double& reach,
                        std::size_t history_width)
     : cell_(cell),
       dt_(options.dt),

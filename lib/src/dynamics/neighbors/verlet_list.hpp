@@ -21,8 +21,9 @@ namespace carom::dynamics {
 /// Between a dissolve() and the next rebuild() there are no patches, and the contacts are in the archive.
 class VerletList {
  public:
-  /// Throws Error for a skin or thread count out of range.
-  VerletList(const WorldOptions& options, const PeriodicCell& cell, double reach, std::size_t history_width);
+  /// Throws Error for a skin or thread count out of range. `reach` may grow, and the list is then stale.
+  VerletList(const WorldOptions& options, const PeriodicCell& cell, const double& reach,
+             std::size_t history_width);
 
   PatchSet& patches() { return patches_; }
   const PatchSet& patches() const { return patches_; }
@@ -103,7 +104,7 @@ class VerletList {
 
   const PeriodicCell& cell_;
   double dt_;
-  double reach_;
+  const double& reach_;
   std::optional<double> given_skin_;
   bool has_walls_or_outlets_;
 

@@ -169,7 +169,7 @@ void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& ball
     while (last < listed.size() && listed[last].ball == slot) ++last;
     find_parts(listed.subspan(first, last - first), ball, anchors[slot], parts);
     if (parts.empty() || balls.motion[slot].frozen != 0) continue;
-    if (parts.size() > 1) seams.join(walls_, ball.radius, law_.relative_push, parts);
+    if (parts.size() > 1) seams.join(walls_, ball.radius, reach_of(ball), law_.relative_push, parts);
     for (const PartInReach& part : parts) {
       contacts.push_back(contact_at(part, slot, ball));
       if (part.distance < (1 - patch.deepest_in_wall) * ball.radius && ball.radius > 0)
@@ -203,7 +203,6 @@ void Walls::find_parts(std::span<const NearPart> near, const Sphere& ball, Vec3 
   parts.clear();
   const Vec3 move = ball.center - anchor;
   const double way = length(move);
-  const double reach = ball.radius + law_.reach;
   const auto may_touch = [&](const NearPart& part) {
     return part.least_gap(move, way) <= travel_ + law_.reach;
   };
@@ -212,6 +211,7 @@ void Walls::find_parts(std::span<const NearPart> near, const Sphere& ball, Vec3 
     const auto last =
         std::find_if(first, near.end(), [=](const NearPart& part) { return part.wall != number; });
     const MovingWall& wall = walls_[number];
+    const double reach = reach_of(ball);
     const auto reach_from = [&](Vec3 image) {
       const Vec3 home = wall.point_home(image);
       for (const NearPart& part : std::span(first, last)) {

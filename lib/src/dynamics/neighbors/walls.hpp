@@ -15,8 +15,10 @@ class Walls {
  public:
   /// What they need to know of the law.
   struct Law {
-    /// A ball is in contact while its gap is less than this.
-    double reach;
+    /// No ball's own is more than this, which may grow while the lists are stale.
+    const double& reach;
+    /// A ball of this radius is in contact while its gap is less.
+    std::function<double(double)> reach_of;
     /// As Seams::PushCurve.
     std::function<double(double)> relative_push;
     /// Whether a new contact takes the history of one that it follows across a seam.
@@ -89,6 +91,9 @@ class Walls {
                       const parallel::Team& team) const;
   /// Whether no ball is near any place that a wall's turning could take it to.
   bool turns_out_of_reach(std::size_t wall) const { return levers_[wall].least_clearance > 2 * skin_; }
+  double reach_of(const Sphere& ball) const {
+    return ball.radius + (law_.reach > 0 ? law_.reach_of(ball.radius) : 0);
+  }
   void find_parts(std::span<const walls::NearPart> near, const Sphere& ball, Vec3 anchor,
                   std::vector<walls::PartInReach>& parts) const;
   WallContact contact_at(const walls::PartInReach& part, Slot slot, const Sphere& ball) const;

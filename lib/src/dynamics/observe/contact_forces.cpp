@@ -23,7 +23,7 @@ std::vector<ContactForces> forces_of(std::span<const ContactPlace> contacts, con
   std::vector<ContactPlace> pairs;
   std::vector<std::size_t> waiting;
   const auto replay = [&] {
-    const laws::ContactBatch& batch = runner->run_pairs(pairs);
+    const laws::LawBatch& batch = runner->run_pairs(pairs);
     for_each_bit(batch.live, [&](std::size_t k) {
       forces[waiting[k]] = {batch.force[k], batch.torque_a[k], batch.torque_b[k]};
     });
@@ -44,6 +44,23 @@ std::vector<ContactForces> forces_of(std::span<const ContactPlace> contacts, con
   }
   if (!pairs.empty()) replay();
   return forces;
+}
+
+laws::SettledContact settled(ContactPlace place, Vec3 force, const Setup& setup, const ContactSet& contacts) {
+  const auto& [patch, contact] = place;
+  const BallStore& balls = contacts.balls;
+  const auto [a, b] = patch->slots(contact);
+  const bool is_wall = patch->is_wall(contact);
+  const double radius = balls.sphere[a].radius;
+  return {.material_a = balls.motion[a].material,
+          .material_b =
+              is_wall ? setup.materials.of_wall(patch->wall_contact(contact).wall) : balls.motion[b].material,
+          .radius_a = radius,
+          .radius_b = is_wall ? 0 : balls.sphere[b].radius,
+          .reduced_radius = is_wall ? radius : 1 / (1 / radius + 1 / balls.sphere[b].radius),
+          .overlap = contacts.overlap_of(*patch, contact),
+          .force = force,
+          .history = patch->history(contact)};
 }
 
 }  // namespace carom::dynamics

@@ -21,4 +21,6 @@ std::vector<ContactPlace> owned_contacts(const Patch& patch);
 std::vector<ContactForces> forces_of(std::span<const ContactPlace> contacts, const Setup& setup,
                                      const BallStore& balls);
 
+laws::SettledContact settled(ContactPlace place, Vec3 force, const Setup& setup, const ContactSet& contacts);
+
 }  // namespace carom::dynamics

@@ -46,7 +46,7 @@ struct Totals {
   SolidSpread spread;
   double deepest_overlap = 0;
 
-  void add_ball(const Sphere& ball, const Motion& motion, Presence presence, Vec3 gravity) {
+  void add_ball(const Sphere& ball, const Motion& motion, Presence presence, const Setup& setup) {
     const auto [centers, share] = presence;
     scalars[kBalls].add(centers);
     scalars[kSharedVolume].add(share * ball_mass(ball.radius));
@@ -54,7 +54,8 @@ struct Totals {
     scalars[kFreeBalls].add(centers);
     scalars[kKinetic].add(centers * kinetic_energy(motion));
     scalars[kRotational].add(centers * rotational_energy(motion, ball.radius));
-    scalars[kGravitational].add(centers * -motion.mass * dot(gravity, ball.center));
+    scalars[kGravitational].add(centers * -(motion.mass - setup.ambient.displaced_mass(ball.radius)) *
+                                dot(setup.options.gravity, ball.center));
     scalars[kSharedMass].add(share * motion.mass);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       momentum[axis].add(centers * motion.mass * motion.velocity[axis]);
@@ -81,20 +82,8 @@ struct Totals {
 double elastic_energy(const Setup& setup, const ContactSet& contacts, ContactPlace place, Vec3 force) {
   if (setup.force_law == nullptr) return 0;
   const auto& [patch, contact] = place;
-  const BallStore& balls = contacts.balls;
-  const auto [a, b] = patch->slots(contact);
-  const bool is_wall = patch->is_wall(contact);
-  const double share = is_wall ? patch->wall_contact(contact).share.of_energy : 1;
-  return share *
-         setup.force_law->elastic_energy(
-             {.material_a = balls.motion[a].material,
-              .material_b = is_wall ? setup.materials.of_wall(patch->wall_contact(contact).wall)
-                                    : balls.motion[b].material,
-              .reduced_radius = is_wall ? balls.sphere[a].radius
-                                        : 1 / (1 / balls.sphere[a].radius + 1 / balls.sphere[b].radius),
-              .overlap = contacts.overlap_of(*patch, contact),
-              .force = force,
-              .history = patch->history(contact)});
+  const double share = patch->is_wall(contact) ? patch->wall_contact(contact).share.of_energy : 1;
+  return share * setup.force_law->elastic_energy(settled(place, force, setup, contacts));
 }
 
 /// Each ball counts with its own side of each contact, from its center to the contact point.
@@ -110,7 +99,7 @@ Totals total_of_patch(const Snapshot& world, const ContactSet& contacts, std::si
     if (balls.is_vacant(slot)) continue;
     if (!region) totals.spread.add_ball(balls.sphere[slot], contacts.cell);
     if (const Presence presence = presence_of(slot); presence.share + presence.centers > 0)
-      totals.add_ball(balls.sphere[slot], balls.motion[slot], presence, world.setup.options.gravity);
+      totals.add_ball(balls.sphere[slot], balls.motion[slot], presence, world.setup);
   }
   const std::vector<ContactPlace> owned = owned_contacts(patch);
   const std::vector<ContactForces> forces = forces_of(owned, world.setup, balls);

@@ -19,4 +19,8 @@ Measures measure(const Snapshot& world, const ContactSet& contacts, const std::o
 /// Of all processes, at the end of any step so far.
 double deepest_overlap_in_steps(const Snapshot& world);
 
+std::uint64_t bond_count(const Snapshot& world, const ContactSet& contacts);
+/// Of this process.
+std::vector<Bond> live_bonds(const Snapshot& world, const ContactSet& contacts);
+
 }  // namespace carom::dynamics

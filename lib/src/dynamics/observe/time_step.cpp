@@ -39,6 +39,7 @@ struct Reach {
   /// Against gravity, times its strength.
   double lowest = HUGE_VAL;
   double highest = -HUGE_VAL;
+  /// And that of the fluid.
   double wall_speed = 0;
 
   void add(const Reach& other) {
@@ -97,7 +98,7 @@ struct Prospect {
     Stock& stock = stock_of(motion.material);
     ++(motion.frozen != 0 ? stock.obstacles : stock.free_balls);
     if (motion.frozen == 0 && radius > 0)
-      stock.grains.add({motion.mass, radius / motion.mass, motion.mass / (radius * radius * radius)});
+      stock.grains.add({motion.mass, radius / motion.mass, motion.mass / (radius * radius * radius), radius});
     if (radius > 0) reach.least_radius = std::min(reach.least_radius, radius);
     reach.velocities.add(motion.velocity);
     const double height_now = -dot(center, gravity);
@@ -160,6 +161,7 @@ Prospect prospect(const Snapshot& world, std::span<const Fill> fills = {}) {
     ++whole.stock_of(world.setup.materials.of_wall(k)).obstacles;
     whole.reach.wall_speed = std::max(whole.reach.wall_speed, wall.top_speed());
   }
+  whole.reach.wall_speed += length(world.setup.options.fluid.velocity);
   return whole;
 }
 
@@ -183,10 +185,14 @@ double shortest_contact(const Snapshot& world, const Prospect& found) {
 }
 
 double suggestion(const Snapshot& world, const Prospect& found) {
-  return rounded(world.setup.force_law != nullptr
-                     ? shortest_contact(world, found) / kSuggestedStepsPerContact
-                     : kSuggestedTravel * found.reach.least_radius / found.reach.top_speed(),
-                 2);
+  // Drag is stable at any step, and this follows its approach to a terminal speed within 1%.
+  constexpr double kStepsToRelax = 10;
+  laws::GrainExtremes grains;
+  for (const Stock& stock : found.stocks) grains.add(stock.grains);
+  const double of_contacts = world.setup.force_law != nullptr
+                                 ? shortest_contact(world, found) / kSuggestedStepsPerContact
+                                 : kSuggestedTravel * found.reach.least_radius / found.reach.top_speed();
+  return rounded(std::min(of_contacts, world.setup.ambient.relaxation_time(grains) / kStepsToRelax), 2);
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ constexpr std::string_view kSupport = "support";
 
 }  // namespace
 
-ContactTable ContactTable::of(std::span<const ContactState> contacts) {
+ContactTable ContactTable::of(const State& state) {
+  const std::vector<ContactState>& contacts = state.contacts;
   ContactTable table;
   Column supports{std::string(kSupport), 1};
   for (const ContactState& contact : contacts) {
@@ -34,11 +35,19 @@ ContactTable ContactTable::of(std::span<const ContactState> contacts) {
     for (const ContactState& contact : contacts) column.push_back(contact.*member);
     table.columns.push_back(std::move(column));
   }
+  for (const auto& [name, numbers] : state.histories) {
+    if (contacts.empty() || numbers.empty()) continue;
+    if (numbers.size() % contacts.size() != 0)
+      throw Error("the history " + name + " has " + std::to_string(numbers.size()) + " numbers for " +
+                  std::to_string(contacts.size()) + " contacts");
+    table.columns.push_back({name, numbers.size() / contacts.size(), numbers});
+  }
   return table;
 }
 
-std::vector<ContactState> ContactTable::as_states() const {
-  std::vector<ContactState> contacts(keys.size());
+void ContactTable::give_to(State& state) const {
+  std::vector<ContactState>& contacts = state.contacts;
+  contacts.resize(keys.size());
   const Column* const supports = find(kSupport, 1);
   for (std::size_t k = 0; k < keys.size(); ++k)
     contacts[k] = {.key = keys[k], .support = supports != nullptr ? supports->numbers[k] : 0};
@@ -47,12 +56,18 @@ std::vector<ContactState> ContactTable::as_states() const {
     for (std::size_t k = 0; column != nullptr && k < keys.size(); ++k)
       contacts[k].*member = column->vector(k);
   }
-  return contacts;
+  state.histories.clear();
+  for (const auto& [name, width, numbers] : columns) {
+    const bool is_member = width == 3 ? std::ranges::count(kStateVectors, name, &NamedVector::first) > 0
+                                      : width == 1 && name == kSupport;
+    if (!is_member) state.histories.push_back({name, numbers});
+  }
 }
 
 const ContactTable::Column* ContactTable::find(std::string_view name, std::size_t width) const {
-  const auto found = std::ranges::find(columns, name, &Column::name);
-  return found != columns.end() && found->width == width ? &*found : nullptr;
+  const auto found = std::ranges::find_if(
+      columns, [&](const Column& column) { return column.name == name && column.width == width; });
+  return found != columns.end() ? &*found : nullptr;
 }
 
 void ContactTable::check() const {

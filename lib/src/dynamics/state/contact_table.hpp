@@ -26,8 +26,9 @@ struct ContactTable {
   static constexpr std::string_view kForce = "force", kTorqueA = "torque_a", kTorqueB = "torque_b",
                                     kWallNormal = "wall_normal";
 
-  static ContactTable of(std::span<const ContactState> contacts);
-  std::vector<ContactState> as_states() const;
+  /// From a state's `contacts` and `histories`, and back. Throws Error if their lengths do not fit.
+  static ContactTable of(const State& state);
+  void give_to(State& state) const;
 
   /// Null if there is none of that name and width.
   const Column* find(std::string_view name, std::size_t width) const;

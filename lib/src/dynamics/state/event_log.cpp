@@ -37,6 +37,13 @@ void EventLog::note_step(std::uint64_t step, parallel::Buffer<ContactKey> touchi
   begun = std::move(touching);
 }
 
+void EventLog::note_breaks(std::uint64_t step, std::span<BondBreak> broken) {
+  for (BondBreak& one : broken) one.step = step;
+  // A pair that joins two patches breaks in both.
+  std::ranges::sort(broken);
+  breaks.insert(breaks.end(), broken.begin(), std::unique(broken.begin(), broken.end()));
+}
+
 void EventLog::note_removal(std::uint64_t step, std::span<const Id> ids, const parallel::Team& team) {
   if (begun.empty()) return;
   parallel::KeySort sorter;

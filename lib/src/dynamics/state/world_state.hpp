@@ -30,6 +30,7 @@ struct WorldState {
   std::uint64_t steps = 0;
   Id next_id = 0;
   double remainder = 0;
+  std::vector<std::uint64_t> started_bonds{};
 
   double time() const { return time_at(clock, steps); }
   std::size_t own_size() const { return balls.size() - balls.vacancies; }

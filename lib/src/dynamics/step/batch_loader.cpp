@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::dynamics::HWY_NAMESPACE {
 
 using namespace laws::HWY_NAMESPACE;
-using laws::ContactBatch;
+using laws::LawBatch;
 
 static_assert(kMostLanes % kLanes == 0);
 
@@ -49,7 +49,7 @@ HWY_INLINE void note_overlaps(Doubles overlap, Doubles radius, double& deepest) 
 }
 
 template <bool kMayBeFrozen>
-HWY_INLINE void load_motions(const Motion* motions, const Pair* pairs, ContactBatch& batch) {
+HWY_INLINE void load_motions(const Motion* motions, const Pair* pairs, LawBatch& batch) {
   for (std::size_t first = 0, size = batch.size; first < size; first += kLanes) {
     Movers a = load_movers([=](std::size_t lane) { return &motions[pairs[first + lane].i]; });
     Movers b = load_movers([=](std::size_t lane) { return &motions[pairs[first + lane].j]; });
@@ -64,7 +64,7 @@ HWY_INLINE void load_motions(const Motion* motions, const Pair* pairs, ContactBa
 }
 
 /// Leaves each offset in place of the normal, and its square in place of the overlap.
-HWY_INLINE void load_offsets(const BatchSource& source, const Pair* pairs, ContactBatch& batch) {
+HWY_INLINE void load_offsets(const BatchSource& source, const Pair* pairs, LawBatch& batch) {
   Images images(source.setup.cell);
   const Sphere* const spheres = source.spheres;
   for (std::size_t first = 0, size = batch.size; first < size; first += kLanes) {
@@ -81,7 +81,7 @@ HWY_INLINE void load_offsets(const BatchSource& source, const Pair* pairs, Conta
   }
 }
 
-HWY_INLINE void find_normals(const BatchSource& source, std::uint64_t have_moved, ContactBatch& batch,
+HWY_INLINE void find_normals(const BatchSource& source, std::uint64_t have_moved, LawBatch& batch,
                              double& deepest) {
   const Doubles margin = all(source.reach);
   const Doubles half_step = all(-0.5 * batch.dt);
@@ -108,12 +108,12 @@ HWY_INLINE void find_normals(const BatchSource& source, std::uint64_t have_moved
           batch.mid_step_normal, first);
     store(distance / radii, batch.lever_share, first);
   }
-  batch.in_reach = in_reach & first_bits(batch.size);
+  batch.live = in_reach & first_bits(batch.size);
   deepest = record;
 }
 
 // In three loops, since each alone is short enough for the processor to overlap many turns of it.
-void load_pairs(const BatchSource& source, const Pair* pairs, std::uint64_t have_moved, ContactBatch& batch,
+void load_pairs(const BatchSource& source, const Pair* pairs, std::uint64_t have_moved, LawBatch& batch,
                 double& deepest) {
   source.may_have_frozen ? load_motions<true>(source.motions, pairs, batch)
                          : load_motions<false>(source.motions, pairs, batch);
@@ -127,7 +127,7 @@ void load_pairs(const BatchSource& source, const Pair* pairs, std::uint64_t have
 }
 
 void load_walls(const BatchSource& source, const WallContact* walls, std::uint64_t have_moved,
-                ContactBatch& batch, double& deepest) {
+                LawBatch& batch, double& deepest) {
   for (std::size_t first = 0; first < batch.size; first += kLanes) {
     const WallContact* const lanes = walls + first;
     auto [normal, depth] = load_quads([=](std::size_t lane) { return &lanes[lane].normal; });
@@ -150,7 +150,7 @@ void load_walls(const BatchSource& source, const WallContact* walls, std::uint64
     store(unit(normal + earlier, normal, have_moved >> first), batch.mid_step_normal, first);
     store(all(1), batch.lever_share, first);
   }
-  batch.in_reach = first_bits(batch.size);
+  batch.live = first_bits(batch.size);
 
   const laws::Materials& materials = source.setup.materials;
   for (std::size_t k = 0; materials.size() > 1 && k < hwy::RoundUpTo(batch.size, kLanes); ++k) {
@@ -166,13 +166,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace carom::dynamics {
 
-void load_batch(const BatchSource& source, const Pair* pairs, std::uint64_t have_moved,
-                laws::ContactBatch& batch, double& deepest) {
+void load_batch(const BatchSource& source, const Pair* pairs, std::uint64_t have_moved, laws::LawBatch& batch,
+                double& deepest) {
   CAROM_KERNEL(load_pairs)(source, pairs, have_moved, batch, deepest);
 }
 
 void load_batch(const BatchSource& source, const WallContact* walls, std::uint64_t have_moved,
-                laws::ContactBatch& batch, double& deepest) {
+                laws::LawBatch& batch, double& deepest) {
   CAROM_KERNEL(load_walls)(source, walls, have_moved, batch, deepest);
 }
 

@@ -2,7 +2,7 @@
 
 #include "dynamics/step/setup.hpp"
 
-// Fills the columns of a batch that a law reads, and `in_reach`. The caller has set `size` and `dt`, and each
+// Fills the columns of a batch that a law reads, and `live`. The caller has set `size` and `dt`, and each
 // list repeats its last contact up to a multiple of kMostLanes.
 namespace carom::dynamics {
 
@@ -20,9 +20,9 @@ struct BatchSource {
 
 /// Only the contacts in `have_moved` have had a middle of the step. Raises `deepest` to any deeper overlap,
 /// as a share of the smaller radius.
-void load_batch(const BatchSource& source, const Pair* pairs, std::uint64_t have_moved,
-                laws::ContactBatch& batch, double& deepest);
+void load_batch(const BatchSource& source, const Pair* pairs, std::uint64_t have_moved, laws::LawBatch& batch,
+                double& deepest);
 void load_batch(const BatchSource& source, const WallContact* walls, std::uint64_t have_moved,
-                laws::ContactBatch& batch, double& deepest);
+                laws::LawBatch& batch, double& deepest);
 
 }  // namespace carom::dynamics

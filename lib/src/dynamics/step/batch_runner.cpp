@@ -14,13 +14,15 @@ bool has_fresh_ball(const WallContact& contact, const BallStore& balls) {
   return balls.is_fresh(contact.slot);
 }
 
+std::size_t padded(std::size_t count) { return (count + kMostLanes - 1) / kMostLanes * kMostLanes; }
+
 }  // namespace
 
 void BatchRunner::start(const Setup& setup, const BallStore& balls, Mode mode, double dt,
                         double deepest_overlap) {
   assert(mode == Mode::replay || balls.half_step.empty());
   source_.emplace(setup, balls.sphere.data(), balls.contact_motion(), balls.may_have_frozen,
-                  setup.force_law->needs(), setup.law->reach());
+                  setup.force_law->needs(), setup.reach);
   balls_ = &balls;
   history_width_ = setup.history_width;
   history_.reset(history_width_ * laws::kBatchSize);
@@ -28,6 +30,7 @@ void BatchRunner::start(const Setup& setup, const BallStore& balls, Mode mode, d
   batch_.advances = mode == Mode::advance;
   deepest_overlap_ = deepest_overlap;
   trouble_ = {};
+  breaks_.clear();
 }
 
 template <class Contact>
@@ -36,13 +39,19 @@ void BatchRunner::evaluate(const Contact* contacts, std::size_t count, std::uint
   std::uint64_t fresh = 0;
   for (std::size_t k = 0; !balls_->fresh.empty() && k < count; ++k)
     fresh |= std::uint64_t{has_fresh_ball(contacts[k], *balls_)} << k;
-  batch_.size = count;
+  batch_.size = source_->needs.padding ? padded(count) : count;
   batch_.remembered = remembered;
   batch_.history = history;
+  batch_.broken = batch_.sheared = 0;
   load_batch(*source_, contacts, ~fresh, batch_, deepest_overlap_);
-  batch_.live = batch_.in_reach;
+  const std::uint64_t in_reach = batch_.live &= first_bits(count);
   source_->setup.force_law->evaluate(batch_);
-  assert((batch_.live & ~batch_.in_reach) == 0);
+  batch_.size = count;
+  batch_.live &= in_reach;
+  for_each_bit(source_->setup.options.record_events ? batch_.broken & in_reach : 0, [&](std::size_t k) {
+    const ContactKey key = key_of(contacts[k], *balls_);
+    breaks_.push_back({0, key.a, key.b, (batch_.sheared >> k & 1) != 0});
+  });
 
   for_each_bit(blown_up(batch_), [&](std::size_t k) {
     for (laws::VectorColumns* result : {&batch_.force, &batch_.torque_a, &batch_.torque_b})
@@ -53,7 +62,7 @@ void BatchRunner::evaluate(const Contact* contacts, std::size_t count, std::uint
   });
 }
 
-const laws::ContactBatch& BatchRunner::run_word(Patch& patch, std::size_t word) {
+const laws::LawBatch& BatchRunner::run_word(Patch& patch, std::size_t word) {
   assert(batch_.advances);
   const std::size_t first = word * kWord;
   evaluate(&patch.candidates[first], std::min(kWord, patch.candidates.size() - first), patch.live[word],
@@ -69,13 +78,13 @@ const laws::ContactBatch& BatchRunner::run_word(Patch& patch, std::size_t word) 
 template <class Contact>
 void BatchRunner::evaluate_copy(std::array<Contact, laws::kBatchSize>& contacts, std::size_t count,
                                 std::uint64_t remembered, std::size_t stride) {
-  const std::size_t padded = (count + kMostLanes - 1) / kMostLanes * kMostLanes;
-  std::fill(contacts.data() + count, contacts.data() + padded, contacts[count - 1]);
-  std::fill(histories_.data() + count, histories_.data() + padded, histories_[count - 1]);
+  const std::size_t lanes = padded(count);
+  std::fill(contacts.data() + count, contacts.data() + lanes, contacts[count - 1]);
+  std::fill(histories_.data() + count, histories_.data() + lanes, histories_[count - 1]);
   for (std::size_t column = 0; column < history_width_; ++column) {
     double* const copy = &history_[column * laws::kBatchSize];
 #pragma GCC unroll 8
-    for (std::size_t k = 0; k < padded; ++k) copy[k] = histories_[k][column * stride];
+    for (std::size_t k = 0; k < lanes; ++k) copy[k] = histories_[k][column * stride];
   }
   evaluate(contacts.data(), count, remembered, history_.data());
   if (!batch_.advances) return;
@@ -88,7 +97,7 @@ void BatchRunner::evaluate_copy(std::array<Contact, laws::kBatchSize>& contacts,
   }
 }
 
-const laws::ContactBatch& BatchRunner::run_pairs(Patch& patch, std::span<const std::uint32_t> contacts) {
+const laws::LawBatch& BatchRunner::run_pairs(Patch& patch, std::span<const std::uint32_t> contacts) {
   const Pair* const candidates = patch.candidates.data();
   const std::uint64_t* const live = patch.live.data();
   double* const history = patch.pair_history;
@@ -104,7 +113,7 @@ const laws::ContactBatch& BatchRunner::run_pairs(Patch& patch, std::span<const s
   return batch_;
 }
 
-const laws::ContactBatch& BatchRunner::run_walls(Patch& patch, std::size_t first, std::size_t count) {
+const laws::LawBatch& BatchRunner::run_walls(Patch& patch, std::size_t first, std::size_t count) {
   std::uint64_t remembered = 0;
   for (std::size_t k = 0; k < count; ++k) {
     walls_[k] = patch.wall_contact(first + k);
@@ -115,7 +124,7 @@ const laws::ContactBatch& BatchRunner::run_walls(Patch& patch, std::size_t first
   return batch_;
 }
 
-const laws::ContactBatch& BatchRunner::run_pairs(std::span<const ContactPlace> contacts) {
+const laws::LawBatch& BatchRunner::run_pairs(std::span<const ContactPlace> contacts) {
   assert(!batch_.advances);
   for (std::size_t k = 0; k < contacts.size(); ++k) {
     const auto [patch, contact] = contacts[k];

@@ -22,13 +22,13 @@ class BatchRunner {
   void start(const Setup& setup, const BallStore& balls, Mode mode, double dt, double deepest_overlap);
 
   /// Evaluates a word of the patch's candidates where they lie. Only for Mode::advance.
-  const laws::ContactBatch& run_word(Patch& patch, std::size_t word);
+  const laws::LawBatch& run_word(Patch& patch, std::size_t word);
   /// These take at most a batch of contacts, by their numbers, and work on a copy of their history.
   /// Mode::advance writes it back for those that live on.
-  const laws::ContactBatch& run_pairs(Patch& patch, std::span<const std::uint32_t> contacts);
-  const laws::ContactBatch& run_walls(Patch& patch, std::size_t first, std::size_t count);
+  const laws::LawBatch& run_pairs(Patch& patch, std::span<const std::uint32_t> contacts);
+  const laws::LawBatch& run_walls(Patch& patch, std::size_t first, std::size_t count);
   /// Only for Mode::replay.
-  const laws::ContactBatch& run_pairs(std::span<const ContactPlace> contacts);
+  const laws::LawBatch& run_pairs(std::span<const ContactPlace> contacts);
 
   /// Of the latest run_pairs().
   const Pair* pairs() const { return pairs_.data(); }
@@ -36,6 +36,8 @@ class BatchRunner {
   // Since start().
   double deepest_overlap() const { return deepest_overlap_; }
   const Trouble& trouble() const { return trouble_; }
+  /// Only if events are recorded, and without their step.
+  const std::vector<BondBreak>& breaks() const { return breaks_; }
 
  private:
   template <class Contact>
@@ -49,13 +51,14 @@ class BatchRunner {
   std::size_t history_width_ = 0;
   double deepest_overlap_ = 0;
   Trouble trouble_;
+  std::vector<BondBreak> breaks_;
 
   std::array<Pair, laws::kBatchSize> pairs_{};
   std::array<WallContact, laws::kBatchSize> walls_;
   /// The first number of each contact's own history.
   std::array<double*, laws::kBatchSize> histories_;
   parallel::Buffer<double> history_;
-  laws::ContactBatch batch_;
+  laws::LawBatch batch_;
 };
 
 }  // namespace carom::dynamics

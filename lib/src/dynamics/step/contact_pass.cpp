@@ -14,11 +14,25 @@
 namespace carom::dynamics {
 namespace {
 
+/// The loads of the host's coupling and of the ambient, for each slot of a patch. `contacts` may be null.
 std::span<const Load> ask(HostLoads& host, const ContactPass::Surroundings& around, const Patch& patch,
-                          const BallStore& balls, ContactPass::Findings& found) {
-  const std::span<const Load> loads =
-      host.ask(around.coupling, patch, balls, around.time, around.setup.collision_law != nullptr);
+                          const PatchLoads* contacts, const BallStore& balls, ContactPass::Findings& found) {
+  const Setup& setup = around.setup;
+  const std::span<Load> loads =
+      host.ask(around.coupling, patch, balls, around.time, setup.collision_law != nullptr);
   found.add({.trouble = host.take_trouble(), .exception = host.take_exception()});
+  const double dt = halved(setup.options.dt, balls.halvings);
+  for (Slot slot = patch.begin; slot < patch.end && !setup.ambient.empty(); ++slot) {
+    Load& load = loads[slot - patch.begin];
+    Load others = load;
+    if (contacts != nullptr)
+      others = {others.force + contacts->load(slot).force, others.torque + contacts->load(slot).torque};
+    if (!balls.external_force.empty()) others.force += balls.external_force[slot];
+    if (!balls.external_torque.empty()) others.torque += balls.external_torque[slot];
+    const Load own =
+        setup.ambient.load_on(balls.sphere[slot].radius, balls.contact_motion()[slot], others, dt);
+    load = {load.force + own.force, load.torque + own.torque};
+  }
   return loads;
 }
 
@@ -35,10 +49,10 @@ void renew_loads(const ContactPass::Surroundings& around, const Patch& patch, Pa
     return balls.is_fresh(slot) || balls.load_terms[slot] != loads.terms(slot) + more_terms;
   };
   const auto slots = std::views::iota(patch.begin, patch.end);
-  if (around.coupling) {
+  if (around.has_fields()) {
     if (std::ranges::none_of(slots, [&](Slot slot) { return is_outdated(slot, BallStore::kHostTerm); }))
       return;
-    loads.add(ask(host, around, patch, balls, found));
+    loads.add(ask(host, around, patch, &loads, balls, found));
   }
   for (const Slot slot : slots) {
     if (!is_outdated(slot, 0)) continue;
@@ -67,7 +81,7 @@ std::size_t bytes_of_pass(const Setup& setup, std::span<const Patch> patches, bo
 struct alignas(parallel::kCacheLine) ContactPass::Worker {
   /// For hard balls, which the law takes up later.
   void find_pairs(const Setup& setup, const BallStore& balls, Patch& patch) {
-    filter_candidates(patch, balls, setup.cell, setup.law->reach(), in_reach);
+    filter_candidates(patch, balls, setup.cell, setup.reach, in_reach);
     for (std::size_t word = 0; word < in_reach.size(); ++word) patch.set_live(word, in_reach[word]);
   }
 
@@ -104,6 +118,7 @@ void ContactPass::Findings::add(const Findings& other) {
   most_force = std::max(most_force, other.most_force);
   trouble.add(other.trouble);
   if (other.exception) exception = other.exception;
+  breaks.insert(breaks.end(), other.breaks.begin(), other.breaks.end());
 }
 
 template <class Visit>
@@ -132,7 +147,8 @@ void ContactPass::step(const Surroundings& around, double dt, const Integrator* 
     worker.forces.advance(setup, balls, patch, worker.loads);
     found.deepest_overlap = runner.deepest_overlap();
     found.trouble.add(runner.trouble());
-    if (around.coupling) worker.loads.add(ask(worker.host, around, patch, balls, found));
+    found.breaks.insert(found.breaks.end(), runner.breaks().begin(), runner.breaks().end());
+    if (around.has_fields()) worker.loads.add(ask(worker.host, around, patch, &worker.loads, balls, found));
     found.most_force = std::max(found.most_force, worker.loads.finish(balls));
     if (closing != nullptr) closing->kick(patch, balls, balls.half_step.data());
   };
@@ -164,7 +180,7 @@ void ContactPass::couple(const Surroundings& around, const Integrator& closing,
   for_each_patch(patches.size(), around.setup.team, 0,
                  [&](std::size_t index, Worker& worker, Findings& found) {
                    const Patch& patch = patches[index];
-                   const std::span<const Load> loads = ask(worker.host, around, patch, balls, found);
+                   const std::span<const Load> loads = ask(worker.host, around, patch, nullptr, balls, found);
                    std::ranges::copy(loads, &balls.load[patch.begin]);
                    for (const Load& load : loads)
                      found.most_force = std::max(found.most_force, sum_of_sizes(load.force));
@@ -175,7 +191,7 @@ void ContactPass::couple(const Surroundings& around, const Integrator& closing,
 double ContactPass::settle(const Surroundings& around, bool with_loads, std::span<Patch> patches,
                            BallStore& balls) {
   const Setup& setup = around.setup;
-  const bool keeps_loads = setup.force_law != nullptr || around.coupling;
+  const bool keeps_loads = setup.force_law != nullptr || around.has_fields();
   if (with_loads && !keeps_loads) balls.forget_loads();
   if (with_loads && keeps_loads && balls.load_terms.empty()) {
     balls.load.reset(balls.id.size());

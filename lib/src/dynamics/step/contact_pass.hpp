@@ -20,6 +20,9 @@ class ContactPass {
     const Vec3* anchors;
     const Coupling& coupling;
     double time;
+
+    /// Whether balls have loads that are not their contacts'.
+    bool has_fields() const { return coupling || !setup.ambient.empty(); }
   };
 
   struct Findings {
@@ -30,6 +33,7 @@ class ContactPass {
     Trouble trouble{};
     /// One of those that the host's coupling has thrown, or null.
     std::exception_ptr exception{};
+    std::vector<BondBreak> breaks{};
 
     void add(const Findings& other);
   };
@@ -44,7 +48,7 @@ class ContactPass {
   [[gnu::noinline]] void step(const Surroundings& around, double dt, const Integrator* closing,
                               std::span<Patch> patches, BallStore& balls, double& deepest_overlap);
 
-  /// For hard balls, whose only loads are the host's: asks for them, and gives the closing kick.
+  /// For hard balls, whose only loads are those of fields: asks for them, and gives the closing kick.
   void couple(const Surroundings& around, const Integrator& closing, std::span<const Patch> patches,
               BallStore& balls);
 

@@ -12,21 +12,21 @@
 
 namespace carom::dynamics {
 
-Engine::Engine(const WorldOptions& options, const Setup::LawMaker& make_law)
-    : setup_(options, make_law),
+Engine::Engine(const WorldOptions& options)
+    : setup_(options),
       state_{.archive = ContactArchive(setup_.history_width),
              .clock = {options.dt},
              .pours = std::vector<PourState>(options.pours.size()),
              .outlets = std::vector<Tally>(options.outlets.size())},
       walls_(options, setup_.cell,
-             {setup_.law->reach(),
+             {setup_.reach, [&law = *setup_.law](double radius) { return law.reach(radius); },
               [law = setup_.force_law](double share) {
                 return law != nullptr ? law->relative_push(share) : share;
               },
               setup_.force_law != nullptr}),
       outlets_(options, setup_.cell, setup_.team),
       integrator_(setup_, options.dt),
-      list_(options, setup_.cell, setup_.law->reach(), setup_.history_width),
+      list_(options, setup_.cell, setup_.reach, setup_.history_width),
       divider_(setup_) {
   for (const Pour& pour : options.pours) sources_.emplace_back(pour, sources_.size(), setup_);
 }
@@ -34,6 +34,7 @@ Engine::Engine(const WorldOptions& options, const Setup::LawMaker& make_law)
 void Engine::take_step(bool is_last) {
   const parallel::Stage stage("step", &stats_.other_seconds);
   const std::uint64_t number = state_.steps + 1;
+  start_bonds();
   is_within_step_ = true;
   pour();
   settle(true);
@@ -156,7 +157,7 @@ Travel Engine::move_balls_for_all(Halvings halvings, const std::optional<VerletL
 Integrator::Drift Engine::move_balls() {
   const parallel::Stage stage("drift", &stats_.integrate_seconds);
   BallStore& balls = state_.balls;
-  const bool closes = setup_.collision_law != nullptr && !coupling_;
+  const bool closes = setup_.collision_law != nullptr && !has_fields();
   const Integrator::Kicks kicks{.before = std::exchange(kick_is_owed_, false) ? 2 : 1,
                                 .after = closes ? 1 : 0};
   Integrator::Drift drift = kick_and_drift(setup_, integrator_, kicks, patches(), list_.anchors(), balls);
@@ -170,7 +171,7 @@ Integrator::Drift Engine::move_balls() {
   outlets_.take({integrator_.dt(), closes, setup_.options.gravity, drift.travel.farthest(), backstop_.held()},
                 balls, setup_.team);
   if (setup_.ranks->is_alone()) outlets_.count(state_.outlets, *setup_.ranks);
-  if (setup_.collision_law != nullptr && coupling_)
+  if (setup_.collision_law != nullptr && has_fields())
     pass_.couple(surroundings(), integrator_, patches(), balls);
   return drift;
 }
@@ -220,7 +221,7 @@ laws::Collisions Engine::collisions() {
           setup_.team,
           dt,
           parts_.has_begun() && !parts_.is_done(),
-          static_cast<bool>(coupling_),
+          has_fields(),
           walls_.all(),
           list_.patches().version()};
 }

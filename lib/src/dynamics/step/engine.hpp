@@ -25,7 +25,7 @@ namespace carom::dynamics {
 class Engine {
  public:
   /// Throws Error for an option out of range.
-  explicit Engine(const WorldOptions& options, const Setup::LawMaker& make_law = {});
+  explicit Engine(const WorldOptions& options);
   static Engine& of(const World& world) { return *world.engine_; }
 
   /// Call before there are any balls.
@@ -61,11 +61,16 @@ class Engine {
   /// `part` is the force or the torque.
   void set_external(Vec3 Load::* part, std::span<const Id> ids, const Vec3Rows& values);
   void set_coupling(Coupling coupling);
+  /// In bonding.cpp. All processes call these together. Without `pairs`, the kind's own rule holds.
+  std::uint64_t bond(std::size_t kind, std::optional<std::span<const std::array<Id, 2>>> pairs = {});
+  /// Makes the kinds whose start has come. Throws Error for one that joins nothing.
+  void start_bonds();
   void restart_averages() {
     check_idle();
     state_.averages.emplace();
   }
   std::vector<ContactEvent> take_events() { return std::exchange(state_.events.waiting, {}); }
+  std::vector<BondBreak> take_breaks() { return std::exchange(state_.events.breaks, {}); }
 
   /// Cannot fail.
   void replace_state(WorldState state);
@@ -117,15 +122,18 @@ class Engine {
   // These are in list_upkeep.cpp.
   void settle(bool with_loads);
   void update_list();
+  void widen_reach();
   void rebuild(bool keeps_pairs);
   void find_near_walls_and_outlets(std::size_t first);
 
+  bool has_fields() const { return surroundings().has_fields(); }
   bool needs_rebuild() const { return list_.is_stale() || list_.has_wrong_skin(); }
   void note_change() {
     has_contacts_ = has_loads_ = false;
     divider_.note_change();
   }
   std::vector<Id> join(const NewBalls& added, Id first_id);
+  void note_sizes(const BallStore& balls);
   void unpack_archive();
   void end_parted_contacts(std::span<const std::size_t> around);
 
@@ -157,6 +165,9 @@ class Engine {
   Backstop backstop_;
   ContactPass pass_;
   WorldStats stats_;
+
+  /// Of this process's balls that `setup_.reach` does not yet allow for, if any process has new ones.
+  std::optional<double> new_radius_;
 
   SlotIndex slot_index_;
   /// What the latest view() points to, if the slots have gaps.

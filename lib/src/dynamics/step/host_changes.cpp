@@ -73,12 +73,20 @@ std::vector<Id> Engine::join(const NewBalls& added, Id first_id) {
   const parallel::Stage stage("add");
   BallStore newcomers = admitted(added, setup_, first_id, state_.balls);
   std::vector<Id> ids(newcomers.id.begin(), newcomers.id.end());
+  if (!ids.empty() || !setup_.ranks->is_alone()) note_sizes(newcomers);
   if (!ids.empty()) {
     note_change();
     divider_.note_new_balls();
   }
   state_.balls.append(std::move(newcomers), setup_.team);
   return ids;
+}
+
+void Engine::note_sizes(const BallStore& balls) {
+  if (setup_.reach_for(1) == 0) return;
+  double most = new_radius_.value_or(0);
+  for (const Sphere& ball : balls.own_spheres()) most = std::max(most, ball.radius);
+  new_radius_ = most;
 }
 
 std::vector<Id> Engine::add_share(const Balls& own, Id first_id, Id next_id) {
@@ -140,9 +148,9 @@ void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
 void Engine::end_parted_contacts(std::span<const std::size_t> around) {
   setup_.team.for_each_block_without_fail(around.size(), 1, [&](std::size_t k, std::size_t, std::size_t) {
     Patch& patch = patches()[around[k]];
-    drop_parted_pairs(patch, state_.balls, setup_.cell, setup_.law->reach());
+    drop_parted_pairs(patch, state_.balls, setup_.cell, setup_.reach);
     if (state_.balls.fresh.empty()) return;
-    if (setup_.law->reach() > 0) drop_unproven_pairs(patch, state_.balls);
+    if (setup_.reach > 0) drop_unproven_pairs(patch, state_.balls);
     patch.erase_wall_contacts([&](std::size_t contact) {
       return state_.balls.fresh[patch.wall_contact(contact).slot] == BallStore::kOffWalls;
     });
@@ -150,7 +158,8 @@ void Engine::end_parted_contacts(std::span<const std::size_t> around) {
 }
 
 // A ball that has taken a step keeps that step's load. A fresh one has none yet, and gets it from its new
-// motion. So does any under a coupling, whose drag would otherwise push a ball that has been stopped.
+// motion. So does any under a coupling or in a fluid, whose drag would otherwise push a ball that has been
+// stopped.
 void Engine::set_rate(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Rows& rates) {
   check_idle();
   const bool is_spin = rate == &Motion::spin;
@@ -160,16 +169,16 @@ void Engine::set_rate(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Ro
   rows.check_each(
       [&](std::size_t row, Slot) { check_of_ball(is_spin ? "spin" : "velocity", ids[row], rates[row]); });
   divider_.note_change();
-  if (!balls.fresh.empty() || coupling_) {
+  if (!balls.fresh.empty() || has_fields()) {
     note_change();
     list_.patches().mark_around(rows.slots(), setup_.team);
   }
   rows.set_each([&](std::size_t row, Slot slot) {
     if (balls.motion[slot].frozen != 0) return;
     balls.motion[slot].*rate = rates[row];
-    if ((balls.is_fresh(slot) || coupling_) && !balls.half_step.empty())
+    if ((balls.is_fresh(slot) || has_fields()) && !balls.half_step.empty())
       balls.half_step[slot].*rate = rates[row];
-    if (coupling_ && !balls.load_terms.empty()) balls.load_terms[slot] = BallStore::kOutdated;
+    if (has_fields() && !balls.load_terms.empty()) balls.load_terms[slot] = BallStore::kOutdated;
   });
 }
 
@@ -195,11 +204,14 @@ void Engine::set_coupling(Coupling coupling) {
   if (static_cast<bool>(coupling) != static_cast<bool>(coupling_)) {
     note_change();
     list_.patches().mark_all();
+    // The count of terms would not show the change.
+    if (!setup_.ambient.empty()) state_.balls.forget_loads();
   }
   coupling_ = std::move(coupling);
 }
 
 void Engine::replace_state(WorldState state) {
+  note_sizes(state.balls);
   state_ = std::move(state);
   walls_.set_time(state_.time());
   list_.discard();

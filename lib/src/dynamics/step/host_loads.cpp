@@ -38,8 +38,8 @@ bool can_take(const Load& load, const Sphere& sphere, const Motion& motion) {
          (std::isnormal(moment_of_inertia(motion.mass, sphere.radius)) || load.torque == Vec3{});
 }
 
-std::span<const Load> HostLoads::ask(const Coupling& coupling, const Patch& patch, const BallStore& balls,
-                                     double time, bool may_have_points) {
+std::span<Load> HostLoads::ask(const Coupling& coupling, const Patch& patch, const BallStore& balls,
+                               double time, bool may_have_points) {
   const Slot begin = patch.begin;
   places_.clear();
   for (std::uint32_t place = 0; balls.vacancies > 0 && place < patch.size(); ++place) {
@@ -52,6 +52,7 @@ std::span<const Load> HostLoads::ask(const Coupling& coupling, const Patch& patc
     std::memset(static_cast<void*>(loads_.data()), 0, (loads_.size() + 1) * sizeof(Load));
   };
   clear();
+  if (!coupling) return loads_;
   const Motion* const motions = balls.contact_motion() + begin;
   // In a gas no contact has read these, and the host's loop would wait for each.
   parallel::fetch(motions, patch.size());

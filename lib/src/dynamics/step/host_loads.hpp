@@ -13,9 +13,10 @@ bool can_take(const Load& load, const Sphere& sphere, const Motion& motion);
 /// One thread's calls of the host's coupling.
 class HostLoads {
  public:
-  /// One load for each of the patch's slots. It is zero where the coupling has thrown, or is out of range.
-  std::span<const Load> ask(const Coupling& coupling, const Patch& patch, const BallStore& balls, double time,
-                            bool may_have_points);
+  /// One load for each of the patch's slots. It is zero where the coupling is empty, has thrown, or is out of
+  /// range.
+  std::span<Load> ask(const Coupling& coupling, const Patch& patch, const BallStore& balls, double time,
+                      bool may_have_points);
 
   /// Since the previous call.
   Trouble take_trouble() { return std::exchange(trouble_, {}); }

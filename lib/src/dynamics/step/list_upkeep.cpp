@@ -22,6 +22,7 @@ void Engine::settle(bool with_loads) {
 /// After the host's changes, which mostly need no rebuild.
 void Engine::update_list() {
   if (has_contacts_) return;
+  widen_reach();
   const BallStore& balls = state_.balls;
   const bool is_sparse = setup_.ranks->is_alone() && balls.vacancies > balls.size() / 8;
   if (list_.is_stale() || is_sparse) return rebuild(true);
@@ -31,6 +32,15 @@ void Engine::update_list() {
   const std::size_t first = patches().size();
   if (!list_.take_newcomers(balls, setup_.team)) return rebuild(true);
   find_near_walls_and_outlets(first);
+}
+
+void Engine::widen_reach() {
+  if (!new_radius_) return;
+  const double reach = setup_.reach_for(setup_.ranks->most(*new_radius_));
+  new_radius_.reset();
+  if (reach <= setup_.reach) return;
+  setup_.reach = reach;
+  list_.make_stale();
 }
 
 void Engine::rebuild(bool keeps_pairs) {

@@ -55,7 +55,8 @@ void Engine::begin_part(Halvings halvings) {
 
 /// Returns the bound on the forces.
 double Engine::take_findings() {
-  const ContactPass::Findings found = pass_.take_findings();
+  ContactPass::Findings found = pass_.take_findings();
+  state_.events.note_breaks(state_.steps, found.breaks);
   trouble_.add(found.trouble);
   if (found.exception) host_failure_ = found.exception;
   return found.most_force;

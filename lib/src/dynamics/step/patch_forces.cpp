@@ -43,7 +43,7 @@ void PatchForces::run_all_pairs(const BallStore& balls, Patch& patch, PatchLoads
 template <class Note>
 void PatchForces::run_filtered_pairs(const Setup& setup, const BallStore& balls, Patch& patch,
                                      PatchLoads& loads, const Note& note) {
-  filter_candidates(patch, balls, setup.cell, setup.law->reach(), in_reach_);
+  filter_candidates(patch, balls, setup.cell, setup.reach, in_reach_);
   picked_.reset(patch.candidates.size());
   std::uint32_t* next = picked_.data();
   const Motion* const motions = balls.contact_motion();
@@ -62,7 +62,7 @@ void PatchForces::run_filtered_pairs(const Setup& setup, const BallStore& balls,
   for (std::span<const std::uint32_t> rest(picked_.data(), next); !rest.empty();) {
     const std::span<const std::uint32_t> contacts = rest.first(std::min(rest.size(), laws::kBatchSize));
     rest = rest.subspan(contacts.size());
-    const laws::ContactBatch& batch = runner_.run_pairs(patch, contacts);
+    const laws::LawBatch& batch = runner_.run_pairs(patch, contacts);
     loads.add(batch, runner_.pairs());
     note(contacts, batch);
     for_each_bit(first_bits(contacts.size()) & ~batch.live, [&](std::size_t k) {
@@ -76,7 +76,7 @@ void PatchForces::run_filtered_pairs(const Setup& setup, const BallStore& balls,
 /// `takes_load(contact)`.
 template <class TakesLoad>
 void PatchForces::run_walls(Patch& patch, PatchLoads& loads, const TakesLoad& takes_load) {
-  const laws::ContactBatch* batch = nullptr;
+  const laws::LawBatch* batch = nullptr;
   patch.erase_wall_contacts([&, end = patch.contact_end()](std::size_t number) {
     const std::size_t lane = (number - patch.candidates.size()) % laws::kBatchSize;
     if (lane == 0) batch = &runner_.run_walls(patch, number, std::min(laws::kBatchSize, end - number));
@@ -111,7 +111,7 @@ void PatchForces::replay(const Setup& setup, const BallStore& balls, Patch& patc
     return is_fresh || is_new;
   };
   run_filtered_pairs(setup, balls, patch, loads,
-                     [&](std::span<const std::uint32_t> contacts, const laws::ContactBatch& batch) {
+                     [&](std::span<const std::uint32_t> contacts, const laws::LawBatch& batch) {
                        for_each_bit(batch.live, [&](std::size_t k) {
                          is_changed(patch.candidates[contacts[k]], (batch.remembered >> k & 1) == 0);
                        });

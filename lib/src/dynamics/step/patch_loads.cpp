@@ -20,7 +20,7 @@ namespace carom::dynamics::HWY_NAMESPACE {
 using namespace laws::HWY_NAMESPACE;
 using Sum = PatchLoads::Sum;
 
-std::uint64_t find_blown_up(const laws::ContactBatch& batch) {
+std::uint64_t find_blown_up(const laws::LawBatch& batch) {
   std::uint64_t sound = 0;
   for (std::size_t first = 0; first < batch.size; first += kLanes) {
     Vectors force = load(batch.force, first);
@@ -32,8 +32,8 @@ std::uint64_t find_blown_up(const laws::ContactBatch& batch) {
 }
 
 /// For each end of each pair: how many bytes its sum lies after the first.
-HWY_INLINE void find_sums(const laws::ContactBatch& batch, const Pair* pairs, Slot first_slot,
-                          Slot slot_count, std::uint32_t* offsets) {
+HWY_INLINE void find_sums(const laws::LawBatch& batch, const Pair* pairs, Slot first_slot, Slot slot_count,
+                          std::uint32_t* offsets) {
   const hn::ScalableTag<std::uint32_t> d;
   const auto begin = hn::Set(d, first_slot);
   const auto size = hn::Set(d, slot_count);
@@ -47,7 +47,7 @@ HWY_INLINE void find_sums(const laws::ContactBatch& batch, const Pair* pairs, Sl
     std::fill_n(offsets + 2 * std::size_t{hwy::Num0BitsBelowLS1Bit_Nonzero64(rest)}, 2, unused);
 }
 
-void add_pair_loads(const laws::ContactBatch& batch, const Pair* pairs, Slot first_slot, Slot slot_count,
+void add_pair_loads(const laws::LawBatch& batch, const Pair* pairs, Slot first_slot, Slot slot_count,
                     Sum* sums) {
   HWY_ALIGN std::array<std::uint32_t, 2 * laws::kBatchSize> offsets;
   find_sums(batch, pairs, first_slot, slot_count, offsets.data());
@@ -124,7 +124,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace carom::dynamics {
 
-std::uint64_t blown_up(const laws::ContactBatch& batch) { return CAROM_KERNEL(find_blown_up)(batch); }
+std::uint64_t blown_up(const laws::LawBatch& batch) { return CAROM_KERNEL(find_blown_up)(batch); }
 
 void PatchLoads::start(const Patch& patch, bool is_sparse) {
   const bool was_clear = std::exchange(is_clear_, false);
@@ -135,7 +135,7 @@ void PatchLoads::start(const Patch& patch, bool is_sparse) {
   loaded_.assign(words_for(size_ + 1), 0);
 }
 
-void PatchLoads::add(const laws::ContactBatch& batch, const Pair* pairs) {
+void PatchLoads::add(const laws::LawBatch& batch, const Pair* pairs) {
   CAROM_KERNEL(add_pair_loads)(batch, pairs, begin_, size_, sums_.data());
   for (std::size_t k = 0; is_sparse_ && k < batch.size; ++k) {
     mark(std::min(pairs[k].i - begin_, size_));

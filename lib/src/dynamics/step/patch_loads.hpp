@@ -7,7 +7,7 @@
 namespace carom::dynamics {
 
 /// The live contacts of a batch whose force or torque is too large to compute with.
-std::uint64_t blown_up(const laws::ContactBatch& batch);
+std::uint64_t blown_up(const laws::LawBatch& batch);
 
 /// One thread's sums of the loads on one patch's balls, which stay in its cache.
 class PatchLoads {
@@ -23,7 +23,7 @@ class PatchLoads {
   void start(const Patch& patch, bool is_sparse);
 
   /// A batch's live contacts, in order. `pairs` fill a whole word.
-  void add(const laws::ContactBatch& batch, const Pair* pairs);
+  void add(const laws::LawBatch& batch, const Pair* pairs);
   void add(Slot slot, const Load& load) {
     Sum& sum = sums_[slot - begin_];
     sum = {0, {sum.load.force + load.force, sum.load.torque + load.torque}, sum.terms + 1};

@@ -1,6 +1,7 @@
 #include "dynamics/step/setup.hpp"
 
 #include "carom/error.hpp"
+#include "dynamics/step/division/step_rule.hpp"
 #include "geometry/limits.hpp"
 
 namespace carom::dynamics {
@@ -14,19 +15,34 @@ WorldOptions checked(const WorldOptions& options) {
   return options;
 }
 
+std::unique_ptr<laws::ContactLaw> law_of(const WorldOptions& options, const laws::Materials& materials) {
+  if (!options.bonds.empty() && !std::holds_alternative<Hooke>(options.law) &&
+      !std::holds_alternative<Hertz>(options.law))
+    throw Error("bonds need the hooke or hertz law, by which their balls meet once they break");
+  if (options.custom_law) return laws::make_custom_law(options, materials);
+  return std::visit([&](const auto& stated) { return laws::make_law(stated, options, materials); },
+                    options.law);
+}
+
 }  // namespace
 
-Setup::Setup(const WorldOptions& given, const LawMaker& make_law)
+Setup::Setup(const WorldOptions& given)
     : options(checked(given)),
       team(given.threads),
       cell(given.domain),
       materials(given),
-      law(make_law
-              ? make_law(options, materials)
-              : std::visit([&](const auto& stated) { return laws::make_law(stated, options, materials); },
-                           given.law)),
+      law(law_of(options, materials)),
       force_law(dynamic_cast<const laws::ForceLaw*>(law.get())),
       collision_law(dynamic_cast<laws::CollisionLaw*>(law.get())),
-      history_width(laws::width_of(law->history_fields())) {}
+      history_width(laws::width_of(law->history_fields())),
+      beams(given.bonds),
+      ambient(given, force_law != nullptr),
+      reach(reach_for(0)) {}
+
+double Setup::reach_for(double radius) const {
+  // A bond that left the list within one step would break unseen.
+  const double travel = options.record_events && !beams.empty() ? 1.2 * kWholeStep.most_travel * radius : 0;
+  return law->reach(radius) + travel;
+}
 
 }  // namespace carom::dynamics

@@ -1,23 +1,25 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "carom/world_options.hpp"
-#include "laws/contact_law.hpp"
+#include "laws/ambient.hpp"
+#include "laws/beams.hpp"
 
 namespace carom::dynamics {
 
 /// What a world's options come to. No stage of a step changes it.
 struct Setup {
-  using LawMaker =
-      std::function<std::unique_ptr<laws::ContactLaw>(const WorldOptions&, const laws::Materials&)>;
-
-  /// Throws Error for an option out of range. Without `make_law`, the law is that of the options.
-  explicit Setup(const WorldOptions& given, const LawMaker& make_law = {});
+  /// Throws Error for an option out of range.
+  explicit Setup(const WorldOptions& given);
   Setup(const Setup&) = delete;
   Setup& operator=(const Setup&) = delete;
   ~Setup() = default;
+
+  /// What `reach` must be for balls of up to this radius.
+  double reach_for(double radius) const;
+  /// Where the bonds' numbers start in a contact's history.
+  std::size_t bond_history() const { return history_width - laws::width_of(laws::Beams::kHistory); }
 
   WorldOptions options;
   parallel::Team team;
@@ -28,6 +30,11 @@ struct Setup {
   const laws::ForceLaw* force_law;
   laws::CollisionLaw* collision_law;
   std::size_t history_width;
+  laws::Beams beams;
+  laws::Ambient ambient;
+  /// The widest gap across which pairs are shown to the law. It grows with the largest ball, between steps,
+  /// and no result depends on it.
+  double reach;
   std::unique_ptr<Decomposition> ranks = std::make_unique<Decomposition>();
 };
 

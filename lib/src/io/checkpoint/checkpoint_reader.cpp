@@ -108,6 +108,18 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path) : name_(pa
         name_ + " holds the step at which its run failed, so nothing that follows from it can be trusted");
 }
 
+WorldOptions CheckpointReader::options_with(int threads, std::shared_ptr<const CustomLaw> custom_law) const {
+  WorldOptions options = summary_.options;
+  options.threads = threads;
+  if (!custom_law) return options;
+  if (!options.custom_law || options.custom_law->name() != custom_law->name())
+    file_.fail(
+        fmt::format("this run did not use the custom law \"{}\"; to change its law, use read_checkpoint",
+                    custom_law->name()));
+  options.custom_law = std::move(custom_law);
+  return options;
+}
+
 Balls CheckpointReader::read_balls(std::uint64_t first, std::uint64_t count) const {
   Balls balls;
   for_each_named_column(balls, [&]<class T>(const char* name, std::vector<T>& column) {
@@ -176,8 +188,9 @@ Checkpoint CheckpointReader::whole() const {
   state.external_forces = std::move(all.external_forces);
   state.external_torques = std::move(all.external_torques);
   state.half_steps = std::move(all.half_steps);
-  state.contacts = read_contacts(0, contacts_).as_states();
-  std::ranges::sort(state.contacts, {}, &ContactState::key);
+  dynamics::ContactTable contacts = read_contacts(0, contacts_);
+  contacts.sort();
+  contacts.give_to(state);
   state.begun = read_keys(file_, "begun", 0, begun_);
   state.events = read_events(0, events_);
   return checkpoint;
@@ -254,11 +267,11 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
   return CheckpointReader(path).whole();
 }
 
-Resumed resume(const std::filesystem::path& path, int threads) {
+Resumed resume(const std::filesystem::path& path, int threads, std::shared_ptr<const CustomLaw> custom_law) {
   const CheckpointReader reader(path);
   Checkpoint summary = reader.summary();
-  summary.options.threads = threads;
-  World world = naming_file(path.string(), [&] { return World(summary.options); });
+  const WorldOptions options = reader.options_with(threads, std::move(custom_law));
+  World world = naming_file(path.string(), [&] { return World(options); });
   reader.restore(world, summary.state);
   return {std::move(world), summary.last_step, std::move(summary.notes)};
 }

@@ -40,6 +40,8 @@ class CheckpointReader {
 
   /// The same but for the states of pairs, for a world that takes no step.
   void restore_all_but_pairs(World& world, const State& summary, const Adapt& adapt = {}) const;
+  /// The summary's, for a world that goes on. Throws Error for a custom law that is not the run's.
+  WorldOptions options_with(int threads, std::shared_ptr<const CustomLaw> custom_law) const;
 
  private:
   /// Visits pieces of the contacts with walls, or of the pairs. Each rank reads a share, and gets those of

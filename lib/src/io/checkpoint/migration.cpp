@@ -73,7 +73,9 @@ SummedLoads::SummedLoads(dynamics::ContactTable contacts) {
     sum.load = {sum.load.force + force, sum.load.torque + torque};
     ++sum.terms;
   };
-  for (const ContactState& contact : contacts.as_states()) {
+  State state;
+  contacts.give_to(state);
+  for (const ContactState& contact : state.contacts) {
     add(contact.key.a, contact.force, contact.torque_a);
     if (!contact.key.with_wall) add(contact.key.b, -contact.force, contact.torque_b);
   }

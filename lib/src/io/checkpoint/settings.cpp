@@ -4,6 +4,7 @@
 
 #include "carom/error.hpp"
 #include "io/stream/text.hpp"
+#include "laws/contact_law.hpp"
 #include "options/declared.hpp"
 
 namespace carom::options {
@@ -23,11 +24,16 @@ inline constexpr auto kDeclared<Clock> =
     declare("Clock", "", field("dt", &Clock::dt), field("since_step", &Clock::since_step),
             field("since_time", &Clock::since_time));
 template <>
+inline constexpr auto kDeclared<BondBreak> =
+    declare("BondBreak", "", field("step", &BondBreak::step), field("a", &BondBreak::a),
+            field("b", &BondBreak::b), field("in_shear", &BondBreak::in_shear));
+template <>
 inline constexpr auto kDeclared<State> = declare(
     "State", "", field("pours", &State::pours), field("outlets", &State::outlets),
     field("steps", &State::steps), field("next_id", &State::next_id), field("remainder", &State::remainder),
     field("load_sums", &State::load_sums), field("deepest_overlap", &State::deepest_overlap),
-    field("clock", &State::clock), field("halvings", &State::halvings));
+    field("clock", &State::clock), field("halvings", &State::halvings),
+    field("started_bonds", &State::started_bonds), field("breaks", &State::breaks));
 template <>
 inline constexpr auto kDeclared<io::SceneRecord> = declare(
     "SceneRecord", "", field("walls", &io::SceneRecord::walls),
@@ -81,6 +87,8 @@ json to_json(const T& value) {
     return list;
   } else if constexpr (std::is_same_v<T, Vec3>) {
     return json::array({value.x, value.y, value.z});
+  } else if constexpr (options::Named<T>) {
+    return options::name_of(value);
   } else {
     return value;
   }
@@ -119,7 +127,11 @@ void kind_from_json(const std::string& tag, const json& text, Variant& value) {
 /// What is null, or what the file is too old to have, keeps its default.
 template <class T>
 void from_json(const json& text, T& value) {
-  if (text.is_null()) return;
+  if (text.is_null()) {
+    // Only an infinite time is null where the default is a number.
+    if constexpr (std::is_same_v<T, double>) value = std::isfinite(value) ? kNever : value;
+    return;
+  }
   if constexpr (options::Declared<T>) {
     for (const auto& [name, member] : text.get_ref<const json::object_t&>())
       member_from_json(name, member, value);
@@ -131,6 +143,8 @@ void from_json(const json& text, T& value) {
     for (const json& element : text.get_ref<const json::array_t&>()) from_json(element, value.emplace_back());
   } else if constexpr (std::is_same_v<T, Vec3>) {
     for (std::size_t axis = 0; axis < 3; ++axis) from_json(text.at(axis), value[axis]);
+  } else if constexpr (options::Named<T>) {
+    value = options::value_named<T>("a setting", text.get<std::string>());
   } else {
     text.get_to(value);
   }
@@ -141,6 +155,7 @@ void from_json(const json& text, T& value) {
 std::string settings_text(const WorldOptions& options, const State& summary, const SceneRecord* record) {
   json settings{{"options", to_json(options)}, {"state", to_json(summary)}};
   if (record != nullptr) settings["scene"] = to_json(*record);
+  if (options.custom_law) settings["custom_law"] = options.custom_law->name();
   return settings.dump();
 }
 
@@ -148,6 +163,7 @@ void read_settings(const std::string& text, WorldOptions& options, State& summar
   const json settings = json::parse(text);
   from_json(settings.at("options"), options);
   from_json(settings.at("state"), summary);
+  if (settings.contains("custom_law")) options.custom_law = laws::absent_law(settings.at("custom_law"));
   settings.contains("scene") ? from_json(settings.at("scene"), record)
                              : void(record = SceneRecord::of(options));
   const auto fits = [](const auto& list, const auto& other) { return list.size() == other.size(); };

@@ -61,13 +61,14 @@ FrameWriter ball_writer_for(const std::filesystem::path& path) {
   return is_array(path, Content::balls) ? write_balls_npy : write_state_csv;
 }
 
-std::string contacts_header(bool as_array, std::size_t count) {
-  constexpr std::array kFields{"a", "b", "with_wall", "nx", "ny", "nz", "depth",
-                               "x", "y", "z",         "fx", "fy", "fz"};
-  if (!as_array) return fmt::format("{}\n", fmt::join(kFields, ","));
+/// Fields are doubles, but for the first, which have `types`.
+std::string records_header(bool as_array, std::initializer_list<const char*> names,
+                           std::initializer_list<const char*> types, std::size_t count) {
+  if (!as_array) return fmt::format("{}\n", fmt::join(names, ","));
   std::string fields;
-  for (std::size_t k = 0; k < kFields.size(); ++k)
-    fields += fmt::format("('{}', {}), ", kFields[k], npy_type(k < 2 ? "u8" : k == 2 ? "u1" : "f8"));
+  const auto* type = types.begin();
+  for (const char* name : names)
+    fields += fmt::format("('{}', {}), ", name, npy_type(type != types.end() ? *type++ : "f8"));
   return npy_header_bytes('[' + fields + ']', fmt::format("{},", count));
 }
 
@@ -112,11 +113,27 @@ void write_contacts(const std::filesystem::path& path, std::span<const LiveConta
   const parallel::StandardFloatMode float_mode;
   const bool as_array = is_array(path, Content::contacts);
   OutputFile file(path);
-  file.write(contacts_header(as_array, contacts.size()));
+  file.write(records_header(
+      as_array, {"a", "b", "with_wall", "nx", "ny", "nz", "depth", "x", "y", "z", "fx", "fy", "fz"},
+      {"u8", "u8", "u1"}, contacts.size()));
   for (const auto& [key, normal, depth, point, force] : contacts) {
     write_record(file, as_array, key.a, key.b, static_cast<std::uint8_t>(key.with_wall), normal.x, normal.y,
                  normal.z, depth, point.x, point.y, point.z, force.x, force.y, force.z);
   }
+  file.commit();
+}
+
+void write_bonds(const std::filesystem::path& path, std::span<const Bond> bonds) {
+  const parallel::StandardFloatMode float_mode;
+  const bool as_array = is_array(path, Content::contacts);
+  OutputFile file(path);
+  file.write(records_header(as_array,
+                            {"a", "b", "kind", "rest_length", "length", "fx", "fy", "fz", "mx", "my", "mz",
+                             "tensile_stress", "shear_stress"},
+                            {"u8", "u8", "u8"}, bonds.size()));
+  for (const auto& [a, b, kind, rest_length, length, force, moment, tension, shear] : bonds)
+    write_record(file, as_array, a, b, kind, rest_length, length, force.x, force.y, force.z, moment.x,
+                 moment.y, moment.z, tension, shear);
   file.commit();
 }
 

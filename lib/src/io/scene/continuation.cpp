@@ -74,7 +74,13 @@ Continuation::Continuation(const StatedScene& scene, const Checkpoint& saved, co
   if (!same(before.walls, options.walls)) before.walls = saved_record.walls;
   if (!same(before.pours, options.pours)) before.pours = saved_record.pours;
   changes = options::differences(before, options);
+  if (options.bonds.size() < saved.options.bonds.size())
+    throw Error("the run has " + std::to_string(saved.options.bonds.size()) +
+                " kinds of bond, which are known by their order; keep each [[bonds]] in the scene, and add "
+                "new ones last");
+  if (saved.options.custom_law) changes.emplace_back("custom_law");
   take_walls(saved, saved_record);
+  summary.breaks.clear();
   take_pours(saved, saved_record);
   take_outlets(saved);
   take_fills(scene, saved_record);

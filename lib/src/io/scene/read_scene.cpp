@@ -23,11 +23,18 @@ Names ball_file_keys() { return keys_of<ReadOptions>() + Names{"frame"}; }
 Names balls_keys() { return Names{"file", "density", "frozen_types"} + ball_file_keys(); }
 
 KeyDirectory all_keys() {
-  KeyDirectory directory{
-      {"[balls]", balls_keys()},     {"[world]", keys_of<WorldOptions>() + more_world_keys()},
-      {"[contact]", {"law"}},        {"[[material]]", keys_of<Material>()},
-      {"[[wall]]", keys_of<Wall>()}, {"[[fill]]", keys_of<Fill>()},
-      {"[[pour]]", keys_of<Pour>()}, {"[[outlet]]", keys_of<Outlet>()}};
+  KeyDirectory directory{{"[balls]", balls_keys()},
+                         {"[world]", keys_of<WorldOptions>() + more_world_keys()},
+                         {"[contact]", {"law"}},
+                         {"[[material]]", keys_of<Material>()},
+                         {"[[wall]]", keys_of<Wall>()},
+                         {"[[fill]]", keys_of<Fill>()},
+                         {"[[pour]]", keys_of<Pour>()},
+                         {"[[outlet]]", keys_of<Outlet>()},
+                         {"[[material_pair]]", keys_of<MaterialPair>()},
+                         {"[[bonds]]", keys_of<Bonds>()},
+                         {"[fluid]", keys_of<Fluid>()},
+                         {"[damping]", keys_of<Damping>()}};
   options::for_each_kind<Law>([&]<class Kind>(const Kind&) {
     directory.emplace_back(fmt::format("[contact] with law = \"{}\"", options::kDeclared<Kind>.tag),
                            keys_of<Kind>());
@@ -46,6 +53,20 @@ void read_world(const SceneTable& world, Scene& scene) {
   } else if (world.has("periodic") && !world.has_text("periodic")) {
     scene.options.domain = {.period = world.vector("periodic")};
   }
+}
+
+void read_laws(const SceneTable& file, WorldOptions& options) {
+  const SceneTable contact = file.table("contact");
+  options.law = read_contact(contact);
+  for (const SceneTable& material : file.tables("material"))
+    options.materials.push_back(read_struct<Material>(material));
+  for (const SceneTable& pair : file.tables("material_pair"))
+    options.material_pairs.push_back(read_struct<MaterialPair>(pair));
+  for (const SceneTable& bonds : file.tables("bonds")) options.bonds.push_back(read_struct<Bonds>(bonds));
+  options.fluid = read_struct<Fluid>(file.table("fluid"));
+  options.damping = read_struct<Damping>(file.table("damping"));
+  if (contact.has("corrected_friction") && !contact.flag("corrected_friction") && !options.materials.empty())
+    contact.refuse("corrected_friction", "cannot be false, since materials always have it");
 }
 
 BallDefaults read_ball_defaults(const SceneTable& balls) {
@@ -120,18 +141,13 @@ StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share
     throw Error(path.string() + ": this is a checkpoint, and no scene; to go on from it, give --resume");
   const KeyDirectory directory = all_keys();
   const SceneTable file = SceneTable::open(path, directory);
-  file.allow_only({"balls", "world", "contact", "material", "wall", "fill", "pour", "outlet"});
+  file.allow_only({"balls", "world", "contact", "material", "material_pair", "bonds", "fluid", "damping",
+                   "wall", "fill", "pour", "outlet"});
   const SceneTable world = file.table("world");
-  const SceneTable contact = file.table("contact");
   const SceneTable balls = file.table("balls");
   StatedScene scene{{.files = {path}}, balls.has("file"), world.has("periodic")};
   read_world(world, scene);
-  scene.options.law = read_contact(contact);
-  for (const SceneTable& material : file.tables("material"))
-    scene.options.materials.push_back(read_struct<Material>(material));
-  if (contact.has("corrected_friction") && !contact.flag("corrected_friction") &&
-      !scene.options.materials.empty())
-    contact.refuse("corrected_friction", "cannot be false, since materials always have it");
+  read_laws(file, scene.options);
   const BallDefaults defaults = read_ball_defaults(balls);
   scene.frozen_types = defaults.frozen_types;
   for (const SceneTable& fill : file.tables("fill")) scene.fills.push_back(read_fill(fill, defaults));

@@ -60,6 +60,8 @@ Resumption resume_under(StatedScene scene, const CheckpointReader& checkpoint, W
   checkpoint.restore(run.world, next.summary, [&](dynamics::StatePiece& piece) { next.adapt(piece); });
   for (const std::size_t number : next.new_fills)
     naming_file(name, [&] { apply_fill(scene, number, run.world); });
+  if (scene.options.bonds.size() > saved.options.bonds.size())
+    naming_file(name, [&] { apply_bonds(run.world); });
   dynamics::Engine::of(run.world).origin = next.record;
   if (run.has_changed)
     run.notes.push_back(fmt::format("the scene differs from {} in {}, and the run goes on with the scene's",

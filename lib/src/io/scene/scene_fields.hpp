@@ -27,6 +27,11 @@ void read_form(const SceneTable& table, WallShape& member);
 void read_form(const SceneTable& table, Sizes& member);
 void read_form(const SceneTable& table, std::vector<Triangle>& member);
 
+/// Types, two of them, and pairs of ids.
+void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::uint32_t>& types);
+void read_wholes(const SceneTable& table, std::string_view key, std::array<std::uint32_t, 2>& types);
+void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::array<Id, 2>>& pairs);
+
 template <class Field>
 std::string_view key_of(const Field& field) {
   return field.rules.key != nullptr ? field.rules.key : field.name;
@@ -71,6 +76,11 @@ void read_value(const SceneTable& table, std::string_view key, const options::Ru
     value = table.vector(key);
   } else if constexpr (std::is_same_v<Value, std::vector<double>>) {
     value = table.numbers(key);
+  } else if constexpr (options::Named<Value>) {
+    value = static_cast<Value>(
+        table.choice(key, {options::kNamesOf<Value>.begin(), options::kNamesOf<Value>.end()}));
+  } else if constexpr (requires { read_wholes(table, key, value); }) {
+    read_wholes(table, key, value);
   } else if constexpr (std::is_same_v<Value, std::string>) {
     value = table.text(key);
   } else {

@@ -115,6 +115,26 @@ void read_form(const SceneTable& table, Sizes& member) {
   }
 }
 
+void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::uint32_t>& types) {
+  for (const std::uint64_t type : table.wholes(key)) {
+    if (type > std::numeric_limits<std::uint32_t>::max()) table.refuse(key, "must be below 2^32");
+    types.push_back(static_cast<std::uint32_t>(type));
+  }
+  if (types.empty()) table.refuse(key, "is empty");
+}
+
+void read_wholes(const SceneTable& table, std::string_view key, std::array<std::uint32_t, 2>& types) {
+  std::vector<std::uint32_t> given;
+  read_wholes(table, key, given);
+  if (given.size() != 2) table.refuse(key, "must be two types, such as [1, 2]");
+  types = {given[0], given[1]};
+}
+
+void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::array<Id, 2>>& pairs) {
+  pairs = table.pairs(key);
+  if (pairs.empty()) table.refuse(key, "is empty");
+}
+
 Law read_contact(const SceneTable& contact) {
   const Names laws = tags_of<Law>();
   const std::string_view law = laws[contact.has("law") ? contact.choice("law", laws) : 0];

@@ -83,6 +83,11 @@ std::optional<std::vector<Element>> to_list(const toml::node& value,
   return list;
 }
 
+std::optional<std::array<std::uint64_t, 2>> to_pair(const toml::node& value) {
+  const auto list = to_list(value, to_whole);
+  return list && list->size() == 2 ? std::optional(std::array{(*list)[0], (*list)[1]}) : std::nullopt;
+}
+
 }  // namespace
 
 struct SceneTable::Node {
@@ -207,6 +212,12 @@ std::uint64_t SceneTable::whole(std::string_view key) const {
 std::vector<std::uint64_t> SceneTable::wholes(std::string_view key) const {
   auto list = to_list(node_->at(key), to_whole);
   if (!list) refuse_kind(key, "a list of whole numbers from 0 up, such as [2, 3]");
+  return std::move(*list);
+}
+
+std::vector<std::array<std::uint64_t, 2>> SceneTable::pairs(std::string_view key) const {
+  auto list = to_list(node_->at(key), to_pair);
+  if (!list) refuse_kind(key, "a list of pairs of whole numbers, such as [[0, 1], [1, 2]]");
   return std::move(*list);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -38,6 +39,8 @@ class SceneTable {
   bool flag(std::string_view key) const;
   std::uint64_t whole(std::string_view key) const;
   std::vector<std::uint64_t> wholes(std::string_view key) const;
+  /// Of whole numbers: [[0, 1], [1, 2]].
+  std::vector<std::array<std::uint64_t, 2>> pairs(std::string_view key) const;
   std::string text(std::string_view key) const;
   /// A string that names a file, relative to the scene file.
   std::filesystem::path path(std::string_view key) const;

@@ -38,6 +38,7 @@ World WorldMaker::make_world(const Scene& scene) {
   World world = empty_world(scene.options);
   add_share(world, scene.balls);
   for (std::size_t number = 0; number < scene.fills.size(); ++number) apply_fill(scene, number, world);
+  apply_bonds(world);
   SceneRecord record = SceneRecord::of(scene.options);
   record.fills = scene.fills;
   record.balls_digest = dynamics::Engine::of(world).setup().ranks->total(stated_digest(scene.balls));
@@ -49,6 +50,11 @@ World WorldMaker::make_world(const Scene& scene) {
 void apply_fill(const Scene& scene, std::size_t number, World& world) {
   const parallel::StandardFloatMode float_mode;
   dynamics::fill(scene.fills[number], dynamics::Engine::of(world), "fill " + std::to_string(number));
+}
+
+void apply_bonds(World& world) {
+  const parallel::StandardFloatMode float_mode;
+  dynamics::Engine::of(world).start_bonds();
 }
 
 std::uint64_t stated_digest(const Balls& balls) {

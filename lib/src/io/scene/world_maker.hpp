@@ -30,6 +30,8 @@ class WorldMaker {
 
 /// Adds one of a scene's fills to a world, and names it by its number in an Error.
 void apply_fill(const Scene& scene, std::size_t number, World& world);
+/// Makes the bonds whose start has come. Throws Error for a kind that joins nothing.
+void apply_bonds(World& world);
 
 /// Of balls as a scene gives them, with any columns. Those of shares add up to that of the whole.
 std::uint64_t stated_digest(const Balls& balls);

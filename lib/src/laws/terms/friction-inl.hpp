@@ -26,6 +26,8 @@ HWY_INLINE Mask may_slip(const Vectors& force, Doubles limit) {
 /// stretch is scaled by the fourth root of the earlier overlap over the present one, to keep that energy.
 /// This is Pade's form of the root, which undoes itself exactly when the overlap returns.
 HWY_INLINE Doubles stretch_of_same_energy(const GrainContact& contact) {
+  if (contact.has_neck) return contact.neck_carry;
+  if (!contact.law.hertz) return all(1);
   const Doubles now = contact.overlap;
   const Doubles earlier = hn::Max(now + all(contact.batch.dt) * contact.normal_speed, all(0));
   const Doubles below = all(5) * now + all(3) * earlier;
@@ -36,7 +38,7 @@ HWY_INLINE Doubles stretch_of_same_energy(const GrainContact& contact) {
 /// `limit`.
 HWY_INLINE Vectors stretched(const GrainContact& contact, const Vectors& before, const Vectors& speed,
                              Doubles limit) {
-  const Doubles carried = contact.law.hertz ? stretch_of_same_energy(contact) : all(1);
+  const Doubles carried = stretch_of_same_energy(contact);
   // The new stretch comes halfway through the step, and so gets half of that scaling.
   Vectors spring = carried * before + (all(0.5 * contact.batch.dt) * (all(1) + carried)) * speed;
   Vectors flat = across(contact.normal, spring);

@@ -20,7 +20,8 @@ struct SpringAndDashpot {
 /// A vector of contacts of a batch, on its way through the terms.
 struct GrainContact {
   GranularSwitches law;
-  const ContactBatch& batch;
+  const GranularModel& model;
+  LawBatch& batch;
   std::size_t first;
 
   Vectors normal;
@@ -28,26 +29,44 @@ struct GrainContact {
   Vectors parting;
   Doubles overlap;  ///< Not negative.
   Doubles normal_speed;
-  SpringAndDashpot normal_spring, tangent_spring;
+  /// The first six GranularConstants.
+  SpringAndDashpot normal_constants, tangent_constants;
   Doubles friction, rolling_friction;
 
-  /// What the terms have given so far: along the normal, across it, and about the centers.
-  Doubles push;
-  Vectors shear, torque_a, torque_b;
+  // The terms set the rest.
 
-  template <class Columns>
-  HWY_INLINE auto operator[](Columns ContactBatch::* columns) const {
+  /// Whether JKR has set the next two: the radius of the contact, and the root of its earlier one over that.
+  bool has_neck = false;
+  Doubles neck = all(0), neck_carry = all(0);
+  /// Scaled to the size of each contact.
+  SpringAndDashpot normal_spring{all(0), all(0)}, tangent_spring{all(0), all(0)};
+  /// Along the normal. Friction goes by the push alone.
+  Doubles push = all(0), pull = all(0);
+  /// Across it, and about the centers.
+  Vectors shear = all(Vec3{}), torque_a = all(Vec3{}), torque_b = all(Vec3{});
+  /// Those that live on across a gap.
+  Mask holds = hn::FirstN(dd, 0);
+
+  template <class Columns, class Batch>
+  HWY_INLINE auto operator[](Columns Batch::* columns) const {
     return load(batch.*columns, first);
+  }
+
+  HWY_INLINE Mask touches() const { return overlap > all(0); }
+
+  HWY_INLINE Doubles constant(double GranularConstants::* member) const {
+    if (model.material_count == 1) return all(model.table[0].*member);
+    HWY_ALIGN std::array<double, kLanes> lanes;
+    for (std::size_t lane = 0; lane < kLanes; ++lane)
+      lanes[lane] = model.table[batch.material_pair[first + lane]].*member;
+    return hn::Load(dd, lanes.data());
   }
 };
 
-/// Its springs are those of GranularConstants, scaled to the size of each contact.
-HWY_INLINE GrainContact grain_contact(GranularSwitches law, const GranularModel& model,
-                                      const ContactBatch& batch, std::size_t first) {
+HWY_INLINE GrainContact grain_contact(GranularSwitches law, const GranularModel& model, LawBatch& batch,
+                                      std::size_t first) {
   Vectors normal = load(batch.normal, first);
   Vectors parting = law.corrected_friction ? load(batch.mid_step_normal, first) : normal;
-  const Doubles overlap = hn::Max(load(batch.overlap, first), all(0));
-
   std::array<Doubles, 4> springs;
   std::array<Doubles, 4> rest;
   if (!law.from_materials || model.material_count == 1) {
@@ -59,31 +78,28 @@ HWY_INLINE GrainContact grain_contact(GranularSwitches law, const GranularModel&
     springs = load_transposed(dd, [&](std::size_t lane) { return &constants(lane)->kn; });
     rest = load_transposed(dd, [&](std::size_t lane) { return &constants(lane)->normal_damping; });
   }
-  const Doubles mass = load(batch.reduced_mass, first);
-  const Doubles c = law.hertz ? hn::Sqrt(load(batch.reduced_radius, first) * overlap)
-                    : law.from_materials
-                        ? load(batch.reduced_radius, first) * all(GranularModel::kHookeContactRadius)
-                        : all(1);
-  const auto scaled = [&](Doubles stiffness, Doubles damping) HWY_ATTR {
-    return SpringAndDashpot{stiffness * c,
-                            damping * (law.from_materials ? hn::Sqrt(mass * (stiffness * c)) : mass * c)};
-  };
   return {.law = law,
+          .model = model,
           .batch = batch,
           .first = first,
           .normal = normal,
           .parting = parting,
-          .overlap = overlap,
+          .overlap = hn::Max(load(batch.overlap, first), all(0)),
           .normal_speed = dot(load(batch.velocity, first), parting),
-          .normal_spring = scaled(springs[0], springs[2]),
-          .tangent_spring = scaled(springs[1], springs[3]),
+          .normal_constants = {springs[0], springs[2]},
+          .tangent_constants = {springs[1], springs[3]},
           .friction = rest[2],
-          .rolling_friction = rest[3],
-          .push = all(0),
-          .shear = all(Vec3{}),
-          .torque_a = all(Vec3{}),
-          .torque_b = all(Vec3{})};
+          .rolling_friction = rest[3]};
 }
+
+/// What a term has unless it says otherwise. Each also has `is_used(model)`, `apply(contact, history)` and
+/// `add_energy(model, contact)`.
+struct Term {
+  static constexpr std::array<FieldName, 0> kHistory{};
+
+  /// As ContactLaw::reach. A term that has any sets `holds`.
+  static double reach(const GranularModel& /*model*/, double /*radius*/) { return 0; }
+};
 
 }  // namespace carom::laws::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

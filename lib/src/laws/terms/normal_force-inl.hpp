@@ -11,37 +11,56 @@
 HWY_BEFORE_NAMESPACE();
 namespace carom::laws::HWY_NAMESPACE {
 
-struct NormalForce {
-  static constexpr std::array<HistoryField, 0> kHistory{};
-
+/// It also scales the springs of the terms that follow.
+struct NormalForce : Term {
   static bool is_used(const GranularModel& /*model*/) { return true; }
 
   static HWY_INLINE void apply(GrainContact& contact, HistoryLanes /*history*/) {
+    const Doubles c = scale_of(contact);
+    const Doubles mass = contact[&LawBatch::reduced_mass];
+    const auto scaled = [&](SpringAndDashpot given) HWY_ATTR {
+      const Doubles stiffness = given.stiffness * c;
+      return SpringAndDashpot{
+          stiffness, given.damping * (contact.law.from_materials ? hn::Sqrt(mass * stiffness) : mass * c)};
+    };
+    contact.normal_spring = scaled(contact.normal_constants);
+    contact.tangent_spring = scaled(contact.tangent_constants);
     const Doubles damping =
         contact.law.from_materials ? damping_for_step(contact) : contact.normal_spring.damping;
-    contact.push = contact.normal_spring.stiffness * contact.overlap - damping * contact.normal_speed;
+    const Doubles elastic =
+        contact.has_neck ? contact.push : contact.normal_spring.stiffness * contact.overlap;
+    contact.push = elastic - damping * contact.normal_speed;
   }
 
-  static double energy(const GranularModel& model, const SettledContact& contact) {
-    const double depth = contact.overlap.depth;
-    return (model.hertz ? 0.4 : 0.5) * model.constants_of(contact).kn * model.scale_of(contact) * depth *
-           depth;
+  static void add_energy(const GranularModel& model, GrainEnergy& contact) {
+    const double depth = std::max(contact.overlap.depth, 0.0);
+    if (model.cohesion != Cohesion::jkr)
+      contact.total += (model.hertz ? 0.4 : 0.5) * contact.constants.kn * contact.scale * depth * depth;
   }
 
  private:
+  static HWY_INLINE Doubles scale_of(const GrainContact& contact) {
+    const Doubles radius = contact[&LawBatch::reduced_radius];
+    if (contact.has_neck) return contact.neck;
+    if (contact.law.hertz) return hn::Sqrt(radius * contact.overlap);
+    return contact.law.from_materials ? radius * all(GranularModel::kHookeContactRadius) : all(1);
+  }
+
   /// Takes out the two first-order errors that a time step puts into a rebound, which would otherwise cost a
   /// restitution of 0.1 several percent. Both corrections vanish with the step.
   static HWY_INLINE Doubles damping_for_step(const GrainContact& contact) {
     const double dt = contact.batch.dt;
     const Doubles given = contact.normal_spring.damping;
     // The dashpot sees the velocity of half a step ago, which is too fast.
-    const Doubles damping = given / (all(1) + given * all(0.25 * dt) / contact[&ContactBatch::reduced_mass]);
+    const Doubles damping = given / (all(1) + given * all(0.25 * dt) / contact[&LawBatch::reduced_mass]);
     // A contact begins and ends between steps. These weights on its first two and last two add up to the time
     // that it really lasts.
     const Doubles travel = hn::Abs(contact.normal_speed) * all(dt);
     const Doubles steps_deep =
         hn::IfThenElse(contact.overlap < all(2) * travel, contact.overlap / travel, all(2));
-    return damping * hn::Min(all(1.5) * steps_deep, all(2) - all(0.5) * steps_deep);
+    const Doubles weighted = damping * hn::Min(all(1.5) * steps_deep, all(2) - all(0.5) * steps_deep);
+    // A neck does not end where the overlap does.
+    return contact.has_neck ? hn::IfThenElse(contact.holds, damping, weighted) : weighted;
   }
 };
 

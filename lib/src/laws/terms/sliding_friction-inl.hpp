@@ -11,22 +11,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace carom::laws::HWY_NAMESPACE {
 
-struct SlidingFriction {
-  static constexpr std::array kHistory{HistoryField{"sliding_spring", 3}};
+struct SlidingFriction : Term {
+  static constexpr std::array kHistory{FieldName{"sliding_spring", 3}};
 
   static bool is_used(const GranularModel& model) { return model.has_any(&GranularConstants::friction); }
 
   static HWY_INLINE void apply(GrainContact& contact, HistoryLanes history) {
-    Doubles lever_a = contact[&ContactBatch::radius_a];
-    Doubles lever_b = contact[&ContactBatch::radius_b];
+    Doubles lever_a = contact[&LawBatch::radius_a];
+    Doubles lever_b = contact[&LawBatch::radius_b];
     if (contact.law.corrected_friction) {
       // Levers that meet at one point keep angular momentum.
-      lever_a *= contact[&ContactBatch::lever_share];
-      lever_b *= contact[&ContactBatch::lever_share];
+      lever_a *= contact[&LawBatch::lever_share];
+      lever_b *= contact[&LawBatch::lever_share];
     }
-    Vectors rim = lever_a * contact[&ContactBatch::spin_a] + lever_b * contact[&ContactBatch::spin_b];
-    Vectors slip = contact[&ContactBatch::velocity] - contact.normal_speed * contact.parting -
-                   cross(rim, contact.parting);
+    Vectors rim = lever_a * contact[&LawBatch::spin_a] + lever_b * contact[&LawBatch::spin_b];
+    Vectors slip =
+        contact[&LawBatch::velocity] - contact.normal_speed * contact.parting - cross(rim, contact.parting);
     contact.shear = contact.law.corrected_friction
                         ? resist(contact, history, slip, contact.friction)
                         : resist_as_lammps(contact, history, slip, contact.friction);
@@ -35,11 +35,11 @@ struct SlidingFriction {
     contact.torque_b = lever_b * twist;
   }
 
-  static double energy(const GranularModel& model, const SettledContact& contact) {
-    const double stiffness = model.constants_of(contact).kt * model.scale_of(contact);
+  static void add_energy(const GranularModel& model, GrainEnergy& contact) {
+    const double stiffness = contact.constants.kt * contact.scale;
     const double stretch = model.corrected_friction || stiffness == 0 ? length(contact.history.vector(0))
                                                                       : borne_stretch(contact, stiffness);
-    return 0.5 * stiffness * (stretch * stretch);
+    contact.total += 0.5 * stiffness * (stretch * stretch);
   }
 
  private:

@@ -112,7 +112,7 @@ Need Survey::of_listed_pairs(const Outlook& world, const Encounters& encounters,
                              double reach, std::size_t worker) {
   const BallStore& balls = world.balls;
   parallel::Buffer<std::uint64_t>& in_reach = in_reach_[worker];
-  filter_candidates(patch, balls, world.setup.cell, reach, in_reach);
+  filter_candidates(patch, balls, world.setup.cell, reach + kRoomForRounding * world.setup.reach, in_reach);
   Need need;
   for (std::size_t word = 0; word < in_reach.size(); ++word) {
     for_each_bit(in_reach[word], [&](std::size_t bit) {
@@ -148,7 +148,8 @@ Need Survey::of_swept_pairs(const Outlook& world, const Encounters& encounters, 
     for (std::size_t row = begin; row < end; ++row) {
       const Encounters::Mover ball = mover_at(row);
       const double radius =
-          ball.sphere.radius + std::min(kRoomForRounding * encounters.swerve(ball), kLargestLength);
+          ball.sphere.radius +
+          std::min(kRoomForRounding * (encounters.swerve(ball) + 0.5 * world.setup.reach), kLargestLength);
       swept[row] = {{ball.sphere.center, radius},
                     nearest_point(grown({}, kLargestLength), length * ball.motion.velocity)};
     }
