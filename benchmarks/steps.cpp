@@ -116,7 +116,7 @@ void register_steps() {
                               {"small", [] { return relaxed(kSmallBed); }, 10'000, {0.03, 0.1}, 1e-3},
                               {"graded", [] { return relaxed(kGradedBed); }, 500, {0.1, 0.2}, 1e-6},
                               {"gas", [] { return relaxed(kGas); }, 500, {0.6, 0.9}},
-                              {"powder", powder, 300, {0.02, 0.1}, 1}};
+                              {"powder", powder, 500, {0.05, 0.1}, 0.25}};
   if (std::filesystem::exists(kChute)) {
     regimes.push_back({"chute", chute, 1000, {0.1, 0.05}});
   } else {

@@ -68,19 +68,19 @@ class OtherPrograms(CommandTest):
                         [[1, 0, 9, 0], [2, 1, 1, 9], [2, -3, 5, 5]], atol=1e-14)
 
     def test_a_jkr_powder_moves_as_in_lammps(self):
-        """Without friction and loss, whose springs and dashpots LAMMPS defines otherwise."""
+        """LAMMPS has other friction and dashpots, and snaps a neck earlier. So here are none of those."""
         random = np.random.default_rng(1)
         centers = np.mgrid[:6, :6, :6].reshape(3, -1).T + 0.5
-        radii, velocities = random.uniform(0.46, 0.5, 216), random.normal(0, 0.5, (216, 3))
+        radii, velocities = random.uniform(0.5, 0.503, 216), random.normal(0, 0.03, (216, 3))
         world = carom.World(dt=1e-4, law=carom.Hertz(cohesion="jkr"), periodic=6,
                             materials=[carom.Material(youngs_modulus=1e4, surface_energy=1)])
         world.add(carom.Balls(centers=centers, radii=radii, velocities=velocities))
         carom.write_balls(self.folder / "start.data", world.balls(), periodic=6)
         world.step(6000)
-        self.assertGreater((world.contacts()["depth"] < 0).sum(), 5)
+        self.assertGreater((world.contacts()["depth"] < 0).sum(), 1)
         atoms = self.lammps("p p p", "newton off", "read_data start.data", "comm_modify vel yes",
                             "pair_style granular",
-                            "pair_coeff * * jkr 1e4 0 0.3 1 tangential linear_nohistory 0 0 damping velocity",
+                            "pair_coeff * * jkr 1e4 0 0.3 1 tangential mindlin NULL 0 0 damping velocity",
                             "neighbor 0.3 bin", "neigh_modify delay 0", "fix 1 all nve/sphere",
                             "timestep 1e-4", "run 6000")
         self.assertLess(np.abs((atoms[:, 2:5] - world.balls().centers + 3) % 6 - 3).max(), 1e-8)

@@ -44,18 +44,49 @@ HWY_INLINE void apply_terms(GrainContact& contact, double* history) {
   }
 }
 
+HWY_INLINE std::uint64_t finish(const GrainContact& contact) {
+  store((contact.outcome.push - contact.outcome.pull) * contact.normal + contact.outcome.shear,
+        contact.batch.force, contact.first);
+  store(contact.outcome.torque_a, contact.batch.torque_a, contact.first);
+  store(contact.outcome.torque_b, contact.batch.torque_b, contact.first);
+  return bits_of(hn::Or(contact.outcome.holds, contact.touches())) << contact.first;
+}
+
+/// A loop for each term. Many terms in one loop make a chain too long for the processor to overlap its turns.
+HWY_INLINE void evaluate_by_terms(GranularSwitches law, const GranularModel& model, LawBatch& batch) {
+  std::array<GrainOutcome, kBatchSize / kLanes> outcomes{};
+  const auto for_each_vector = [&, size = batch.size](const auto& visit) HWY_ATTR
+      __attribute__((always_inline)) {
+        for (std::size_t first = 0; first < size; first += kLanes) {
+          GrainContact contact = grain_contact(outcomes[first / kLanes], law, model, batch, first);
+          visit(contact);
+        }
+      };
+  double* history = batch.history;
+  const auto run = [&]<class One>(One /*term*/) HWY_ATTR __attribute__((always_inline)) {
+    if ((law.terms & kBitsOf<One>) == 0) return;
+    for_each_vector([](GrainContact& contact) HWY_ATTR
+                    __attribute__((always_inline)) { One::prepare(contact); });
+    for_each_vector([&](GrainContact& contact) HWY_ATTR
+                    __attribute__((always_inline)) { One::apply(contact, {history + contact.first}); });
+    history += width_of(One::kHistory) * kBatchSize;
+  };
+  [&]<class... Each>(std::tuple<Each...> /*terms*/) HWY_ATTR
+      __attribute__((always_inline)) { (run(Each()), ...); }(Terms());
+  std::uint64_t acting = 0;
+  for_each_vector([&](GrainContact& contact) HWY_ATTR
+                  __attribute__((always_inline)) { acting |= finish(contact); });
+  if (law.has_reach) batch.live &= acting;
+}
+
 HWY_INLINE void evaluate_as(GranularSwitches law, const GranularModel& model, LawBatch& batch) {
   double* const history = batch.history;
-  std::uint64_t acting = 0;
   for (std::size_t first = 0, size = batch.size; first < size; first += kLanes) {
-    GrainContact contact = grain_contact(law, model, batch, first);
+    GrainOutcome outcome{};
+    GrainContact contact = grain_contact(outcome, law, model, batch, first);
     apply_terms(contact, history + first);
-    store((contact.push - contact.pull) * contact.normal + contact.shear, batch.force, first);
-    store(contact.torque_a, batch.torque_a, first);
-    store(contact.torque_b, batch.torque_b, first);
-    if (law.has_reach) acting |= bits_of(hn::Or(contact.holds, contact.touches())) << first;
+    finish(contact);
   }
-  if (law.has_reach) batch.live &= acting;
 }
 
 /// The commonest laws get a loop of their own, without branches.
@@ -64,13 +95,13 @@ void evaluate_granular(GranularSwitches law, const GranularModel& model, LawBatc
   constexpr GranularSwitches kLammpsHooke{.terms = kWithSliding};
   constexpr GranularSwitches kLammpsHertz{.hertz = true, .terms = kWithSliding};
   constexpr GranularSwitches kHertzOfMaterials{true, true, true, kWithSliding};
-  constexpr GranularSwitches kPowder{true, true, true,
-                                     kWithSliding | kBitsOf<Jkr, RollingFriction, TwistingFriction>, true};
-  if (law == kPowder) return evaluate_as(kPowder, model, batch);
+  constexpr GranularSwitches kPowder{
+      true, true, true, kWithSliding | kBitsOf<Jkr, RollingFriction, TwistingFriction>, true, true};
+  if (law == kPowder) return evaluate_by_terms(kPowder, model, batch);
   if (law == kLammpsHooke) return evaluate_as(kLammpsHooke, model, batch);
   if (law == kLammpsHertz) return evaluate_as(kLammpsHertz, model, batch);
   if (law == kHertzOfMaterials) return evaluate_as(kHertzOfMaterials, model, batch);
-  evaluate_as(law, model, batch);
+  evaluate_by_terms(law, model, batch);
 }
 
 }  // namespace carom::laws::HWY_NAMESPACE
@@ -97,6 +128,7 @@ class GranularLaw final : public ForceLaw {
       fields_.insert(fields_.end(), term.kHistory.begin(), term.kHistory.end());
     });
     switches_.has_reach = reach(1) > 0;
+    switches_.has_neck = model_.cohesion == Cohesion::jkr;
   }
 
   std::vector<FieldName> history_fields() const override { return fields_; }

@@ -161,10 +161,12 @@ template GranularModel::GranularModel(const Hertz&, const Materials&, const std:
 // Where a contact turns back that has begun at rest.
 double GranularModel::cohesive_scale(const GranularConstants& constants, double radius) const {
   if (cohesion == Cohesion::none) return 0;
-  const double of_jkr = portable::cbrt(constants.adhesion * radius);
-  return 1.6 * of_jkr * of_jkr +
-         2.5 * std::numbers::pi * constants.cohesion_energy_density * radius / constants.kn +
-         portable::cbrt(2.5 * constants.capillary_pull * radius * radius / constants.kn);
+  if (cohesion == Cohesion::sjkr)
+    return 2.5 * std::numbers::pi * constants.cohesion_energy_density * radius / constants.kn;
+  if (cohesion == Cohesion::liquid_bridge)
+    return portable::cbrt(2.5 * constants.capillary_pull * radius * radius / constants.kn);
+  const double unit = portable::cbrt(constants.adhesion * radius);
+  return 1.6 * unit * unit;
 }
 
 // Each spring and dashpot allows some largest scale c. For Hertz that is an overlap, which the energy of the

@@ -36,6 +36,8 @@ struct GranularSwitches {
   unsigned terms = 0;
   /// Whether any of them acts across a gap.
   bool has_reach = false;
+  /// Whether JKR gives the radius of a contact.
+  bool has_neck = false;
 
   friend constexpr bool operator==(const GranularSwitches&, const GranularSwitches&) = default;
 };

@@ -151,12 +151,13 @@ struct BondTerm : Term {
     Vectors moment = beam.bending * (now.bend + lag * rate.bend) +
                      (beam.twisting * (now.twist + lag * rate.twist)) * contact.normal;
     Vectors of_shear = (all(0.5) * length) * cross(shear, contact.normal);
-    contact.push = hn::IfThenZeroElse(bonded, contact.push);
-    contact.pull = hn::IfThenElse(bonded, beam.stretching * (now.stretch + lag * rate.stretch), contact.pull);
-    contact.shear = select(bonded, shear, contact.shear);
-    contact.torque_a = select(bonded, of_shear - moment, contact.torque_a);
-    contact.torque_b = select(bonded, of_shear + moment, contact.torque_b);
-    contact.holds = hn::Or(contact.holds, bonded);
+    contact.outcome.push = hn::IfThenZeroElse(bonded, contact.outcome.push);
+    contact.outcome.pull =
+        hn::IfThenElse(bonded, beam.stretching * (now.stretch + lag * rate.stretch), contact.outcome.pull);
+    contact.outcome.shear = select(bonded, shear, contact.outcome.shear);
+    contact.outcome.torque_a = select(bonded, of_shear - moment, contact.outcome.torque_a);
+    contact.outcome.torque_b = select(bonded, of_shear + moment, contact.outcome.torque_b);
+    contact.outcome.holds = hn::Or(contact.outcome.holds, bonded);
   }
 };
 

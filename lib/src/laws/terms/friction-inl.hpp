@@ -26,7 +26,7 @@ HWY_INLINE Mask may_slip(const Vectors& force, Doubles limit) {
 /// stretch is scaled by the fourth root of the earlier overlap over the present one, to keep that energy.
 /// This is Pade's form of the root, which undoes itself exactly when the overlap returns.
 HWY_INLINE Doubles stretch_of_same_energy(const GrainContact& contact) {
-  if (contact.has_neck) return contact.neck_carry;
+  if (contact.law.has_neck) return contact.outcome.neck_carry;
   if (!contact.law.hertz) return all(1);
   const Doubles now = contact.overlap;
   const Doubles earlier = hn::Max(now + all(contact.batch.dt) * contact.normal_speed, all(0));
@@ -42,7 +42,8 @@ HWY_INLINE Vectors stretched(const GrainContact& contact, const Vectors& before,
   // The new stretch comes halfway through the step, and so gets half of that scaling.
   Vectors spring = carried * before + (all(0.5 * contact.batch.dt) * (all(1) + carried)) * speed;
   Vectors flat = across(contact.normal, spring);
-  const Doubles stiffness_squared = contact.tangent_spring.stiffness * contact.tangent_spring.stiffness;
+  const Doubles stiffness_squared =
+      contact.outcome.tangent_spring.stiffness * contact.outcome.tangent_spring.stiffness;
   const Doubles flat_pull = stiffness_squared * dot(flat, flat);
   const Doubles wanted_pull = hn::Min(stiffness_squared * dot(spring, spring), limit * limit);
   return hn::IfThenElseZero(flat_pull > all(0), hn::Sqrt(wanted_pull / flat_pull)) * flat;
@@ -52,10 +53,10 @@ HWY_INLINE Vectors stretched(const GrainContact& contact, const Vectors& before,
 /// and a sliding contact is never pushed along. A contact that pulls has no friction.
 HWY_INLINE Vectors resist(const GrainContact& contact, HistoryLanes history, const Vectors& speed,
                           Doubles friction) {
-  const Doubles limit = friction * hn::Max(contact.push, all(0));
+  const Doubles limit = friction * hn::Max(contact.outcome.push, all(0));
   Vectors spring = history.vector();
   if (contact.batch.advances) history.set_vector(spring = stretched(contact, spring, speed, limit));
-  auto [stiffness, damping] = contact.tangent_spring;
+  auto [stiffness, damping] = contact.outcome.tangent_spring;
   Vectors holding = all(Vec3{}) - (stiffness * spring + damping * across(contact.normal, speed));
   if (hn::AllFalse(dd, may_slip(holding, limit))) return holding;
   const Doubles size = hn::Sqrt(dot(holding, holding));
@@ -65,10 +66,10 @@ HWY_INLINE Vectors resist(const GrainContact& contact, HistoryLanes history, con
 /// Only the sum slips, and the spring then takes whatever length gives that sum.
 HWY_INLINE Vectors resist_as_lammps(const GrainContact& contact, HistoryLanes history, const Vectors& speed,
                                     Doubles friction) {
-  const Doubles limit = friction * hn::Abs(contact.push);
+  const Doubles limit = friction * hn::Abs(contact.outcome.push);
   Vectors spring = history.vector();
   if (contact.batch.advances) spring = across(contact.normal, spring + all(contact.batch.dt) * speed);
-  auto [stiffness, damping] = contact.tangent_spring;
+  auto [stiffness, damping] = contact.outcome.tangent_spring;
   Vectors drag = damping * speed;
   Vectors holding = all(Vec3{}) - (stiffness * spring + drag);
   if (hn::AllFalse(dd, may_slip(holding, limit))) {

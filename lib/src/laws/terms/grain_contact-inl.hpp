@@ -17,8 +17,23 @@ struct SpringAndDashpot {
   Doubles stiffness, damping;
 };
 
+/// What the terms work out for a vector of contacts, and hand on to each other.
+struct GrainOutcome {
+  /// Under JKR: the radius of the contact, and the root of its earlier one over that.
+  Doubles neck = all(0), neck_carry = all(0);
+  /// Scaled to the size of each contact.
+  SpringAndDashpot normal_spring{all(0), all(0)}, tangent_spring{all(0), all(0)};
+  /// Along the normal. Friction goes by the push alone.
+  Doubles push = all(0), pull = all(0);
+  /// Across it, and about the centers.
+  Vectors shear = all(Vec3{}), torque_a = all(Vec3{}), torque_b = all(Vec3{});
+  /// Those that live on across a gap.
+  Mask holds = hn::FirstN(dd, 0);
+};
+
 /// A vector of contacts of a batch, on its way through the terms.
 struct GrainContact {
+  GrainOutcome& outcome;
   GranularSwitches law;
   const GranularModel& model;
   LawBatch& batch;
@@ -32,20 +47,6 @@ struct GrainContact {
   /// The first six GranularConstants.
   SpringAndDashpot normal_constants, tangent_constants;
   Doubles friction, rolling_friction;
-
-  // The terms set the rest.
-
-  /// Whether JKR has set the next two: the radius of the contact, and the root of its earlier one over that.
-  bool has_neck = false;
-  Doubles neck = all(0), neck_carry = all(0);
-  /// Scaled to the size of each contact.
-  SpringAndDashpot normal_spring{all(0), all(0)}, tangent_spring{all(0), all(0)};
-  /// Along the normal. Friction goes by the push alone.
-  Doubles push = all(0), pull = all(0);
-  /// Across it, and about the centers.
-  Vectors shear = all(Vec3{}), torque_a = all(Vec3{}), torque_b = all(Vec3{});
-  /// Those that live on across a gap.
-  Mask holds = hn::FirstN(dd, 0);
 
   template <class Columns, class Batch>
   HWY_INLINE auto operator[](Columns Batch::* columns) const {
@@ -63,8 +64,8 @@ struct GrainContact {
   }
 };
 
-HWY_INLINE GrainContact grain_contact(GranularSwitches law, const GranularModel& model, LawBatch& batch,
-                                      std::size_t first) {
+HWY_INLINE GrainContact grain_contact(GrainOutcome& so_far, GranularSwitches law, const GranularModel& model,
+                                      LawBatch& batch, std::size_t first) {
   Vectors normal = load(batch.normal, first);
   Vectors parting = law.corrected_friction ? load(batch.mid_step_normal, first) : normal;
   std::array<Doubles, 4> springs;
@@ -78,18 +79,19 @@ HWY_INLINE GrainContact grain_contact(GranularSwitches law, const GranularModel&
     springs = load_transposed(dd, [&](std::size_t lane) { return &constants(lane)->kn; });
     rest = load_transposed(dd, [&](std::size_t lane) { return &constants(lane)->normal_damping; });
   }
-  return {.law = law,
-          .model = model,
-          .batch = batch,
-          .first = first,
-          .normal = normal,
-          .parting = parting,
-          .overlap = hn::Max(load(batch.overlap, first), all(0)),
-          .normal_speed = dot(load(batch.velocity, first), parting),
-          .normal_constants = {springs[0], springs[2]},
-          .tangent_constants = {springs[1], springs[3]},
-          .friction = rest[2],
-          .rolling_friction = rest[3]};
+  return {so_far,
+          law,
+          model,
+          batch,
+          first,
+          normal,
+          parting,
+          hn::Max(load(batch.overlap, first), all(0)),
+          dot(load(batch.velocity, first), parting),
+          {springs[0], springs[2]},
+          {springs[1], springs[3]},
+          rest[2],
+          rest[3]};
 }
 
 /// What a term has unless it says otherwise. Each also has `is_used(model)`, `apply(contact, history)` and
@@ -99,6 +101,8 @@ struct Term {
 
   /// As ContactLaw::reach. A term that has any sets `holds`.
   static double reach(const GranularModel& /*model*/, double /*radius*/) { return 0; }
+  /// Runs on the whole batch before `apply`, for work that is a long chain.
+  static void prepare(GrainContact& /*contact*/) {}
 };
 
 }  // namespace carom::laws::HWY_NAMESPACE

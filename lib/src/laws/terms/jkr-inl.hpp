@@ -26,18 +26,24 @@ struct Jkr : Term {
     return 1.001 * kSnapGap * adhesion * portable::cbrt(adhesion * radius);
   }
 
+  /// Leaves the inverse of the unit in place of the neck.
+  static HWY_INLINE void prepare(GrainContact& contact) {
+    contact.outcome.neck = inverse_cube_root(contact.constant(&GranularConstants::adhesion) *
+                                             contact[&LawBatch::reduced_radius]);
+  }
+
   static HWY_INLINE void apply(GrainContact& contact, HistoryLanes history) {
     const Doubles adhesion = contact.constant(&GranularConstants::adhesion);
     const Doubles radius = contact[&LawBatch::reduced_radius];
     const Doubles cube = adhesion * radius;
-    const Doubles per_unit = inverse_cube_root(cube);
+    const Doubles per_unit = contact.outcome.neck;
     const Doubles above_snap =
         contact[&LawBatch::overlap] * radius * squared(squared(per_unit)) + all(kSnapGap);
     const Doubles earlier = history.number();
     // Adhesion that is lost in the rounding of Hertz's force counts as none.
     const Mask adheres = hn::And(cube > all(0), above_snap < all(1e60));
-    contact.holds = hn::And(adheres, hn::And(earlier > all(0), above_snap > all(0)));
-    const Mask acts = hn::Or(contact.holds, contact.touches());
+    contact.outcome.holds = hn::And(adheres, hn::And(earlier > all(0), above_snap > all(0)));
+    const Mask acts = hn::Or(contact.outcome.holds, contact.touches());
 
     const Doubles u = neck_at(hn::Max(above_snap, all(1e-60)));
     const Doubles u_cubed = u * u * u;
@@ -51,12 +57,11 @@ struct Jkr : Term {
       neck = hn::IfThenElse(adheres, neck, hn::Sqrt(radius * contact.overlap));
       push = hn::IfThenElse(adheres, push, contact.normal_constants.stiffness * neck * contact.overlap);
     }
-    contact.has_neck = true;
-    contact.neck = hn::IfThenElseZero(acts, neck);
-    contact.neck_carry = hn::IfThenElseZero(contact.neck > all(0), hn::Sqrt(earlier / neck));
-    contact.push = push;
-    contact.pull = all(1.5) * unit_force;
-    history.set_number(contact.neck);
+    contact.outcome.neck = hn::IfThenElseZero(acts, neck);
+    contact.outcome.neck_carry = hn::IfThenElseZero(contact.outcome.neck > all(0), hn::Sqrt(earlier / neck));
+    contact.outcome.push = push;
+    contact.outcome.pull = all(1.5) * unit_force;
+    history.set_number(contact.outcome.neck);
   }
 
   /// It is zero for balls that are apart, so a neck loses energy both as it forms and as it snaps.

@@ -26,13 +26,14 @@ struct LiquidBridge : Term {
   static HWY_INLINE void apply(GrainContact& contact, HistoryLanes history) {
     const Doubles radius = contact[&LawBatch::reduced_radius];
     const Doubles gap = contact.overlap - contact[&LawBatch::overlap];
-    contact.holds =
+    contact.outcome.holds =
         hn::And(history.number() > all(0), gap < contact.constant(&GranularConstants::rupture_gap));
-    history.set_number(hn::IfThenElseZero(hn::Or(contact.holds, contact.touches()), all(1)));
+    history.set_number(hn::IfThenElseZero(hn::Or(contact.outcome.holds, contact.touches()), all(1)));
     const Doubles s = hn::IfThenElseZero(
-        contact.holds, gap * hn::Sqrt(all(2) * radius / contact.constant(&GranularConstants::bridge_volume)));
-    contact.pull = contact.constant(&GranularConstants::capillary_pull) * radius /
-                   ((all(kSquare) * s + all(kLinear)) * s + all(1));
+        contact.outcome.holds,
+        gap * hn::Sqrt(all(2) * radius / contact.constant(&GranularConstants::bridge_volume)));
+    contact.outcome.pull = contact.constant(&GranularConstants::capillary_pull) * radius /
+                           ((all(kSquare) * s + all(kLinear)) * s + all(1));
   }
 
   /// Minus the work of pulling it apart.

@@ -23,13 +23,13 @@ struct NormalForce : Term {
       return SpringAndDashpot{
           stiffness, given.damping * (contact.law.from_materials ? hn::Sqrt(mass * stiffness) : mass * c)};
     };
-    contact.normal_spring = scaled(contact.normal_constants);
-    contact.tangent_spring = scaled(contact.tangent_constants);
+    contact.outcome.normal_spring = scaled(contact.normal_constants);
+    contact.outcome.tangent_spring = scaled(contact.tangent_constants);
     const Doubles damping =
-        contact.law.from_materials ? damping_for_step(contact) : contact.normal_spring.damping;
-    const Doubles elastic =
-        contact.has_neck ? contact.push : contact.normal_spring.stiffness * contact.overlap;
-    contact.push = elastic - damping * contact.normal_speed;
+        contact.law.from_materials ? damping_for_step(contact) : contact.outcome.normal_spring.damping;
+    const Doubles elastic = contact.law.has_neck ? contact.outcome.push
+                                                 : contact.outcome.normal_spring.stiffness * contact.overlap;
+    contact.outcome.push = elastic - damping * contact.normal_speed;
   }
 
   static void add_energy(const GranularModel& model, GrainEnergy& contact) {
@@ -41,7 +41,7 @@ struct NormalForce : Term {
  private:
   static HWY_INLINE Doubles scale_of(const GrainContact& contact) {
     const Doubles radius = contact[&LawBatch::reduced_radius];
-    if (contact.has_neck) return contact.neck;
+    if (contact.law.has_neck) return contact.outcome.neck;
     if (contact.law.hertz) return hn::Sqrt(radius * contact.overlap);
     return contact.law.from_materials ? radius * all(GranularModel::kHookeContactRadius) : all(1);
   }
@@ -50,7 +50,7 @@ struct NormalForce : Term {
   /// restitution of 0.1 several percent. Both corrections vanish with the step.
   static HWY_INLINE Doubles damping_for_step(const GrainContact& contact) {
     const double dt = contact.batch.dt;
-    const Doubles given = contact.normal_spring.damping;
+    const Doubles given = contact.outcome.normal_spring.damping;
     // The dashpot sees the velocity of half a step ago, which is too fast.
     const Doubles damping = given / (all(1) + given * all(0.25 * dt) / contact[&LawBatch::reduced_mass]);
     // A contact begins and ends between steps. These weights on its first two and last two add up to the time
@@ -60,7 +60,7 @@ struct NormalForce : Term {
         hn::IfThenElse(contact.overlap < all(2) * travel, contact.overlap / travel, all(2));
     const Doubles weighted = damping * hn::Min(all(1.5) * steps_deep, all(2) - all(0.5) * steps_deep);
     // A neck does not end where the overlap does.
-    return contact.has_neck ? hn::IfThenElse(contact.holds, damping, weighted) : weighted;
+    return contact.law.has_neck ? hn::IfThenElse(contact.outcome.holds, damping, weighted) : weighted;
   }
 };
 

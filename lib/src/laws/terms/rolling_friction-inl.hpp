@@ -23,8 +23,8 @@ struct RollingFriction : Term {
     Vectors speed = radius * cross(contact[&LawBatch::spin_a] - contact[&LawBatch::spin_b], contact.parting);
     Vectors couple =
         radius * cross(contact.normal, resist(contact, history, speed, contact.rolling_friction));
-    contact.torque_a = contact.torque_a + couple;
-    contact.torque_b = contact.torque_b - couple;
+    contact.outcome.torque_a = contact.outcome.torque_a + couple;
+    contact.outcome.torque_b = contact.outcome.torque_b - couple;
   }
 
   static void add_energy(const GranularModel& /*model*/, GrainEnergy& contact) {

@@ -25,8 +25,9 @@ struct SimplifiedJkr : Term {
     const Doubles cap = hn::IfThenElse(
         other > all(0), overlap * (other - all(0.5) * overlap) / ((radius + other) - overlap), overlap);
     const Doubles square = cap * (all(2) * radius - cap);
-    contact.pull = all(std::numbers::pi) * contact.constant(&GranularConstants::cohesion_energy_density) *
-                   hn::IfThenElseZero(square > all(0), square);
+    contact.outcome.pull = all(std::numbers::pi) *
+                           contact.constant(&GranularConstants::cohesion_energy_density) *
+                           hn::IfThenElseZero(square > all(0), square);
   }
 
   /// That pull works on the volume that the two have in common.

@@ -27,12 +27,12 @@ struct SlidingFriction : Term {
     Vectors rim = lever_a * contact[&LawBatch::spin_a] + lever_b * contact[&LawBatch::spin_b];
     Vectors slip =
         contact[&LawBatch::velocity] - contact.normal_speed * contact.parting - cross(rim, contact.parting);
-    contact.shear = contact.law.corrected_friction
-                        ? resist(contact, history, slip, contact.friction)
-                        : resist_as_lammps(contact, history, slip, contact.friction);
-    Vectors twist = cross(contact.shear, contact.normal);
-    contact.torque_a = lever_a * twist;
-    contact.torque_b = lever_b * twist;
+    contact.outcome.shear = contact.law.corrected_friction
+                                ? resist(contact, history, slip, contact.friction)
+                                : resist_as_lammps(contact, history, slip, contact.friction);
+    Vectors twist = cross(contact.outcome.shear, contact.normal);
+    contact.outcome.torque_a = lever_a * twist;
+    contact.outcome.torque_b = lever_b * twist;
   }
 
   static void add_energy(const GranularModel& model, GrainEnergy& contact) {

@@ -24,8 +24,8 @@ struct TwistingFriction : Term {
     const Doubles speed =
         radius * dot(contact[&LawBatch::spin_a] - contact[&LawBatch::spin_b], contact.parting);
     const Doubles limit =
-        contact.constant(&GranularConstants::twisting_friction) * hn::Max(contact.push, all(0));
-    auto [stiffness, damping] = contact.tangent_spring;
+        contact.constant(&GranularConstants::twisting_friction) * hn::Max(contact.outcome.push, all(0));
+    auto [stiffness, damping] = contact.outcome.tangent_spring;
     Doubles spring = history.number();
     if (contact.batch.advances) {
       const Doubles carried = stretch_of_same_energy(contact);
@@ -33,8 +33,8 @@ struct TwistingFriction : Term {
       history.set_number(spring = within(spring, hn::IfThenElseZero(stiffness > all(0), limit / stiffness)));
     }
     Vectors couple = (radius * within(stiffness * spring + damping * speed, limit)) * contact.normal;
-    contact.torque_a = contact.torque_a - couple;
-    contact.torque_b = contact.torque_b + couple;
+    contact.outcome.torque_a = contact.outcome.torque_a - couple;
+    contact.outcome.torque_b = contact.outcome.torque_b + couple;
   }
 
   static void add_energy(const GranularModel& /*model*/, GrainEnergy& contact) {

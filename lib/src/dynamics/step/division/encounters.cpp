@@ -21,8 +21,10 @@ Need Encounters::of_pair(const Mover& a, const Mover& b, Vec3 offset) const {
   if (a.id == b.id || !(radii > 0) || (of_a.frozen != 0 && of_b.frozen != 0)) return {};
   const Vec3 velocity = of_b.velocity - of_a.velocity;
   const double acceleration = (a.push + b.push) + (of_a.frozen != of_b.frozen ? gravity_ : 0);
-  const double across =
-      setup_.reach > 0 ? radii + setup_.law->reach(std::max(a.sphere.radius, b.sphere.radius)) : radii;
+  // The law's reach may be slow to work out, and cannot matter to balls that touch.
+  const double across = setup_.reach > 0 && dot(offset, offset) >= radii * radii
+                            ? radii + setup_.law->reach(std::max(a.sphere.radius, b.sphere.radius))
+                            : radii;
   const auto meets = [&](double length) {
     const double reach = across + 0.5 * acceleration * length * length;
     return least_square_along(offset, length * velocity) < reach * reach;
