@@ -53,8 +53,10 @@ def main() -> None:
         elif part == "validation":
             with tempfile.TemporaryDirectory() as scratch:
                 studies = validation.studies(Command(program, Path(scratch)))
-                errors = single_contacts.measure(arguments.build / "bin/mechanics_tests", Path(scratch))
-            rewrite(arguments.docs / "validation.md", "single_contacts", errors)
+                for name, suites in single_contacts.TABLES.items():
+                    tests = program.with_name("mechanics_tests")
+                    errors = single_contacts.measure(tests, Path(scratch), suites)
+                    rewrite(arguments.docs / "validation.md", name, errors)
             save(validation.draw(studies), arguments.docs / "figures/validation.svg")
             for name, study in studies.items():
                 rewrite(arguments.docs / "validation.md", name, study.text)

@@ -14,11 +14,18 @@ def errors_in(test: dict[str, str]) -> str:
     return ", ".join(f"{key.replace('_', ' ')} {100 * error:.2f}%" for key, error in errors.items())
 
 
-def measure(program: Path, scratch: Path) -> str:
+def measure(program: Path, scratch: Path, suites: list[str]) -> str:
     report = scratch / "single_contacts.json"
-    subprocess.check_output(
-        [program.resolve(), "--gtest_filter=ChungAndOoi.*", f"--gtest_output=json:{report}"])
-    tests = json.loads(report.read_text())["testsuites"][0]["testsuite"]
+    chosen = ":".join(f"{suite}.*" for suite in suites)
+    subprocess.check_output([program.resolve(), f"--gtest_filter={chosen}", f"--gtest_output=json:{report}"])
+    tests = [test for suite in json.loads(report.read_text())["testsuites"] for test in suite["testsuite"]]
     return table(["test", "errors"], [
-        [f"{number}. " + re.sub("(?<!^)(?=[A-Z])", " ", test["name"]).capitalize(), errors_in(test)]
-        for number, test in enumerate(tests, 1)])
+        [f"{number}. " + sentence_of(test["name"]), errors_in(test)]
+        for number, test in enumerate(filter(errors_in, tests), 1)])
+
+
+def sentence_of(name: str) -> str:
+    return re.sub("jkr", "JKR", re.sub("(?<!^)(?=[A-Z])", " ", name).capitalize(), flags=re.IGNORECASE)
+
+
+TABLES = {"single_contacts": ["ChungAndOoi"], "further_terms": ["Sticking", "BondedChain", "InAFluid"]}

@@ -35,9 +35,12 @@ def read_rows(path: Path) -> Rows:
         return [{key: float(value or "nan") for key, value in row.items()} for row in csv.DictReader(file)]
 
 
-def run(command: Command, example: str, **changes: float) -> tuple[Rows, Rows]:
+def run(command: Command, example: str, surface_energy: float = 0, **changes: float) -> tuple[Rows, Rows]:
     """The log and the last state of an example, with other values for some of its keys."""
     text = (EXAMPLES / f"{example}.toml").read_text()
+    if surface_energy > 0:
+        text = text.replace("[contact]", '[contact]\ncohesion = "jkr"')
+        text = text.replace("[[material]]", f"[[material]]\nsurface_energy = {surface_energy}")
     for key, value in changes.items():
         text, count = re.subn(rf"\b{key} = [-\d.e]+", f"{key} = {value}", text)
         if count != 1:
@@ -103,16 +106,25 @@ def heap(command: Command) -> Study:
     return Study(frictions, angles, None, table(["`rolling_friction`", "degrees"], rows))
 
 
+def sticky_heap(command: Command) -> Study:
+    energies = [0, 0.05, 0.1, 0.2]
+    angles = [angle_of_repose(run(command, "heap", value, rolling_friction=0.05)[1]) for value in energies]
+    rows = [[f"{value:g}", f"{angle:.1f}"] for value, angle in zip(energies, angles)]
+    return Study(energies, angles, None, table(["`surface_energy`, J/m^2", "degrees"], rows))
+
+
 def studies(command: Command) -> dict[str, Study]:
-    return {"beverloo": beverloo(command), "janssen": janssen(command), "heap": heap(command)}
+    return {"beverloo": beverloo(command), "janssen": janssen(command), "heap": heap(command),
+            "sticky_heap": sticky_heap(command)}
 
 
 def draw(results: dict[str, Study]) -> Any:
     labels = [("Hopper", "opening, in grains", "discharge, kg/s", "Beverloo"),
               ("Silo", "mass in the silo, kg", "mass that the floor carries, kg", "Janssen"),
-              ("Heap", "rolling friction", "angle of repose, degrees", "")]
-    figure, axes = panels(1, 3)
-    for plot, study, (title, x_label, y_label, law) in zip(axes[0], results.values(), labels):
+              ("Heap", "rolling friction", "angle of repose, degrees", ""),
+              ("Cohesive heap", "surface energy, J/m²", "angle of repose, degrees", "")]
+    figure, axes = panels(2, 2)
+    for plot, study, (title, x_label, y_label, law) in zip(axes.flat, results.values(), labels):
         if study.law:
             fine = [study.x[0] + (study.x[-1] - study.x[0]) * k / 50 for k in range(51)]
             plot.plot(fine, [study.law(x) for x in fine], color=GRAY, label=f"{law}, fitted")
