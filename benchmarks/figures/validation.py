@@ -107,7 +107,7 @@ def heap(command: Command) -> Study:
 
 
 def sticky_heap(command: Command) -> Study:
-    energies = [0, 0.05, 0.1, 0.2]
+    energies = [0, 0.3, 0.6]
     angles = [angle_of_repose(run(command, "heap", value, rolling_friction=0.05)[1]) for value in energies]
     rows = [[f"{value:g}", f"{angle:.1f}"] for value, angle in zip(energies, angles)]
     return Study(energies, angles, None, table(["`surface_energy`, J/m^2", "degrees"], rows))

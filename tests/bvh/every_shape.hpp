@@ -13,7 +13,7 @@ namespace carom::test {
 
 inline BallView shapes_in(const std::vector<Sphere>& balls) { return view_of(balls); }
 template <class Shape>
-const std::vector<Shape>& shapes_in(const std::vector<Shape>& shapes) {
+std::span<const Shape> shapes_in(const std::vector<Shape>& shapes) {
   return shapes;
 }
 
@@ -59,7 +59,7 @@ struct EveryShape {
     std::vector<NearBall> near;
     for (const auto& [id, distance] : least)
       if (distance <= within) near.push_back({id, distance});
-    std::ranges::stable_sort(near, {}, &NearBall::distance);
+    std::ranges::sort(near, {}, [](const NearBall& ball) { return std::pair(ball.distance, ball.id); });
     near.resize(std::min(count, near.size()));
     return near;
   }

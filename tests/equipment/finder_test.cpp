@@ -28,6 +28,24 @@ std::vector<Wall> many_walls(Scatter& random, std::size_t count) {
   return walls;
 }
 
+/// Each ball, wall and part within reach of each other.
+std::set<std::array<std::size_t, 3>> near_every_part(const std::vector<walls::MovingWall>& moving,
+                                                     const PeriodicCell& cell,
+                                                     const std::vector<Sphere>& balls, double reach) {
+  std::set<std::array<std::size_t, 3>> near;
+  for (std::size_t ball = 0; ball < balls.size(); ++ball) {
+    for (std::size_t number = 0; number < moving.size(); ++number) {
+      const walls::MovingWall& wall = moving[number];
+      walls::for_each_image(wall, cell, balls[ball].center, reach, [&](Vec3 image) {
+        for (std::uint32_t part = 0; part < wall.parts().size(); ++part)
+          if (wall.parts().closest_point(part, wall.point_home(image)).distance < reach)
+            near.insert({ball, number, part});
+      });
+    }
+  }
+  return near;
+}
+
 TEST(WallFinder, ListsWhatLookingAtEveryPartDoes) {
   constexpr double kSkin = 0.3;
   Scatter random(1);
@@ -44,17 +62,7 @@ TEST(WallFinder, ListsWhatLookingAtEveryPartDoes) {
           corner =
               moving[random.below(count)].point_out(middle(moving[random.below(count)].parts().bounds()));
       }
-      std::set<std::array<std::size_t, 3>> expected;
-      for (std::size_t ball = 0; ball < balls.size(); ++ball) {
-        for (std::size_t number = 0; number < count; ++number) {
-          const walls::MovingWall& wall = moving[number];
-          walls::for_each_image(wall, cell, balls[ball].center, 0.6 + kSkin, [&](Vec3 image) {
-            for (std::uint32_t part = 0; part < wall.parts().size(); ++part)
-              if (wall.parts().closest_point(part, wall.point_home(image)).distance < 0.6 + kSkin)
-                expected.insert({ball, number, part});
-          });
-        }
-      }
+      const auto expected = near_every_part(moving, cell, balls, 0.6 + kSkin);
       walls::WallFinder finder(cell);
       finder.find(moving, balls, std::array{RowRange{0, 1600}}, 0, kSkin, parallel::Team());
       std::set<std::array<std::size_t, 3>> found;

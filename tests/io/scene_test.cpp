@@ -144,6 +144,19 @@ TEST(Scene, NamesTheLineAndKeyOfEachMistake) {
   }
 }
 
+TEST(Scene, NotesWhatItIsUnlikelyToMean) {
+  const io::Scene scene = read_scene_text(R"(
+      world = {dt = 1e-6, duration = 1}
+      contact = {law = "hertz", cohesion = "liquid_bridge"}
+      material = [{youngs_modulus = 1e6, surface_tension = 0.07, bridge_volume = 0.05}, {type = 2, youngs_modulus = 2e11}]
+      bonds = [{gap = 0.1, start = 2, youngs_modulus = 1, tensile_strength = 1, shear_strength = 1}]
+      fluid.density = 1000
+      fill = [{count = 1, radius = 1e-3, box = {min = [0, 0, 0], max = [1, 1, 1]}}])");
+  const std::array slips{"type = 2", "bridge_volume", "gap of 0.1", "start at 2", "density of 1"};
+  ASSERT_EQ(scene.notes.size(), slips.size());
+  for (std::size_t k = 0; k < slips.size(); ++k) EXPECT_TRUE(contains(scene.notes[k], slips[k]));
+}
+
 TEST(Scene, ShortensASuggestedStepToEndAtItsDuration) {
   for (const double duration : {40.0, 60.0, 300.0, 1234.5}) {
     const io::Scene scene =

@@ -150,6 +150,31 @@ TEST_F(BondedChain, BondsAreMadeByTypesListsAndTimes) {
   EXPECT_TRUE(world.take_breaks().empty());
 }
 
+TEST_F(BondedChain, AMovePastItsStrengthEndsABondHoweverFarTheWorldLooks) {
+  for (const bool records : {false, true}) {
+    Scene scene = chain(1, 1e4);
+    scene.options.record_events = records;
+    World world = scene.world();
+    EXPECT_EQ(world.bond(), 1U);
+    world.step();
+    world.set_center(1, {1.1, 0, 0});
+    world.set_center(1, {1.001, 0, 0});
+    world.step();
+    EXPECT_EQ(world.bond_count(), 0U);
+    EXPECT_EQ(world.balls().vx[1], 0);
+  }
+}
+
+TEST_F(BondedChain, AWorldWithANarrowerGapRefusesItsState) {
+  Scene scene = chain(1);
+  World narrow(scene.options);
+  scene.options.bonds[0].gap = 0.5;
+  scene.balls[1].center.x = 1.4;
+  World wide = scene.world();
+  wide.step();
+  EXPECT_NE(error_message([&] { narrow.restore(wide.state()); }).find("so wide a gap"), std::string::npos);
+}
+
 TEST_F(BondedChain, BondsThatJoinNothingAreAnErrorUntilTheyCan) {
   Scene scene = chain(1);
   scene.balls.pop_back();

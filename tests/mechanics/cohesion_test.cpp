@@ -139,6 +139,30 @@ TEST_F(Sticking, TwistingFrictionBrakesATopAtItsRateAndStopsIt) {
   }
 }
 
+TEST(ContactAngles, MixByTheirMean) {
+  Scene scene = meeting(Partner::plane, Cohesion::liquid_bridge,
+                        {.surface_tension = 0.07, .bridge_volume = 1e-3, .contact_angle = 0}, 0, 1e12);
+  scene.options.materials.push_back({.type = 2, .youngs_modulus = kModulus, .contact_angle = 1});
+  scene.options.walls[0].type = 2;
+  double widest = 0;
+  pull_apart(scene, 1e-3, 1e-4, [&](double gap, double /*pull*/) { widest = gap; });
+  EXPECT_NEAR(widest, 0.125, 2e-4);
+}
+
+TEST(Reach, AMovePastTheRuptureEndsABridgeWithoutALook) {
+  Scene scene =
+      meeting(Partner::ball, Cohesion::liquid_bridge, {.surface_tension = 1, .bridge_volume = 1e-3}, 1e-3, 1);
+  scene.options.materials.push_back(
+      {.type = 2, .youngs_modulus = 1, .surface_tension = 1, .bridge_volume = 1});
+  World world = scene.world();
+  world.step();
+  world.set_center(0, {0, 0, 1.05});
+  EXPECT_EQ(world.contact_count(), 1U);
+  world.set_center(0, {0, 0, 1.15});
+  world.set_center(0, {0, 0, 1.05});
+  EXPECT_EQ(world.contact_count(), 0U);
+}
+
 TEST(Reach, ChangesNoPushInACrease) {
   Scene scene = meeting(Partner::plane, Cohesion::none, {.restitution = 0.5, .friction = 0.3}, 0, 1);
   scene.options.gravity = {3, 0, -10};

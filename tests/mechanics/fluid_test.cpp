@@ -27,6 +27,21 @@ TEST_F(InAFluid, ABallSinksAtItsTerminalSpeedUnderAnyLawAndStep) {
   }
 }
 
+TEST_F(InAFluid, AFineGrainFollowsTheFlowWhileOthersDivideTheSteps) {
+  for (const Law& law : {Law(Impulse{}), Law(Hooke{.kn = 1e6})}) {
+    const Scene scene{{.dt = 0.01, .law = law, .fluid = {.viscosity = 1e-3, .velocity = {0.01, 0, 0}}},
+                      {{.center = {0, 5, 0}, .radius = 1e-6, .mass = 1e-14},
+                       {{}, 0.5, {50, 0, 0}, {}, 1},
+                       {{1.2, 0, 0}, 0.5, {}, {}, 1}}};
+    World world = scene.world();
+    for (int step = 1; step <= 6; ++step) {
+      world.step();
+      EXPECT_NEAR(world.balls().x[0], 1e-4 * step, 0.5e-4);
+    }
+    EXPECT_GT(world.stats().divided_steps, 0U);
+  }
+}
+
 TEST_F(InAFluid, SpeedAndSpinDecayAtTheirRates) {
   Scene scene{{.dt = 1e-4, .law = Hooke{.kn = 1}, .fluid = {.viscosity = 0.1}},
               {{{}, 0.5, {1, 0, 0}, {0, 0, 1}, 1}}};

@@ -119,3 +119,18 @@ class ChangedScenes(CommandTest):
         self.stage(0.1, FLOOR, LID, FILL, options="--log run.csv")
         self.write("s.toml", WORLD.format(0.2) + LID + FLOOR)
         self.assert_refused("run s.toml --resume run.h5 --log run.csv", "numbers its walls")
+
+    def test_bonds_outlast_a_narrower_gap_and_keep_their_order(self):
+        def write_scene(steps, *kinds):
+            beam = "[[bonds]]\nyoungs_modulus = 99\ntensile_strength = 1\nshear_strength = 1\n"
+            bonds = "".join(f"{beam}{kind}\n" for kind in kinds)
+            self.write("s.toml", f'balls.file = "b.csv"\nworld = {{dt = 1e-3, steps = {steps}}}\n'
+                                 'contact = {law = "hooke", kn = 99}\n' + bonds)
+
+        self.write("b.csv", "x,y,z,r\n0,0,0,0.5\n1.08,0,0,0.5\n")
+        write_scene(5, "gap = 0.1", "start = 9")
+        self.report("run s.toml --checkpoint run.h5")
+        write_scene(9, "gap = 0", "start = 9")
+        self.assertEqual(self.report("run s.toml --resume run.h5")["bonds"], 1)
+        write_scene(9, "start = 9", "gap = 0.1")
+        self.assert_refused("run s.toml --resume run.h5", "in its order")

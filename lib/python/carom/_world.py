@@ -85,9 +85,10 @@ class World:
         return self
 
     @classmethod
-    def from_scene(cls, path: Path, *, threads: int = 0) -> "World":
+    def from_scene(cls, path: Path, *, threads: int = 0, record_events: bool = False) -> "World":
         """The world of a .toml scene, at step 0. The notes of its readers become warnings."""
-        world, last_step, notes = _core.start_scene(os.fsencode(path), whole(threads, "threads", 31))
+        world, last_step, notes = _core.start_scene(os.fsencode(path), whole(threads, "threads", 31),
+                                                    bool(record_events))
         warn_of(notes)
         return cls.__new__(cls)._adopt(world, last_step)
 

@@ -59,7 +59,7 @@ void check_ids(std::span<const Id> ids, std::size_t shapes, const parallel::Team
     throw Error("the id " + std::to_string(*repeated) + " is there twice");
 }
 
-const BvhOptions& checked(const BvhOptions& options) {
+BvhOptions checked(const BvhOptions& options) {
   check_length("margin", options.margin);
   check_threads(options.threads);
   return options;

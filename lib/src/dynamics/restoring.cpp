@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <string>
+#include <unordered_map>
 #include <utility>
 
 #include "carom/error.hpp"
@@ -82,6 +83,27 @@ void take_half_steps(std::span<const HalfStep> half_steps, BallStore& balls) {
     if (balls.motion[slot].frozen != 0) continue;
     balls.half_step[slot].velocity = found->velocity;
     balls.half_step[slot].spin = found->spin;
+  }
+}
+
+/// A bond beyond the gap of its kind would be out of reach, and so be lost.
+void check_bonds(const State& state, const std::vector<Bonds>& kinds) {
+  const ContactTable table = ContactTable::of(state);
+  const ContactTable::Column* const kind = table.find(laws::Beams::kHistory[laws::Beams::kKind].name, 1);
+  const ContactTable::Column* const length = table.find(laws::Beams::kHistory[laws::Beams::kLength].name, 1);
+  if (kind == nullptr || length == nullptr) return;
+  std::unordered_map<Id, double> radius;
+  for (std::size_t row = 0; row < std::min(state.balls.id.size(), state.balls.radius.size()); ++row)
+    radius[state.balls.id[row]] = state.balls.radius[row];
+  for (std::size_t k = 0; k < table.keys.size(); ++k) {
+    const double number = kind->numbers[k];
+    if (number == 0) continue;
+    const double radii = radius[table.keys[k].a] + radius[table.keys[k].b];
+    if (!(number >= 1 && number <= static_cast<double>(kinds.size())) ||
+        length->numbers[k] - radii >
+            kinds[static_cast<std::size_t>(number) - 1].gap + laws::Beams::kGapRounding * radii)
+      throw Error("contact " + std::to_string(k) +
+                  " is a bond, and this world has no kind in its place with so wide a gap");
   }
 }
 
@@ -219,6 +241,7 @@ void restore(const State& state, Engine& engine) {
     throw Error("contact " + std::to_string(twice + 1 - state.contacts.begin()) +
                 " is out of order, or repeated");
   Restorer restorer(state, engine.setup(), state.balls.size());
+  if (!engine.setup().beams.empty()) check_bonds(state, engine.setup().options.bonds);
   StatePiece whole{.contacts = ContactTable::of(state)};
   whole.balls = state.balls;
   whole.external_forces = state.external_forces;

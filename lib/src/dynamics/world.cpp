@@ -88,13 +88,13 @@ void World::set_spin(std::span<const Id> ids, const Vec3Rows& spins) {
 std::uint64_t World::bond(std::size_t kind) {
   const StandardFloatMode mode;
   engine_->check_idle();
-  return engine_->bond(kind);
+  return engine_->bond(kind).made;
 }
 
 std::uint64_t World::bond(std::size_t kind, std::span<const std::array<Id, 2>> pairs) {
   const StandardFloatMode mode;
   engine_->check_idle();
-  return engine_->bond(kind, pairs);
+  return engine_->bond(kind, pairs).made;
 }
 
 void World::set_coupling(Coupling coupling) { engine_->set_coupling(std::move(coupling)); }

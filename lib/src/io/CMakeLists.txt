@@ -64,6 +64,7 @@ target_sources(
   scene/scene_parts.cpp
   scene/scene_table.cpp
   scene/schedule.cpp
+  scene/likely_slips.cpp
   scene/world_maker.cpp)
 
 # One unit, so that library headers are parsed once and the readers' inner loops are inlined.

@@ -94,6 +94,7 @@ class UsersLaw final : public ForceLaw {
   double half_period(double mass, double radius) const {
     const double stiffness = law_->stiffness(radius);
     check_length("the custom law's stiffness", stiffness);
+    if (stiffness == 0 && radius > 0) throw Error("the custom law's stiffness is 0; it must be positive");
     return std::numbers::pi * std::sqrt(mass / stiffness);
   }
 
@@ -113,6 +114,10 @@ std::unique_ptr<ContactLaw> make_custom_law(const WorldOptions& options, const M
   const auto* const usual = std::get_if<Impulse>(&options.law);
   if (usual == nullptr || usual->restitution != Impulse().restitution || usual->friction != 0)
     throw Error("law is given, and so is custom_law; give one or the other");
+  materials.refuse(
+      {"youngs_modulus", "restitution", "friction", "rolling_friction", "twisting_friction", "surface_energy",
+       "cohesion_energy_density", "surface_tension", "bridge_volume", "contact_angle"},
+      "a built-in law; a custom law keeps its own constants");
   return std::make_unique<UsersLaw>(options.custom_law, materials);
 }
 

@@ -100,6 +100,7 @@ Mixture Materials::mix(std::size_t a, std::size_t b) const {
     const auto [low, high] = std::minmax(both[0].*constant, both[1].*constant);
     return high == kUnstated ? usual : low == kUnstated ? high : std::sqrt(low * high);
   };
+  const auto [sharper, blunter] = std::minmax(both[0].contact_angle, both[1].contact_angle);
   return {.effective_modulus = in_series(
               [](const Material& m) { return (1 - m.poissons_ratio * m.poissons_ratio) / m.youngs_modulus; }),
           .effective_shear_modulus = in_series([](const Material& m) {
@@ -113,7 +114,7 @@ Mixture Materials::mix(std::size_t a, std::size_t b) const {
           .cohesion_energy_density = mean(&Material::cohesion_energy_density),
           .surface_tension = mean(&Material::surface_tension),
           .bridge_volume = mean(&Material::bridge_volume),
-          .contact_angle = mean(&Material::contact_angle, 0)};
+          .contact_angle = sharper == kUnstated ? std::max(blunter, 0.0) : 0.5 * (sharper + blunter)};
 }
 
 }  // namespace carom::laws

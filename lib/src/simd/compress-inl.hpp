@@ -28,9 +28,9 @@ HWY_INLINE std::size_t store_chosen(hn::Vec<IndexTag> values, hn::Mask<IndexTag>
   return hn::CountTrue(d, chosen);
 #else
   // Highway 1.0's Compress copies its table to the stack at every call on these targets.
-  constexpr std::size_t kLanes = hn::MaxLanes(d);
+  constexpr std::size_t kIndices = hn::MaxLanes(d);
   alignas(64) static constexpr auto kLanesOfMask = [] {
-    std::array<std::array<std::int32_t, kLanes>, 1U << kLanes> table{};
+    std::array<std::array<std::int32_t, kIndices>, 1U << kIndices> table{};
     for (unsigned mask = 0; mask < table.size(); ++mask) {
       std::size_t count = 0;
       for (unsigned rest = mask; rest != 0; rest &= rest - 1) table[mask][count++] = std::countr_zero(rest);

@@ -12,10 +12,10 @@ std::vector<Warning> warnings(const Snapshot& world) {
   std::vector<Warning> found;
   if (const double overlap = deepest_overlap_in_steps(world);
       world.setup.force_law != nullptr && overlap > kDeepestSoundOverlap) {
-    found.push_back({Warning::Kind::deep_overlap, "grains have overlapped by " +
-                                                      to_text(std::round(100 * overlap)) +
-                                                      "% of their radius, far past where the law holds; make "
-                                                      "them stiffer, or start with less overlap"});
+    found.push_back(
+        {Warning::Kind::deep_overlap, "grains have overlapped by " + to_text(std::round(100 * overlap)) +
+                                          "% of their radius, far past where the law holds; make "
+                                          "them stiffer or less cohesive, or start with less overlap"});
   }
   for (std::size_t k = 0; k < world.state.pours.size(); ++k) {
     const PourSource& source = world.sources[k];

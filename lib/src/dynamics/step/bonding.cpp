@@ -74,16 +74,17 @@ class BondRule {
   IdList listed_;
 };
 
-/// Returns how many the patch owns. A pair that joins two patches is bonded alike in both.
-std::uint64_t bond_in(Patch& patch, const BondRule& rule, std::size_t kind, const Setup& setup,
-                      BallStore& balls) {
-  std::uint64_t owned = 0;
+/// Counts those that the patch owns. A pair that joins two patches is bonded alike in both.
+Joined bond_in(Patch& patch, const BondRule& rule, std::size_t kind, const Setup& setup, BallStore& balls) {
+  Joined owned;
   for (std::size_t contact = 0; contact < patch.candidates.size(); ++contact) {
     const Pair pair = patch.candidates[contact];
     const History history = patch.history(contact);
     const History own{&history[setup.bond_history()], history.stride};
-    const double length = setup.beams.is_bonded({own.first, own.stride}) ? 0 : rule.length_of(pair);
+    const double length = rule.length_of(pair);
     if (!(length > 0)) continue;
+    ++owned.eligible;
+    if (setup.beams.is_bonded({own.first, own.stride})) continue;
     history.clear(setup.history_width);
     own[laws::Beams::kKind] = static_cast<double>(kind + 1);
     own[laws::Beams::kLength] = length;
@@ -91,14 +92,14 @@ std::uint64_t bond_in(Patch& patch, const BondRule& rule, std::size_t kind, cons
     for (const Slot slot : {pair.i, pair.j}) {
       if (patch.holds(slot) && !balls.load_terms.empty()) balls.load_terms[slot] = BallStore::kOutdated;
     }
-    owned += patch.owns(contact) ? 1 : 0;
+    owned.made += patch.owns(contact) ? 1 : 0;
   }
   return owned;
 }
 
 }  // namespace
 
-std::uint64_t Engine::bond(std::size_t kind, std::optional<std::span<const std::array<Id, 2>>> pairs) {
+Joined Engine::bond(std::size_t kind, std::optional<std::span<const std::array<Id, 2>>> pairs) {
   const std::vector<Bonds>& kinds = setup_.options.bonds;
   if (kind >= kinds.size())
     throw Error("there is no kind of bond " + std::to_string(kind) + "; the options have " +
@@ -111,11 +112,14 @@ std::uint64_t Engine::bond(std::size_t kind, std::optional<std::span<const std::
   // A rebuild brings the ghosts' loads and half steps up to date.
   list_.make_stale();
   std::atomic<std::uint64_t> made = 0;
+  std::atomic<std::uint64_t> eligible = 0;
   setup_.team.for_each_block_without_fail(
       patches().size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-        made += bond_in(patches()[index], rule, kind, setup_, state_.balls);
+        const Joined own = bond_in(patches()[index], rule, kind, setup_, state_.balls);
+        made += own.made;
+        eligible += own.eligible;
       });
-  return setup_.ranks->total(made);
+  return {setup_.ranks->total(made), setup_.ranks->total(eligible)};
 }
 
 void Engine::start_bonds() {
@@ -126,7 +130,7 @@ void Engine::start_bonds() {
         std::ranges::count(started, kind) > 0)
       continue;
     started.reserve(started.size() + 1);
-    if (bond(kind) == 0)
+    if (bond(kind).eligible == 0)
       throw Error("bonds " + std::to_string(kind) +
                   ": at their start, no two balls that they could join are within the gap of " +
                   to_text(setup_.options.bonds[kind].gap) +

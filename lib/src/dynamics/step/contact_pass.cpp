@@ -21,7 +21,8 @@ std::span<const Load> ask(HostLoads& host, const ContactPass::Surroundings& arou
   const std::span<Load> loads =
       host.ask(around.coupling, patch, balls, around.time, setup.collision_law != nullptr);
   found.add({.trouble = host.take_trouble(), .exception = host.take_exception()});
-  const double dt = halved(setup.options.dt, balls.halvings);
+  // Also in a part of a step, since its load opens the next part, which may be a whole one.
+  const double dt = setup.options.dt;
   for (Slot slot = patch.begin; slot < patch.end && !setup.ambient.empty(); ++slot) {
     Load& load = loads[slot - patch.begin];
     Load others = load;

@@ -21,6 +21,13 @@
 
 namespace carom::dynamics {
 
+/// What one call for bonds has done.
+struct Joined {
+  std::uint64_t made = 0;
+  /// 0 only if no pair meets the rule, bonded already or not.
+  std::uint64_t eligible = 0;
+};
+
 /// A World's workings. It owns the state, and hands each stage of a step just the parts that it needs.
 class Engine {
  public:
@@ -62,7 +69,7 @@ class Engine {
   void set_external(Vec3 Load::* part, std::span<const Id> ids, const Vec3Rows& values);
   void set_coupling(Coupling coupling);
   /// In bonding.cpp. All processes call these together. Without `pairs`, the kind's own rule holds.
-  std::uint64_t bond(std::size_t kind, std::optional<std::span<const std::array<Id, 2>>> pairs = {});
+  Joined bond(std::size_t kind, std::optional<std::span<const std::array<Id, 2>>> pairs = {});
   /// Makes the kinds whose start has come. Throws Error for one that joins nothing.
   void start_bonds();
   void restart_averages() {

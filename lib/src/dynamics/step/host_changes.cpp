@@ -143,6 +143,8 @@ void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
   });
   list_.note_moves(travel);
   end_parted_contacts(around);
+  // Only the law knows whether a contact holds on across a gap.
+  if (setup_.reach_for(1) > 0) settle(false);
 }
 
 void Engine::end_parted_contacts(std::span<const std::size_t> around) {

@@ -22,8 +22,9 @@ void Trouble::report(std::uint64_t step, const PeriodicCell& cell) const {
     throw Error(when + ball(crushed->a) + " is crushed against " + partner(*crushed) +
                 ": the walls have left no room for its center");
   if (blow_up)
-    throw Error(when + ball(blow_up->a) + " blew up against " + partner(*blow_up) +
-                ": their force is too large for a number. Make them softer, or start with less overlap");
+    throw Error(
+        when + ball(blow_up->a) + " blew up against " + partner(*blow_up) +
+        ": their force is too large for a number, or is NaN. Make them softer, or start with less overlap");
   if (too_fast) {
     const bool is_alone = !too_fast->with_wall && too_fast->a == too_fast->b;
     throw Error(when + ball(too_fast->a) + (is_alone ? " moves" : " meets " + partner(*too_fast)) +

@@ -59,6 +59,18 @@ bool is_edit_of(const Fill& a, const Fill& b) {
                             false) == 1;
 }
 
+/// Bonds know their kind by its place, and are looked for only within its gap.
+void keep_bonds(const std::vector<Bonds>& saved, std::vector<Bonds>& kinds) {
+  for (std::size_t k = 0; k < saved.size(); ++k) {
+    const auto is_saved = [&](const Bonds& kind) { return same(kind, saved[k]); };
+    if (k >= kinds.size() || (!is_saved(kinds[k]) && std::ranges::any_of(kinds, is_saved)))
+      throw Error(
+          "the run's bonds " + std::to_string(k) +
+          " are known by their place; keep each [[bonds]] of the scene in its order, and add new ones last");
+  }
+  for (std::size_t k = 0; k < saved.size(); ++k) kinds[k].gap = std::max(kinds[k].gap, saved[k].gap);
+}
+
 }  // namespace
 
 Continuation::Continuation(const StatedScene& scene, const Checkpoint& saved, const SceneRecord& saved_record)
@@ -74,10 +86,7 @@ Continuation::Continuation(const StatedScene& scene, const Checkpoint& saved, co
   if (!same(before.walls, options.walls)) before.walls = saved_record.walls;
   if (!same(before.pours, options.pours)) before.pours = saved_record.pours;
   changes = options::differences(before, options);
-  if (options.bonds.size() < saved.options.bonds.size())
-    throw Error("the run has " + std::to_string(saved.options.bonds.size()) +
-                " kinds of bond, which are known by their order; keep each [[bonds]] in the scene, and add "
-                "new ones last");
+  keep_bonds(saved.options.bonds, options.bonds);
   if (saved.options.custom_law) changes.emplace_back("custom_law");
   take_walls(saved, saved_record);
   summary.breaks.clear();

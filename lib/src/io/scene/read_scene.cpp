@@ -7,10 +7,10 @@
 #include "carom/error.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/mass.hpp"
-#include "insertion/size_distribution.hpp"
 #include "io/checkpoint/checkpoint_reader.hpp"
 #include "io/formats/cell.hpp"
 #include "io/formats/shares.hpp"
+#include "io/scene/likely_slips.hpp"
 #include "io/scene/scene_fields.hpp"
 #include "io/scene/scene_parts.hpp"
 #include "parallel/float_mode.hpp"
@@ -120,12 +120,7 @@ void read_scene_balls(const SceneTable& balls, const SceneTable& world, parallel
 void check_skin(const SceneTable& world, const Scene& scene) {
   constexpr double kWidestSkin = 1000;
   if (!scene.options.skin) return;
-  double radius = scene.balls.size() > 0 ? std::ranges::max(scene.balls.radius) : 0;
-  const auto include = [&](const auto& supply) {
-    radius = std::max(radius, insertion::SizeDistribution(supply.grains.sizes, "").greatest_radius());
-  };
-  std::ranges::for_each(scene.fills, include);
-  std::ranges::for_each(scene.options.pours, include);
+  const double radius = largest_radius(scene);
   if (radius > 0 && *scene.options.skin > kWidestSkin * radius)
     world.refuse(
         "skin",

@@ -137,6 +137,8 @@ void read_wholes(const SceneTable& table, std::string_view key, std::vector<std:
 
 Law read_contact(const SceneTable& contact) {
   const Names laws = tags_of<Law>();
+  if (contact.has("cohesion") && !contact.has("law"))
+    contact.refuse("cohesion", R"(needs a law of soft grains; add law = "hertz")");
   const std::string_view law = laws[contact.has("law") ? contact.choice("law", laws) : 0];
   return read_kind<Law>(law, [&](const auto& kind) { return read_struct(contact, kind, {"law"}); });
 }

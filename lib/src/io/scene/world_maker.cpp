@@ -8,6 +8,7 @@
 #include "dynamics/step/fill.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/scene_record.hpp"
+#include "io/scene/likely_slips.hpp"
 #include "io/scene/read_scene.hpp"
 #include "io/scene/schedule.hpp"
 #include "io/stream/naming_file.hpp"
@@ -30,6 +31,8 @@ Scene WorldMaker::read_scene(const std::filesystem::path& path) {
       scene.suggested_dt = dynamics::suggested_step(dynamics::Engine::of(probe).snapshot(), scene.fills);
     }
     schedule(scene);
+    if (!scene.has_ball_file || share().of == 1)
+      std::ranges::copy(likely_slips(scene), std::back_inserter(scene.notes));
   });
   return scene;
 }

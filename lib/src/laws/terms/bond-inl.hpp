@@ -40,6 +40,10 @@ struct BondTerm : Term {
       advance(contact, rate, now);
       bonded = surviving(contact, bonded, kinds, beam, now, rest_length);
       remember(contact, history, bonded, now);
+    } else {
+      // Only a host's move leaves one so far stretched.
+      bonded =
+          hn::AndNot(is_torn(kinds, beam, beam.stretching * now.stretch, now.stretch, rest_length), bonded);
     }
     act(contact, bonded, beam, now, rate, kinds[&BeamConstants::damping], length);
   }
@@ -112,6 +116,12 @@ struct BondTerm : Term {
            now.twist + dt * rate.twist};
   }
 
+  static HWY_INLINE Mask is_torn(const Kinds& kinds, const BeamLanes& beam, Doubles tension, Doubles stretch,
+                                 Doubles rest_length) {
+    return hn::Or(tension > kinds[&BeamConstants::tensile_strength] * beam.area,
+                  stretch > all(Beams::kMostStrain) * rest_length);
+  }
+
   /// The stresses are those of Potyondy and Cundall (2004).
   static HWY_INLINE Mask surviving(GrainContact& contact, Mask bonded, const Kinds& kinds,
                                    const BeamLanes& beam, const Deformation& now, Doubles rest_length) {
@@ -120,8 +130,7 @@ struct BondTerm : Term {
         beam.stretching * now.stretch + lever * beam.bending * hn::Sqrt(dot(now.bend, now.bend));
     const Doubles shear = beam.shearing * hn::Sqrt(dot(now.shear, now.shear)) +
                           all(0.5) * lever * beam.twisting * hn::Abs(now.twist);
-    const Mask torn = hn::Or(tension > kinds[&BeamConstants::tensile_strength] * beam.area,
-                             now.stretch > all(Beams::kMostStrain) * rest_length);
+    const Mask torn = is_torn(kinds, beam, tension, now.stretch, rest_length);
     const Mask broken =
         hn::And(bonded, hn::Or(torn, shear > kinds[&BeamConstants::shear_strength] * beam.area));
     contact.batch.broken |= bits_of(broken) << contact.first;

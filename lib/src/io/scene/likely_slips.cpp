@@ -1,0 +1,77 @@
+#include "io/scene/likely_slips.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "geometry/mass.hpp"
+#include "insertion/size_distribution.hpp"
+
+namespace carom::io {
+namespace {
+
+using Notes = std::vector<std::string>;
+
+std::vector<Grains> supplies_of(const Scene& scene) {
+  std::vector<Grains> supplies;
+  supplies.reserve(scene.fills.size() + scene.options.pours.size());
+  for (const Fill& fill : scene.fills) supplies.push_back(fill.grains);
+  for (const Pour& pour : scene.options.pours) supplies.push_back(pour.grains);
+  return supplies;
+}
+
+void note_unused_materials(const Scene& scene, Notes& notes) {
+  if (scene.options.materials.size() < 2) return;
+  std::set<std::uint32_t> used(scene.balls.type.begin(), scene.balls.type.end());
+  if (scene.balls.size() > 0 && used.empty()) used.insert(1);
+  for (const Grains& grains : supplies_of(scene)) used.insert(grains.type);
+  for (const Wall& wall : scene.options.walls) used.insert(wall.type);
+  for (const Material& material : scene.options.materials) {
+    if (!used.contains(material.type))
+      notes.push_back(
+          fmt::format("no ball or wall has type = {}, so that material is not used", material.type));
+  }
+}
+
+void note_bridges_and_bonds(const Scene& scene, Notes& notes) {
+  const WorldOptions& options = scene.options;
+  if (options.materials.empty() && options.bonds.empty()) return;
+  const double radius = largest_radius(scene);
+  double volume = 0;
+  for (const Material& material : options.materials) volume = std::max(volume, material.bridge_volume);
+  for (const MaterialPair& pair : options.material_pairs) volume = std::max(volume, pair.bridge_volume);
+  if (volume > ball_mass(radius))
+    notes.push_back(fmt::format(
+        "a bridge_volume of {} is more than the largest ball's; it is a volume, and no share", volume));
+  for (std::size_t kind = 0; kind < options.bonds.size(); ++kind) {
+    const Bonds& bonds = options.bonds[kind];
+    if (bonds.gap > 2 * radius && bonds.pairs.empty())
+      notes.push_back(fmt::format(
+          "bonds {} have a gap of {}, so they pass through other balls; it is a length, and no share", kind,
+          bonds.gap));
+    if (scene.last_step && bonds.start > 0 &&
+        bonds.start >= options.dt * static_cast<double>(*scene.last_step))
+      notes.push_back(fmt::format("bonds {} start at {}, when the scene has ended", kind, bonds.start));
+  }
+}
+
+}  // namespace
+
+double largest_radius(const Scene& scene) {
+  double radius = scene.balls.size() > 0 ? std::ranges::max(scene.balls.radius) : 0;
+  for (const Grains& grains : supplies_of(scene))
+    radius = std::max(radius, insertion::SizeDistribution(grains.sizes, "").greatest_radius());
+  return radius;
+}
+
+Notes likely_slips(const Scene& scene) {
+  Notes notes;
+  note_unused_materials(scene, notes);
+  note_bridges_and_bonds(scene, notes);
+  if (scene.options.fluid.density > 1 && std::ranges::count(supplies_of(scene), 1, &Grains::density) > 0)
+    notes.emplace_back("some grains have the default density of 1, and so float in the fluid");
+  return notes;
+}
+
+}  // namespace carom::io
