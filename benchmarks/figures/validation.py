@@ -123,8 +123,8 @@ def draw(results: dict[str, Study]) -> Any:
               ("Silo", "mass in the silo, kg", "mass that the floor carries, kg", "Janssen"),
               ("Heap", "rolling friction", "angle of repose, degrees", ""),
               ("Cohesive heap", "surface energy, J/m²", "angle of repose, degrees", "")]
-    figure, axes = panels(2, 2)
-    for plot, study, (title, x_label, y_label, law) in zip(axes.flat, results.values(), labels):
+    figure, axes = panels(1, 4)
+    for plot, study, (title, x_label, y_label, law) in zip(axes[0], results.values(), labels):
         if study.law:
             fine = [study.x[0] + (study.x[-1] - study.x[0]) * k / 50 for k in range(51)]
             plot.plot(fine, [study.law(x) for x in fine], color=GRAY, label=f"{law}, fitted")
