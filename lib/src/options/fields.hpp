@@ -60,7 +60,8 @@ constexpr Declaration<Fields...> declare(const char* type, const char* tag, Fiel
 template <class Struct>
 inline constexpr std::nullptr_t kDeclared{};
 
-/// What files and Python call the values of an enum, in their order.
+/// What files and Python call the values of an enum, in their order. Use a copy, since g++ would export
+/// this from a plugin.
 template <class Enum>
 inline constexpr std::nullptr_t kNamesOf{};
 
@@ -69,16 +70,18 @@ concept Named = requires { kNamesOf<Enum>.size(); };
 
 template <Named Enum>
 std::string_view name_of(Enum value) {
-  return kNamesOf<Enum>.at(static_cast<std::size_t>(value));
+  constexpr auto kNames = kNamesOf<Enum>;
+  return kNames.at(static_cast<std::size_t>(value));
 }
 
 /// Throws Error as "<field> is ...".
 template <Named Enum>
 Enum value_named(const std::string& field, const std::string& name) {
+  constexpr auto kNames = kNamesOf<Enum>;
   std::string known;
-  for (std::size_t k = 0; k < kNamesOf<Enum>.size(); ++k) {
-    if (kNamesOf<Enum>[k] == name) return static_cast<Enum>(k);
-    known += (k > 0 ? ", " : "") + std::string(kNamesOf<Enum>[k]);
+  for (std::size_t k = 0; k < kNames.size(); ++k) {
+    if (kNames[k] == name) return static_cast<Enum>(k);
+    known += (k > 0 ? ", " : "") + std::string(kNames[k]);
   }
   throw Error(field + " is \"" + name + "\"; it must be one of " + known);
 }

@@ -77,8 +77,8 @@ void read_value(const SceneTable& table, std::string_view key, const options::Ru
   } else if constexpr (std::is_same_v<Value, std::vector<double>>) {
     value = table.numbers(key);
   } else if constexpr (options::Named<Value>) {
-    value = static_cast<Value>(
-        table.choice(key, {options::kNamesOf<Value>.begin(), options::kNamesOf<Value>.end()}));
+    constexpr auto kNames = options::kNamesOf<Value>;
+    value = static_cast<Value>(table.choice(key, {kNames.begin(), kNames.end()}));
   } else if constexpr (requires { read_wholes(table, key, value); }) {
     read_wholes(table, key, value);
   } else if constexpr (std::is_same_v<Value, std::string>) {
