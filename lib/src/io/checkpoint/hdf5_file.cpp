@@ -203,8 +203,18 @@ std::vector<std::string> Hdf5File::names_in(const std::string& group) const {
   return call(group, [&] {
     const H5::Group opened = open_->file.openGroup(group);
     std::vector<std::string> names;
-    for (hsize_t k = 0, count = opened.getNumObjs(); k < count; ++k)
-      names.push_back(opened.getObjnameByIdx(k));
+    const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) noexcept -> herr_t {
+      try {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+        return 0;
+      } catch (const std::bad_alloc&) {
+        return -1;
+      }
+    };
+    // For any other order HDF5 1.10 makes a table, and frees wild pointers from it if the group is damaged.
+    if (H5Literate(opened.getId(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add, &names) < 0)
+      throw H5::GroupIException("H5Literate", "the group cannot be listed");
+    std::ranges::sort(names);
     return names;
   });
 }
