@@ -87,8 +87,7 @@ void take_half_steps(std::span<const HalfStep> half_steps, BallStore& balls) {
 }
 
 /// A bond beyond the gap of its kind would be out of reach, and so be lost.
-void check_bonds(const State& state, const std::vector<Bonds>& kinds) {
-  const ContactTable table = ContactTable::of(state);
+void check_bonds(const State& state, const ContactTable& table, const std::vector<Bonds>& kinds) {
   const ContactTable::Column* const kind = table.find(laws::Beams::kHistory[laws::Beams::kKind].name, 1);
   const ContactTable::Column* const length = table.find(laws::Beams::kHistory[laws::Beams::kLength].name, 1);
   if (kind == nullptr || length == nullptr) return;
@@ -241,8 +240,8 @@ void restore(const State& state, Engine& engine) {
     throw Error("contact " + std::to_string(twice + 1 - state.contacts.begin()) +
                 " is out of order, or repeated");
   Restorer restorer(state, engine.setup(), state.balls.size());
-  if (!engine.setup().beams.empty()) check_bonds(state, engine.setup().options.bonds);
   StatePiece whole{.contacts = ContactTable::of(state)};
+  if (!engine.setup().beams.empty()) check_bonds(state, whole.contacts, engine.setup().options.bonds);
   whole.balls = state.balls;
   whole.external_forces = state.external_forces;
   whole.external_torques = state.external_torques;

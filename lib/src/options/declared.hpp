@@ -72,23 +72,23 @@ inline constexpr auto kDeclared<Impulse> =
 template <>
 inline constexpr auto kDeclared<Reflect> = declare("Reflect", "reflect");
 
-template <>
-inline constexpr auto kDeclared<Hooke> = declare(
-    "Hooke", "hooke", field("kn", &Hooke::kn, kNotNegative), field("kt", &Hooke::kt, kNotNegative),
-    field("gamma_n", &Hooke::gamma_n, kNotNegative), field("gamma_t", &Hooke::gamma_t, kNotNegative),
-    field("friction", &Hooke::friction, kNotNegative),
-    field("rolling_friction", &Hooke::rolling_friction, kNotNegative),
-    field("corrected_friction", &Hooke::corrected_friction),
-    field("twisting_friction", &Hooke::twisting_friction, kNotNegative), field("cohesion", &Hooke::cohesion));
+template <class Granular>
+constexpr auto declare_granular(const char* type, const char* tag) {
+  return declare(type, tag, field("kn", &Granular::kn, kNotNegative),
+                 field("kt", &Granular::kt, kNotNegative), field("gamma_n", &Granular::gamma_n, kNotNegative),
+                 field("gamma_t", &Granular::gamma_t, kNotNegative),
+                 field("friction", &Granular::friction, kNotNegative),
+                 field("rolling_friction", &Granular::rolling_friction, kNotNegative),
+                 field("corrected_friction", &Granular::corrected_friction),
+                 field("twisting_friction", &Granular::twisting_friction, kNotNegative),
+                 field("cohesion", &Granular::cohesion));
+}
 
 template <>
-inline constexpr auto kDeclared<Hertz> = declare(
-    "Hertz", "hertz", field("kn", &Hertz::kn, kNotNegative), field("kt", &Hertz::kt, kNotNegative),
-    field("gamma_n", &Hertz::gamma_n, kNotNegative), field("gamma_t", &Hertz::gamma_t, kNotNegative),
-    field("friction", &Hertz::friction, kNotNegative),
-    field("rolling_friction", &Hertz::rolling_friction, kNotNegative),
-    field("corrected_friction", &Hertz::corrected_friction),
-    field("twisting_friction", &Hertz::twisting_friction, kNotNegative), field("cohesion", &Hertz::cohesion));
+inline constexpr auto kDeclared<Hooke> = declare_granular<Hooke>("Hooke", "hooke");
+
+template <>
+inline constexpr auto kDeclared<Hertz> = declare_granular<Hertz>("Hertz", "hertz");
 
 /// A material and a pair of them have the same constants.
 template <class Constants, class Types>
