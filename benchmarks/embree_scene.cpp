@@ -1,26 +1,54 @@
 #include <embree3/rtcore.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "query_peers.hpp"
 
 namespace carom::benchmarks {
+namespace {
 
-EmbreeScene::EmbreeScene(std::span<const BallRecord> balls) {
+/// `fill(geometry)` gives it its buffers.
+template <class Fill>
+RTCScene scene_of_one(RTCGeometryType type, const Fill& fill) {
   static RTCDevice device = rtcNewDevice("threads=1");
   RTCScene scene = rtcNewScene(device);
-  RTCGeometry points = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_SPHERE_POINT);
-  auto* numbers = static_cast<float*>(rtcSetNewGeometryBuffer(
-      points, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, 4 * sizeof(float), balls.size()));
-  for (const BallRecord& ball : balls) {
-    for (const double number : ball) *numbers++ = static_cast<float>(number);
-  }
-  rtcCommitGeometry(points);
-  rtcAttachGeometry(scene, points);
-  rtcReleaseGeometry(points);
+  RTCGeometry geometry = rtcNewGeometry(device, type);
+  fill(geometry);
+  rtcCommitGeometry(geometry);
+  rtcAttachGeometry(scene, geometry);
+  rtcReleaseGeometry(geometry);
   rtcCommitScene(scene);
-  scene_ = scene;
+  return scene;
 }
+
+template <class Number>
+Number* new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::size_t width,
+                   std::size_t rows) {
+  return static_cast<Number*>(
+      rtcSetNewGeometryBuffer(geometry, type, 0, format, width * sizeof(Number), rows));
+}
+
+}  // namespace
+
+EmbreeScene::EmbreeScene(std::span<const BallRecord> balls)
+    : scene_(scene_of_one(RTC_GEOMETRY_TYPE_SPHERE_POINT, [&](RTCGeometry points) {
+        auto* numbers = new_buffer<float>(points, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, 4, balls.size());
+        for (const BallRecord& ball : balls) {
+          for (const double number : ball) *numbers++ = static_cast<float>(number);
+        }
+      })) {}
+
+EmbreeScene::EmbreeScene(std::span<const Triangle> triangles)
+    : scene_(scene_of_one(RTC_GEOMETRY_TYPE_TRIANGLE, [&](RTCGeometry mesh) {
+        const std::size_t corners = 3 * triangles.size();
+        auto* numbers = new_buffer<float>(mesh, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, 3, corners);
+        for (std::size_t k = 0; k < 3 * corners; ++k)
+          numbers[k] = static_cast<float>(triangles[k / 9][k / 3 % 3][k % 3]);
+        auto* indices =
+            new_buffer<unsigned>(mesh, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, 3, triangles.size());
+        std::iota(indices, indices + corners, 0U);
+      })) {}
 
 EmbreeScene::~EmbreeScene() { rtcReleaseScene(static_cast<RTCScene>(scene_)); }
 

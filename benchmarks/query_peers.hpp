@@ -23,10 +23,11 @@ class NanoflannTree {
   std::unique_ptr<Impl> impl_;
 };
 
-/// Embree's scene of sphere points, at its default quality and on one thread.
+/// Embree's scene of sphere points or triangles, at its default quality and on one thread.
 class EmbreeScene {
  public:
   explicit EmbreeScene(std::span<const BallRecord> balls);
+  explicit EmbreeScene(std::span<const Triangle> triangles);
   ~EmbreeScene();
   EmbreeScene(const EmbreeScene&) = delete;
   EmbreeScene& operator=(const EmbreeScene&) = delete;

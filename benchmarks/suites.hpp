@@ -55,10 +55,12 @@ void register_ranks();
 void register_octree();
 
 /// queries/KIND: batches on a Bvh of `uniform`, in turns with an Octree. bvh_refit/SCENE: in turns with a
-/// build. bvh_scenes/SCENE: queries in turns with those in `uniform`.
+/// build. bvh_scenes/SCENE: queries in turns with those in `uniform`. bvh_threads/WORK: in turns with one
+/// thread.
 void register_queries();
 
-/// bvh_versus/WORK/SCENE: one thread, in turns with nanoflann or Embree. A run throws if the answers differ.
+/// bvh_versus/WORK/SCENE and bvh_versus_mesh/HOW: one thread, in turns with nanoflann or Embree. A run throws
+/// if the answers differ.
 void register_versus_query_peers();
 
 /// versus_nanoflann/SCENE and octree_versus_nanoflann: a method and nanoflann in turns. A run throws if their

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "bumpy_torus.hpp"
 #include "carom/bvh.hpp"
 #include "carom/generate.hpp"
 #include "query_peers.hpp"
@@ -61,11 +62,8 @@ void check_hits(std::span<const std::optional<BallHit>> hits, std::span<const Ro
   if (differing > hits.size() / 50) throw std::runtime_error("carom and Embree hit different balls");
 }
 
-void rays_beside_embree(benchmark::State& state, const char* scene, bool singly) {
-  const PeerTrial trial(state, scene);
-  const std::vector<Ray>& rays = trial.queries.rays;
-  const Bvh ours = trial.tree();
-  const EmbreeScene theirs(trial.records);
+void cast_in_turns(benchmark::State& state, const Bvh& ours, const EmbreeScene& theirs,
+                   std::span<const Ray> rays, bool singly) {
   std::vector<Row> rows(rays.size());
   std::vector<float> times(rays.size());
   time_in_turns(
@@ -76,6 +74,17 @@ void rays_beside_embree(benchmark::State& state, const char* scene, bool singly)
       },
       "embree", [&] { theirs.first_hits(rays, rows.data(), times.data()); });
   check_hits(ours.first_hit(rays), rows, times);
+}
+
+void rays_beside_embree(benchmark::State& state, const char* scene, bool singly) {
+  const PeerTrial trial(state, scene);
+  cast_in_turns(state, trial.tree(), EmbreeScene(trial.records), trial.queries.rays, singly);
+}
+
+void rays_on_mesh(benchmark::State& state, bool singly) {
+  const std::vector<Triangle> mesh = bumpy_torus(state.range(0));
+  const QuerySet queries(balls_around(mesh), kQueriesBesidePeers);
+  cast_in_turns(state, Bvh(mesh, {.threads = 1}), EmbreeScene(mesh), queries.rays, singly);
 }
 
 void build_beside(benchmark::State& state, const char* scene, bool is_embree) {
@@ -107,6 +116,15 @@ void register_versus_query_peers() {
           ->UseManualTime()
           ->Iterations(5);
     }
+  }
+  for (const bool singly : {false, true}) {
+    benchmark::RegisterBenchmark(singly ? "bvh_versus_mesh/singly" : "bvh_versus_mesh/batch", rays_on_mesh,
+                                 singly)
+        ->ArgName("triangles")
+        ->Arg(kFewBalls)
+        ->Arg(kManyBalls)
+        ->UseManualTime()
+        ->Iterations(5);
   }
 }
 

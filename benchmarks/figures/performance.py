@@ -181,7 +181,7 @@ def queries(suite: Suite) -> str:
 
 
 def bvh(suite: Suite) -> str:
-    runs = suite.runs("bvh", "^bvh_(versus|refit)")
+    runs = suite.runs("bvh", "^bvh_(versus|refit)/")
     works = {"nearest": ("the 8 nearest, as a batch", "nanoflann"),
              "nearest_singly": ("the same, one at a time", "nanoflann"),
              "rays": ("first hits, as a batch", "Embree"),
@@ -191,6 +191,21 @@ def bvh(suite: Suite) -> str:
     return table(["work", "beside", "`uniform`, 10,000", "a million", "`clusters`, 10,000", "a million"], (
         [*words, *(f"{run['ratio']:.2f} ({ms(run['carom_ms'])} ms)" for run in runs
                    if work in run["name"].split("/"))] for work, words in works.items()))
+
+
+def bvh_mesh(suite: Suite) -> str:
+    runs = suite.runs("bvh-mesh", "^bvh_versus_mesh")
+    return table(["first hits on a mesh, beside Embree", "10,000 triangles", "a million"], (
+        [words, *(f"{run['ratio']:.2f} ({ms(run['carom_ms'])} ms)" for run in runs
+                  if work in run["name"].split("/"))]
+        for work, words in {"batch": "as a batch", "singly": "one at a time"}.items()))
+
+
+def bvh_threads(suite: Suite) -> str:
+    works = ["a build of balls", "a build of the mesh", "the 8 nearest", "rays on the mesh"]
+    return table(["work", "one thread, ms", "two threads, ms", "times as fast"], (
+        [work, ms(run["one_thread_ms"]), ms(run["carom_ms"]), f"{run['ratio']:.2f}"]
+        for work, run in zip(works, suite.runs("bvh-threads", "^bvh_threads"))))
 
 
 def bvh_scenes(suite: Suite) -> str:
@@ -210,7 +225,7 @@ TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
     for function in [nanoflann, lists, lammps, awkward, costs, memory, threads, projection, boxes, steps,
                      custom_law, hosts, hard_bed, swept, equipment, walls, reading, octree, queries, bvh,
-                     bvh_scenes, python]
+                     bvh_mesh, bvh_threads, bvh_scenes, python]
 }
 
 

@@ -67,6 +67,26 @@ TEST(BvhCost, IsSmallAmongLongTrianglesHoweverTheyAreTurned) {
   }
 }
 
+TEST(BvhCost, InMemoryIsSmallForAMeshOfRectangles) {
+  std::vector<Triangle> triangles;
+  for (int k = 0; k < 100 * 100; ++k) {
+    const Vec3 corner{k % 100 * 1.0, std::floor(k / 100.0), 0};
+    triangles.push_back({corner, corner + Vec3{1, 0, 0}, corner + Vec3{1, 1, 0.5}});
+    triangles.push_back({corner, corner + Vec3{1, 1, 0.5}, corner + Vec3{0, 1, 0.5}});
+  }
+  const auto tree = tree_of(triangles);
+  EXPECT_LT(tree.hierarchy().nodes.size(), triangles.size() / 12);
+  EXPECT_EQ(tree.hierarchy().frames.size(), 1U);
+}
+
+TEST(BvhCost, InDepthIsSmallAmongStraysOfEveryDistance) {
+  Scatter random(2);
+  std::vector<Sphere> balls;
+  for (int k = 0; k < 10'000; ++k) balls.push_back({random.in_cube({}, 40), 0.5});
+  for (int k = 0; k < 100; ++k) balls[100 * k].center.x *= std::pow(10.0, k);
+  EXPECT_LT(tree_of(balls).hierarchy().levels.size(), 26U);
+}
+
 TEST(BvhCost, InMemoryIsLinearAlsoForShapesThatNoCurveCanPart) {
   std::vector<Sphere> balls(20'000);
   for (std::size_t k = 0; k < 1000; ++k) balls[k].center.x = std::scalbn(1.0, static_cast<int>(k) - 505);

@@ -24,11 +24,19 @@ std::optional<std::array<Vec3, 3>> axes_of(const Triangle& triangle) {
   return std::array{along, across / length(across), cross(along, across / length(across))};
 }
 
+/// Only these are worth a frame, which costs a walk two cache misses to enter.
+bool is_long_and_thin(const Triangle& triangle) {
+  constexpr double kLeastAspect = 6;
+  const auto& [a, b, c] = triangle;
+  const double longest = std::max({length(b - a), length(c - b), length(a - c)});
+  return kLeastAspect * length(cross((b - a) / longest, (c - a) / longest)) < 1;
+}
+
 /// A frame in which the triangles' boxes are several times smaller, if one of them suggests it.
 std::optional<NodeFrame> better_turned(const Part<Triangle>& part, const NodeFrame& present) {
   constexpr double kLeastGain = 3;
   const Triangle& typical = part[part.rows.size() / 2];
-  const auto axes = axes_of(typical);
+  const auto axes = is_long_and_thin(typical) ? axes_of(typical) : std::nullopt;
   if (!axes) return std::nullopt;
   const NodeFrame turned{.place = {typical[0], *axes}, .is_turned = true};
   NodeFrame unturned = present;
@@ -129,11 +137,11 @@ class Builder {
     NodeFrame frame =
         hierarchy_.frames.empty() ? NodeFrame() : hierarchy_.frames[hierarchy_.nodes[plan.parent].frame];
     const std::optional<NodeFrame> turned = better_turned(part, frame);
-    if (!turned && can_split(slots)) return;
+    if (!turned && !hierarchy_.frames.empty() && (keys_differ(slots) || is_split_by_count(slots))) return;
     frame = turned.value_or(frame);
     const Curve curve(part, team, frame);
-    const std::span<const std::uint32_t> order =
-        sorter.order(slots.size(), [&](std::size_t k) { return curve.key(part.box_in(frame, k)); }, team);
+    const std::span<const std::uint32_t> order = sorter.order(
+        slots.size(), [&](std::size_t k) { return curve.key(part[k], part.box_in(frame, k)); }, team);
     // The keys hold the rows meanwhile.
     parallel::copy<Row>(part.rows, &keys_[slots.begin], team);
     parallel::for_each_row(slots.size(), team,
@@ -146,9 +154,12 @@ class Builder {
     plan.own_frame = std::make_unique<NodeFrame>(frame);
   }
 
-  bool can_split(Slots slots) const { return keys_[slots.begin] != keys_[slots.end - 1]; }
+  bool keys_differ(Slots slots) const { return keys_[slots.begin] != keys_[slots.end - 1]; }
+  /// A few shapes with one key are not worth a frame. The two triangles of a rectangle are such.
+  static bool is_split_by_count(Slots slots) { return !kHasBalls && slots.size() <= kFillsNode; }
 
   Slot cut_in(Slots slots) const {
+    if (!keys_differ(slots)) return std::midpoint(slots.begin, slots.end);
     const std::uint32_t bit = std::bit_floor(keys_[slots.begin] ^ keys_[slots.end - 1]);
     Slot before = slots.begin;
     // Without a branch, which would be mispredicted every other time.
@@ -160,10 +171,10 @@ class Builder {
   /// Halves the largest child until the node is full. A child that will just fill a node is left whole, or
   /// the lowest nodes would be nearly empty. Leaves each child's first slot as its target.
   void split(Slots slots, Node& node) const {
-    constexpr std::size_t kFillsNode = kLeafSize<Shape> == 1 ? kWidth : 11 * kLeafSize<Shape>;
-    const std::size_t whole = slots.size() > kFillsNode ? kFillsNode : kLeafSize<Shape>;
+    const bool is_lowest = slots.size() <= kFillsNode;
+    const std::size_t whole = !is_lowest ? kFillsNode : kHasBalls ? kLeafSize<Shape> : 1;
     const auto urge = [&](Slots child) {
-      return child.size() > whole && can_split(child) ? child.size() : 0;
+      return child.size() > whole && (keys_differ(child) || is_split_by_count(child)) ? child.size() : 0;
     };
     std::array<Slot, kWidth + 1> starts{slots.begin, slots.end};
     std::array<std::size_t, kWidth> urges{urge(slots)};
@@ -184,7 +195,9 @@ class Builder {
     for (std::size_t lane = 0; lane < count; ++lane) {
       const std::size_t size = starts[lane + 1] - starts[lane];
       node.targets[lane] = starts[lane];
-      node.sizes[lane] = size <= kLeafSize<Shape> ? static_cast<std::uint8_t>(size) : Node::kInner;
+      node.sizes[lane] = size <= (kHasBalls || is_lowest ? kLeafSize<Shape> : 1)
+                             ? static_cast<std::uint8_t>(size)
+                             : Node::kInner;
     }
   }
 
@@ -213,6 +226,8 @@ class Builder {
     return next;
   }
 
+  static constexpr bool kHasBalls = std::same_as<Shape, Sphere>;
+  static constexpr std::size_t kFillsNode = kHasBalls ? 11 * kLeafSize<Shape> : 2 * kWidth;
   static constexpr std::size_t kShapesForThread = 4096;
 
   std::span<const Shape> shapes_;

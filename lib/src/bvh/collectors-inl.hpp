@@ -56,7 +56,7 @@ class Bunches {
   HWY_INLINE bool add_leaf(Slot first, std::size_t size) {
     parallel::prefetch(walk_.rows + first, 1);
     if (walk_.balls == nullptr) {
-      slots_[size_++] = first;
+      for (Slot slot = first; slot < first + size; ++slot) slots_[size_++] = slot;
     } else {
       const std::uint32_t chosen = sift(first, size);
       if (std::same_as<Probe, PathProbe> && chosen == 0) return false;

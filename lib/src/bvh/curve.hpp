@@ -12,6 +12,8 @@ namespace carom::bvh {
 /// Some of the shapes of a tree that is being built.
 template <class Shape>
 struct Part {
+  static constexpr std::size_t kSampleSize = 16;
+
   std::span<const Shape> shapes;
   std::span<const Row> rows;
   double least_radius;
@@ -26,14 +28,14 @@ struct Part {
   /// Calls `visit(k)` for a few, evenly spread.
   template <class Visit>
   std::size_t sample(const Visit& visit) const {
-    const std::size_t count = std::min<std::size_t>(rows.size(), 16);
+    const std::size_t count = std::min(rows.size(), kSampleSize);
     for (std::size_t k = 0; k < count; ++k) visit((2 * k + 1) * rows.size() / (2 * count));
     return count;
   }
 };
 
-/// A Morton curve through a part's centers, of 1,024 cells a side. Large shapes come after all others, so
-/// that they do not swell the boxes of small ones.
+/// A Morton curve through a part's centers, of 1,024 cells a side. Large shapes and strays come after all
+/// others, so that they do not swell the boxes of small ones.
 class Curve {
  public:
   /// Moves and scales `frame` to suit the part.
@@ -51,6 +53,9 @@ class Curve {
       large_above_ = survey.most_size / kGiant;
       return;
     }
+    // Cells would shed three decades of strays with each level, where floats can tell five apart.
+    if (const Sphere bulk = bulk_of(part); bulk.radius > 0 && 0x1p-27 * spread > bulk.radius)
+      core_ = {bulk.center, 0x1p-18 * spread};
     large_above_ = std::max(spread / 8, 8 * survey.least_size);
     const Vec3 shape = cell_shape(part, frame, std::max(spread, kLeastLength));
     const double cells =
@@ -59,13 +64,16 @@ class Curve {
     corner_ = -0.5 * spreads;
   }
 
-  /// Of a shape's box in that frame.
-  std::uint32_t key(const Box& box) const {
+  /// Of a shape, and its box in that frame.
+  template <class Shape>
+  std::uint32_t key(const Shape& shape, const Box& box) const {
     const Vec3 place = middle(box) - corner_;
     const auto cell = [&](std::size_t axis) {
       return static_cast<std::uint32_t>(std::clamp(place[axis] * cells_per_length_[axis], 0.0, kCells));
     };
-    return (size_of(box) > large_above_ ? 1U << 30 : 0) | interleaved(cell(0), cell(1), cell(2));
+    if (largest_component(center_of(shape) - core_.center) < core_.radius) return 0;
+    return (core_.radius > 0 || size_of(box) > large_above_ ? 1U << 30 : 0) |
+           interleaved(cell(0), cell(1), cell(2));
   }
 
  private:
@@ -104,6 +112,23 @@ class Curve {
     return survey;
   }
 
+  /// Around half of a sample's centers.
+  template <class Shape>
+  static Sphere bulk_of(const Part<Shape>& part) {
+    std::array<double, Part<Shape>::kSampleSize> numbers{};
+    const auto median_of = [&](const auto& number_of) {
+      auto last = numbers.begin();
+      const auto median =
+          numbers.begin() + part.sample([&](std::size_t k) { *last++ = number_of(center_of(part[k])); }) / 2;
+      std::nth_element(numbers.begin(), median, last);
+      return *median;
+    };
+    Vec3 middle;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      middle[axis] = median_of([=](Vec3 center) { return center[axis]; });
+    return {middle, median_of([=](Vec3 center) { return largest_component(center - middle); })};
+  }
+
   /// Cells are as long and thin as the shapes are, so that shapes which lie side by side stay together. The
   /// greatest side is 1.
   template <class Shape>
@@ -121,6 +146,8 @@ class Curve {
   Vec3 corner_;
   Vec3 cells_per_length_;
   double large_above_ = 0;
+  /// If there are far strays: around all others, in the world's coordinates.
+  Sphere core_{};
 };
 
 }  // namespace carom::bvh

@@ -16,9 +16,9 @@ using Slot = std::uint32_t;
 /// The children of a node: one vector of floats under AVX-512, and two under AVX2.
 inline constexpr std::size_t kWidth = 16;
 
-/// Balls are tested a leaf at a time, in vectors. Any other shape is a leaf, with a box of its own.
+/// Balls are tested a leaf at a time, in vectors. Other shapes share a leaf only where their node is full.
 template <class Shape>
-inline constexpr std::size_t kLeafSize = std::same_as<Shape, Sphere> ? 16 : 1;
+inline constexpr std::size_t kLeafSize = std::same_as<Shape, Sphere> ? 16 : 4;
 
 /// The least x, y and z of a box, and then the greatest.
 template <class T>

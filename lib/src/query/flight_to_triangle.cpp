@@ -13,23 +13,27 @@ double area(Vec3 a, Vec3 b) { return difference_of_products(a.x, b.y, a.y, b.x);
 
 bool differ_in_sign(Vec3 v) { return std::min({v.x, v.y, v.z}) < 0 && std::max({v.x, v.y, v.z}) > 0; }
 
-/// A triangle with the path as its z axis, and z in steps. A corner's place depends on no other corner, but
-/// for an exact scale, so triangles that share it see it alike (Woop, Benthin and Wald 2013).
-Triangle seen_along(Vec3 step, const Triangle& corners) {
+/// A triangle with the path as its z axis, and z in steps, unless it clearly misses that axis. A corner's
+/// place depends on no other corner, but for an exact scale, so triangles that share it see it alike (Woop,
+/// Benthin and Wald 2013).
+std::optional<Triangle> seen_along(Vec3 step, const Triangle& corners) {
   const Vec3 sizes = sizes_of(step);
   const std::size_t z = sizes.x > std::max(sizes.y, sizes.z) ? 0 : sizes.y > sizes.z ? 1 : 2;
-  const std::size_t x = (z + 1) % 3;
-  const std::size_t y = (z + 2) % 3;
-  Triangle seen;
+  const auto turned = [z](Vec3 v) {
+    const std::array twice{v.x, v.y, v.z, v.x, v.y};
+    return Vec3{twice[z + 1], twice[z + 2], twice[z]};
+  };
+  const Vec3 path = turned(step);
+  Triangle seen = moved(corners, [&](Vec3 given) {
+    const Vec3 corner = turned(given);
+    return Vec3{corner.x * path.z - path.x * corner.z, corner.y * path.z - path.y * corner.z, corner.z};
+  });
+  const auto& [a, b, c] = seen;
+  if (differ_in_sign({rough_area(b, c), rough_area(c, a), rough_area(a, b)})) return std::nullopt;
   double widest = std::numeric_limits<double>::min();
-  for (std::size_t k = 0; k < 3; ++k) {
-    const Vec3 corner = corners[k];
-    seen[k] = {corner[x] * step[z] - step[x] * corner[z], corner[y] * step[z] - step[y] * corner[z],
-               corner[z] / step[z]};
-    widest = std::max({widest, std::abs(seen[k].x), std::abs(seen[k].y)});
-  }
+  for (const Vec3 corner : seen) widest = std::max({widest, std::abs(corner.x), std::abs(corner.y)});
   const double scale = 1 / power_of_two_in(widest);
-  for (Vec3& corner : seen) corner = {scale * corner.x, scale * corner.y, corner.z};
+  for (Vec3& corner : seen) corner = {scale * corner.x, scale * corner.y, corner.z / path.z};
   return seen;
 }
 
@@ -38,7 +42,6 @@ std::pair<double, double> depths_on_axis(const Triangle& seen) {
   std::pair depths(HUGE_VAL, -HUGE_VAL);
   const auto add = [&](double z) { depths = {std::min(depths.first, z), std::max(depths.second, z)}; };
   const auto& [a, b, c] = seen;
-  if (differ_in_sign({rough_area(b, c), rough_area(c, a), rough_area(a, b)})) return depths;
   const Vec3 weights{area(b, c), area(c, a), area(a, b)};
   if (differ_in_sign(weights)) return depths;
   if (weights != Vec3{}) {
@@ -91,9 +94,11 @@ std::optional<Hit> Flight::first_touch(const Triangle& target) const {
 
 /// Where the center's path meets a triangle.
 std::optional<double> Flight::steps_to(const Triangle& corners) const {
-  const Triangle seen = seen_along(step_, corners);
-  const auto [first, last] = depths_on_axis(seen);
-  const double rounding = 0x1p-50 * largest_component({seen[0].z, seen[1].z, seen[2].z});
+  const std::optional<Triangle> seen = seen_along(step_, corners);
+  if (!seen) return std::nullopt;
+  const auto [first, last] = depths_on_axis(*seen);
+  const auto& [a, b, c] = *seen;
+  const double rounding = 0x1p-50 * largest_component({a.z, b.z, c.z});
   if (last < -rounding) return std::nullopt;
   return std::max(0.0, first);
 }
