@@ -23,7 +23,8 @@ World RankProcesses::empty_world(const WorldOptions& options) {
 
 void RankProcesses::add_share(World& world, const Balls& balls) { mpi::add_shares(ranks_, world, balls); }
 
-void RankProcesses::write_checkpoint(const std::string& path, const World& world, std::uint64_t last_step) {
+void RankProcesses::write_checkpoint(const std::string& path, const World& world,
+                                     std::optional<std::uint64_t> last_step) {
   mpi::write_shared_checkpoint(ranks_, world, path, last_step);
 }
 

@@ -18,7 +18,8 @@ class RankProcesses final : public Processes {
   void contacts(const ContactsArguments& arguments) override;
 
   World empty_world(const WorldOptions& options) override;
-  void write_checkpoint(const std::string& path, const World& world, std::uint64_t last_step) override;
+  void write_checkpoint(const std::string& path, const World& world,
+                        std::optional<std::uint64_t> last_step) override;
 
   Balls balls_of(const World& world) override;
   std::vector<LiveContact> contacts_of(const World& world) override;

@@ -20,6 +20,7 @@ Job start(const RunArguments& arguments, Processes& processes) {
   const std::string name = name_of(arguments);
   io::Scene scene = arguments.scene ? processes.read_scene(name) : demo_scene();
   if (!arguments.scene) scene.balls = share_of(scene.balls, processes.share());
+  if (!scene.options.stages.empty()) scene.last_step = kNoLastStep;
   const auto last_step = arguments.steps ? arguments.steps : scene.last_step;
   if (!last_step) throw Error(name + ": world.steps is missing; add it or world.duration, or give --steps");
   if (processes.is_first()) Recorder::check(arguments, scene.files);
@@ -48,8 +49,10 @@ Job resume(const RunArguments& arguments, const std::string& file, Processes& pr
   apply_tuning(arguments, processes, scene.options);
   io::Resumption run = arguments.scene ? io::resume_under(std::move(scene), checkpoint, processes)
                                        : resume_as_saved(arguments, checkpoint, processes);
-  const auto last_step = arguments.steps ? arguments.steps : run.last_step;
   const std::uint64_t steps = run.world.steps();
+  if (const std::size_t stages = run.world.options().stages.size(); stages > 0 && !run.last_step)
+    run.last_step = run.world.stage() < stages ? kNoLastStep : steps;
+  const auto last_step = arguments.steps ? arguments.steps : run.last_step;
   if (!last_step) throw Error(file + ": the checkpoint does not say where to stop; give --steps");
   if (*last_step < steps)
     throw Error(

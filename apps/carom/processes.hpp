@@ -40,7 +40,8 @@ class Processes : public io::WorldMaker {
 
   virtual void contacts(const ContactsArguments& arguments) { command::contacts(arguments); }
 
-  virtual void write_checkpoint(const std::string& path, const World& world, std::uint64_t last_step) {
+  virtual void write_checkpoint(const std::string& path, const World& world,
+                                std::optional<std::uint64_t> last_step) {
     io::write_checkpoint(path, world, last_step);
   }
 

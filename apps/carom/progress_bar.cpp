@@ -30,12 +30,13 @@ ProgressBar::~ProgressBar() {
 void ProgressBar::show(std::uint64_t done) {
   const double seconds = watch_.seconds();
   if (!on_terminal_ || done == 0 || seconds < next_draw_seconds_) return;
+  drawn_ = true;
+  next_draw_seconds_ = seconds + kRedrawSeconds;
+  if (total_ == 0) return fmt::print(stderr, "{}{} {} in {}", kEraseLine, done, unit_, clock_time(seconds));
   const double fraction = static_cast<double>(done) / static_cast<double>(total_);
   const std::string filled(static_cast<std::size_t>(fraction * kBarWidth), '#');
   fmt::print(stderr, "{}[{:-<{}}] {:3.0f}%  {} of {} {}, {} left", kEraseLine, filled, kBarWidth,
              100 * fraction, done, total_, unit_, clock_time(seconds / fraction - seconds));
-  drawn_ = true;
-  next_draw_seconds_ = seconds + kRedrawSeconds;
 }
 
 }  // namespace carom::command

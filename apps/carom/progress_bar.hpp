@@ -11,7 +11,7 @@ namespace carom::command {
 /// on a terminal, and only once the work has lasted long enough to wonder.
 class ProgressBar {
  public:
-  /// `unit` is what is counted, such as "steps".
+  /// `unit` is what is counted, such as "steps". A `total` of 0 is not known.
   ProgressBar(std::uint64_t total, std::string_view unit);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;

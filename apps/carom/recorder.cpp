@@ -69,8 +69,7 @@ Recorder::Recorder(const RunArguments& arguments, const Job& job, Processes& pro
   if (arguments.view) {
     const std::string title =
         std::filesystem::path(arguments.scene.value_or(arguments.resume.value_or("The demo"))).filename();
-    viewer_.emplace(*arguments.view,
-                    Stage{title, world_.options().walls, world_.options().gravity, arguments.look});
+    viewer_.emplace(*arguments.view, Backdrop{title, world_.options().gravity, arguments.look});
     if (first_step) check_cut(*arguments.view, viewer_->keep_frames_before(*first_step), arguments, job);
   }
 }
@@ -112,8 +111,13 @@ void Recorder::begin() {
   attempt_growing(has_log_, [&] {
     if (log_) log_->begin();
   });
-  if (world_.steps() % arguments_.every == 0) write_frame();
+  if (is_frame_due()) write_frame();
   settle_failures();
+}
+
+bool Recorder::is_frame_due() const {
+  return world_.steps() % arguments_.every == 0 ||
+         (job_.follows_stages && dynamics::Engine::of(world_).state().stages.is_over);
 }
 
 std::uint64_t Recorder::steps_until_due() const {
@@ -125,7 +129,7 @@ std::uint64_t Recorder::steps_until_due() const {
 }
 
 void Recorder::record() {
-  if (world_.steps() % arguments_.every == 0) write_frame();
+  if (is_frame_due()) write_frame();
   if (arguments_.checkpoint_every && world_.steps() % *arguments_.checkpoint_every == 0) write_checkpoint();
   settle_failures();
 }
@@ -152,7 +156,7 @@ void Recorder::write_last_state(bool has_failed) {
   write_frame();
   if (has_failed && arguments_.checkpoint) {
     const std::string name = saved_step_ ? name_for_failed(*arguments_.checkpoint) : *arguments_.checkpoint;
-    if (attempt([&] { processes_.write_checkpoint(name, world_, job_.last_step); }))
+    if (attempt([&] { processes_.write_checkpoint(name, world_, job_.saved_last_step()); }))
       failed_checkpoint_ = name;
   } else {
     write_checkpoint();
@@ -203,12 +207,13 @@ void Recorder::write_checkpoint() {
   attempt_growing(has_log_, [&] {
     if (log_) log_->sync();
   });
-  if (has_view_ && world_.steps() < job_.last_step)
+  if (has_view_ && !job_.is_finished())
     attempt([&] {
       if (viewer_) viewer_->save_progress();
     });
-  if (!attempt(
-          [&, path = *arguments_.checkpoint] { processes_.write_checkpoint(path, world_, job_.last_step); }))
+  if (!attempt([&, path = *arguments_.checkpoint] {
+        processes_.write_checkpoint(path, world_, job_.saved_last_step());
+      }))
     return;
   saved_step_ = world_.steps();
   has_saved_ = true;
@@ -230,7 +235,8 @@ void Recorder::write_frame() {
     if (!has_trajectory_ || !balls) balls = processes_.balls_of(world_);
     if (viewer_)
       viewer_->add({.balls = std::move(*balls), .step = world_.steps(), .time = world_.time()},
-                   {.strict = true, .domain = domain});
+                   {.strict = true, .domain = domain},
+                   placed_walls(dynamics::Engine::of(world_).snapshot().walls.all()));
   });
 }
 

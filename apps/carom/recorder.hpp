@@ -46,6 +46,8 @@ class Recorder {
   bool attempt(const std::function<void()>& work);
   /// The same for a file that grows, which after a failure is left alone.
   void attempt_growing(bool& is_open, const std::function<void()>& work);
+  /// Also at the end of each stage.
+  bool is_frame_due() const;
   void write_frame();
   void write_last_state(bool has_failed);
   void write_checkpoint();

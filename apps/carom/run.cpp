@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "carom/simd.hpp"
+#include "dynamics/staging/stage_changes.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "job.hpp"
 #include "parallel/stopwatch.hpp"
@@ -40,33 +41,44 @@ struct Effort {
   }
 };
 
+void note_end_of_stage(const World& world) {
+  const std::size_t number = world.stage() - 1;
+  const bool is_unmet =
+      world.options().stages[number].until && !dynamics::Engine::of(world).state().stages.is_met;
+  print_notes(
+      {fmt::format("{} ended at step {}, time {:.6g}{}", dynamics::name_of_stage(world.options(), number),
+                   world.steps(), world.time(), is_unmet ? ", before its condition was met" : "")});
+}
+
 /// Ends early on a signal, or if the recorder says so.
 Effort step_to_end(Job& job, Recorder& recorder, Warner& warner, Processes& processes) {
   World& world = job.world;
   const std::uint64_t last_step = job.last_step;
   warner.look(world);
   const std::uint64_t first_step = world.steps();
-  ProgressBar progress(last_step - std::min(first_step, last_step), "steps");
+  ProgressBar progress(last_step == kNoLastStep ? 0 : last_step - std::min(first_step, last_step), "steps");
   Effort effort;
-  for (std::uint64_t batch = 1; world.steps() < last_step && !recorder.should_stop();) {
+  for (std::uint64_t batch = 1; !job.is_finished() && !recorder.should_stop();) {
     if (processes.peers().any(is_stop_requested())) break;
     const std::uint64_t until_look = std::min(
         Warner::kStepsBetweenLooks - world.steps() % Warner::kStepsBetweenLooks, last_step - world.steps());
-    const std::uint64_t count = std::min({batch, recorder.steps_until_due(), until_look});
+    std::uint64_t count = std::min({batch, recorder.steps_until_due(), until_look});
     if (recorder.is_at_log_row()) world.restart_averages();
     const MessageCost before = processes.message_cost();
     const WorldStats stats_before = world.stats();
     const parallel::Stopwatch watch;
-    world.step(count);
+    const std::size_t stage = world.stage();
+    job.follows_stages ? void(count = world.run_stage(count)) : world.step(count);
     const double seconds = watch.seconds();
     effort.seconds += seconds;
     effort.add_steps(stats_before, world.stats());
     effort.messages.add(before, processes.message_cost());
     effort.ball_steps += static_cast<double>(count) * static_cast<double>(world.size());
     const bool was_long = processes.peers().any(seconds > kBatchSeconds);
-    batch = was_long ? (count + 1) / 2 : count == batch ? 2 * batch : batch;
+    batch = was_long ? std::max<std::uint64_t>((count + 1) / 2, 1) : count == batch ? 2 * batch : batch;
     recorder.record();
-    if (count == until_look) warner.look(world);
+    if (count == until_look || world.stage() > stage) warner.look(world);
+    if (world.stage() > stage) note_end_of_stage(world);
     progress.show(world.steps() - first_step);
   }
   return effort;
@@ -79,7 +91,7 @@ Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, P
   processes.together([&] { made.emplace(arguments, job, processes); });
   Recorder& recorder = made.value();
   if (recorder.has_files() || arguments.trace) catch_stop_requests();
-  if (arguments.resume && !recorder.has_files() && job.world.steps() < job.last_step &&
+  if (arguments.resume && !recorder.has_files() && !job.is_finished() &&
       !io::record_of(job.world).file_names.empty())
     print_notes({"this run writes no file; to go on with the earlier ones, name them again"});
   recorder.begin();
@@ -97,7 +109,7 @@ Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, P
   recorder.finish(false);
   const std::string stop = fmt::format("stopped at step {}, and has written what it could; {}",
                                        job.world.steps(), recorder.how_to_go_on());
-  const bool is_short = job.world.steps() < job.last_step;
+  const bool is_short = !job.is_finished();
   if (const std::optional<std::string>& failure = recorder.failure())
     throw Error(*failure +
                 (is_short ? ". The run " + stop : ". The run has ended, and has written what it could"));
@@ -115,6 +127,19 @@ void add_tallies(Report& report, const std::string& key, const std::vector<Tally
   if (!rows.empty()) report.add_rows(key, rows);
 }
 
+void add_stages(Report& report, const World& world) {
+  const std::vector<StageStart>& starts = dynamics::Engine::of(world).state().stages.starts;
+  std::vector<Report> rows(starts.size());
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const StageStart end = k + 1 < starts.size() ? starts[k + 1] : StageStart{world.steps(), world.time()};
+    rows[k].add_count("stage", k);
+    rows[k].add_text("name", world.options().stages[k].name);
+    rows[k].add_count("steps", end.step - starts[k].step);
+    rows[k].add_number("duration", end.time - starts[k].time);
+  }
+  if (!rows.empty()) report.add_rows("stages", rows);
+}
+
 void add_results(Report& report, const World& world) {
   report.add_count("balls", world.size());
   report.add_count("steps", world.steps());
@@ -127,6 +152,7 @@ void add_results(Report& report, const World& world) {
   report.add_number("rotational_energy", measures.rotational_energy);
   report.add_number("deepest_overlap", world.deepest_overlap());
   report.add_digest(world.digest());
+  add_stages(report, world);
   add_tallies(report, "pours", world.pour_tallies());
   add_tallies(report, "outlets", world.outlet_tallies());
 }

@@ -2,8 +2,10 @@
 #include <set>
 
 #include "carom/io/scene.hpp"
+#include "dynamics/staging/stage_changes.hpp"
 #include "file_plan.hpp"
 #include "io/checkpoint/checkpoint_reader.hpp"
+#include "options/declared.hpp"
 #include "report.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"
@@ -11,6 +13,34 @@
 #include "view/viewer.hpp"
 
 namespace carom::command {
+namespace {
+
+/// A scene's walls whose places follow from the time.
+std::vector<walls::MovingWall> foreseeable_walls(const WorldOptions& options) {
+  const WorldOptions last = dynamics::last_options(options);
+  std::vector<walls::MovingWall> known;
+  for (std::size_t k = 0; k < options.walls.size(); ++k) {
+    if (!walls::responds(options.walls[k]) && options::same(options.walls[k], last.walls[k]))
+      known.emplace_back(options.walls[k], PeriodicCell(), "wall " + std::to_string(k));
+  }
+  if (known.size() < last.walls.size())
+    print_notes(
+        {"walls that respond or that a stage changes are left out, since only the run knows their places; "
+         "give it --view"});
+  return known;
+}
+
+std::vector<walls::MovingWall> walls_of(const io::CheckpointReader& checkpoint) {
+  const std::vector<WallState>& states = checkpoint.summary().state.walls;
+  std::vector<walls::MovingWall> all;
+  for (const Wall& wall : checkpoint.present_options().walls) {
+    all.emplace_back(wall, PeriodicCell(), "wall " + std::to_string(all.size()));
+    if (all.size() <= states.size()) all.back().set_state(states[all.size() - 1]);
+  }
+  return all;
+}
+
+}  // namespace
 
 void view(const ViewArguments& arguments) {
   const ThreadAllowance threads(arguments.search.threads);
@@ -25,13 +55,18 @@ void view(const ViewArguments& arguments) {
     plan.reads(input);
   plan.writes(arguments.output);
   plan.check();
-  const WorldOptions world = scene ? scene->options
-                             : io::is_checkpoint(arguments.file)
-                                 ? io::CheckpointReader(arguments.file).summary().options
-                                 : WorldOptions{};
+  std::optional<io::CheckpointReader> checkpoint;
+  if (io::is_checkpoint(arguments.file)) checkpoint.emplace(arguments.file);
+  const WorldOptions world = scene        ? scene->options
+                             : checkpoint ? checkpoint->present_options()
+                                          : WorldOptions{};
+  std::vector<walls::MovingWall> walls;
+  if (!shows_scene)
+    walls = checkpoint && (!scene || !checkpoint->summary().options.walls.empty()) ? walls_of(*checkpoint)
+                                                                                   : foreseeable_walls(world);
 
-  Viewer viewer(arguments.output, {std::filesystem::path(arguments.file).filename(), world.walls,
-                                   world.gravity, arguments.look});
+  Viewer viewer(arguments.output,
+                {std::filesystem::path(arguments.file).filename(), world.gravity, arguments.look});
   std::set<std::string> said;
   const auto add = [&](io::BallFile frame) {
     std::erase_if(frame.notes, [&](const std::string& note) { return !said.insert(note).second; });
@@ -39,11 +74,13 @@ void view(const ViewArguments& arguments) {
     if (scene && frame.domain == Domain{}) frame.domain = world.domain;
     if (scene && !frame.time) frame.time = static_cast<double>(frame.step.value_or(0)) * world.dt;
     const SearchOptions search = search_options_for(arguments, &frame);
-    naming_file(arguments.file, [&] { viewer.add(std::move(frame), search); });
+    for (walls::MovingWall& wall : walls) wall.set_time(frame.time.value_or(0));
+    naming_file(arguments.file, [&] { viewer.add(std::move(frame), search, placed_walls(walls)); });
   };
   if (shows_scene) {
-    add({.balls = naming_file(arguments.file, [&] { return io::make_world(*scene).balls(); }),
-         .notes = scene->notes});
+    const World made = naming_file(arguments.file, [&] { return io::make_world(*scene); });
+    std::ranges::copy(dynamics::Engine::of(made).snapshot().walls.all(), std::back_inserter(walls));
+    add({.balls = made.balls(), .notes = scene->notes});
   } else if (Viewer::is_picture(arguments.output)) {
     add(io::read_ball_file(arguments.file, arguments.read));
   } else {

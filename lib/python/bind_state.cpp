@@ -15,6 +15,7 @@ void for_each_plain_member(State& state, const Arrays& array, const Numbers& num
   array("events", state.events);
   array("half_steps", state.half_steps);
   array("breaks", state.breaks);
+  array("walls", state.walls);
   number("started_bonds", state.started_bonds);
   number("steps", state.steps);
   number("next_id", state.next_id);
@@ -25,6 +26,26 @@ void for_each_plain_member(State& state, const Arrays& array, const Numbers& num
 
 using PourTuple = std::tuple<std::pair<std::uint64_t, double>, std::pair<std::uint64_t, double>,
                              std::vector<std::uint64_t>>;
+
+using StagesTuple = std::tuple<std::vector<std::pair<std::uint64_t, double>>, bool, bool, std::uint64_t,
+                               double, std::tuple<double, double, double>>;
+
+StagesTuple tuple_of(const StageProgress& progress) {
+  const auto [x, y, z] = progress.wall_origin;
+  StagesTuple members{{},       progress.is_over, progress.is_met, progress.calm_looks, progress.peak_energy,
+                      {x, y, z}};
+  for (const auto [step, time] : progress.starts) std::get<0>(members).emplace_back(step, time);
+  return members;
+}
+
+StageProgress progress_from(const StagesTuple& members) {
+  const auto& [starts, is_over, is_met, calm_looks, peak_energy, origin] = members;
+  StageProgress progress{{},          is_over,
+                         is_met,      calm_looks,
+                         peak_energy, {std::get<0>(origin), std::get<1>(origin), std::get<2>(origin)}};
+  for (const auto& [step, time] : starts) progress.starts.push_back({step, time});
+  return progress;
+}
 
 py::dict members_of(const World& world) {
   State state = without_gil([&] { return world.state(); });
@@ -41,6 +62,7 @@ py::dict members_of(const World& world) {
   for (const auto& [poured, drawn, waiting] : state.pours)
     pours.emplace_back(std::pair(poured.balls, poured.mass), std::pair(drawn.balls, drawn.mass), waiting);
   members["pours"] = pours;
+  members["stages"] = tuple_of(state.stages);
   const py::dict histories;
   for (auto& [name, numbers] : state.histories) histories[name.c_str()] = block_of(std::move(numbers));
   members["histories"] = histories;
@@ -63,6 +85,7 @@ void restore_from(World& world, const py::dict& members) {
     state.pours.push_back({{poured.first, poured.second}, {drawn.first, drawn.second}, waiting});
   for (const auto& [name, numbers] : py::cast<py::dict>(members["histories"]))
     state.histories.push_back({py::str(name), Borrowed<double>(numbers).copy()});
+  state.stages = progress_from(py::cast<StagesTuple>(members["stages"]));
   without_gil([&] { world.restore(state); });
 }
 

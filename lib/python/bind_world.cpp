@@ -90,6 +90,22 @@ void bind_world(py::module_& module) {
       .def("set_center", set_rows<&World::set_center>)
       .def("set_velocity", set_rows<&World::set_velocity>)
       .def("set_spin", set_rows<&World::set_spin>)
+      .def("set_options",
+           [](World& world, const py::dict& changes) {
+             WorldOptions options = world.options();
+             change_options(changes, options);
+             without_gil([&] { world.set_options(options); });
+           })
+      .def("add_wall", [](World& world, py::handle wall) { return world.add_wall(wall_from(wall)); })
+      .def("set_wall",
+           [](World& world, std::size_t number, py::handle wall) { world.set_wall(number, wall_from(wall)); })
+      .def("move_wall", [](World& world, std::size_t number,
+                           py::handle pose) { world.move_wall(number, wall_pose_from(pose)); })
+      .def("remove_wall", &World::remove_wall)
+      .def("wall_poses", block_from<&World::wall_poses>)
+      .def("run_stage", &World::run_stage, WithoutGil())
+      .def("stage", &World::stage)
+      .def("stage_count", [](const World& world) { return world.options().stages.size(); })
       .def("step", &World::step, WithoutGil())
       .def("advance", &World::advance, WithoutGil())
       .def("size", &World::size)

@@ -137,6 +137,8 @@ py::object to_python(const T& value) {
     return fields;
   } else if constexpr (kIs<T, std::variant>) {
     return std::visit([](const auto& held) { return to_python(held); }, value);
+  } else if constexpr (kIs<T, std::optional>) {
+    return value ? to_python(*value) : py::none();
   } else if constexpr (kIs<T, std::vector>) {
     return py::tuple();  // Only defaults have lists, and those are empty.
   } else if constexpr (options::Named<T>) {
@@ -157,7 +159,7 @@ void list_defaults(const py::dict& structs) {
         [&]<class Member>(const options::Field<T, Member>&) { list_defaults<Member>(structs); });
   } else if constexpr (kIs<T, std::variant>) {
     options::for_each_kind<T>([&]<class Kind>(const Kind&) { list_defaults<Kind>(structs); });
-  } else if constexpr (kIs<T, std::vector>) {
+  } else if constexpr (kIs<T, std::vector> || kIs<T, std::optional>) {
     list_defaults<typename T::value_type>(structs);
   }
 }
@@ -176,6 +178,24 @@ SearchOptions search_options_from(py::handle given) { return struct_from<SearchO
 WorldOptions world_options_from(py::handle given) { return struct_from<WorldOptions>(given); }
 io::ReadOptions read_options_from(py::handle given) { return struct_from<io::ReadOptions>(given); }
 Domain domain_from(py::handle given) { return struct_from<Domain>(given); }
+
+void change_options(const py::dict& changes, WorldOptions& options) {
+  options::for_each_field<WorldOptions>([&]<class Member>(const options::Field<WorldOptions, Member>& field) {
+    if (changes.contains(field.name)) read(changes[field.name], field.name, options.*field.member = Member());
+  });
+}
+
+Wall wall_from(py::handle given) {
+  Wall wall;
+  read(given, "wall", wall);
+  return wall;
+}
+
+Pose wall_pose_from(py::handle given) {
+  Pose pose;
+  read(given, "pose", pose);
+  return pose;
+}
 
 Fill fill_from(py::handle given) {
   Fill fill;

@@ -15,6 +15,10 @@ SearchOptions search_options_from(py::handle given);
 WorldOptions world_options_from(py::handle given);
 io::ReadOptions read_options_from(py::handle given);
 Fill fill_from(py::handle given);
+Wall wall_from(py::handle given);
+Pose wall_pose_from(py::handle given);
+/// Replaces those that have a key.
+void change_options(const py::dict& changes, WorldOptions& options);
 Domain domain_from(py::handle given);
 
 /// By their names.

@@ -80,9 +80,9 @@ TEST(ForceLaw, ItsHistoryOutlastsRebuildsAndARestoreToTheBit) {
     engine.add(dynamics::NewBalls(balls));
     engine.step(40);
     if (is_restored) {
-      dynamics::Restorer restorer(dynamics::summary_of(engine.snapshot()), engine.setup(), 0);
+      dynamics::Restorer restorer(dynamics::summary_of(engine.snapshot()), engine, 0);
       restorer.add(whole_state(engine));
-      engine.replace_state(std::move(restorer).finish());
+      std::move(restorer).finish();
     }
     engine.step(20);
     const dynamics::StatePiece state = whole_state(engine);

@@ -5,11 +5,21 @@
 #include "equipment/plant.hpp"
 #include "error_message.hpp"
 #include "numeric/portable_math.hpp"
-#include "walls/moved_wall.hpp"
+#include "walls/wall_changes.hpp"
 #include "walls/wall_triangles.hpp"
 
 namespace carom::test {
 namespace {
+
+walls::MovingWall at_time(double time, const Wall& wall) {
+  walls::MovingWall moving(wall, PeriodicCell(), "wall");
+  moving.set_time(time);
+  return moving;
+}
+
+std::vector<Triangle> triangles_at(double time, const Wall& wall) {
+  return triangles_of(at_time(time, wall).placed(), {});
+}
 
 TEST(Wall, TouchesWhereTheClosedFormSays) {
   struct Case {
@@ -156,8 +166,8 @@ TEST(Wall, IsDrawnWhereItHasMovedTo) {
                   .pivot = {1, 0, 0},
                   .stop = 2,
                   .remove_at = 9};
-  EXPECT_EQ(triangles_of(wall, 5, {}), (std::vector<Triangle>{{{{1, 1, 2}, {1, 2, 2}, {1, 1, 3}}}}));
-  EXPECT_TRUE(triangles_of(wall, 9, {}).empty());
+  EXPECT_EQ(triangles_at(5, wall), (std::vector<Triangle>{{{{1, 1, 2}, {1, 2, 2}, {1, 1, 3}}}}));
+  EXPECT_FALSE(at_time(9, wall).is_present());
 }
 
 TEST(Wall, TurnsByASineAndCosineThatMatchTheLibrarys) {
@@ -205,10 +215,14 @@ TEST(Wall, ThatIsMovedToWhereItHasComeGoesOnAsItWouldHave) {
   const Mesh mesh{{{{{-1, -1, 0}, {2, -1, 0}, {0, 2, 1}}}}, 2, {{1, 2, 3}, {1, 2, 0, 1}}};
   for (const WallShape& shape : {WallShape(Box{{0, 0, 0}, {1, 2, 3}}), WallShape(mesh)}) {
     const Wall wall{.shape = shape, .velocity = {1, 0, 2}, .spin = {0.3, 1, -0.5}};
-    const Pose first = walls::move_by(0.7, wall, {});
-    const Wall again = walls::moved(wall, walls::move_by(0.6, walls::moved(wall, first), first));
-    const std::vector<Triangle> expected = triangles_of(wall, 2, {});
-    const std::vector<Triangle> found = triangles_of(again, 0.7, {});
+    walls::MovingWall moving = at_time(0.7, wall);
+    for (const double duration : {0.6, 0.7}) {
+      walls::MovingWall next = at_time(duration, wall);
+      next.set_state(walls::state_after(moving, next));
+      moving = next;
+    }
+    const std::vector<Triangle> expected = triangles_at(2, wall);
+    const std::vector<Triangle> found = triangles_of(moving.placed(), {});
     ASSERT_EQ(found.size(), expected.size());
     for (std::size_t k = 0; k < 3 * found.size(); ++k)
       EXPECT_LT(length(found[k / 3][k % 3] - expected[k / 3][k % 3]), 1e-13);

@@ -67,24 +67,27 @@ void add_earlier_walls(const Reel& reel, Blobs& blobs, nlohmann::json& frames) {
 
 /// A plane is cut to the view anew for each frame. Any other wall is stored once, and each frame has its
 /// pose.
-void add_wall(const Wall& wall, const Reel& reel, const Box& view, Blobs& blobs, nlohmann::json& frames) {
-  walls::MovingWall moving(wall, PeriodicCell(), "the wall");
-  const bool is_plane = std::holds_alternative<Plane>(wall.shape);
-  const std::size_t unmoved = is_plane ? 0 : add_triangles(triangles_of(wall, 0, view), reel, blobs);
+void add_walls(const Reel& reel, const Box& view, Blobs& blobs, nlohmann::json& frames) {
+  std::map<const walls::WallParts*, std::size_t> places;
   for (std::size_t k = 0; k < frames.size(); ++k) {
-    const double time = reel.frames()[k].time;
-    moving.set_time(time);
-    if (!moving.is_present() || reel.frames()[k].walls) continue;
-    if (is_plane) moving.set_time(0);
-    frames[k]["walls"].push_back(describe_wall(
-        is_plane ? add_triangles(triangles_of(wall, time, view), reel, blobs) : unmoved,
-        {moving.direction_out({1, 0, 0}), moving.direction_out({0, 1, 0}), moving.direction_out({0, 0, 1})},
-        (moving.point_out(reel.origin()) - reel.origin()) / reel.unit()));
+    for (const walls::PlacedWall& wall : reel.frames()[k].placed) {
+      const bool is_plane = wall.parts->plane() != nullptr;
+      if (is_plane || !places.contains(wall.parts.get()))
+        places[wall.parts.get()] =
+            add_triangles(is_plane ? triangles_of(wall, view) : triangles_of(*wall.parts), reel, blobs);
+      const Frame place = is_plane ? Frame::unchecked({}) : wall.place;
+      frames[k]["walls"].push_back(
+          describe_wall(places[wall.parts.get()], place.axes,
+                        (place.point_out(reel.origin()) - reel.origin()) / reel.unit()));
+    }
   }
 }
 
-nlohmann::json describe(const Stage& stage, const Reel& reel, Blobs& blobs) {
-  const Camera camera(stage, reel.bounds(), reel.frames().front().time);
+nlohmann::json describe(const Backdrop& backdrop, const Reel& reel, Blobs& blobs) {
+  const auto first_new =
+      std::ranges::find_if(reel.frames(), [](const Reel::Frame& frame) { return !frame.walls; });
+  const Camera camera(backdrop, reel.bounds(),
+                      (first_new != reel.frames().end() ? *first_new : reel.frames().back()).placed);
   nlohmann::json frames;
   for (const Reel::Frame& frame : reel.frames()) {
     frames.push_back({{"step", frame.step ? nlohmann::json(*frame.step) : nlohmann::json()},
@@ -98,13 +101,13 @@ nlohmann::json describe(const Stage& stage, const Reel& reel, Blobs& blobs) {
                       {"walls", nlohmann::json::array()}});
   }
   add_earlier_walls(reel, blobs, frames);
-  for (const Wall& wall : stage.walls) add_wall(wall, reel, camera.bounds, blobs, frames);
+  add_walls(reel, camera.bounds, blobs, frames);
   std::vector<float> bounds;
   reel.append_point(camera.bounds.min, bounds);
   reel.append_point(camera.bounds.max, bounds);
   nlohmann::json palette;
   for (const Vec3 color : kPalette) palette.push_back(as_array(color));
-  return {{"title", stage.title},
+  return {{"title", backdrop.title},
           {"notes", reel.notes()},
           {"frames", frames},
           {"stride", reel.stride()},
@@ -114,18 +117,18 @@ nlohmann::json describe(const Stage& stage, const Reel& reel, Blobs& blobs) {
           {"up", camera.up},
           {"turn", camera.turn},
           {"tilt", camera.tilt},
-          {"cut", stage.look.cut ? std::to_string(*stage.look.cut) : ""},
+          {"cut", backdrop.look.cut ? std::to_string(*backdrop.look.cut) : ""},
           {"palette", palette},
           {"coloring",
-           kColoringNames[static_cast<std::size_t>(stage.look.coloring.value_or(reel.best_coloring()))]}};
+           kColoringNames[static_cast<std::size_t>(backdrop.look.coloring.value_or(reel.best_coloring()))]}};
 }
 
 }  // namespace
 
-void write_page(const std::filesystem::path& path, const Stage& stage, const Reel& reel) {
+void write_page(const std::filesystem::path& path, const Backdrop& backdrop, const Reel& reel) {
   Blobs blobs;
   const std::string scene =
-      describe(stage, reel, blobs).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+      describe(backdrop, reel, blobs).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
   io::OutputFile file(path);
   file.write(kPageMarkup);
   file.write(kSceneOpening);

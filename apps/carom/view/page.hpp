@@ -11,6 +11,6 @@ inline constexpr std::string_view kSceneOpening = R"(<script type="application/j
 inline constexpr std::string_view kBlobOpening = R"(<script type="text/plain" id="blob)";
 
 /// Writes one HTML file that holds the viewer and all that it shows.
-void write_page(const std::filesystem::path& path, const Stage& stage, const Reel& reel);
+void write_page(const std::filesystem::path& path, const Backdrop& backdrop, const Reel& reel);
 
 }  // namespace carom::command

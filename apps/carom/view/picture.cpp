@@ -69,19 +69,19 @@ class Projection {
 
 class Painter {
  public:
-  Painter(const Stage& stage, const Shot& shot)
-      : stage_(stage),
+  Painter(const Backdrop& backdrop, const Shot& shot)
+      : backdrop_(backdrop),
         shot_(shot),
-        camera_(stage, shot.bounds, shot.time),
+        camera_(backdrop, shot.bounds, shot.walls),
         projection_(camera_),
-        coloring_(static_cast<std::size_t>(stage.look.coloring.value_or(shot.best_coloring()))),
+        coloring_(static_cast<std::size_t>(backdrop.look.coloring.value_or(shot.best_coloring()))),
         range_(shot.balls.size() > 0 ? std::ranges::minmax(shot.values[coloring_])
                                      : std::ranges::minmax_result<double>{}) {}
 
   Canvas paint() && {
     paint_balls();
-    for (const Wall& wall : stage_.walls) {
-      for (const Triangle& triangle : triangles_of(wall, shot_.time, camera_.bounds)) paint_glass(triangle);
+    for (const walls::PlacedWall& wall : shot_.walls) {
+      for (const Triangle& triangle : triangles_of(wall, camera_.bounds)) paint_glass(triangle);
     }
     paint_legend();
     return std::move(canvas_);
@@ -93,7 +93,7 @@ class Painter {
     std::vector<Sphere> balls;
     std::vector<Id> rows;
     for (std::size_t row = 0; row < all.size(); ++row) {
-      const std::optional<std::size_t> axis = stage_.look.cut;
+      const std::optional<std::size_t> axis = backdrop_.look.cut;
       if (axis && (all.center(row) - middle(camera_.bounds))[*axis] * camera_.axes()[2][*axis] > 0) continue;
       balls.push_back({all.center(row), all.radius()[row]});
       rows.push_back(row);
@@ -181,7 +181,7 @@ class Painter {
     canvas_.label(fmt::format("{:.3g}", range_.min), kLeft + 60, kTop + kLength - 14);
   }
 
-  const Stage& stage_;
+  const Backdrop& backdrop_;
   const Shot& shot_;
   Camera camera_;
   Projection projection_;
@@ -194,8 +194,8 @@ class Painter {
 
 }  // namespace
 
-void write_picture(const std::filesystem::path& path, const Stage& stage, const Shot& shot) {
-  Painter(stage, shot).paint().write_png(path);
+void write_picture(const std::filesystem::path& path, const Backdrop& backdrop, const Shot& shot) {
+  Painter(backdrop, shot).paint().write_png(path);
 }
 
 }  // namespace carom::command

@@ -56,6 +56,7 @@ Reel::Frame Reel::pack(const Shot& shot) {
   constexpr Row kNotShown = ~Row{0};
   const BallView balls = shot.balls;
   Frame frame{offered_, shot.step, shot.time, balls.size()};
+  frame.placed = shot.walls;
   std::vector<Row> places(balls.size(), kNotShown);
   std::vector<Sphere> shown;
   for (std::size_t row = 0; row < balls.size(); ++row) {

@@ -29,8 +29,9 @@ class Reel {
     std::vector<Id> ids{};
     std::vector<Row> pairs{};
     std::vector<float> cubes{};  ///< Rows of two corners.
-    /// Those of an earlier page, whose scene may have been another. Otherwise the stage's are drawn.
+    /// A frame of an earlier page has the first kind, and any other the second.
     std::optional<std::vector<ShownWall>> walls{};
+    std::vector<walls::PlacedWall> placed{};
 
     std::size_t bytes() const { return 4 * (balls.size() + 2 * ids.size() + pairs.size() + cubes.size()); }
   };

@@ -39,11 +39,12 @@ std::pair<double, double> usual_extent(std::vector<double> centers, const std::v
 
 }  // namespace
 
-Shot::Shot(io::BallFile frame, const SearchOptions& search)
+Shot::Shot(io::BallFile frame, const SearchOptions& search, std::vector<walls::PlacedWall> placed)
     : balls(std::move(frame.balls)),
       pairs(find_pairs(balls, search)),
       step(frame.step),
-      time(frame.time.value_or(0)) {
+      time(frame.time.value_or(0)),
+      walls(std::move(placed)) {
   wrap_into_cell(balls, search.domain);
   auto& [speeds, radii, contacts] = values;
   for (auto* column : {&balls.vx, &balls.vy, &balls.vz, &contacts}) column->resize(balls.size());
@@ -71,24 +72,33 @@ Coloring Shot::best_coloring() const {
   return Coloring::contacts;
 }
 
-Camera::Camera(const Stage& stage, const std::optional<Box>& of_balls, double time)
+std::vector<walls::PlacedWall> placed_walls(std::span<const walls::MovingWall> walls) {
+  std::vector<walls::PlacedWall> placed;
+  for (const walls::MovingWall& wall : walls) {
+    if (wall.is_present()) placed.push_back(wall.placed());
+  }
+  return placed;
+}
+
+Camera::Camera(const Backdrop& backdrop, const std::optional<Box>& of_balls,
+               std::span<const walls::PlacedWall> walls)
     : up(2), turn(0.55), tilt(0.35) {
   std::optional<Box> all = of_balls;
-  for (const Wall& wall : stage.walls) {
-    if (std::holds_alternative<Plane>(wall.shape)) continue;
-    for (const Triangle& triangle : triangles_of(wall, time, {})) {
+  for (const walls::PlacedWall& wall : walls) {
+    if (wall.parts->plane() != nullptr) continue;
+    for (const Triangle& triangle : triangles_of(wall, {})) {
       for (const Vec3 corner : triangle) all = joined(all.value_or(Box{corner, corner}), {corner, corner});
     }
   }
   bounds = all.value_or(Box{});
   if (bounds.min == bounds.max) bounds = grown(bounds, std::max(1.0, 0.001 * largest_component(bounds.max)));
   for (const std::size_t axis : {0U, 1U}) {
-    if (std::abs(stage.gravity[axis]) > std::abs(stage.gravity[up])) up = axis;
+    if (std::abs(backdrop.gravity[axis]) > std::abs(backdrop.gravity[up])) up = axis;
   }
-  up = stage.look.up.value_or(up);
+  up = backdrop.look.up.value_or(up);
   // A flat scene is seen from above.
   const Vec3 size = bounds.max - bounds.min;
-  if (stage.gravity == Vec3{} && size[up] < 0.1 * std::min(size[(up + 1) % 3], size[(up + 2) % 3])) {
+  if (backdrop.gravity == Vec3{} && size[up] < 0.1 * std::min(size[(up + 1) % 3], size[(up + 2) % 3])) {
     turn = 0;
     tilt = std::numbers::pi / 2;
   }

@@ -8,6 +8,7 @@
 #include "carom/io/read.hpp"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"
+#include "walls/moving_wall.hpp"
 
 namespace carom::command {
 
@@ -39,16 +40,19 @@ struct Shot {
   std::optional<Box> bounds;
   std::optional<std::uint64_t> step;
   double time = 0;
+  std::vector<walls::PlacedWall> walls;
 
-  Shot(io::BallFile frame, const SearchOptions& search);
+  Shot(io::BallFile frame, const SearchOptions& search, std::vector<walls::PlacedWall> placed);
 
   Coloring best_coloring() const;
 };
 
+/// Those that are present.
+std::vector<walls::PlacedWall> placed_walls(std::span<const walls::MovingWall> walls);
+
 /// What all frames share.
-struct Stage {
+struct Backdrop {
   std::string title;
-  std::vector<Wall> walls{};
   Vec3 gravity{};
   Look look{};
 };
@@ -61,7 +65,8 @@ struct Camera {
   /// In radians: about the up axis, and above the horizon.
   double turn, tilt;
 
-  Camera(const Stage& stage, const std::optional<Box>& of_balls, double time);
+  Camera(const Backdrop& backdrop, const std::optional<Box>& of_balls,
+         std::span<const walls::PlacedWall> walls);
 
   /// To the right of the picture, to its top, and toward the eye.
   std::array<Vec3, 3> axes() const;

@@ -33,28 +33,28 @@ io::CutSteps Viewer::keep_frames_before(std::uint64_t step) {
 void Viewer::save_progress() {
   if (is_picture(path_) || reel_.frames().empty() || since_saved_.seconds() < 10 * seconds_to_save_) return;
   since_saved_.lap();
-  write_page(path_, stage_, reel_);
+  write_page(path_, backdrop_, reel_);
   seconds_to_save_ = since_saved_.lap();
 }
 
-void Viewer::add(io::BallFile frame, const SearchOptions& search) {
+void Viewer::add(io::BallFile frame, const SearchOptions& search, std::vector<walls::PlacedWall> walls) {
   if (held_) reel_.pass_over();
   held_.reset();
   if (is_picture(path_) || !reel_.wants_next()) {
-    held_.emplace(std::move(frame), search);
+    held_.emplace(std::move(frame), search, std::move(walls));
   } else {
-    reel_.add(Shot(std::move(frame), search));
+    reel_.add(Shot(std::move(frame), search, std::move(walls)));
   }
 }
 
 void Viewer::finish() {
   if (held_) {
-    const Shot last(std::move(held_->first), held_->second);
-    if (is_picture(path_)) return write_picture(path_, stage_, last);
+    const auto last = std::make_from_tuple<Shot>(std::move(*held_));
+    if (is_picture(path_)) return write_picture(path_, backdrop_, last);
     reel_.add(last);
   }
   if (reel_.frames().empty()) throw Error(path_ + ": there is no frame to show");
-  write_page(path_, stage_, reel_);
+  write_page(path_, backdrop_, reel_);
   print_notes(reel_.notes());
 }
 

@@ -16,13 +16,13 @@ class Viewer {
   static void check_extension(const std::string& path);
   static bool is_picture(const std::string& path);
 
-  Viewer(std::string path, Stage stage) : path_(std::move(path)), stage_(std::move(stage)) {}
+  Viewer(std::string path, Backdrop backdrop) : path_(std::move(path)), backdrop_(std::move(backdrop)) {}
 
   /// For a resumed run: takes the earlier frames from the page that is there, and returns what that cuts.
   /// Throws Error if it is not the page of a run.
   io::CutSteps keep_frames_before(std::uint64_t step);
 
-  void add(io::BallFile frame, const SearchOptions& search);
+  void add(io::BallFile frame, const SearchOptions& search, std::vector<walls::PlacedWall> walls);
   /// Writes a page of the frames so far, unless that would take more than a tenth of the time since it was
   /// last done.
   void save_progress();
@@ -31,12 +31,12 @@ class Viewer {
 
  private:
   std::string path_;
-  Stage stage_;
+  Backdrop backdrop_;
   Reel reel_;
   parallel::Stopwatch since_saved_;
   double seconds_to_save_ = 0;
   /// The latest frame, unless the reel has it.
-  std::optional<std::pair<io::BallFile, SearchOptions>> held_;
+  std::optional<std::tuple<io::BallFile, SearchOptions, std::vector<walls::PlacedWall>>> held_;
 };
 
 }  // namespace carom::command

@@ -36,6 +36,7 @@
 #include "carom/search_stats.hpp"
 #include "carom/shapes.hpp"
 #include "carom/simd.hpp"
+#include "carom/stage.hpp"
 #include "carom/state.hpp"
 #include "carom/trace.hpp"
 #include "carom/unstated.hpp"

@@ -72,6 +72,38 @@ struct Clock {
   double since_time = 0;
 };
 
+/// What a wall's options and the time do not tell.
+struct WallState {
+  /// Takes its shape to where its `start` finds it. The moves of a mass or a servo are in it too.
+  Pose move{};
+  /// Along and about the free axes.
+  Vec3 velocity{};
+  Vec3 spin{};
+  /// A servo's, once that has been chosen.
+  double max_speed = 0;
+};
+
+struct StageStart {
+  std::uint64_t step = 0;
+  double time = 0;
+
+  friend constexpr bool operator==(const StageStart&, const StageStart&) = default;
+};
+
+/// How far a world has come in its stages.
+struct StageProgress {
+  /// Of each that has begun. The other members are about the latest.
+  std::vector<StageStart> starts{};
+  bool is_over = false;
+  /// Whether that was by its `until`.
+  bool is_met = false;
+  /// How often in a row it has been found at rest, and the most kinetic energy that it was found with.
+  std::uint64_t calm_looks = 0;
+  double peak_energy = 0;
+  /// The pivot of the wall that it measures, at its start.
+  Vec3 wall_origin{};
+};
+
 /// Everything that a World's next step reads or its reports depend on, apart from its options.
 struct State {
   Balls balls{};
@@ -106,6 +138,9 @@ struct State {
   std::vector<std::uint64_t> started_bonds{};
   /// Those that World::take_breaks has not yet given out.
   std::vector<BondBreak> breaks{};
+  /// One for each wall, or empty to start them afresh.
+  std::vector<WallState> walls{};
+  StageProgress stages{};
 };
 
 }  // namespace carom

@@ -98,6 +98,23 @@ class CAROM_API World {
   /// The same for these pairs of ids.
   std::uint64_t bond(std::size_t kind, std::span<const std::array<Id, 2>> pairs);
 
+  /// Goes on under other options, as a stage would. Walls, pours, outlets and bonds are known by their
+  /// places, so new ones come last, and they start now at the earliest. A wall with another motion goes on
+  /// from where it is. Throws Error, and changes nothing, for an option out of range or one that is fixed:
+  /// the domain, the stages, `record_events` and those that change only the speed.
+  void set_options(const WorldOptions& options);
+  // The same for single options.
+  void set_gravity(Vec3 gravity);
+  void set_dt(double dt);
+  void set_materials(const std::vector<Material>& materials, const std::vector<MaterialPair>& pairs = {});
+  /// Returns its number, which never changes.
+  std::size_t add_wall(const Wall& wall);
+  /// A `wall` without a shape gives only the motion.
+  void set_wall(std::size_t number, const Wall& wall);
+  void remove_wall(std::size_t number);
+  /// Puts a wall where `pose` takes the shape of its options, at once. Its motion goes on from there.
+  void move_wall(std::size_t number, const Pose& pose);
+
   /// Adds a host's forces and torques to every step; an empty function ends that. `coupling` is called
   /// between the drift and the closing kick, with the new centers and the velocities of the middle of the
   /// step, from many threads at once, and once for each ball. Before the first step, and after any change to
@@ -110,6 +127,13 @@ class CAROM_API World {
   /// fly past 1e150 is stopped, and so is one that walls crush; that step is completed, and then an Error
   /// names the step and the ball. So does a step that would need too many parts, which ends where it is.
   void step(std::uint64_t count = 1);
+
+  /// Steps until the last stage is over.
+  void run();
+  /// Steps until the present stage is over, but takes at most `most` steps. Returns how many it has taken.
+  std::uint64_t run_stage(std::uint64_t most = ~std::uint64_t{0});
+  /// How many stages are over, which is the number of the one that the next step belongs to.
+  std::size_t stage() const;
 
   /// Takes as many whole steps as fit into `elapsed` and what earlier calls left over, and returns how many.
   /// Throws Error if `elapsed` is negative or not finite.
@@ -144,6 +168,8 @@ class CAROM_API World {
   double deepest_overlap() const;
   /// For each wall, from the contacts of the latest step. Each sum is rounded once.
   std::vector<WallLoad> wall_loads() const;
+  /// For each wall: what takes the shape of its options to where it is.
+  std::vector<Pose> wall_poses() const;
   /// From now on, adds up each step's loads on the walls for mean_wall_loads(). Hard balls push only now and
   /// then, so their impulses are also averaged for the stress of measure() without a region.
   void restart_averages();
@@ -168,6 +194,7 @@ class CAROM_API World {
   /// as the one that gave `state` would. Throws Error, and changes nothing, if `state` is not valid.
   void restore(const State& state);
 
+  /// As they are now. A stage that has begun has moved its changes into them.
   const WorldOptions& options() const;
   const WorldStats& stats() const;
 

@@ -11,6 +11,7 @@
 #include "carom/law.hpp"
 #include "carom/material.hpp"
 #include "carom/search_options.hpp"
+#include "carom/stage.hpp"
 #include "carom/vec3.hpp"
 #include "carom/wall.hpp"
 
@@ -34,6 +35,8 @@ struct WorldOptions {
   std::vector<Wall> walls{};
   std::vector<Pour> pours{};
   std::vector<Outlet> outlets{};
+  /// They follow each other as the world steps, and change these options.
+  std::vector<Stage> stages{};
   /// Centers are never wrapped into a periodic cell. A plane must lie along its periodic edges.
   Domain domain{};
   /// Whether to keep the beginnings and ends of contacts for World::take_events(), and the breaks of bonds.

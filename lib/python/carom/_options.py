@@ -184,12 +184,37 @@ WallShape = Plane | Box | Cylinder | Cone | Mesh
 
 
 @dataclass(frozen=True)
+class Oscillation:
+    """A shift by amplitude * sin(2 pi frequency t), where t counts from the wall's start."""
+    amplitude: Vector = ZERO
+    frequency: float = 0
+
+
+@dataclass(frozen=True)
+class Keyframe:
+    """At this time after its start, a wall's pivot has shifted, and the wall has turned about it."""
+    time: float
+    pose: Pose
+
+
+@dataclass(frozen=True, kw_only=True)
+class Servo:
+    """Drives a wall so that it presses on the balls with a force or a stress."""
+    force: float | None = None
+    stress: float | None = None
+    area: float | None = None
+    direction: Vector = ZERO
+    max_speed: float | None = None
+
+
+@dataclass(frozen=True)
 class Wall:
     """A shape that moves and spins about its pivot between start and stop, and is gone from remove_at.
 
-    Without a pivot it spins in place.
+    Without a pivot it spins in place. With a mass or a servo, the balls move it. Without a shape, it is a new
+    motion for a wall that is there.
     """
-    shape: WallShape
+    shape: WallShape = Plane()
     _: KW_ONLY
     type: int = 1
     velocity: Vector = ZERO
@@ -198,6 +223,17 @@ class Wall:
     start: float = 0
     stop: float = math.inf
     remove_at: float = math.inf
+    name: str = ""
+    oscillation: Oscillation = Oscillation()
+    poses: Sequence[Keyframe] = ()
+    surface_velocity: Vector = ZERO
+    mass: float | None = None
+    free: str = ""
+    free_spin: str = ""
+    force: Vector = ZERO
+    torque: Vector = ZERO
+    inertia: Vector | None = None
+    servo: Servo | None = None
 
 
 @dataclass(frozen=True)
@@ -271,6 +307,41 @@ class Pour:
 class Outlet:
     """Removes each free ball whose center is in the region at the end of a step."""
     region: Region
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What ends a stage: rest, or a measure that is below or above a bound."""
+    measure: Literal["rest", "kinetic_energy", "pressure", "packing_fraction", "coordination_number", "balls",
+                     "bonds", "wall_force", "wall_travel"] = "rest"
+    _: KW_ONLY
+    below: float | None = None
+    above: float | None = None
+    wall: str = ""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One part of a run: what changes as it begins, and when it ends. Its times count from its beginning."""
+    name: str = ""
+    _: KW_ONLY
+    duration: float | None = None
+    steps: int | None = None
+    until: Condition | None = None
+    dt: float | None = None
+    gravity: Vector | None = None
+    law: Law | None = None
+    fluid: Fluid | None = None
+    damping: Damping | None = None
+    materials: Sequence[Material] = ()
+    material_pairs: Sequence[MaterialPair] = ()
+    walls: Sequence[Wall] = ()
+    remove_walls: Sequence[str] = ()
+    fills: Sequence[Fill] = ()
+    bonds: Sequence[Bonds] = ()
+    pours: Sequence[Pour] = ()
+    outlets: Sequence[Outlet] = ()
+    stop_pours: Sequence[int] = ()
 
 
 def domain_of(periodic: Periodic) -> Domain:

@@ -15,6 +15,8 @@ CONTACT_EVENT = np.dtype({"names": ["step", *dict(KEY), "began"], "formats": ["u
 BOND = record(("a", "u8"), ("b", "u8"), ("kind", "u8"), ("rest_length", "f8"), ("length", "f8"),
               ("force", "f8", 3), ("moment", "f8", 3), ("tensile_stress", "f8"), ("shear_stress", "f8"))
 BOND_BREAK = record(("step", "u8"), ("a", "u8"), ("b", "u8"), ("in_shear", "?"))
+POSE_FIELDS = [("position", "f8", 3), ("rotation", "f8", 4)]
+POSE = record(*POSE_FIELDS)
 WALL_LOAD = record(("force", "f8", 3), ("torque", "f8", 3))
 TALLY = record(("balls", "u8"), ("mass", "f8"))
 MEASURES = record(

@@ -1,5 +1,6 @@
 """All that a world's next step reads, apart from its options."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from ._arrays import Array, axes, real, record, rows, view, whole
 from ._balls import Balls, balls_of, columns_of
 from ._core import Error
-from ._results import BOND_BREAK, CONTACT_EVENT, KEY, TALLY
+from ._results import BOND_BREAK, CONTACT_EVENT, KEY, POSE_FIELDS, TALLY
 
 VECTORS = ["external_forces", "external_torques"]
 RECORDS = {
@@ -18,6 +19,7 @@ RECORDS = {
     "half_steps": record(("id", "u8"), ("force", "f8", 3), ("torque", "f8", 3), ("terms", "u4"),
                          ("velocity", "f8", 3), ("spin", "f8", 3)),
     "begun": record(*KEY), "events": CONTACT_EVENT, "outlets": TALLY, "breaks": BOND_BREAK,
+    "walls": record(*POSE_FIELDS, ("velocity", "f8", 3), ("spin", "f8", 3), ("max_speed", "f8")),
 }
 
 
@@ -39,6 +41,16 @@ class LoadSums(NamedTuple):
     """What a world has added up since restart_averages, each sum as terms that add up to it exactly."""
     steps: int
     terms: list[list[float]]
+
+
+class StageProgress(NamedTuple):
+    """The (step, time) at which each stage has begun, and how far the latest has come."""
+    starts: Sequence[tuple[int, float]] = ()
+    is_over: bool = False
+    is_met: bool = False
+    calm_looks: int = 0
+    peak_energy: float = 0
+    wall_origin: tuple[float, float, float] = (0, 0, 0)
 
 
 @dataclass(eq=False, slots=True)
@@ -67,6 +79,8 @@ class State:
     """By name, with a row for each of the contacts."""
     started_bonds: list[int] = field(default_factory=list)
     breaks: Array | None = None
+    walls: Array | None = None
+    stages: StageProgress = StageProgress()
 
 
 def state_of(members: dict[str, Any]) -> State:
@@ -76,6 +90,7 @@ def state_of(members: dict[str, Any]) -> State:
     members["histories"] = {name: view(block, float).reshape(count, -1 if count else 0)
                             for name, block in members["histories"].items()}
     members.update(balls=balls_of(members["balls"]), clock=Clock(*members["clock"]),
+                   stages=StageProgress(*members["stages"]),
                    pours=[PourState(*pour) for pour in members["pours"]],
                    load_sums=members["load_sums"] and LoadSums(*members["load_sums"]))
     return State(**members)
@@ -108,5 +123,5 @@ def members_of(state: State) -> dict[str, Any]:
             | {name: whole(getattr(state, name), name) for name in ["steps", "next_id", "halvings"]}
             | {name: real(getattr(state, name), name) for name in ["remainder", "deepest_overlap"]}
             | {"balls": columns_of(state.balls), "pours": state.pours, "load_sums": state.load_sums,
-               "histories": histories, "started_bonds": state.started_bonds,
+               "histories": histories, "started_bonds": state.started_bonds, "stages": state.stages,
                "clock": (real(dt, "dt"), whole(since_step, "since_step"), real(since_time, "since_time"))})

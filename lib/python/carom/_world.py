@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,9 +15,9 @@ from ._balls import Balls, balls_of, columns_of
 from ._core import Error
 from ._files import Path, warn_of
 from ._options import (ZERO, Bonds, Box, Damping, Fill, Fluid, Impulse, Law, Material, MaterialPair, Method,
-                       Outlet, Periodic, Plane, Pour, Vector, Wall, domain_of)
-from ._results import (BOND, BOND_BREAK, CONTACT_EVENT, LIVE_CONTACT, TALLY, WALL_LOAD, Measures, WorldStats,
-                       measures_of)
+                       Outlet, Periodic, Plane, Pose, Pour, Stage, Vector, Wall, domain_of)
+from ._results import (BOND, BOND_BREAK, CONTACT_EVENT, LIVE_CONTACT, POSE, TALLY, WALL_LOAD, Measures,
+                       WorldStats, measures_of)
 from ._state import State, members_of, state_of
 
 # Steps are taken in batches of about this long, between which Python can see a Ctrl-C.
@@ -44,11 +44,11 @@ def suggest_dt(balls: Balls, *, fills: Sequence[Fill] = (), gravity: Vector = ZE
                materials: Sequence[Material] = (), walls: Sequence[Wall] = (), pours: Sequence[Pour] = (),
                outlets: Sequence[Outlet] = (), periodic: Periodic = None,
                material_pairs: Sequence[MaterialPair] = (), bonds: Sequence[Bonds] = (),
-               fluid: Fluid = Fluid(), damping: Damping = Damping()) -> float:
+               fluid: Fluid = Fluid(), damping: Damping = Damping(), stages: Sequence[Stage] = ()) -> float:
     """A safe time step for these balls, and those that fills and pours will add, under a World's options."""
     options = world_options(dt=1, gravity=gravity, law=law, materials=materials, walls=walls, pours=pours,
                             outlets=outlets, periodic=periodic, material_pairs=material_pairs, bonds=bonds,
-                            fluid=fluid, damping=damping)
+                            fluid=fluid, damping=damping, stages=stages)
     return _core.suggest_dt(columns_of(balls), options, list(fills))
 
 
@@ -59,10 +59,7 @@ def rows_by_id(ids: ArrayLike, vectors: ArrayLike, name: str) -> tuple[Array, Ar
 
 
 class World:
-    """Balls that move under gravity and collide, to the same bits as in C++ and on any number of threads.
-
-    Its options are fixed when it is made.
-    """
+    """Balls that move under gravity and collide, to the same bits as in C++ and on any number of threads."""
     __slots__ = ("_world", "_lock", "last_step", "__weakref__")
 
     last_step: int | None
@@ -73,11 +70,11 @@ class World:
                  outlets: Sequence[Outlet] = (), periodic: Periodic = None, record_events: bool = False,
                  skin: float | None = None, method: Method = "hash", threads: int = 0,
                  material_pairs: Sequence[MaterialPair] = (), bonds: Sequence[Bonds] = (),
-                 fluid: Fluid = Fluid(), damping: Damping = Damping()) -> None:
+                 fluid: Fluid = Fluid(), damping: Damping = Damping(), stages: Sequence[Stage] = ()) -> None:
         options = world_options(dt=dt, gravity=gravity, law=law, materials=materials, walls=walls,
                                 pours=pours, outlets=outlets, periodic=periodic, record_events=record_events,
                                 skin=skin, method=method, threads=threads, material_pairs=material_pairs,
-                                bonds=bonds, fluid=fluid, damping=damping)
+                                bonds=bonds, fluid=fluid, damping=damping, stages=stages)
         self._adopt(_core.World(options), None)
 
     def _adopt(self, world: _core.World, last_step: int | None) -> "World":
@@ -162,19 +159,91 @@ class World:
         with self._lock:
             return self._world.bond(whole(kind, "kind"), listed)
 
+    def set_options(self, *, dt: float | None = None, gravity: Vector | None = None, law: Law | None = None,
+                    materials: Sequence[Material] | None = None,
+                    material_pairs: Sequence[MaterialPair] | None = None,
+                    bonds: Sequence[Bonds] | None = None, fluid: Fluid | None = None,
+                    damping: Damping | None = None, pours: Sequence[Pour] | None = None,
+                    outlets: Sequence[Outlet] | None = None) -> None:
+        """Goes on under these. A list replaces the whole, and new bonds, pours and outlets come last."""
+        changes = {name: value for name, value in locals().items() if value is not None and name != "self"}
+        with self._lock:
+            self._world.set_options(changes)
+
+    def set_gravity(self, gravity: Vector) -> None:
+        """As set_options."""
+        self.set_options(gravity=gravity)
+
+    def set_dt(self, dt: float) -> None:
+        """As set_options."""
+        self.set_options(dt=dt)
+
+    def set_materials(self, materials: Sequence[Material], pairs: Sequence[MaterialPair] = ()) -> None:
+        """As set_options."""
+        self.set_options(materials=materials, material_pairs=pairs)
+
+    def add_wall(self, wall: Wall) -> int:
+        """Returns its number, which never changes."""
+        with self._lock:
+            return self._world.add_wall(wall)
+
+    def set_wall(self, number: int, wall: Wall) -> None:
+        """A wall without a shape gives only the motion, which goes on from where the wall is."""
+        with self._lock:
+            self._world.set_wall(whole(number, "number"), wall)
+
+    def move_wall(self, number: int, pose: Pose) -> None:
+        """Puts a wall where the pose takes its shape, at once."""
+        with self._lock:
+            self._world.move_wall(whole(number, "number"), pose)
+
+    def remove_wall(self, number: int) -> None:
+        """The other walls keep their numbers."""
+        with self._lock:
+            self._world.remove_wall(whole(number, "number"))
+
+    def _in_batches(self, count: int, take: Callable[[int], bool]) -> None:
+        """Until take(steps) says that there is no more to do."""
+        batch = 1
+        while count > 0:
+            start, batch = time.monotonic(), min(batch, count)
+            with self._lock:
+                if take(batch):
+                    return
+            count -= batch
+            batch = 2 * batch if time.monotonic() - start < BATCH_SECONDS else (batch + 1) // 2
+
     def step(self, count: int = 1) -> None:
         """Takes steps of dt. After a KeyboardInterrupt the world stands at a whole step."""
-        left, batch = whole(count, "count"), 1
-        while left > 0:
-            start, batch = time.monotonic(), min(batch, left)
-            with self._lock:
-                self._world.step(batch)
-            left -= batch
-            batch = 2 * batch if time.monotonic() - start < BATCH_SECONDS else (batch + 1) // 2
+        def take(steps: int) -> bool:
+            self._world.step(steps)
+            return False
+        self._in_batches(whole(count, "count"), take)
+
+    def run_stage(self, most: int = 2**64 - 1) -> int:
+        """Steps until the present stage is over, but at most so often. Returns how many steps it took."""
+        stage, first = self.stage, self.steps
+        self._in_batches(whole(most, "most"),
+                         lambda steps: self._world.run_stage(steps) == 0 or self.stage > stage)
+        return self.steps - first
+
+    def run(self) -> None:
+        """Steps until the last stage is over."""
+        if self._world.stage_count() == 0:
+            raise Error("this world has no stages to run; use step()")
+        while self.stage < self._world.stage_count():
+            self.run_stage()
+
+    @property
+    def stage(self) -> int:
+        """How many stages are over, which is the number of the one that the next step belongs to."""
+        with self._lock:
+            return self._world.stage()
 
     def advance(self, elapsed: float) -> int:
         """Takes the whole steps that fit into elapsed and what was left over, and returns how many."""
-        surely = int(elapsed / self.dt) - 1 if 2 < elapsed / self.dt < 2**53 else 0
+        keeps_dt = self.stage == self._world.stage_count()
+        surely = int(elapsed / self.dt) - 1 if keeps_dt and 2 < elapsed / self.dt < 2**53 else 0
         self.step(surely)
         with self._lock:
             return surely + self._world.advance(elapsed - surely * self.dt)
@@ -252,6 +321,11 @@ class World:
         """For each wall, the fields force and torque."""
         with self._lock:
             return view(self._world.wall_loads(), WALL_LOAD)
+
+    def wall_poses(self) -> Array:
+        """For each wall, the fields position and rotation: what takes its shape to where it is."""
+        with self._lock:
+            return view(self._world.wall_poses(), POSE)
 
     def restart_averages(self) -> None:
         """From now on, averages the loads on walls, and the impulses in the stress of hard balls."""

@@ -23,6 +23,9 @@ target_sources(
           observe/warnings.cpp
           restoring.cpp
           saving.cpp
+          staging/stage_changes.cpp
+          staging/stage_ends.cpp
+          staging/staged_run.cpp
           state/ball_store.cpp
           state/clock.cpp
           state/contact_archive.cpp
@@ -42,6 +45,7 @@ target_sources(
           step/division/step_divider.cpp
           step/division/survey.cpp
           step/engine.cpp
+          step/equipment.cpp
           step/fill.cpp
           step/host_changes.cpp
           step/host_loads.cpp
@@ -52,10 +56,12 @@ target_sources(
           step/new_balls.cpp
           step/part_ends.cpp
           step/patch_loads.cpp
+          step/option_changes.cpp
           step/outlets.cpp
           step/patch_forces.cpp
           step/setup.cpp
           step/slab_plan.cpp
           step/stages.cpp
           step/trouble.cpp
+          step/wall_reactions.cpp
           world.cpp)

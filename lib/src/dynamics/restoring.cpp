@@ -108,10 +108,17 @@ void check_bonds(const State& state, const ContactTable& table, const std::vecto
 
 }  // namespace
 
-Restorer::Restorer(const State& saved, const Setup& setup, std::size_t balls)
-    : setup_(setup),
+Restorer::Restorer(const State& saved, Engine& engine, std::size_t balls)
+    : engine_(engine),
+      setup_(engine.setup()),
       expected_balls_(balls),
-      state_{.archive = ContactArchive(setup.history_width), .clock = {}, .pours = {}, .outlets = {}} {
+      state_{.archive = ContactArchive(setup_.history_width), .clock = {}, .pours = {}, .outlets = {}},
+      walls_(Equipment(setup_.options, setup_.options.walls, engine.snapshot().walls.all()).walls) {
+  const Setup& setup = setup_;
+  // A wall that the world has gained since starts afresh.
+  for (std::size_t k = 0; k < std::min(saved.walls.size(), walls_.size()); ++k)
+    walls_[k].set_state(saved.walls[k]);
+  state_.stages = saved.stages;
   state_.pours = one_for_each(saved.pours, setup.options.pours.size(), "pours");
   state_.outlets = one_for_each(saved.outlets, setup.options.outlets.size(), "outlets");
   check_coordinate("remainder", saved.remainder);
@@ -183,7 +190,7 @@ void Restorer::add_contacts(const ContactTable& contacts) {
   }
 }
 
-WorldState Restorer::finish() && {
+void Restorer::finish() && {
   if (!std::ranges::is_sorted(state_.events.begun))
     throw Error("the contacts that have begun are out of order");
   if (ids_may_repeat_) {
@@ -193,7 +200,7 @@ WorldState Restorer::finish() && {
       throw Error("id " + std::to_string(*twice) + " is repeated");
   }
   state_.next_id = std::max(state_.next_id, above_all_);
-  return std::move(state_);
+  engine_.replace_state(std::move(state_), std::move(walls_));
 }
 
 PairRestorer::PairRestorer(Engine& engine)
@@ -239,7 +246,7 @@ void restore(const State& state, Engine& engine) {
   if (twice != state.contacts.end())
     throw Error("contact " + std::to_string(twice + 1 - state.contacts.begin()) +
                 " is out of order, or repeated");
-  Restorer restorer(state, engine.setup(), state.balls.size());
+  Restorer restorer(state, engine, state.balls.size());
   StatePiece whole{.contacts = ContactTable::of(state)};
   if (!engine.setup().beams.empty()) check_bonds(state, whole.contacts, engine.setup().options.bonds);
   whole.balls = state.balls;
@@ -249,7 +256,7 @@ void restore(const State& state, Engine& engine) {
   whole.begun = state.begun;
   whole.events = state.events;
   restorer.add(whole);
-  engine.replace_state(std::move(restorer).finish());
+  std::move(restorer).finish();
 }
 
 }  // namespace carom::dynamics

@@ -8,22 +8,26 @@ namespace carom::dynamics {
 /// Makes a world's state from pieces. Each call throws Error for what is not valid.
 class Restorer {
  public:
-  /// Takes only the summary of `saved`. The pieces will have so many `balls` in all.
-  Restorer(const State& saved, const Setup& setup, std::size_t balls);
+  /// Takes only the summary of `saved`, whose stage the engine is in. The pieces will have so many `balls` in
+  /// all.
+  Restorer(const State& saved, Engine& engine, std::size_t balls);
 
   /// A contact comes with the ball that owns it, or later, and a ball's contacts come together and ascend.
   /// Those of other balls are passed over.
   void add(const StatePiece& piece);
   const BallStore& balls() const { return state_.balls; }
-  WorldState finish() &&;
+  /// Gives the engine that state, and has changed nothing until then.
+  void finish() &&;
 
  private:
   void add_balls(const StatePiece& piece);
   void add_contacts(const ContactTable& contacts);
 
+  Engine& engine_;
   const Setup& setup_;
   std::size_t expected_balls_;
   WorldState state_;
+  std::vector<walls::MovingWall> walls_;
   SlotIndex index_;
   Id above_all_ = 0;
   bool ids_may_repeat_ = false;

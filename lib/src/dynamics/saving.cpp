@@ -64,7 +64,9 @@ State summary_of(const Snapshot& world) {
                 .clock = own.clock,
                 .halvings = own.balls.halvings,
                 .started_bonds = own.started_bonds,
-                .breaks = own.events.breaks};
+                .breaks = own.events.breaks,
+                .walls = world.walls.states(),
+                .stages = own.stages};
   if (own.averages) summary.load_sums = own.averages->save(world.walls.all().size(), *world.setup.ranks);
   return summary;
 }

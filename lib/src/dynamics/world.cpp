@@ -11,10 +11,12 @@
 #include "dynamics/observe/warnings.hpp"
 #include "dynamics/restoring.hpp"
 #include "dynamics/saving.hpp"
+#include "dynamics/staging/staged_run.hpp"
 #include "dynamics/step/admission.hpp"
 #include "dynamics/step/engine.hpp"
 #include "dynamics/step/fill.hpp"
 #include "parallel/float_mode.hpp"
+#include "walls/wall_changes.hpp"
 
 namespace carom {
 namespace {
@@ -23,13 +25,26 @@ void check_records_events(const WorldOptions& options) {
   if (!options.record_events) throw Error("this world keeps no events; set record_events in its options");
 }
 
+void check_wall_number(std::size_t number, const WorldOptions& options) {
+  if (number >= options.walls.size())
+    throw Error("there is no wall " + std::to_string(number) + "; the world has " +
+                std::to_string(options.walls.size()));
+}
+
+template <class Change>
+void change_options(World& world, const Change& change) {
+  WorldOptions options = world.options();
+  change(options);
+  world.set_options(options);
+}
+
 }  // namespace
 
 using parallel::StandardFloatMode;
 
 World::World(const WorldOptions& options) {
   const StandardFloatMode mode;
-  engine_ = std::make_unique<dynamics::Engine>(options);
+  engine_ = dynamics::make_engine(options);
 }
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
@@ -97,17 +112,73 @@ std::uint64_t World::bond(std::size_t kind, std::span<const std::array<Id, 2>> p
   return engine_->bond(kind, pairs).made;
 }
 
+void World::set_options(const WorldOptions& options) {
+  const StandardFloatMode mode;
+  dynamics::set_stated_options(*engine_, options);
+}
+
+void World::set_gravity(Vec3 gravity) {
+  change_options(*this, [&](WorldOptions& next) { next.gravity = gravity; });
+}
+
+void World::set_dt(double dt) {
+  change_options(*this, [&](WorldOptions& next) { next.dt = dt; });
+}
+
+void World::set_materials(const std::vector<Material>& materials, const std::vector<MaterialPair>& pairs) {
+  change_options(*this, [&](WorldOptions& next) {
+    std::tie(next.materials, next.material_pairs) = std::tie(materials, pairs);
+  });
+}
+
+std::size_t World::add_wall(const Wall& wall) {
+  change_options(*this, [&](WorldOptions& next) { next.walls.push_back(wall); });
+  return options().walls.size() - 1;
+}
+
+void World::set_wall(std::size_t number, const Wall& wall) {
+  check_wall_number(number, options());
+  change_options(*this, [&](WorldOptions& next) {
+    next.walls[number] = walls::has_shape(wall) ? wall : walls::with_motion_of(wall, next.walls[number]);
+  });
+}
+
+void World::remove_wall(std::size_t number) {
+  check_wall_number(number, options());
+  change_options(*this, [&](WorldOptions& next) {
+    next.walls[number].remove_at = std::min(next.walls[number].remove_at, time());
+  });
+}
+
+void World::move_wall(std::size_t number, const Pose& pose) {
+  const StandardFloatMode mode;
+  check_wall_number(number, options());
+  engine_->move_wall(number, pose);
+}
+
 void World::set_coupling(Coupling coupling) { engine_->set_coupling(std::move(coupling)); }
 
 void World::step(std::uint64_t count) {
   const StandardFloatMode mode;
-  engine_->step(count);
+  dynamics::step(*engine_, count);
 }
 
 std::uint64_t World::advance(double elapsed) {
   const StandardFloatMode mode;
-  return engine_->advance(elapsed);
+  return dynamics::advance(*engine_, elapsed);
 }
+
+void World::run() {
+  if (options().stages.empty()) throw Error("this world has no stages to run; use step()");
+  while (stage() < options().stages.size()) run_stage();
+}
+
+std::uint64_t World::run_stage(std::uint64_t most) {
+  const StandardFloatMode mode;
+  return dynamics::run_stage(*engine_, most);
+}
+
+std::size_t World::stage() const { return dynamics::stages_over(*engine_); }
 
 std::size_t World::size() const { return engine_->snapshot().size(); }
 std::uint64_t World::steps() const { return engine_->state().steps; }
@@ -150,12 +221,19 @@ std::uint64_t World::bond_count() const {
 
 Measures World::measure(const std::optional<Box>& region) const {
   const StandardFloatMode mode;
-  return dynamics::measure(engine_->snapshot(), engine_->contacts(), region);
+  return dynamics::measure(engine_->snapshot(), engine_->contacts(), region).measures;
 }
 
 std::vector<WallLoad> World::wall_loads() const {
   const StandardFloatMode mode;
   return dynamics::wall_loads(engine_->snapshot(), engine_->contacts());
+}
+
+std::vector<Pose> World::wall_poses() const {
+  const StandardFloatMode mode;
+  std::vector<Pose> poses(options().walls.size());
+  std::ranges::transform(engine_->snapshot().walls.all(), poses.begin(), &walls::MovingWall::pose);
+  return poses;
 }
 
 double World::deepest_overlap() const {
@@ -206,7 +284,13 @@ State World::state() const {
 
 void World::restore(const State& state) {
   const StandardFloatMode mode;
-  dynamics::restore(state, *engine_);
+  if (state.stages.starts == engine_->state().stages.starts) return dynamics::restore(state, *engine_);
+  engine_->check_idle();
+  std::unique_ptr<dynamics::Engine> next = dynamics::make_engine(dynamics::stated_options(*engine_));
+  dynamics::skip_to(state.stages.starts, *next);
+  dynamics::restore(state, *next);
+  next->succeed(*engine_);
+  engine_ = std::move(next);
 }
 
 const WorldOptions& World::options() const { return engine_->setup().options; }
@@ -215,9 +299,9 @@ const WorldStats& World::stats() const { return engine_->stats(); }
 double suggest_dt(const Balls& balls, WorldOptions options, std::span<const Fill> fills) {
   const StandardFloatMode mode;
   options.dt = dynamics::kProbingStep;
-  dynamics::Engine engine(options);
-  engine.add(dynamics::NewBalls(balls));
-  return dynamics::suggested_step(engine.snapshot(), fills);
+  const std::unique_ptr<dynamics::Engine> probe = dynamics::make_engine(options);
+  probe->add(dynamics::NewBalls(balls));
+  return dynamics::suggested_step_for_stages(*probe, {fills.begin(), fills.end()});
 }
 
 }  // namespace carom

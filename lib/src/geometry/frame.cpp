@@ -56,4 +56,25 @@ Quaternion rotation_about(Vec3 axis, double turns) {
   return {cosine >= 0 ? 1 + cosine : sine, turned.x, turned.y, turned.z};
 }
 
+Quaternion operator*(const Quaternion& second, const Quaternion& first) {
+  const Vec3 u{second.x, second.y, second.z};
+  const Vec3 v{first.x, first.y, first.z};
+  const auto [x, y, z] = (second.w * v + first.w * u) + cross(u, v);
+  return {second.w * first.w - dot(u, v), x, y, z};
+}
+
+Quaternion of_unit_length(const Quaternion& rotation) {
+  const auto [w, x, y, z] = rotation;
+  const double size = std::sqrt((w * w + x * x) + (y * y + z * z));
+  return {w / size, x / size, y / size, z / size};
+}
+
+Vec3 angle_of(const Quaternion& rotation) {
+  const auto [axis, sine] = separation({rotation.x, rotation.y, rotation.z}, true);
+  return sine > 0 ? std::copysign(2 * portable::atan2(sine, std::abs(rotation.w)), rotation.w) * axis
+                  : Vec3{};
+}
+
+Quaternion rotation_by(Vec3 angle) { return rotation_about(angle, length(angle) / kRadiansPerTurn); }
+
 }  // namespace carom

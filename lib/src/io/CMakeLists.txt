@@ -60,7 +60,9 @@ target_sources(
   scene/continuation.cpp
   scene/key_hints.cpp
   scene/read_scene.cpp
+  scene/read_stages.cpp
   scene/resume.cpp
+  scene/resumed_stages.cpp
   scene/scene_parts.cpp
   scene/scene_table.cpp
   scene/schedule.cpp

@@ -14,7 +14,7 @@ struct Surface {
 struct Surfaces {
   /// Where there are no materials.
   Surface given;
-  const Materials& materials;
+  Materials materials;
 
   Surface at(const dynamics::Patch& patch, std::size_t contact, const dynamics::BallStore& balls) const {
     if (materials.empty()) return given;

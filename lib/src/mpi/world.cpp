@@ -62,6 +62,20 @@ void World::step(std::uint64_t count) {
   impl_->ranks.together([&] { impl_->world.step(count); });
 }
 
+void World::set_options(const WorldOptions& options) {
+  impl_->ranks.together([&] { impl_->world.set_options(options); });
+}
+
+void World::move_wall(std::size_t number, const Pose& pose) {
+  impl_->ranks.together([&] { impl_->world.move_wall(number, pose); });
+}
+
+void World::run() {
+  impl_->ranks.together([&] { impl_->world.run(); });
+}
+
+std::uint64_t World::run_stage(std::uint64_t most) { return impl_->ask(&carom::World::run_stage, most); }
+
 std::uint64_t World::size() const { return impl_->ask(&carom::World::size); }
 std::uint64_t World::digest() const { return impl_->ask(&carom::World::digest); }
 std::uint64_t World::contact_count() const { return impl_->ask(&carom::World::contact_count); }
@@ -87,6 +101,8 @@ WorldView World::own_view() const { return impl_->world.view(); }
 const WorldStats& World::stats() const { return impl_->world.stats(); }
 std::uint64_t World::steps() const { return impl_->world.steps(); }
 double World::time() const { return impl_->world.time(); }
+std::size_t World::stage() const { return impl_->world.stage(); }
+std::vector<Pose> World::wall_poses() const { return impl_->world.wall_poses(); }
 std::vector<Tally> World::pour_tallies() const { return impl_->world.pour_tallies(); }
 std::vector<Tally> World::outlet_tallies() const { return impl_->world.outlet_tallies(); }
 const WorldOptions& World::options() const { return impl_->world.options(); }

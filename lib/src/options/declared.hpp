@@ -137,10 +137,30 @@ inline constexpr auto kDeclared<Damping> =
 
 // Equipment
 template <>
-inline constexpr auto kDeclared<Wall> = declare(
-    "Wall", "", field("shape", &Wall::shape), field("type", &Wall::type), field("velocity", &Wall::velocity),
-    field("spin", &Wall::spin), field("pivot", &Wall::pivot), field("start", &Wall::start, kNotNegative),
-    field("stop", &Wall::stop, {check_end_time}), field("remove_at", &Wall::remove_at, {check_end_time}));
+inline constexpr auto kDeclared<Oscillation> =
+    declare("Oscillation", "", field("amplitude", &Oscillation::amplitude, kRequired),
+            field("frequency", &Oscillation::frequency, {check_length, true}));
+
+template <>
+inline constexpr auto kDeclared<Keyframe> = declare(
+    "Keyframe", "", field("time", &Keyframe::time, {check_length, true}), field("pose", &Keyframe::pose));
+
+template <>
+inline constexpr auto kDeclared<Servo> =
+    declare("Servo", "", field("force", &Servo::force, kPositive), field("stress", &Servo::stress, kPositive),
+            field("area", &Servo::area, kPositive), field("direction", &Servo::direction),
+            field("max_speed", &Servo::max_speed, kPositive));
+
+template <>
+inline constexpr auto kDeclared<Wall> =
+    declare("Wall", "", field("shape", &Wall::shape), field("type", &Wall::type),
+            field("velocity", &Wall::velocity), field("spin", &Wall::spin), field("pivot", &Wall::pivot),
+            field("start", &Wall::start, kNotNegative), field("stop", &Wall::stop, {check_end_time}),
+            field("remove_at", &Wall::remove_at, {check_end_time}), field("name", &Wall::name),
+            field("oscillation", &Wall::oscillation, {.has_own_table = true}), field("poses", &Wall::poses),
+            field("surface_velocity", &Wall::surface_velocity), field("mass", &Wall::mass, kPositive),
+            field("free", &Wall::free), field("free_spin", &Wall::free_spin), field("force", &Wall::force),
+            field("torque", &Wall::torque), field("inertia", &Wall::inertia), field("servo", &Wall::servo));
 
 template <>
 inline constexpr auto kDeclared<UniformSizes> = declare(
@@ -184,6 +204,29 @@ inline constexpr auto kDeclared<Pour> =
 template <>
 inline constexpr auto kDeclared<Outlet> = declare("Outlet", "", field("region", &Outlet::region));
 
+// Stages
+template <>
+inline constexpr std::array<std::string_view, 9> kNamesOf<Gauge>{
+    "rest",  "kinetic_energy", "pressure",   "packing_fraction", "coordination_number",
+    "balls", "bonds",          "wall_force", "wall_travel"};
+
+template <>
+inline constexpr auto kDeclared<Condition> = declare(
+    "Condition", "", field("measure", &Condition::measure, kRequired), field("below", &Condition::below),
+    field("above", &Condition::above), field("wall", &Condition::wall));
+
+template <>
+inline constexpr auto kDeclared<Stage> = declare(
+    "Stage", "", field("name", &Stage::name), field("duration", &Stage::duration, kNotNegative),
+    field("steps", &Stage::steps), field("until", &Stage::until, kElsewhere),
+    field("dt", &Stage::dt, kPositive), field("gravity", &Stage::gravity),
+    field("law", &Stage::law, kElsewhere), field("fluid", &Stage::fluid, kElsewhere),
+    field("damping", &Stage::damping, kElsewhere), field("materials", &Stage::materials, kElsewhere),
+    field("material_pairs", &Stage::material_pairs, kElsewhere), field("walls", &Stage::walls, kElsewhere),
+    field("remove_walls", &Stage::remove_walls), field("fills", &Stage::fills, kElsewhere),
+    field("bonds", &Stage::bonds, kElsewhere), field("pours", &Stage::pours, kElsewhere),
+    field("outlets", &Stage::outlets, kElsewhere), field("stop_pours", &Stage::stop_pours));
+
 // Wholes
 template <>
 inline constexpr auto kDeclared<WorldOptions> = declare(
@@ -193,7 +236,7 @@ inline constexpr auto kDeclared<WorldOptions> = declare(
     field("bonds", &WorldOptions::bonds, kElsewhere), field("fluid", &WorldOptions::fluid, kElsewhere),
     field("damping", &WorldOptions::damping, kElsewhere), field("walls", &WorldOptions::walls, kElsewhere),
     field("pours", &WorldOptions::pours, kElsewhere), field("outlets", &WorldOptions::outlets, kElsewhere),
-    field("domain", &WorldOptions::domain, kElsewhere),
+    field("stages", &WorldOptions::stages, kElsewhere), field("domain", &WorldOptions::domain, kElsewhere),
     field("record_events", &WorldOptions::record_events, kElsewhere),
     field("skin", &WorldOptions::skin, {.check = check_length, .is_tuning = true}),
     field("method", &WorldOptions::method, kTuning), field("threads", &WorldOptions::threads, kTuning));

@@ -28,6 +28,8 @@ struct Rules {
   const char* key = nullptr;
   /// Whether it changes only the speed, so that a checkpoint leaves it out.
   bool is_tuning = false;
+  /// Whether a struct is a table of its own in a scene file. One that is optional, or in a list, always is.
+  bool has_own_table = false;
 };
 
 template <class Struct, class Member>
@@ -140,6 +142,8 @@ bool same(const T& a, const T& b) {
   } else if constexpr (kIs<T, std::variant>) {
     return a.index() == b.index() &&
            std::visit([&]<class Kind>(const Kind& held) { return same(held, std::get<Kind>(b)); }, a);
+  } else if constexpr (kIs<T, std::optional>) {
+    return a && b ? same(*a, *b) : !a && !b;
   } else if constexpr (kIs<T, std::vector>) {
     return std::ranges::equal(a, b, same<typename T::value_type>);
   } else {

@@ -3,9 +3,12 @@ target_sources(
   PRIVATE bounds_tree.cpp
           box_walls.cpp
           frustum.cpp
-          moved_wall.cpp
           moving_wall.cpp
           seams.cpp
           wall_finder.cpp
           wall_parts.cpp
+          servo_area.cpp
+          wall_changes.cpp
+          wall_response.cpp
+          wall_script.cpp
           wall_triangles.cpp)

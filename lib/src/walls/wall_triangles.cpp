@@ -2,36 +2,17 @@
 
 #include <algorithm>
 
-#include "carom/error.hpp"
 #include "geometry/plane.hpp"
-#include "geometry/shape_limits.hpp"
 #include "geometry/shape_math.hpp"
 #include "numeric/portable_math.hpp"
-#include "parallel/float_mode.hpp"
-#include "walls/moving_wall.hpp"
 
-namespace carom {
-namespace walls {
+namespace carom::walls {
 namespace {
 
 using Polygon = std::vector<Vec3>;
 
 void add_fan(const Polygon& convex, std::vector<Triangle>& triangles) {
   for (std::size_t k = 2; k < convex.size(); ++k) triangles.push_back({convex[0], convex[k - 1], convex[k]});
-}
-
-/// The part of a convex polygon that is above a plane.
-Polygon clipped(const Polygon& convex, const Plane& plane) {
-  Polygon above;
-  for (std::size_t k = 0; k < convex.size(); ++k) {
-    const Vec3 from = convex[k];
-    const Vec3 to = convex[(k + 1) % convex.size()];
-    const double start = height(from, plane);
-    const double end = height(to, plane);
-    if (start >= 0) above.push_back(from);
-    if ((start >= 0) != (end >= 0)) above.push_back(from + (start / (start - end)) * (to - from));
-  }
-  return above;
 }
 
 /// Where a plane cuts the view, once that has been stretched to reach it.
@@ -75,32 +56,38 @@ void add_frustum(const Frustum& frustum, std::vector<Triangle>& triangles) {
 }
 
 }  // namespace
-}  // namespace walls
 
-std::vector<Triangle> triangles_of(const Wall& wall, double time, const Box& view) {
-  using namespace walls;
-  const parallel::StandardFloatMode mode;
-  check_length("time", time);
-  check_shape("the view", view);
-  MovingWall moving(wall, PeriodicCell(), "the wall");
-  moving.set_time(time);
+Polygon clipped(const Polygon& convex, const Plane& plane) {
+  Polygon above;
+  for (std::size_t k = 0; k < convex.size(); ++k) {
+    const Vec3 from = convex[k];
+    const Vec3 to = convex[(k + 1) % convex.size()];
+    const double start = height(from, plane);
+    const double end = height(to, plane);
+    if (start >= 0) above.push_back(from);
+    if ((start >= 0) != (end >= 0)) above.push_back(from + (start / (start - end)) * (to - from));
+  }
+  return above;
+}
+
+std::vector<Triangle> triangles_of(const WallParts& parts) {
   std::vector<Triangle> triangles;
-  if (!moving.is_present()) return triangles;
-  const WallParts::Shape& shape = moving.parts().shape();
-  if (const auto* plane = std::get_if<Plane>(&shape)) {
-    add_fan(piece_near({moving.point_out(plane->point), moving.direction_out(plane->normal)}, view),
-            triangles);
-    return triangles;
-  }
-  if (const auto* box = std::get_if<Box>(&shape)) add_box(*box, triangles);
-  if (const auto* frustum = std::get_if<Frustum>(&shape)) add_frustum(*frustum, triangles);
-  if (const auto* facets = std::get_if<std::vector<Facet>>(&shape)) {
+  if (const auto* box = std::get_if<Box>(&parts.shape())) add_box(*box, triangles);
+  if (const auto* frustum = std::get_if<Frustum>(&parts.shape())) add_frustum(*frustum, triangles);
+  if (const auto* facets = std::get_if<std::vector<Facet>>(&parts.shape())) {
     for (const Facet& facet : *facets) triangles.push_back(facet.corners);
-  }
-  for (Triangle& triangle : triangles) {
-    for (Vec3& corner : triangle) corner = moving.point_out(corner);
   }
   return triangles;
 }
 
-}  // namespace carom
+std::vector<Triangle> triangles_of(const PlacedWall& wall, const Box& view) {
+  std::vector<Triangle> triangles = triangles_of(*wall.parts);
+  for (Triangle& triangle : triangles)
+    triangle = moved(triangle, [&](Vec3 corner) { return wall.place.point_out(corner); });
+  if (const Plane* plane = wall.parts->plane())
+    add_fan(piece_near({wall.place.point_out(plane->point), wall.place.direction_out(plane->normal)}, view),
+            triangles);
+  return triangles;
+}
+
+}  // namespace carom::walls

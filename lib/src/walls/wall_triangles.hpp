@@ -1,13 +1,25 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "carom/wall.hpp"
+#include "geometry/frame.hpp"
+#include "walls/wall_parts.hpp"
 
-namespace carom {
+namespace carom::walls {
 
-/// Triangles that show a wall where it is at `time`: none once it is gone, and of a plane the part near
-/// `view`. Throws Error if the wall is not valid.
-std::vector<Triangle> triangles_of(const Wall& wall, double time, const Box& view);
+/// A wall's shape, and what takes it to where it is.
+struct PlacedWall {
+  std::shared_ptr<const WallParts> parts;
+  Frame place;
+};
 
-}  // namespace carom
+/// None for a plane. A cylinder or a cone gets 64 sides.
+std::vector<Triangle> triangles_of(const WallParts& parts);
+/// Of a plane, the part near `view`.
+std::vector<Triangle> triangles_of(const PlacedWall& wall, const Box& view);
+
+/// The part of a convex polygon that is above a plane.
+std::vector<Vec3> clipped(const std::vector<Vec3>& convex, const Plane& plane);
+
+}  // namespace carom::walls

@@ -13,7 +13,8 @@ namespace carom::io {
 
 /// A run that can go on: make a World of `options`, and restore `state`.
 struct Checkpoint {
-  /// Without those that change only the speed. A custom law is a stand-in that has only its name: replace it.
+  /// Before any stage, and without those that change only the speed. A custom law is a stand-in that has only
+  /// its name: replace it.
   WorldOptions options{};
   State state{};
   /// The step that the run was to stop at.

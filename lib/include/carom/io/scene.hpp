@@ -21,7 +21,7 @@ struct Scene {
   Balls balls{};
   /// They follow `balls`, in this order.
   std::vector<Fill> fills{};
-  /// The step to stop at.
+  /// The step to stop at. A scene with stages has none, and ends with the last of them.
   std::optional<std::uint64_t> last_step{};
   /// Whether the file gave no `dt`, so that `options.dt` is from suggest_dt(), and shortened to divide
   /// `duration`.

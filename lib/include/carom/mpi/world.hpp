@@ -39,7 +39,11 @@ class CAROM_API World {
   /// As carom::World::set_coupling. Each rank gives its own function, or all give none, and it sees the balls
   /// that the rank has at the time. It must send no messages.
   void set_coupling(Coupling coupling);
+  void set_options(const WorldOptions& options);
+  void move_wall(std::size_t number, const Pose& pose);
   void step(std::uint64_t count = 1);
+  void run();
+  std::uint64_t run_stage(std::uint64_t most = ~std::uint64_t{0});
 
   std::uint64_t size() const;
   std::uint64_t digest() const;
@@ -64,6 +68,8 @@ class CAROM_API World {
   const WorldStats& stats() const;
   std::uint64_t steps() const;
   double time() const;
+  std::size_t stage() const;
+  std::vector<Pose> wall_poses() const;
   std::vector<Tally> pour_tallies() const;
   std::vector<Tally> outlet_tallies() const;
   const WorldOptions& options() const;

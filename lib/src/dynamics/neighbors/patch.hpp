@@ -68,6 +68,8 @@ struct WallContact {
   /// On the ball, in the latest step.
   Load load;
   walls::SeamShare share;
+  /// How the wall gives way there: the inverse of a mass.
+  double mobility;
 
   /// Ascends along a patch's list. Spots are two degrees apart, so they too are fewer than 2^16.
   std::uint64_t rank() const { return std::uint64_t{slot} << 32 | wall << 16 | spot; }

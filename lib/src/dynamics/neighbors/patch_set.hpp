@@ -12,6 +12,9 @@ class PatchSet {
  public:
   explicit PatchSet(std::size_t history_width) : history_width_(history_width) {}
 
+  /// For the patches that are made from now on.
+  void set_history_width(std::size_t width) { history_width_ = width; }
+
   std::span<Patch> all() { return {patches_.data(), count_}; }
   std::span<const Patch> all() const { return {patches_.data(), count_}; }
   /// The slots below this have a patch.

@@ -54,13 +54,17 @@ std::vector<double> work_by_block(const PatchSet& patches) {
 VerletList::VerletList(const WorldOptions& options, const PeriodicCell& cell, const double& reach,
                        std::size_t history_width)
     : cell_(cell),
-      dt_(options.dt),
       reach_(reach),
       given_skin_(options.skin),
-      has_walls_or_outlets_(!options.walls.empty() || !options.outlets.empty()),
       search_options_{.method = options.method, .domain = options.domain, .threads = options.threads},
       patches_(history_width) {
   if (given_skin_) check_length("skin", *given_skin_);
+}
+
+void VerletList::take_options(const WorldOptions& options, std::size_t history_width) {
+  dt_ = options.dt;
+  has_walls_or_outlets_ = !options.walls.empty() || !options.outlets.empty();
+  patches_.set_history_width(history_width);
 }
 
 void VerletList::note_step(const Moves& own, const Moves& of_all) {

@@ -25,6 +25,9 @@ class VerletList {
   VerletList(const WorldOptions& options, const PeriodicCell& cell, const double& reach,
              std::size_t history_width);
 
+  /// Unless only `dt` differs, the list must be dissolved.
+  void take_options(const WorldOptions& options, std::size_t history_width);
+
   PatchSet& patches() { return patches_; }
   const PatchSet& patches() const { return patches_; }
   /// By slot: the centers that the list was made from.
@@ -103,10 +106,10 @@ class VerletList {
   std::span<const Pair> search(const BallStore& balls);
 
   const PeriodicCell& cell_;
-  double dt_;
+  double dt_ = 0;
   const double& reach_;
   std::optional<double> given_skin_;
-  bool has_walls_or_outlets_;
+  bool has_walls_or_outlets_ = false;
 
   /// What only a rebuild needs.
   struct Tools {

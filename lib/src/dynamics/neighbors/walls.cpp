@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <set>
-#include <string>
 
-#include "carom/error.hpp"
 #include "dynamics/neighbors/spots.hpp"
 #include "geometry/shape_math.hpp"
 #include "parallel/merge_blocks.hpp"
@@ -65,34 +63,69 @@ void number_spots(std::span<const MovingWall> walls, std::span<const WallContact
 
 }  // namespace
 
-Walls::Walls(const WorldOptions& options, const PeriodicCell& cell, Law law)
-    : cell_(cell), levers_(options.walls.size()), finder_(cell), law_(std::move(law)) {
-  if (options.walls.size() > WallContact::kMostWalls)
-    throw Error("a world has at most 65,536 walls; join many small ones into a mesh");
+void Walls::replace(std::vector<MovingWall> walls, double time) {
+  walls_ = std::move(walls);
+  levers_.assign(walls_.size(), {});
+  for (std::vector<std::size_t>* numbers : {&timed_, &movers_, &responders_}) numbers->clear();
+  listed_frames_.clear();
   std::set<std::array<double, 7>> slides;
-  for (const Wall& wall : options.walls) {
-    const MovingWall& added = walls_.emplace_back(wall, cell, "wall " + std::to_string(walls_.size()));
-    if (added.has_times()) timed_.push_back(walls_.size() - 1);
-    const auto [velocity, spin, radius, top_speed] = added.shape_motion();
-    if (top_speed == 0 && !added.tilts()) continue;
-    if (spin != Vec3{} ||
-        slides.insert({velocity.x, velocity.y, velocity.z, top_speed, wall.start, wall.stop, wall.remove_at})
-            .second)
-      movers_.push_back(walls_.size() - 1);
+  for (std::size_t number = 0; number < walls_.size(); ++number) {
+    MovingWall& wall = walls_[number];
+    wall.set_time(time);
+    if (wall.has_times()) timed_.push_back(number);
+    if (wall.response() != nullptr) responders_.push_back(number);
+    if (wall.is_unsteady()) listed_frames_.emplace_back(number, wall.frame());
+    const auto [velocity, spin, radius, top_speed] = wall.shape_motion();
+    const auto [start, stop, remove_at] = wall.times();
+    if (wall.is_unsteady() || spin != Vec3{} ||
+        (top_speed > 0 &&
+         slides.insert({velocity.x, velocity.y, velocity.z, top_speed, start, stop, remove_at}).second))
+      movers_.push_back(number);
   }
+  listed_at_ = time;
+  set_time(time);
+}
+
+std::vector<WallState> Walls::states() const {
+  std::vector<WallState> all(walls_.size());
+  std::ranges::transform(walls_, all.begin(), &MovingWall::state);
+  return all;
+}
+
+Walls::Haste Walls::haste_of(const MovingWall& wall) {
+  return wall.is_free() ? Haste{wall.response()->haste(), wall.response()->most_mobility(wall.outline())}
+                        : Haste{};
+}
+
+Walls::Haste Walls::most_haste() const {
+  Haste most;
+  for (const std::size_t number : responders_) {
+    const Haste own = haste_of(walls_[number]);
+    most = {std::max(most.of_crowds, own.of_crowds), std::max(most.mobility, own.mobility)};
+  }
+  return most;
+}
+
+double Walls::unsteady_travel() const {
+  double travel = 0;
+  for (const auto& [number, frame] : listed_frames_) {
+    if (walls_[number].is_present())
+      travel = std::max(travel, listed_travel_ + walls_[number].travel_since(frame));
+  }
+  return travel;
 }
 
 void Walls::set_time(double time) {
   time_ = time;
   for (const std::size_t number : timed_) walls_[number].set_time(time);
-  travel_ = travel_at(time);
+  travel_ = std::max(travel_at(time), unsteady_travel());
 }
 
 double Walls::travel_at(double time) const {
   double travel = 0;
   for (const std::size_t number : movers_) {
     const MovingWall& wall = walls_[number];
-    if (!wall.is_present()) continue;
+    if (!wall.is_present() || wall.is_unsteady()) continue;
     const MovingWall::ShapeMotion& motion = wall.shape_motion();
     const bool only_slides = motion.spin != Vec3{} && turns_out_of_reach(number);
     travel = std::max(travel, (only_slides ? length(motion.velocity) : motion.top_speed) *
@@ -101,17 +134,19 @@ double Walls::travel_at(double time) const {
   return travel;
 }
 
-Walls::Pace Walls::pace_until(double time) const {
+Walls::Pace Walls::pace_within(double duration) const {
   Pace pace;
   for (const std::size_t number : movers_) {
     const MovingWall& wall = walls_[number];
-    if (!wall.is_present() || wall.moving_time(time_, time) == 0) continue;
+    if (!wall.is_present() || wall.moving_time(time_, time_ + duration) == 0) continue;
     const MovingWall::ShapeMotion& motion = wall.shape_motion();
     const double speed = length(motion.velocity);
     const double spin = length(motion.spin);
     if (wall.tilts()) {
       const double drift = 2 * skin_ + speed * wall.moving_time(listed_at_, time_);
       pace.add({speed + levers_[number].most_speed + spin * drift, spin, true});
+    } else if (wall.is_unsteady()) {
+      pace.add({motion.top_speed + wall.unsteady_speed(duration), spin});
     } else {
       pace.add(spin > 0 && turns_out_of_reach(number) ? Pace{speed, 0, true} : Pace{motion.top_speed, spin});
     }
@@ -149,6 +184,8 @@ void Walls::find_near(std::span<const Patch> patches, std::size_t first, const B
     if (walls_[number].shape_motion().spin != Vec3{})
       levers_[number].add(levers_about(walls_[number], listed, team));
   }
+  listed_travel_ = first == 0 ? 0 : unsteady_travel();
+  for (auto& [number, frame] : listed_frames_) frame = walls_[number].frame();
   if (first == 0) {
     listed_at_ = time_;
     skin_ = skin;
@@ -178,7 +215,7 @@ void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& ball
   }
   number_spots(walls_, patch.wall_contacts, contacts);
   for (WallContact& contact : contacts) turn_back(contact, balls, lag);
-  inherit(patch, law_.hands_over, contacts, history);
+  inherit(patch, law_.hands_over(), contacts, history);
   // Copied and not swapped, or the largest buffer would in time go to every patch.
   patch.wall_contacts.reserve(contacts.size());
   patch.wall_history.resize(history.size());
@@ -195,7 +232,7 @@ void Walls::turn_back(WallContact& contact, const BallStore& balls, double lag) 
   if (wall.tilts()) contact.earlier_normal = contact.normal - (2 * lag) * cross(contact.spin, contact.normal);
   const Vec3 drift = balls.motion[contact.slot].velocity - wall.velocity_at(wall.pivot());
   const Vec3 lever = (0.5 * balls.sphere[contact.slot].radius) * (contact.normal + contact.earlier_normal);
-  contact.velocity = wall.velocity_at(contact.center - lag * drift - lever);
+  contact.velocity = wall.surface_velocity_at(contact.center - lag * drift - lever, contact.normal);
 }
 
 void Walls::find_parts(std::span<const NearPart> near, const Sphere& ball, Vec3 anchor,
@@ -232,7 +269,7 @@ WallContact Walls::contact_at(const PartInReach& part, Slot slot, const Sphere& 
   const MovingWall& wall = walls_[part.wall];
   return {.normal = part.normal,
           .depth = ball.radius - part.distance,
-          .velocity = wall.velocity_at(part.image - ball.radius * part.normal),
+          .velocity = wall.surface_velocity_at(part.image - ball.radius * part.normal, part.normal),
           .slot = slot,
           .wall = part.wall,
           .spin = wall.spin(),
@@ -241,7 +278,8 @@ WallContact Walls::contact_at(const PartInReach& part, Slot slot, const Sphere& 
           .earlier_normal = part.normal,
           .center = part.image,
           .load = {},
-          .share = part.share};
+          .share = part.share,
+          .mobility = wall.is_free() ? wall.response()->mobility(part.image - wall.pivot(), part.normal) : 0};
 }
 
 }  // namespace carom::dynamics

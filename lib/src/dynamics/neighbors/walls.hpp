@@ -22,16 +22,35 @@ class Walls {
     /// As Seams::PushCurve.
     std::function<double(double)> relative_push;
     /// Whether a new contact takes the history of one that it follows across a seam.
-    bool hands_over;
+    std::function<bool()> hands_over;
   };
 
-  /// Throws Error for the first wall that is not valid.
-  Walls(const WorldOptions& options, const PeriodicCell& cell, Law law);
+  Walls(const PeriodicCell& cell, Law law) : cell_(cell), finder_(cell), law_(std::move(law)) {}
+
+  /// Their lists must be made anew after this.
+  void replace(std::vector<walls::MovingWall> walls, double time);
 
   void set_time(double time);
   std::span<const walls::MovingWall> all() const { return walls_; }
   /// The numbers of those whose shape moves. Of several that slide alike, the first stands for all.
   std::span<const std::size_t> movers() const { return movers_; }
+  /// The numbers of those that have a mass or a servo.
+  std::span<const std::size_t> responders() const { return responders_; }
+  walls::MovingWall& responder(std::size_t k) { return walls_[responders_[k]]; }
+  /// Whether travel_at() knows what all will do.
+  bool are_steady() const { return listed_frames_.empty(); }
+  std::vector<WallState> states() const;
+  /// The most that any wall shortens the contacts of a ball of some mass.
+  struct Haste {
+    double of_crowds = 1;
+    double mobility = 0;
+
+    double for_mass(double mass) const {
+      return mobility > 0 ? std::max(of_crowds, std::sqrt(1 + mass * mobility)) : 1;
+    }
+  };
+  static Haste haste_of(const walls::MovingWall& wall);
+  Haste most_haste() const;
 
   /// Lists what each ball could reach while it and the walls move by less than `skin` between them. The
   /// patches before `first` keep their lists.
@@ -43,7 +62,7 @@ class Walls {
   }
   /// How far a wall may have come toward a ball since all were listed.
   double travel() const { return travel_; }
-  /// A bound on that at a later time.
+  /// A bound on that at a later time, if they are_steady().
   double travel_at(double time) const;
 
   /// How fast the walls' shapes move at the balls, at most.
@@ -59,8 +78,8 @@ class Walls {
       needs_list = needs_list || other.needs_list;
     }
   };
-  /// From now until `time`.
-  Pace pace_until(double time) const;
+  /// Within so long from now.
+  Pace pace_within(double duration) const;
 
   /// One thread's.
   struct Scratch {
@@ -87,6 +106,7 @@ class Walls {
     }
   };
 
+  double unsteady_travel() const;
   Levers levers_about(const walls::MovingWall& wall, std::span<const Sphere> balls,
                       const parallel::Team& team) const;
   /// Whether no ball is near any place that a wall's turning could take it to.
@@ -104,7 +124,11 @@ class Walls {
   /// The numbers of those that change with time in any way.
   std::vector<std::size_t> timed_;
   std::vector<std::size_t> movers_;
+  std::vector<std::size_t> responders_;
   std::vector<Levers> levers_;
+  /// The unsteady walls as they were when balls were last listed, and how far they had come by then.
+  std::vector<std::pair<std::size_t, Frame>> listed_frames_;
+  double listed_travel_ = 0;
   walls::WallFinder finder_;
   Law law_;
   double time_ = 0;

@@ -140,7 +140,7 @@ std::array<Vec3, 3> stress_of(const Totals& totals, const std::array<double, 9>&
 
 }  // namespace
 
-Measures measure(const Snapshot& world, const ContactSet& contacts, const std::optional<Box>& box) {
+Measured measure(const Snapshot& world, const ContactSet& contacts, const std::optional<Box>& box) {
   std::optional<MeasuredRegion> region;
   if (box) region.emplace(*box, world.setup.options.domain, world.setup.cell);
   const Totals totals = world.setup.ranks->merged(parallel::merge_blocks(
@@ -153,17 +153,19 @@ Measures measure(const Snapshot& world, const ContactSet& contacts, const std::o
                         world.state.averages->steps() > 0;
   const std::array<double, 9> of_contacts =
       has_mean ? world.state.averages->mean_virial(*world.setup.ranks) : totals.of_contacts.values();
-  return {.balls = static_cast<std::uint64_t>(totals[Totals::kBalls]),
-          .kinetic_energy = totals[Totals::kKinetic],
-          .rotational_energy = totals[Totals::kRotational],
-          .gravitational_energy = totals[Totals::kGravitational],
-          .elastic_energy = totals[Totals::kElastic],
-          .momentum = {totals.momentum[0].value(), totals.momentum[1].value(), totals.momentum[2].value()},
-          .coordination_number = share(totals[Totals::kPartners], totals[Totals::kFreeBalls]),
-          .volume = volume,
-          .packing_fraction = share(totals[Totals::kSharedVolume], volume),
-          .stress = stress_of(totals, of_contacts, volume),
-          .deepest_overlap = totals.deepest_overlap};
+  const Measures measures{
+      .balls = static_cast<std::uint64_t>(totals[Totals::kBalls]),
+      .kinetic_energy = totals[Totals::kKinetic],
+      .rotational_energy = totals[Totals::kRotational],
+      .gravitational_energy = totals[Totals::kGravitational],
+      .elastic_energy = totals[Totals::kElastic],
+      .momentum = {totals.momentum[0].value(), totals.momentum[1].value(), totals.momentum[2].value()},
+      .coordination_number = share(totals[Totals::kPartners], totals[Totals::kFreeBalls]),
+      .volume = volume,
+      .packing_fraction = share(totals[Totals::kSharedVolume], volume),
+      .stress = stress_of(totals, of_contacts, volume),
+      .deepest_overlap = totals.deepest_overlap};
+  return {measures, of_contacts[0] + of_contacts[4] + of_contacts[8]};
 }
 
 }  // namespace carom::dynamics

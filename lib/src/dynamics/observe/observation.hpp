@@ -14,7 +14,13 @@ namespace carom::dynamics {
 std::uint64_t contact_count(const Snapshot& world, const ContactSet& contacts);
 std::vector<LiveContact> live_contacts(const Snapshot& world, const ContactSet& contacts);
 std::vector<WallLoad> wall_loads(const Snapshot& world, const ContactSet& contacts);
-Measures measure(const Snapshot& world, const ContactSet& contacts, const std::optional<Box>& box);
+
+struct Measured {
+  Measures measures;
+  /// The sum over the contacts of force times length, which needs no volume.
+  double virial;
+};
+Measured measure(const Snapshot& world, const ContactSet& contacts, const std::optional<Box>& box);
 
 /// Of all processes, at the end of any step so far.
 double deepest_overlap_in_steps(const Snapshot& world);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "carom/error.hpp"
 #include "dynamics/step/inflow.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/plane.hpp"
@@ -197,14 +196,13 @@ double suggestion(const Snapshot& world, const Prospect& found) {
 
 }  // namespace
 
-double suggested_step(const Snapshot& world, std::span<const Fill> fills) {
+std::optional<double> suggested_step(const Snapshot& world, std::span<const Fill> fills) {
   Prospect found = prospect(world, fills);
   // Balls that only fall together have nothing to hit, so any scale will do: that of a fall by a radius.
   if (found.reach.top_speed() == 0)
     found.reach.highest += length(world.setup.options.gravity) * found.reach.least_radius;
   const double step = suggestion(world, found);
-  if (step > 0 && is_length(step)) return step;
-  throw Error("no time step can be suggested, since no ball moves or falls; give dt");
+  return step > 0 && is_length(step) ? std::optional(step) : std::nullopt;
 }
 
 }  // namespace carom::dynamics

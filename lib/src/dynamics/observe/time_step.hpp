@@ -10,7 +10,7 @@ namespace carom::dynamics {
 /// applies.
 inline constexpr double kProbingStep = 1e-100;
 
-/// For the world's balls as they are now, and those to come. Throws Error if nothing sets a scale of time.
-double suggested_step(const Snapshot& world, std::span<const Fill> fills);
+/// For the world's balls as they are now, and those to come. None if nothing sets a scale of time.
+std::optional<double> suggested_step(const Snapshot& world, std::span<const Fill> fills);
 
 }  // namespace carom::dynamics

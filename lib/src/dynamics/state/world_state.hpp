@@ -13,8 +13,8 @@
 
 namespace carom::dynamics {
 
-/// All that a checkpoint holds of one process's part of a world. While there are patches, they have the
-/// contacts' history in place of the archive.
+/// All that a checkpoint holds of one process's part of a world, but for the walls. While there are patches,
+/// they have the contacts' history in place of the archive.
 struct WorldState {
   ContactArchive archive;
   Clock clock;
@@ -31,6 +31,7 @@ struct WorldState {
   Id next_id = 0;
   double remainder = 0;
   std::vector<std::uint64_t> started_bonds{};
+  StageProgress stages{};
 
   double time() const { return time_at(clock, steps); }
   std::size_t own_size() const { return balls.size() - balls.vacancies; }

@@ -151,6 +151,8 @@ void load_walls(const BatchSource& source, const WallContact* walls, std::uint64
     store(all(1), batch.lever_share, first);
   }
   batch.live = first_bits(batch.size);
+  for (std::size_t k = 0; source.setup.has_free_walls && k < hwy::RoundUpTo(batch.size, kLanes); ++k)
+    batch.reduced_mass[k] /= 1 + batch.reduced_mass[k] * walls[k].mobility;
 
   const laws::Materials& materials = source.setup.materials;
   for (std::size_t k = 0; materials.size() > 1 && k < hwy::RoundUpTo(batch.size, kLanes); ++k) {

@@ -6,29 +6,31 @@
 
 #include "carom/error.hpp"
 #include "dynamics/step/stages.hpp"
+#include "dynamics/step/wall_reactions.hpp"
 #include "geometry/columns.hpp"
 #include "parallel/meter.hpp"
 #include "parallel/stage.hpp"
 
 namespace carom::dynamics {
 
-Engine::Engine(const WorldOptions& options)
-    : setup_(options),
+Engine::Engine(Equipment equipment)
+    : setup_(equipment.setup.options),
       state_{.archive = ContactArchive(setup_.history_width),
-             .clock = {options.dt},
-             .pours = std::vector<PourState>(options.pours.size()),
-             .outlets = std::vector<Tally>(options.outlets.size())},
-      walls_(options, setup_.cell,
-             {setup_.reach, [&law = *setup_.law](double radius) { return law.reach(radius); },
-              [law = setup_.force_law](double share) {
-                return law != nullptr ? law->relative_push(share) : share;
-              },
-              setup_.force_law != nullptr}),
-      outlets_(options, setup_.cell, setup_.team),
-      integrator_(setup_, options.dt),
-      list_(options, setup_.cell, setup_.reach, setup_.history_width),
+             .clock = {setup_.options.dt},
+             .pours = {},
+             .outlets = {}},
+      walls_(setup_.cell, {setup_.reach, [this](double radius) { return setup_.law->reach(radius); },
+                           [this](double share) {
+                             return setup_.force_law != nullptr ? setup_.force_law->relative_push(share)
+                                                                : share;
+                           },
+                           [this] { return setup_.force_law != nullptr; }}),
+      outlets_(setup_.cell),
+      integrator_(setup_, setup_.options.dt),
+      list_(setup_.options, setup_.cell, setup_.reach, setup_.history_width),
       divider_(setup_) {
-  for (const Pour& pour : options.pours) sources_.emplace_back(pour, sources_.size(), setup_);
+  equipment.set_time(0);
+  equip(std::move(equipment));
 }
 
 void Engine::take_step(bool is_last) {
@@ -60,6 +62,8 @@ void Engine::take_part(Halvings halvings, bool is_last_step) {
     setup_.ranks->refresh_ghosts(state_.balls);
   }
   find_contacts(is_last_step && parts_.is_done());
+  load_free_walls(setup_, as_last_found(), walls_);
+  for (std::size_t k = 0; k < walls_.responders().size(); ++k) walls_.responder(k).close(integrator_.dt());
   collide(velocities);
   record();
   confer();
@@ -106,11 +110,12 @@ void Engine::take_steps(std::uint64_t count) try {
   throw;
 }
 
-std::uint64_t Engine::advance(double elapsed) {
+std::uint64_t Engine::advance(double elapsed, std::uint64_t most) {
   check_idle();
-  const auto [count, remainder] = whole_steps(elapsed, state_.remainder, setup_.options.dt);
+  const auto [due, remainder] = whole_steps(elapsed, state_.remainder, setup_.options.dt);
+  const std::uint64_t count = std::min(due, most);
   if (count > 0) update_list();
-  state_.remainder = remainder;
+  state_.remainder = remainder + static_cast<double>(due - count) * setup_.options.dt;
   step(count);
   return count;
 }
@@ -161,6 +166,7 @@ Integrator::Drift Engine::move_balls() {
   const Integrator::Kicks kicks{.before = std::exchange(kick_is_owed_, false) ? 2 : 1,
                                 .after = closes ? 1 : 0};
   Integrator::Drift drift = kick_and_drift(setup_, integrator_, kicks, patches(), list_.anchors(), balls);
+  for (std::size_t k = 0; k < walls_.responders().size(); ++k) walls_.responder(k).advance(integrator_.dt());
   walls_.set_time(time());
   const Backstop::Outcome held =
       backstop_.hold(setup_, walls_, list_.anchors(), balls, state_.averages ? &*state_.averages : nullptr);

@@ -14,6 +14,7 @@
 #include "dynamics/step/backstop.hpp"
 #include "dynamics/step/contact_pass.hpp"
 #include "dynamics/step/division/step_divider.hpp"
+#include "dynamics/step/equipment.hpp"
 #include "dynamics/step/inflow.hpp"
 #include "dynamics/step/new_balls.hpp"
 #include "dynamics/step/outlets.hpp"
@@ -32,15 +33,15 @@ struct Joined {
 class Engine {
  public:
   /// Throws Error for an option out of range.
-  explicit Engine(const WorldOptions& options);
+  explicit Engine(const WorldOptions& options) : Engine(Equipment(options)) {}
   static Engine& of(const World& world) { return *world.engine_; }
 
   /// Call before there are any balls.
   void spread_over(std::unique_ptr<Decomposition> ranks) { setup_.ranks = std::move(ranks); }
 
   void step(std::uint64_t count);
-  /// As World::advance.
-  std::uint64_t advance(double elapsed);
+  /// As World::advance, but for at most so many steps. The time for the others is left over.
+  std::uint64_t advance(double elapsed, std::uint64_t most = ~std::uint64_t{0});
   /// Throws Error if a failure has left the processes at different points of their steps.
   void check_in_step() const;
   /// Throws Error during a step, from where only a coupling can call.
@@ -79,15 +80,26 @@ class Engine {
   std::vector<ContactEvent> take_events() { return std::exchange(state_.events.waiting, {}); }
   std::vector<BondBreak> take_breaks() { return std::exchange(state_.events.breaks, {}); }
 
-  /// Cannot fail.
-  void replace_state(WorldState state);
+  // These are in option_changes.cpp. All processes call them together.
+  void set_options(WorldOptions next);
+  void move_wall(std::size_t number, const Pose& pose);
+  StageProgress& stage_progress() { return state_.stages; }
+
+  /// `walls` are the world's own, in the states that belong to it.
+  void replace_state(WorldState state, std::vector<walls::MovingWall> walls);
+  /// Takes over what a host has given to another engine, and what that has cost.
+  void succeed(Engine& other);
   /// After that: patches whose pairs can be given the history that was not in the archive.
   PatchSet& patches_to_restore();
 
+  /// The options before its stages changed them. None if it has no stages.
+  std::optional<WorldOptions> unstaged;
   /// What the world was made from, for its checkpoints to record. The engine never looks at it.
   std::any origin;
 
  private:
+  explicit Engine(Equipment equipment);
+
   /// What the processes tell each other after each part of a step. Alone, only the last two are used.
   struct News {
     StepDivider::Bounds bounds{};
@@ -132,6 +144,11 @@ class Engine {
   void widen_reach();
   void rebuild(bool keeps_pairs);
   void find_near_walls_and_outlets(std::size_t first);
+
+  // These are in option_changes.cpp.
+  void put_contacts_away();
+  void equip(Equipment equipment);
+  void take_setup(Equipment equipment);
 
   bool has_fields() const { return surroundings().has_fields(); }
   bool needs_rebuild() const { return list_.is_stale() || list_.has_wrong_skin(); }

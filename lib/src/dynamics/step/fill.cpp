@@ -82,10 +82,6 @@ Drawn whole_lots(const insertion::GrainSupply& supply, const Drawn& most, const 
 }
 
 Amount amount_of(const Fill& fill, const Inlet& inlet, const Setup& setup, const std::string& name) {
-  options::check_numbers(fill, name + ": ");
-  const std::array given{fill.count.has_value(), fill.mass.has_value(), fill.packing_fraction.has_value()};
-  if (std::ranges::count(given, true) != 1)
-    throw Error(name + ": give one of count, mass and packing_fraction");
   const double volume = fill.mass               ? *fill.mass / fill.grains.density
                         : fill.packing_fraction ? *fill.packing_fraction * inlet.region.volume()
                                                 : HUGE_VAL;
@@ -106,8 +102,17 @@ Amount amount_of(const Fill& fill, const Inlet& inlet, const Setup& setup, const
 
 }  // namespace
 
+void check_fill(const Fill& fill, const Setup& setup, const std::string& name) {
+  const Inlet checked(fill.region, fill.grains, 0, setup, name);
+  options::check_numbers(fill, name + ": ");
+  const std::array given{fill.count.has_value(), fill.mass.has_value(), fill.packing_fraction.has_value()};
+  if (std::ranges::count(given, true) != 1)
+    throw Error(name + ": give one of count, mass and packing_fraction");
+}
+
 std::vector<Id> fill(const Fill& fill, Engine& engine, const std::string& name, std::uint64_t usual_in_slab) {
   const Snapshot world = engine.snapshot();
+  check_fill(fill, world.setup, name);
   const Inlet inlet(fill.region, fill.grains, world.state.next_id, world.setup, name);
   const auto [count, is_complete] = amount_of(fill, inlet, world.setup, name);
   const std::vector<Grain> placed = SlabPlan(inlet, count, usual_in_slab, world).place();

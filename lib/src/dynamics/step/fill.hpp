@@ -14,4 +14,8 @@ inline constexpr std::uint64_t kUsualBallsInSlab = 1 << 17;
 std::vector<Id> fill(const Fill& fill, Engine& engine, const std::string& name = "fill",
                      std::uint64_t usual_in_slab = kUsualBallsInSlab);
 
+/// Throws Error as "<name>: ..." for an option out of range. Whether the balls fit shows only when they are
+/// placed.
+void check_fill(const Fill& fill, const Setup& setup, const std::string& name);
+
 }  // namespace carom::dynamics

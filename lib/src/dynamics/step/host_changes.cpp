@@ -212,10 +212,10 @@ void Engine::set_coupling(Coupling coupling) {
   coupling_ = std::move(coupling);
 }
 
-void Engine::replace_state(WorldState state) {
+void Engine::replace_state(WorldState state, std::vector<walls::MovingWall> walls) {
   note_sizes(state.balls);
   state_ = std::move(state);
-  walls_.set_time(state_.time());
+  walls_.replace(std::move(walls), state_.time());
   list_.discard();
   slot_index_ = {};
   trouble_ = {};
@@ -225,6 +225,12 @@ void Engine::replace_state(WorldState state) {
   outlets_.forget_departures();
   note_change();
   is_within_step_ = is_drifting_ = kick_is_owed_ = false;
+}
+
+void Engine::succeed(Engine& other) {
+  coupling_ = std::move(other.coupling_);
+  origin = std::move(other.origin);
+  stats_ = other.stats_;
 }
 
 PatchSet& Engine::patches_to_restore() {

@@ -131,6 +131,11 @@ bool PourSource::is_over(const WorldState& state) const {
   return time_at(state.clock, latest_batch) >= pour_.stop;
 }
 
+bool PourSource::is_done(const PourState& progress, const WorldState& state) const {
+  const double next_mass = inlet_.supply.mass_of(inlet_.supply[progress.drawn.balls].sphere.radius);
+  return is_over(state) || (progress.waiting.empty() && !due_by(kNever).exceeds(progress.drawn, next_mass));
+}
+
 Balls PourSource::next_batch(PourState& progress, const Snapshot& world) const {
   std::vector<Grain> waiting;
   waiting.reserve(progress.waiting.size());

@@ -57,6 +57,8 @@ class PourSource {
   std::optional<std::string> shortfall(const PourState& progress, const WorldState& state) const;
   /// Whether no batch is still to come.
   bool is_over(const WorldState& state) const;
+  /// The same, or whether it has poured all that it ever will.
+  bool is_done(const PourState& progress, const WorldState& state) const;
 
   const Inlet& inlet() const { return inlet_; }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dynamics/step/engine.hpp"
+#include "dynamics/step/wall_reactions.hpp"
 #include "parallel/meter.hpp"
 #include "parallel/stage.hpp"
 
@@ -16,6 +17,7 @@ void Engine::settle(bool with_loads) {
   recent_overlap_ =
       std::max(recent_overlap_, pass_.settle(surroundings(), with_loads, patches(), state_.balls));
   has_contacts_ = true;
+  if (with_loads) load_free_walls(setup_, as_last_found(), walls_);
   has_loads_ = with_loads;
 }
 

@@ -21,13 +21,20 @@ double rounding_of(const insertion::RegionShape& region) {
 
 }  // namespace
 
-Outlets::Outlets(const WorldOptions& options, const PeriodicCell& cell, const parallel::Team& team)
-    : cell_(cell), tree_(cell) {
+std::vector<insertion::RegionShape> Outlets::regions_of(std::span<const Outlet> outlets) {
+  std::vector<insertion::RegionShape> regions;
+  for (const Outlet& outlet : outlets)
+    regions.emplace_back(outlet.region, "outlet " + std::to_string(regions.size()));
+  return regions;
+}
+
+void Outlets::replace(std::span<const insertion::RegionShape> regions, const parallel::Team& team) {
+  regions_.clear();
+  near_.clear();
   std::vector<walls::BoundsTree::Entry> entries;
-  for (const Outlet& outlet : options.outlets) {
-    const insertion::RegionShape region(outlet.region, "outlet " + std::to_string(regions_.size()));
+  for (const insertion::RegionShape& region : regions) {
     const Box bounds = region.bounds();
-    regions_.push_back({region, cell.shift_toward(corners_of(bounds))});
+    regions_.push_back({region, cell_.shift_toward(corners_of(bounds))});
     entries.push_back({grown(bounds, rounding_of(region)), regions_.back().cell_shift,
                        static_cast<std::uint32_t>(entries.size())});
   }

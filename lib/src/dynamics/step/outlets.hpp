@@ -21,8 +21,12 @@ struct Detour {
 /// Takes the balls that have entered an outlet. Their slots stay, vacant, until the next rebuild.
 class Outlets {
  public:
+  explicit Outlets(const PeriodicCell& cell) : cell_(cell), tree_(cell) {}
+
   /// Throws Error for the first outlet that is not valid.
-  Outlets(const WorldOptions& options, const PeriodicCell& cell, const parallel::Team& team);
+  static std::vector<insertion::RegionShape> regions_of(std::span<const Outlet> outlets);
+  /// Their list must be made anew after this.
+  void replace(std::span<const insertion::RegionShape> regions, const parallel::Team& team);
 
   bool empty() const { return regions_.empty(); }
 

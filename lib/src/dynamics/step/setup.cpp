@@ -1,5 +1,6 @@
 #include "dynamics/step/setup.hpp"
 
+#include <algorithm>
 #include "carom/error.hpp"
 #include "dynamics/step/division/step_rule.hpp"
 #include "geometry/limits.hpp"
@@ -37,7 +38,13 @@ Setup::Setup(const WorldOptions& given)
       history_width(laws::width_of(law->history_fields())),
       beams(given.bonds),
       ambient(given, force_law != nullptr),
-      reach(reach_for(0)) {}
+      has_free_walls(std::ranges::any_of(given.walls, walls::responds)),
+      reach(reach_for(0)) {
+  if (has_free_walls && force_law == nullptr)
+    throw Error("wall " +
+                std::to_string(std::ranges::find_if(given.walls, walls::responds) - given.walls.begin()) +
+                " has a mass or a servo, which needs the hooke or hertz law");
+}
 
 double Setup::reach_for(double radius) const {
   // A bond that left the list within one step would break unseen.

@@ -12,9 +12,6 @@ namespace carom::dynamics {
 struct Setup {
   /// Throws Error for an option out of range.
   explicit Setup(const WorldOptions& given);
-  Setup(const Setup&) = delete;
-  Setup& operator=(const Setup&) = delete;
-  ~Setup() = default;
 
   /// What `reach` must be for balls of up to this radius.
   double reach_for(double radius) const;
@@ -32,6 +29,7 @@ struct Setup {
   std::size_t history_width;
   laws::Beams beams;
   laws::Ambient ambient;
+  bool has_free_walls;
   /// The widest gap across which pairs are shown to the law. It grows with the largest ball, between steps,
   /// and no result depends on it.
   double reach;

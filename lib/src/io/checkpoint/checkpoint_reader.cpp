@@ -8,6 +8,8 @@
 #include "carom/error.hpp"
 #include "dynamics/observe/digest.hpp"
 #include "dynamics/restoring.hpp"
+#include "dynamics/staging/stage_changes.hpp"
+#include "dynamics/staging/staged_run.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/layout.hpp"
 #include "io/checkpoint/settings.hpp"
@@ -95,13 +97,11 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path) : name_(pa
   naming_file(name_,
               [&] { read_settings({text.begin(), text.end()}, summary_.options, summary_.state, record_); });
   if (file_.has_attribute("last_step")) summary_.last_step = file_.get("last_step");
-  for (std::size_t wall = 0; wall < summary_.options.walls.size(); ++wall) {
-    auto* const mesh = std::get_if<Mesh>(&summary_.options.walls[wall].shape);
-    if (mesh == nullptr) continue;
-    mesh->triangles = read_doubles<Triangle>(file_, mesh_dataset(wall), 0, file_.rows(mesh_dataset(wall)));
-    if (auto* const stated = std::get_if<Mesh>(&record_.walls[wall].shape))
-      stated->triangles = mesh->triangles;
-  }
+  for_each_mesh(summary_.options, [&](const std::string& dataset, Mesh& mesh) {
+    mesh.triangles = read_doubles<Triangle>(file_, dataset, 0, file_.rows(dataset));
+  });
+  for (std::size_t wall = 0; wall < record_.walls.size(); ++wall)
+    record_.walls[wall].shape = summary_.options.walls[wall].shape;
   naming_file(name_, [&] { migrate(summary_, record_, version); });
   if (std::exchange(record_.has_failed, false))
     summary_.notes.push_back(
@@ -118,6 +118,10 @@ WorldOptions CheckpointReader::options_with(int threads, std::shared_ptr<const C
                     custom_law->name()));
   options.custom_law = std::move(custom_law);
   return options;
+}
+
+WorldOptions CheckpointReader::present_options() const {
+  return dynamics::options_after(summary_.state.stages.starts, summary_.options);
 }
 
 Balls CheckpointReader::read_balls(std::uint64_t first, std::uint64_t count) const {
@@ -231,7 +235,8 @@ void CheckpointReader::restore_all_but_pairs(World& world, const State& summary,
   dynamics::Decomposition& ranks = *engine.setup().ranks;
   const parallel::Share share = ranks.share();
   naming_file(name_, [&] {
-    dynamics::Restorer restorer(summary, engine.setup(), share.size(balls_));
+    dynamics::skip_to(summary.stages.starts, engine);
+    dynamics::Restorer restorer(summary, engine, share.size(balls_));
     const auto add = [&](dynamics::StatePiece piece) {
       if (adapt) adapt(piece);
       restorer.add(piece);
@@ -257,7 +262,7 @@ void CheckpointReader::restore_all_but_pairs(World& world, const State& summary,
     });
     in_pieces(0, events_,
               [&](std::uint64_t first, std::uint64_t count) { add({.events = read_events(first, count)}); });
-    engine.replace_state(std::move(restorer).finish());
+    std::move(restorer).finish();
   });
   engine.origin = record_;
 }

@@ -29,6 +29,8 @@ class CheckpointReader {
   const std::string& name() const { return name_; }
   /// Its state has nothing that grows with the balls.
   const Checkpoint& summary() const { return summary_; }
+  /// As World::options() gave them.
+  WorldOptions present_options() const;
   const SceneRecord& record() const { return record_; }
 
   Balls all_balls() const;

@@ -4,6 +4,7 @@
 
 #include "carom/error.hpp"
 #include "dynamics/saving.hpp"
+#include "dynamics/staging/staged_run.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/layout.hpp"
 #include "io/checkpoint/settings.hpp"
@@ -95,14 +96,13 @@ void CheckpointWriter::append(dynamics::StatePiece piece) {
 
 void CheckpointWriter::commit(const World& world, const State& summary, std::uint64_t digest,
                               std::optional<std::uint64_t> last_step) {
-  const WorldOptions& options = world.options();
+  const WorldOptions& options = dynamics::stated_options(dynamics::Engine::of(world));
   const std::string text =
       settings_text(options, summary, std::any_cast<SceneRecord>(&dynamics::Engine::of(world).origin));
   file_.append<std::uint8_t>("settings", {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
-  for (std::size_t wall = 0; wall < options.walls.size(); ++wall) {
-    if (const auto* mesh = std::get_if<Mesh>(&options.walls[wall].shape))
-      append_doubles(file_, mesh_dataset(wall), mesh->triangles);
-  }
+  for_each_mesh(options, [&](const std::string& dataset, const Mesh& mesh) {
+    append_doubles(file_, dataset, mesh.triangles);
+  });
   file_.set(kVersionKey, kCheckpointVersion);
   file_.set("steps", summary.steps);
   file_.set("digest", digest);

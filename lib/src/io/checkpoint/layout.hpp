@@ -25,6 +25,18 @@ struct HalfStepRow {
 /// A key is a row of a, with_wall, b and spot.
 inline constexpr std::size_t kKeyWidth = 4;
 
-inline std::string mesh_dataset(std::size_t wall) { return "meshes/" + std::to_string(wall); }
+/// Calls `visit(dataset, mesh)` for each mesh of some WorldOptions and their stages.
+template <class Options, class Visit>
+void for_each_mesh(Options& options, const Visit& visit) {
+  const auto visit_all = [&](auto& walls, const std::string& prefix) {
+    for (std::size_t wall = 0; wall < walls.size(); ++wall) {
+      if (auto* const mesh = std::get_if<Mesh>(&walls[wall].shape))
+        visit(prefix + std::to_string(wall), *mesh);
+    }
+  };
+  visit_all(options.walls, "meshes/");
+  for (std::size_t stage = 0; stage < options.stages.size(); ++stage)
+    visit_all(options.stages[stage].walls, "meshes/stage" + std::to_string(stage) + "_");
+}
 
 }  // namespace carom::io

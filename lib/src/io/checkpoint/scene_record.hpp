@@ -12,8 +12,6 @@ namespace carom::io {
 /// own options may differ, since equipment that came later was made to start then.
 struct SceneRecord {
   std::vector<Wall> walls{};
-  /// For each wall: what takes its shape from the scene to the world's options.
-  std::vector<Pose> wall_moves{};
   std::vector<Pour> pours{};
   /// All that have been made. None for a world that was not made from a scene.
   std::optional<std::vector<Fill>> fills{};
@@ -27,9 +25,7 @@ struct SceneRecord {
   bool has_failed = false;
 
   /// For options that are as they were given.
-  static SceneRecord of(const WorldOptions& options) {
-    return {options.walls, std::vector<Pose>(options.walls.size()), options.pours};
-  }
+  static SceneRecord of(const WorldOptions& options) { return {options.walls, options.pours}; }
 };
 
 /// What the world's checkpoints will hold. Only for one that was made from a scene or a checkpoint.

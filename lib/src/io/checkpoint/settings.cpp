@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "carom/error.hpp"
+#include "dynamics/staging/stage_changes.hpp"
 #include "io/stream/text.hpp"
 #include "laws/contact_law.hpp"
 #include "options/declared.hpp"
@@ -28,16 +29,28 @@ inline constexpr auto kDeclared<BondBreak> =
     declare("BondBreak", "", field("step", &BondBreak::step), field("a", &BondBreak::a),
             field("b", &BondBreak::b), field("in_shear", &BondBreak::in_shear));
 template <>
-inline constexpr auto kDeclared<State> = declare(
-    "State", "", field("pours", &State::pours), field("outlets", &State::outlets),
-    field("steps", &State::steps), field("next_id", &State::next_id), field("remainder", &State::remainder),
-    field("load_sums", &State::load_sums), field("deepest_overlap", &State::deepest_overlap),
-    field("clock", &State::clock), field("halvings", &State::halvings),
-    field("started_bonds", &State::started_bonds), field("breaks", &State::breaks));
+inline constexpr auto kDeclared<WallState> =
+    declare("WallState", "", field("move", &WallState::move), field("velocity", &WallState::velocity),
+            field("spin", &WallState::spin), field("max_speed", &WallState::max_speed));
+template <>
+inline constexpr auto kDeclared<StageStart> =
+    declare("StageStart", "", field("step", &StageStart::step), field("time", &StageStart::time));
+template <>
+inline constexpr auto kDeclared<StageProgress> = declare(
+    "StageProgress", "", field("starts", &StageProgress::starts), field("is_over", &StageProgress::is_over),
+    field("is_met", &StageProgress::is_met), field("calm_looks", &StageProgress::calm_looks),
+    field("peak_energy", &StageProgress::peak_energy), field("wall_origin", &StageProgress::wall_origin));
+template <>
+inline constexpr auto kDeclared<State> =
+    declare("State", "", field("pours", &State::pours), field("outlets", &State::outlets),
+            field("steps", &State::steps), field("next_id", &State::next_id),
+            field("remainder", &State::remainder), field("load_sums", &State::load_sums),
+            field("deepest_overlap", &State::deepest_overlap), field("clock", &State::clock),
+            field("halvings", &State::halvings), field("started_bonds", &State::started_bonds),
+            field("breaks", &State::breaks), field("walls", &State::walls), field("stages", &State::stages));
 template <>
 inline constexpr auto kDeclared<io::SceneRecord> = declare(
-    "SceneRecord", "", field("walls", &io::SceneRecord::walls),
-    field("wall_moves", &io::SceneRecord::wall_moves), field("pours", &io::SceneRecord::pours),
+    "SceneRecord", "", field("walls", &io::SceneRecord::walls), field("pours", &io::SceneRecord::pours),
     field("fills", &io::SceneRecord::fills), field("balls_digest", &io::SceneRecord::balls_digest),
     field("file_names", &io::SceneRecord::file_names), field("has_failed", &io::SceneRecord::has_failed),
     field("suggested_dt", &io::SceneRecord::suggested_dt));
@@ -156,7 +169,7 @@ std::string settings_text(const WorldOptions& options, const State& summary, con
   json settings{{"options", to_json(options)}, {"state", to_json(summary)}};
   if (record != nullptr) settings["scene"] = to_json(*record);
   if (options.custom_law) settings["custom_law"] = options.custom_law->name();
-  return settings.dump();
+  return settings.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
 void read_settings(const std::string& text, WorldOptions& options, State& summary, SceneRecord& record) try {
@@ -167,9 +180,9 @@ void read_settings(const std::string& text, WorldOptions& options, State& summar
   settings.contains("scene") ? from_json(settings.at("scene"), record)
                              : void(record = SceneRecord::of(options));
   const auto fits = [](const auto& list, const auto& other) { return list.size() == other.size(); };
-  if (!fits(record.walls, options.walls) || !fits(record.wall_moves, options.walls) ||
-      !fits(record.pours, options.pours) || !fits(summary.pours, options.pours) ||
-      !fits(summary.outlets, options.outlets))
+  const WorldOptions present = dynamics::options_after(summary.stages.starts, options);
+  if (!fits(record.walls, options.walls) || !fits(record.pours, options.pours) ||
+      !fits(summary.pours, present.pours) || !fits(summary.outlets, present.outlets))
     throw Error("the file is damaged: its lists of equipment differ in length");
 } catch (const json::exception& error) {
   throw Error(std::string("the file is damaged: a setting is of the wrong kind: ") + error.what());

@@ -10,7 +10,7 @@
 #include "dynamics/step/inflow.hpp"
 #include "numeric/mix.hpp"
 #include "options/declared.hpp"
-#include "walls/moved_wall.hpp"
+#include "walls/wall_changes.hpp"
 
 namespace carom::io {
 namespace {
@@ -35,14 +35,6 @@ std::vector<std::optional<std::size_t>> matches(std::size_t count, std::size_t s
   };
   (pair_by(tests), ...);
   return found;
-}
-
-bool moves(const Wall& wall) { return wall.velocity != Vec3{} || wall.spin != Vec3{}; }
-
-/// Whether two walls of one shape have moved alike until `now`.
-bool have_one_past(const Wall& a, const Wall& b, double now) {
-  return a.velocity == b.velocity && a.spin == b.spin && a.pivot == b.pivot && a.start == b.start &&
-         std::min(a.stop, now) == std::min(b.stop, now);
 }
 
 /// Limits and batches may change without making it another pour.
@@ -88,10 +80,14 @@ Continuation::Continuation(const StatedScene& scene, const Checkpoint& saved, co
   changes = options::differences(before, options);
   keep_bonds(saved.options.bonds, options.bonds);
   if (saved.options.custom_law) changes.emplace_back("custom_law");
-  take_walls(saved, saved_record);
   summary.breaks.clear();
-  take_pours(saved, saved_record);
-  take_outlets(saved);
+  if (summary.stages.starts.empty()) {
+    take_walls(saved, saved_record);
+    take_pours(saved, saved_record);
+    take_outlets(saved);
+  } else {
+    keep_equipment(saved);
+  }
   take_fills(scene, saved_record);
   std::tie(record.balls_digest, record.file_names) =
       std::tie(saved_record.balls_digest, saved_record.file_names);
@@ -114,6 +110,11 @@ void Continuation::start_now(const std::string& name, double& start, double stop
   notes.push_back(fmt::format("{} is new, and starts now, at time {}", name, now_));
 }
 
+void Continuation::keep_equipment(const Checkpoint& saved) {
+  std::tie(options.walls, options.pours) = std::tie(saved.options.walls, saved.options.pours);
+  for (std::size_t wall = 0; wall < saved.state.walls.size(); ++wall) wall_places_.emplace_back(wall);
+}
+
 void Continuation::take_walls(const Checkpoint& saved, const SceneRecord& saved_record) {
   const std::vector<Wall>& stated = record.walls;
   const auto found = matches(
@@ -122,26 +123,33 @@ void Continuation::take_walls(const Checkpoint& saved, const SceneRecord& saved_
       [&](std::size_t k, std::size_t old) { return same(stated[k].shape, saved_record.walls[old].shape); });
   note_places(found);
   wall_places_.resize(saved_record.walls.size());
+  summary.walls.assign(found.size(), {});
+  const auto saved_state = [&](std::size_t old) {
+    return old < saved.state.walls.size() ? saved.state.walls[old] : WallState();
+  };
   for (std::size_t k = 0; k < found.size(); ++k) {
     Wall& wall = options.walls[k];
     const std::string name = fmt::format("wall {}", k);
     if (!found[k]) {
-      if (moves(wall)) start_now(name, wall.start, wall.stop);
+      if (walls::moves(wall)) start_now(name, wall.start, wall.stop);
+      if (walls::responds(wall)) summary.walls[k] = walls::MovingWall(wall, PeriodicCell(), name).state();
       continue;
     }
     const std::size_t old = *found[k];
     wall_places_[old] = k;
-    if (have_one_past(wall, saved_record.walls[old], now_)) {
+    if (walls::have_one_past(wall, saved_record.walls[old], now_)) {
       wall = saved.options.walls[old];
-      std::tie(wall.type, wall.remove_at) = std::pair(stated[k].type, stated[k].remove_at);
+      std::tie(wall.type, wall.name, wall.remove_at) =
+          std::tie(stated[k].type, stated[k].name, stated[k].remove_at);
       wall.stop = std::max(stated[k].stop, wall.start);
-      record.wall_moves[k] = saved_record.wall_moves[old];
+      summary.walls[k] = saved_state(old);
       continue;
     }
-    record.wall_moves[k] = walls::move_by(now_, saved.options.walls[old], saved_record.wall_moves[old]);
-    wall = walls::moved(stated[k], record.wall_moves[k]);
-    wall.start = std::max(wall.start, now_);
-    wall.stop = std::max(wall.stop, wall.start);
+    walls::MovingWall before(saved.options.walls[old], PeriodicCell(), name);
+    before.set_time(now_);
+    before.set_state(saved_state(old));
+    walls::start_no_earlier(now_, wall);
+    summary.walls[k] = walls::state_after(before, {wall, PeriodicCell(), name, before.placed().parts});
     notes.push_back(name + " has another motion, and goes on from where it is");
   }
   if (summary.load_sums) summary.load_sums = dynamics::LoadTotals::for_walls(*summary.load_sums, found);

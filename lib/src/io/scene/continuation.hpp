@@ -36,6 +36,8 @@ class Continuation {
   std::vector<std::string> notes;
 
  private:
+  /// For a run whose stages have begun, which match_stages() has found unchanged.
+  void keep_equipment(const Checkpoint& saved);
   void take_walls(const Checkpoint& saved, const SceneRecord& saved_record);
   void take_pours(const Checkpoint& saved, const SceneRecord& saved_record);
   void take_outlets(const Checkpoint& saved);

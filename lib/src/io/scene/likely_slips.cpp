@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "dynamics/staging/stage_changes.hpp"
 #include "geometry/mass.hpp"
 #include "insertion/size_distribution.hpp"
+#include "io/scene/read_stages.hpp"
 
 namespace carom::io {
 namespace {
@@ -15,9 +17,8 @@ using Notes = std::vector<std::string>;
 
 std::vector<Grains> supplies_of(const Scene& scene) {
   std::vector<Grains> supplies;
-  supplies.reserve(scene.fills.size() + scene.options.pours.size());
-  for (const Fill& fill : scene.fills) supplies.push_back(fill.grains);
-  for (const Pour& pour : scene.options.pours) supplies.push_back(pour.grains);
+  for (const Fill& fill : all_fills(scene)) supplies.push_back(fill.grains);
+  for (const Pour& pour : dynamics::last_options(scene.options).pours) supplies.push_back(pour.grains);
   return supplies;
 }
 
@@ -26,7 +27,7 @@ void note_unused_materials(const Scene& scene, Notes& notes) {
   std::set<std::uint32_t> used(scene.balls.type.begin(), scene.balls.type.end());
   if (scene.balls.size() > 0 && used.empty()) used.insert(1);
   for (const Grains& grains : supplies_of(scene)) used.insert(grains.type);
-  for (const Wall& wall : scene.options.walls) used.insert(wall.type);
+  for (const Wall& wall : dynamics::last_options(scene.options).walls) used.insert(wall.type);
   for (const Material& material : scene.options.materials) {
     if (!used.contains(material.type))
       notes.push_back(

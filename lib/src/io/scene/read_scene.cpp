@@ -11,6 +11,7 @@
 #include "io/formats/cell.hpp"
 #include "io/formats/shares.hpp"
 #include "io/scene/likely_slips.hpp"
+#include "io/scene/read_stages.hpp"
 #include "io/scene/scene_fields.hpp"
 #include "io/scene/scene_parts.hpp"
 #include "parallel/float_mode.hpp"
@@ -34,7 +35,8 @@ KeyDirectory all_keys() {
                          {"[[material_pair]]", keys_of<MaterialPair>()},
                          {"[[bonds]]", keys_of<Bonds>()},
                          {"[fluid]", keys_of<Fluid>()},
-                         {"[damping]", keys_of<Damping>()}};
+                         {"[damping]", keys_of<Damping>()},
+                         {"[[stage]]", stage_keys()}};
   options::for_each_kind<Law>([&]<class Kind>(const Kind&) {
     directory.emplace_back(fmt::format("[contact] with law = \"{}\"", options::kDeclared<Kind>.tag),
                            keys_of<Kind>());
@@ -137,7 +139,7 @@ StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share
   const KeyDirectory directory = all_keys();
   const SceneTable file = SceneTable::open(path, directory);
   file.allow_only({"balls", "world", "contact", "material", "material_pair", "bonds", "fluid", "damping",
-                   "wall", "fill", "pour", "outlet"});
+                   "wall", "fill", "pour", "outlet", "stage"});
   const SceneTable world = file.table("world");
   const SceneTable balls = file.table("balls");
   StatedScene scene{{.files = {path}}, balls.has("file"), world.has("periodic")};
@@ -150,9 +152,12 @@ StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share
   for (const SceneTable& outlet : file.tables("outlet"))
     scene.options.outlets.push_back(read_struct<Outlet>(outlet));
   // Last, so that a slip in the scene is reported before a large file is read.
-  for (const SceneTable& wall : file.tables("wall")) {
-    scene.options.walls.push_back(read_wall(wall));
-    if (wall.has("mesh")) scene.files.push_back(wall.path("mesh"));
+  for (const SceneTable& wall : file.tables("wall"))
+    scene.options.walls.push_back(read_wall(wall, scene.files));
+  read_stages(file, defaults, scene);
+  for (const char* const key : {"steps", "duration"}) {
+    if (world.has(key) && !scene.options.stages.empty())
+      world.refuse(key, "cannot be given beside stages, since the run ends with the last of them");
   }
   if (balls.has("file")) {
     read_scene_balls(balls, world, share, scene);

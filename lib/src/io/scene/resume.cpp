@@ -5,8 +5,10 @@
 
 #include "carom/error.hpp"
 #include "dynamics/observe/time_step.hpp"
+#include "dynamics/staging/staged_run.hpp"
 #include "dynamics/step/engine.hpp"
 #include "io/scene/continuation.hpp"
+#include "io/scene/resumed_stages.hpp"
 #include "io/scene/schedule.hpp"
 #include "io/stream/naming_file.hpp"
 #include "parallel/float_mode.hpp"
@@ -32,25 +34,29 @@ double suggested_dt(const Scene& scene, const Continuation& next, const Checkpoi
   World probe = world_for(next, dynamics::kProbingStep, name, maker);
   checkpoint.restore_all_but_pairs(probe, next.summary);
   return naming_file(name,
-                     [&] { return dynamics::suggested_step(dynamics::Engine::of(probe).snapshot(), fills); });
+                     [&] { return dynamics::suggested_step_for_stages(dynamics::Engine::of(probe), fills); });
 }
 
 }  // namespace
 
 Resumption resume_under(StatedScene scene, const CheckpointReader& checkpoint, WorldMaker& maker) {
   const parallel::StandardFloatMode float_mode;
-  const Checkpoint& saved = checkpoint.summary();
   const std::string name = scene.files.front();
   const std::uint64_t balls_digest = stated_digest(std::exchange(scene.balls, {}));
-  Continuation next = naming_file(name, [&] { return Continuation(scene, saved, checkpoint.record()); });
+  Checkpoint saved = checkpoint.summary();
+  SceneRecord record = checkpoint.record();
+  naming_file(name, [&] { match_stages(scene.options, saved, record); });
+  Continuation next = naming_file(name, [&] { return Continuation(scene, saved, record); });
   if (scene.dt_is_suggested)
     next.record.suggested_dt = scene.suggested_dt = suggested_dt(scene, next, checkpoint, maker);
+  // A stage's own step is not the scene's.
+  if (!saved.state.stages.starts.empty()) saved.state.clock.dt = saved.options.dt;
   naming_file(name, [&] { schedule(scene, saved.state); });
   if (scene.options.dt != saved.options.dt) next.changes.insert(next.changes.begin(), "dt");
 
   Resumption run{world_for(next, scene.options.dt, name, maker),
-                 scene.last_step ? scene.last_step : saved.last_step, saved.notes, !next.changes.empty(),
-                 next.is_renumbered};
+                 scene.last_step || !scene.options.stages.empty() ? scene.last_step : saved.last_step,
+                 saved.notes, !next.changes.empty(), next.is_renumbered};
   if (scene.has_ball_file && checkpoint.record().fills &&
       dynamics::Engine::of(run.world).setup().ranks->total(balls_digest) != next.record.balls_digest)
     throw Error(name +

@@ -32,6 +32,8 @@ void read_wholes(const SceneTable& table, std::string_view key, std::vector<std:
 void read_wholes(const SceneTable& table, std::string_view key, std::array<std::uint32_t, 2>& types);
 void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::array<Id, 2>>& pairs);
 
+std::vector<Keyframe> read_poses(const SceneTable& table, std::string_view key);
+
 template <class Field>
 std::string_view key_of(const Field& field) {
   return field.rules.key != nullptr ? field.rules.key : field.name;
@@ -45,7 +47,7 @@ Names keys_of() {
     if constexpr (HasSceneForm<Member>) {
       keys = keys + keys_of_form(Member{});
     } else if constexpr (options::Declared<Member>) {
-      keys = keys + keys_of<Member>();
+      keys = keys + (field.rules.has_own_table ? Names{key_of(field)} : keys_of<Member>());
     } else {
       keys.push_back(key_of(field));
     }
@@ -59,6 +61,10 @@ inline double checked_number(const SceneTable& table, std::string_view key,
   check(table.name_of(key), number);
   return number;
 }
+
+/// From a table that has no other keys but `more`.
+template <options::Declared Struct>
+Struct read_struct(const SceneTable& table, Struct given = {}, const Names& more = {});
 
 template <class Value>
 void read_value(const SceneTable& table, std::string_view key, const options::Rules& rules, Value& value) {
@@ -83,6 +89,12 @@ void read_value(const SceneTable& table, std::string_view key, const options::Ru
     read_wholes(table, key, value);
   } else if constexpr (std::is_same_v<Value, std::string>) {
     value = table.text(key);
+  } else if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
+    value = table.texts(key);
+  } else if constexpr (std::is_same_v<Value, std::vector<Keyframe>>) {
+    value = read_poses(table, key);
+  } else if constexpr (options::Declared<Value>) {
+    value = read_struct(table.table(key), value);
   } else {
     table.refuse(key, "cannot be given in a scene");
   }
@@ -96,16 +108,16 @@ void read_fields(const SceneTable& table, Struct& given) {
     if constexpr (HasSceneForm<Member>) {
       read_form(table, given.*field.member);
     } else if constexpr (options::Declared<Member>) {
-      read_fields(table, given.*field.member);
+      if (!field.rules.has_own_table) return read_fields(table, given.*field.member);
+      if (table.has(key_of(field))) read_value(table, key_of(field), field.rules, given.*field.member);
     } else if (table.has(key_of(field)) || field.rules.is_required) {
       read_value(table, key_of(field), field.rules, given.*field.member);
     }
   });
 }
 
-/// From a table that has no other keys but `more`.
 template <options::Declared Struct>
-Struct read_struct(const SceneTable& table, Struct given = {}, const Names& more = {}) {
+Struct read_struct(const SceneTable& table, Struct given, const Names& more) {
   table.allow_only(more + keys_of<Struct>());
   read_fields(table, given);
   return given;

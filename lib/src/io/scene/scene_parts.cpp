@@ -83,6 +83,7 @@ Names keys_of_form(const WallShape& /*member*/) {
 }
 
 void read_form(const SceneTable& table, WallShape& member) {
+  if (table.has("name") && !gives_shape(table)) return;
   const std::string_view key = shape_key_in(table);
   const std::string_view tag = key == "normal" ? "plane" : key;
   options::for_each_kind<WallShape>([&]<class Shape>(const Shape&) {
@@ -135,20 +136,43 @@ void read_wholes(const SceneTable& table, std::string_view key, std::vector<std:
   if (pairs.empty()) table.refuse(key, "is empty");
 }
 
-Law read_contact(const SceneTable& contact) {
-  const Names laws = tags_of<Law>();
-  if (contact.has("cohesion") && !contact.has("law"))
-    contact.refuse("cohesion", R"(needs a law of soft grains; add law = "hertz")");
-  const std::string_view law = laws[contact.has("law") ? contact.choice("law", laws) : 0];
-  return read_kind<Law>(law, [&](const auto& kind) { return read_struct(contact, kind, {"law"}); });
+std::vector<Keyframe> read_poses(const SceneTable& table, std::string_view key) {
+  std::vector<Keyframe> poses;
+  double degrees = 0;
+  for (const SceneTable& row : table.tables(key)) {
+    poses.push_back(read_struct<Keyframe>(row));
+    const double before =
+        std::exchange(degrees, row.has("rotation") ? row.table("rotation").number("degrees") : 0);
+    if (std::abs(degrees - before) >= 180)
+      row.refuse("time",
+                 "comes half a turn or more after the pose before it, and a wall turns the shorter way; add "
+                 "a pose between them");
+  }
+  return poses;
 }
 
-Wall read_wall(const SceneTable& table) {
+Law read_contact(const SceneTable& contact, const Law& earlier) {
+  const Names laws = tags_of<Law>();
+  if (contact.has("cohesion") && !contact.has("law") && earlier.index() == 0)
+    contact.refuse("cohesion", R"(needs a law of soft grains; add law = "hertz")");
+  const std::string_view law = laws[contact.has("law") ? contact.choice("law", laws) : earlier.index()];
+  return read_kind<Law>(law, [&]<class Kind>(const Kind& kind) {
+    return read_struct(contact, std::holds_alternative<Kind>(earlier) ? std::get<Kind>(earlier) : kind,
+                       {"law"});
+  });
+}
+
+Wall read_wall(const SceneTable& table, std::vector<std::filesystem::path>& files) {
   Wall wall = read_struct<Wall>(table);
   const std::string_view key = shape_key_in(table);
   const walls::MovingWall checked(wall, PeriodicCell(),
                                   table.name_of(key) + (key == "mesh" ? " " + excerpt(table.text(key)) : ""));
+  if (key == "mesh") files.push_back(table.path(key));
   return wall;
+}
+
+bool gives_shape(const SceneTable& wall) {
+  return std::ranges::any_of(keys_of_form(WallShape()), [&](std::string_view key) { return wall.has(key); });
 }
 
 Fill read_fill(const SceneTable& table, const BallDefaults& defaults) {

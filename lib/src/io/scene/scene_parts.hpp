@@ -16,8 +16,11 @@ struct BallDefaults {
   bool freezes(std::uint32_t type) const { return std::ranges::count(frozen_types, type) > 0; }
 };
 
-Law read_contact(const SceneTable& contact);
-Wall read_wall(const SceneTable& table);
+/// What it leaves out is as in the `earlier` law, if that is of the same kind.
+Law read_contact(const SceneTable& contact, const Law& earlier = {});
+/// Adds the name of its mesh to `files`.
+Wall read_wall(const SceneTable& table, std::vector<std::filesystem::path>& files);
+bool gives_shape(const SceneTable& wall);
 Fill read_fill(const SceneTable& table, const BallDefaults& defaults);
 Pour read_pour(const SceneTable& table, const BallDefaults& defaults);
 

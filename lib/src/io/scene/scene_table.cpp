@@ -88,6 +88,8 @@ std::optional<std::array<std::uint64_t, 2>> to_pair(const toml::node& value) {
   return list && list->size() == 2 ? std::optional(std::array{(*list)[0], (*list)[1]}) : std::nullopt;
 }
 
+std::optional<std::string> to_string(const toml::node& value) { return value.value_exact<std::string>(); }
+
 }  // namespace
 
 struct SceneTable::Node {
@@ -188,7 +190,7 @@ std::vector<SceneTable> SceneTable::tables(std::string_view key) const {
   if (!has(key)) return {};
   const toml::array* list = node_->at(key).as_array();
   if (list == nullptr || !(list->empty() || list->is_array_of_tables()))
-    refuse(key, fmt::format("must be a list of tables, each written [[{}]]", key));
+    refuse(key, fmt::format("must be a list of tables, each written [[{}{}]]", node_->prefix, key));
   std::vector<SceneTable> inner;
   for (const toml::node& element : *list) inner.push_back(node_->child(element.as_table(), key));
   return inner;
@@ -218,6 +220,12 @@ std::vector<std::uint64_t> SceneTable::wholes(std::string_view key) const {
 std::vector<std::array<std::uint64_t, 2>> SceneTable::pairs(std::string_view key) const {
   auto list = to_list(node_->at(key), to_pair);
   if (!list) refuse_kind(key, "a list of pairs of whole numbers, such as [[0, 1], [1, 2]]");
+  return std::move(*list);
+}
+
+std::vector<std::string> SceneTable::texts(std::string_view key) const {
+  auto list = to_list(node_->at(key), to_string);
+  if (!list) refuse(key, R"(must be a list of strings, such as ["lid"])");
   return std::move(*list);
 }
 

@@ -42,6 +42,7 @@ class SceneTable {
   /// Of whole numbers: [[0, 1], [1, 2]].
   std::vector<std::array<std::uint64_t, 2>> pairs(std::string_view key) const;
   std::string text(std::string_view key) const;
+  std::vector<std::string> texts(std::string_view key) const;
   /// A string that names a file, relative to the scene file.
   std::filesystem::path path(std::string_view key) const;
   /// A string that is one of `names` in any letter case, as its place among them.

@@ -4,12 +4,15 @@
 
 #include "carom/error.hpp"
 #include "dynamics/observe/time_step.hpp"
+#include "dynamics/staging/stage_changes.hpp"
+#include "dynamics/staging/staged_run.hpp"
 #include "dynamics/step/engine.hpp"
 #include "dynamics/step/fill.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/scene/likely_slips.hpp"
 #include "io/scene/read_scene.hpp"
+#include "io/scene/read_stages.hpp"
 #include "io/scene/schedule.hpp"
 #include "io/stream/naming_file.hpp"
 #include "numeric/mix.hpp"
@@ -21,14 +24,15 @@ Scene WorldMaker::read_scene(const std::filesystem::path& path) {
   const parallel::StandardFloatMode float_mode;
   StatedScene scene = read_stated_scene(path, share());
   naming_file(path.string(), [&] {
-    if (!scene.has_ball_file && scene.fills.empty() && scene.options.pours.empty())
+    if (!scene.has_ball_file && all_fills(scene).empty() &&
+        dynamics::last_options(scene.options).pours.empty())
       throw Error("the scene has no balls; give [balls] with a file, a [[fill]] or a [[pour]]");
     if (scene.dt_is_suggested) {
       WorldOptions options = scene.options;
       options.dt = dynamics::kProbingStep;
       World probe = empty_world(options);
       probe.add(scene.balls);
-      scene.suggested_dt = dynamics::suggested_step(dynamics::Engine::of(probe).snapshot(), scene.fills);
+      scene.suggested_dt = dynamics::suggested_step_for_stages(dynamics::Engine::of(probe), scene.fills);
     }
     schedule(scene);
     if (!scene.has_ball_file || share().of == 1)
@@ -41,6 +45,7 @@ World WorldMaker::make_world(const Scene& scene) {
   World world = empty_world(scene.options);
   add_share(world, scene.balls);
   for (std::size_t number = 0; number < scene.fills.size(); ++number) apply_fill(scene, number, world);
+  begin_stage(world);
   apply_bonds(world);
   SceneRecord record = SceneRecord::of(scene.options);
   record.fills = scene.fills;
@@ -53,6 +58,11 @@ World WorldMaker::make_world(const Scene& scene) {
 void apply_fill(const Scene& scene, std::size_t number, World& world) {
   const parallel::StandardFloatMode float_mode;
   dynamics::fill(scene.fills[number], dynamics::Engine::of(world), "fill " + std::to_string(number));
+}
+
+void begin_stage(World& world) {
+  const parallel::StandardFloatMode float_mode;
+  dynamics::begin_next_stage(dynamics::Engine::of(world));
 }
 
 void apply_bonds(World& world) {

@@ -30,6 +30,8 @@ class WorldMaker {
 
 /// Adds one of a scene's fills to a world, and names it by its number in an Error.
 void apply_fill(const Scene& scene, std::size_t number, World& world);
+/// Makes the changes of the next stage, unless one is under way.
+void begin_stage(World& world);
 /// Makes the bonds whose start has come. Throws Error for a kind that joins nothing.
 void apply_bonds(World& world);
 

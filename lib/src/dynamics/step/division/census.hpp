@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "dynamics/neighbors/walls.hpp"
 #include "dynamics/step/division/step_rule.hpp"
 
 namespace carom::dynamics {
@@ -24,6 +25,7 @@ class Census {
   /// What no encounter exceeds. The overlap is a share of the smaller radius.
   struct Limits {
     double speed, acceleration, overlap;
+    Walls::Haste of_walls;
   };
 
   /// An encounter that a step does not suit has a ball of at most this mass. Nothing if there can be none.

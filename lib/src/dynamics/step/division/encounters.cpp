@@ -57,14 +57,15 @@ Encounter Encounters::toward(const walls::MovingWall& wall, const Mover& ball, V
   const walls::MovingWall::ShapeMotion& motion = wall.shape_motion();
   const double own_speed = encounter.speed;
   const double at_rest = wall.moves_throughout(time_, time_ + length) ? 0 : own_speed;
-  encounter.speed = std::max(carom::length(velocity - motion.velocity), at_rest);
+  const double unsteady = wall.unsteady_speed(length);
+  encounter.speed = std::max(carom::length(velocity - motion.velocity), at_rest) + unsteady;
   if (motion.spin == Vec3{}) return encounter;
   const Vec3 lever = image - wall.pivot();
   const double reach = motion.radius + ball.sphere.radius + 0.5 * encounter.acceleration * length * length +
-                       (at_rest > 0 ? carom::length(motion.velocity) * length : 0);
+                       ((at_rest > 0 ? carom::length(motion.velocity) : 0) + unsteady) * length;
   if (least_square_along(lever, length * (velocity - motion.velocity)) >= reach * reach) return {};
   const Vec3 of_wall = motion.velocity + cross(motion.spin, lever);
-  encounter.speed = std::max(carom::length(velocity - of_wall), at_rest);
+  encounter.speed = std::max(carom::length(velocity - of_wall), at_rest) + unsteady;
   encounter.acceleration += carom::length(motion.spin) * (own_speed + carom::length(of_wall));
   return encounter;
 }
@@ -76,6 +77,7 @@ Need Encounters::with_wall(const Mover& ball, std::uint32_t number, std::uint32_
   const bool turns = wall.shape_motion().spin != Vec3{};
   const bool is_flat = wall.parts().plane() != nullptr && !turns;
   const bool is_convex = !std::holds_alternative<walls::Frustum>(wall.parts().shape()) && !turns;
+  const double haste = Walls::haste_of(wall).for_mass(ball.motion.mass);
   Need need;
   walls::for_each_image(wall, setup_.cell, center, reach_of_images(wall, ball), [&](Vec3 image) {
     const ClosestPoint closest = wall.parts().closest_point(part, wall.point_home(image));
@@ -89,7 +91,8 @@ Need Encounters::with_wall(const Mover& ball, std::uint32_t number, std::uint32_
       const double moving = wall.moving_time(time_, time_ + length) > 0 ? closing + of_wall : closing;
       const double still = wall.moves_throughout(time_, time_ + length) ? moving : closing;
       const Encounter head_on{
-          gap < 0 ? std::max(std::abs(moving), std::abs(still)) : std::max({moving, still, 0.0}),
+          (gap < 0 ? std::max(std::abs(moving), std::abs(still)) : std::max({moving, still, 0.0})) +
+              wall.unsteady_speed(length),
           ball.push + std::max(-dot(setup_.options.gravity, normal), 0.0),
           radius,
           {}};
@@ -98,6 +101,7 @@ Need Encounters::with_wall(const Mover& ball, std::uint32_t number, std::uint32_
       encounter.approach = {ball.motion.material, setup_.materials.of_wall(number),
                             ball.motion.mass,     radius,
                             std::max(-gap, 0.0),  turns ? encounter.speed : head_on.speed};
+      encounter.haste = haste;
       return rule_.suits(encounter, length, setup_.force_law);
     }));
   });
@@ -119,8 +123,11 @@ double Encounters::reach_of_images(const walls::MovingWall& wall, const Mover& b
   if (setup_.cell.is_open()) return 0;
   const double speed = length(ball.motion.velocity - wall.shape_motion().velocity);
   return ball.sphere.radius +
-         Encounter{std::max(speed, length(ball.motion.velocity)), ball.push + gravity_, 0, {}}.travel(
-             longest());
+         Encounter{std::max(speed, length(ball.motion.velocity)) + wall.unsteady_speed(longest()),
+                   ball.push + gravity_,
+                   0,
+                   {}}
+             .travel(longest());
 }
 
 double Encounters::swerve(const Mover& ball) const {

@@ -57,7 +57,7 @@ StepDivider::Bounds StepDivider::bounds_for(const Outlook& world, Halvings halvi
 StepDivider::Bounds StepDivider::own_bounds(const Outlook& world, Halvings halvings) const {
   Bounds bounds = own_;
   bounds.balls.overlap = world.deepest_overlap;
-  bounds.walls = world.walls.pace_until(world.time + halved(world.setup.options.dt, halvings));
+  bounds.walls = world.walls.pace_within(halved(world.setup.options.dt, halvings));
   return bounds;
 }
 
@@ -87,7 +87,7 @@ std::optional<double> StepDivider::suspect_mass(const Outlook& world, const Boun
     worst.acceleration = std::max(worst.acceleration, of_wall.acceleration);
   }
   return census_.suspect_mass({kRoomForRounding * worst.speed, kRoomForRounding * worst.acceleration,
-                               kRoomForRounding * balls.overlap},
+                               kRoomForRounding * balls.overlap, world.walls.most_haste()},
                               rule, length, world.setup.force_law);
 }
 

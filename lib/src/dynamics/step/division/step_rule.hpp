@@ -7,6 +7,9 @@
 
 namespace carom::dynamics {
 
+/// A bound and what it bounds round differently.
+inline constexpr double kRoomForRounding = 1 + 0x1p-20;
+
 /// A ball and something that it touches, or may touch within a step.
 struct Encounter {
   /// Of the ball, from the other.
@@ -15,6 +18,8 @@ struct Encounter {
   /// The ball's radius, or the mean of two.
   double size;
   laws::Approach approach;
+  /// How much shorter its contact is than `approach` alone would make it.
+  double haste = 1;
 
   double travel(double length) const { return (speed + 0.5 * acceleration * length) * length; }
 };
@@ -38,7 +43,7 @@ struct StepRule {
     if (law == nullptr) return true;
     laws::Approach approach = encounter.approach;
     approach.speed += encounter.acceleration * length;
-    return law->lasts(approach, steps_in_contact * length);
+    return law->lasts(approach, steps_in_contact * length * encounter.haste);
   }
 };
 

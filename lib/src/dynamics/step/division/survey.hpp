@@ -9,9 +9,6 @@
 
 namespace carom::dynamics {
 
-/// A bound and what it bounds round differently.
-inline constexpr double kRoomForRounding = 1 + 0x1p-20;
-
 /// A world, between two steps or two parts of one.
 struct Outlook {
   const Setup& setup;

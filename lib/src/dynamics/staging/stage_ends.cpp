@@ -1,0 +1,130 @@
+#include "dynamics/staging/stage_ends.hpp"
+
+#include <algorithm>
+
+#include "dynamics/observe/observation.hpp"
+#include "dynamics/staging/stage_changes.hpp"
+#include "options/declared.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+/// A look costs about as much as five steps.
+constexpr std::uint64_t kStepsBetweenLooks = 100;
+
+bool is_of_a_wall(Gauge gauge) { return gauge == Gauge::wall_force || gauge == Gauge::wall_travel; }
+
+const Stage& present_stage(const Engine& engine) {
+  return engine.setup().options.stages[engine.state().stages.starts.size() - 1];
+}
+
+std::uint64_t steps_in_stage(const WorldState& state) {
+  return state.steps - state.stages.starts.back().step;
+}
+
+std::uint64_t steps_left(const Engine& engine) {
+  const WorldState& state = engine.state();
+  const Stage& stage = present_stage(engine);
+  std::uint64_t left = ~std::uint64_t{0};
+  if (stage.steps) left = *stage.steps - std::min(*stage.steps, steps_in_stage(state));
+  if (!stage.duration) return left;
+  const double end = state.stages.starts.back().time + *stage.duration;
+  const auto since = static_cast<std::uint64_t>(
+      std::clamp(std::round((end - state.clock.since_time) / state.clock.dt), 0.0, 0x1p63));
+  return std::min(left, since - std::min(since, state.steps - state.clock.since_step));
+}
+
+/// Whether a pour has more to give.
+bool is_pouring(const Snapshot& world) {
+  for (std::size_t k = 0; k < world.sources.size(); ++k) {
+    if (!world.sources[k].is_done(world.state.pours[k], world.state)) return true;
+  }
+  return false;
+}
+
+/// The kinetic energy is next to nothing beside the work that the contacts' forces could do over a grain's
+/// length, or beside what it has been. That needs no scale from the user.
+bool is_at_rest(const Snapshot& world, const Measured& measured, StageProgress& progress) {
+  constexpr double kShareOfEnergy = 1e-6;
+  constexpr double kShareOfForce = 0.01;
+  // So that the turning point of a vibration does not pass for rest.
+  constexpr std::uint64_t kCalmLooks = 10;
+  double energy = measured.measures.kinetic_energy;
+  bool is_balanced = !is_pouring(world);
+  for (const std::size_t number : world.walls.responders()) {
+    const walls::MovingWall& wall = world.walls.all()[number];
+    if (!wall.is_free()) continue;
+    energy += wall.response()->kinetic_energy(wall.state());
+    is_balanced = is_balanced && wall.response()->is_balanced(kShareOfForce);
+  }
+  progress.peak_energy = std::max(progress.peak_energy, energy);
+  const bool is_calm =
+      is_balanced && energy <= kShareOfEnergy * std::max(std::abs(measured.virial), progress.peak_energy);
+  progress.calm_looks = is_calm ? progress.calm_looks + 1 : 0;
+  return progress.calm_looks >= kCalmLooks;
+}
+
+/// None where the balls fill no clear volume.
+std::optional<double> reading_of(const Condition& condition, Engine& engine) {
+  const Snapshot world = engine.snapshot();
+  if (is_of_a_wall(condition.measure)) {
+    const std::size_t wall = wall_named(condition.wall, world.setup.options);
+    return length(condition.measure == Gauge::wall_force
+                      ? wall_loads(world, engine.contacts())[wall].force
+                      : world.walls.all()[wall].pivot() - world.state.stages.wall_origin);
+  }
+  if (condition.measure == Gauge::balls) return world.size();
+  if (condition.measure == Gauge::bonds) return bond_count(world, engine.contacts());
+  const Measures measures = measure(world, engine.contacts(), {}).measures;
+  if (condition.measure == Gauge::kinetic_energy) return measures.kinetic_energy;
+  if (condition.measure == Gauge::coordination_number) return measures.coordination_number;
+  if (measures.volume == 0) return std::nullopt;
+  if (condition.measure == Gauge::packing_fraction) return measures.packing_fraction;
+  return (measures.stress[0].x + measures.stress[1].y + measures.stress[2].z) / 3;
+}
+
+bool is_met(const Condition& condition, Engine& engine) {
+  if (condition.measure == Gauge::rest)
+    return is_at_rest(engine.snapshot(), measure(engine.snapshot(), engine.contacts(), {}),
+                      engine.stage_progress());
+  const std::optional<double> reading = reading_of(condition, engine);
+  return reading &&
+         (*reading < condition.below.value_or(-HUGE_VAL) || *reading > condition.above.value_or(HUGE_VAL));
+}
+
+}  // namespace
+
+void check_end(const Stage& stage, const WorldOptions& options) {
+  options::check_numbers(stage, "");
+  if (!stage.duration && !stage.steps && !stage.until)
+    throw Error("it never ends; give duration, steps or until");
+  if (!stage.until) return;
+  const Condition& until = *stage.until;
+  options::check_numbers(until, "until: ");
+  const std::string name = "until " + std::string(options::name_of(until.measure));
+  if ((until.below ? 1 : 0) + (until.above ? 1 : 0) != (until.measure == Gauge::rest ? 0 : 1))
+    throw Error(name + (until.measure == Gauge::rest ? " takes no bound" : " needs one of below and above"));
+  if (is_of_a_wall(until.measure) == until.wall.empty())
+    throw Error(name + (until.wall.empty() ? " needs the name of a wall" : " takes no wall"));
+  if (!until.wall.empty()) wall_named(until.wall, options);
+  if (until.measure == Gauge::bonds && options.bonds.empty()) throw Error(name + " needs bonds");
+  if (until.measure != Gauge::pressure && until.below.value_or(1) <= 0)
+    throw Error(name + ": it is never below " + to_text(until.below.value_or(0)));
+}
+
+std::uint64_t steps_until_look(const Engine& engine) {
+  const std::uint64_t left = steps_left(engine);
+  return present_stage(engine).until
+             ? std::min(left, kStepsBetweenLooks - steps_in_stage(engine.state()) % kStepsBetweenLooks)
+             : left;
+}
+
+void judge_stage(Engine& engine) {
+  const std::optional<Condition>& until = present_stage(engine).until;
+  StageProgress& progress = engine.stage_progress();
+  progress.is_met =
+      until && steps_in_stage(engine.state()) % kStepsBetweenLooks == 0 && is_met(*until, engine);
+  progress.is_over = progress.is_met || steps_left(engine) == 0;
+}
+
+}  // namespace carom::dynamics

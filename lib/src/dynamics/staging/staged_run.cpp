@@ -1,0 +1,156 @@
+#include "dynamics/staging/staged_run.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "dynamics/observe/time_step.hpp"
+#include "dynamics/staging/stage_changes.hpp"
+#include "dynamics/staging/stage_ends.hpp"
+#include "dynamics/step/fill.hpp"
+#include "options/declared.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+void check_names_differ(std::span<const Wall> walls) {
+  std::set<std::string> names;
+  for (const Wall& wall : walls) {
+    if (!wall.name.empty() && wall.remove_at == kNever && !names.insert(wall.name).second)
+      throw Error("two walls are named \"" + wall.name + "\"");
+  }
+}
+
+/// From `first` on, as if each began now.
+void check_stages(WorldOptions options, std::size_t first, const Engine& engine) {
+  check_names_differ(options.walls);
+  const double now = engine.state().time();
+  for (std::size_t number = first; number < options.stages.size(); ++number) {
+    in_stage(name_of_stage(options, number), [&] {
+      const std::vector<Fill> fills = apply_stage(number, now, options);
+      check_end(options.stages[number], options);
+      Equipment equipment(options, engine.setup().options.walls, engine.snapshot().walls.all());
+      equipment.set_time(now);
+      for (const Fill& fill : fills) check_fill(fill, equipment.setup, "fill");
+    });
+  }
+}
+
+bool is_in_stage(const Engine& engine) {
+  const StageProgress& progress = engine.state().stages;
+  return !progress.starts.empty() && !progress.is_over;
+}
+
+bool has_stages_left(const Engine& engine) {
+  return stages_over(engine) < engine.setup().options.stages.size();
+}
+
+/// `take(most)` takes some steps, and returns how many. False if that has not led to a look.
+template <class Take>
+bool go_toward_look(Engine& engine, const Take& take) {
+  const std::uint64_t until_look = steps_until_look(engine);
+  if (until_look > 0 && take(until_look) < until_look) return false;
+  judge_stage(engine);
+  return true;
+}
+
+}  // namespace
+
+std::unique_ptr<Engine> make_engine(const WorldOptions& options) {
+  auto engine = std::make_unique<Engine>(options);
+  check_stages(options, 0, *engine);
+  if (!options.stages.empty()) engine->unstaged = options;
+  return engine;
+}
+
+const WorldOptions& stated_options(const Engine& engine) {
+  return engine.unstaged ? *engine.unstaged : engine.setup().options;
+}
+
+void set_stated_options(Engine& engine, const WorldOptions& options) {
+  if (!options::same(options.stages, engine.setup().options.stages))
+    throw Error("stages cannot change once a world is made");
+  check_stages(options, engine.state().stages.starts.size(), engine);
+  engine.set_options(options);
+  if (engine.unstaged) engine.unstaged = engine.setup().options;
+}
+
+void skip_to(std::span<const StageStart> starts, Engine& engine) {
+  if (!starts.empty()) engine.set_options(options_after(starts, engine.setup().options));
+}
+
+std::size_t stages_over(const Engine& engine) {
+  return engine.state().stages.starts.size() - (is_in_stage(engine) ? 1 : 0);
+}
+
+void begin_next_stage(Engine& engine) {
+  engine.check_idle();
+  if (is_in_stage(engine) || !has_stages_left(engine)) return;
+  const std::size_t number = stages_over(engine);
+  const StageStart start{engine.state().steps, engine.state().time()};
+  WorldOptions options = engine.setup().options;
+  in_stage(name_of_stage(options, number), [&] {
+    const std::vector<Fill> fills = apply_stage(number, start.time, options);
+    const std::string wall = options.stages[number].until.value_or(Condition()).wall;
+    engine.set_options(std::move(options));
+    StageProgress& progress = engine.stage_progress();
+    progress.starts.push_back(start);
+    progress = {.starts = std::move(progress.starts)};
+    if (!wall.empty())
+      progress.wall_origin = engine.snapshot().walls.all()[wall_named(wall, engine.setup().options)].pivot();
+    for (const Fill& its_fill : fills)
+      fill(its_fill, engine, "fill " + std::to_string(&its_fill - fills.data()));
+  });
+}
+
+std::uint64_t run_stage(Engine& engine, std::uint64_t most) {
+  engine.check_idle();
+  if (most > 0) begin_next_stage(engine);
+  std::uint64_t taken = 0;
+  const auto take = [&](std::uint64_t count) {
+    count = std::min(count, most - taken);
+    engine.step(count);
+    taken += count;
+    return count;
+  };
+  while (is_in_stage(engine) && go_toward_look(engine, take)) {
+  }
+  return taken;
+}
+
+void step(Engine& engine, std::uint64_t count) {
+  while (count > 0 && has_stages_left(engine)) count -= run_stage(engine, count);
+  engine.step(count);
+}
+
+std::uint64_t advance(Engine& engine, double elapsed) {
+  std::uint64_t taken = 0;
+  const auto take = [&](std::uint64_t most) {
+    const std::uint64_t count = engine.advance(std::exchange(elapsed, 0), most);
+    taken += count;
+    return count;
+  };
+  while (has_stages_left(engine)) {
+    begin_next_stage(engine);
+    if (!go_toward_look(engine, take)) return taken;
+  }
+  take(~std::uint64_t{0});
+  return taken;
+}
+
+double suggested_step_for_stages(Engine& probe, std::vector<Fill> fills) {
+  double step = suggested_step(probe.snapshot(), fills).value_or(HUGE_VAL);
+  WorldOptions options = probe.setup().options;
+  for (std::size_t number = probe.state().stages.starts.size(); number < options.stages.size(); ++number) {
+    const bool has_own_step = options.stages[number].dt.has_value();
+    std::ranges::copy(apply_stage(number, probe.state().time(), options), std::back_inserter(fills));
+    if (has_own_step && step < HUGE_VAL) break;
+    options.dt = kProbingStep;
+    in_stage(name_of_stage(options, number), [&] { probe.set_options(options); });
+    options = probe.setup().options;
+    step = std::min(step, suggested_step(probe.snapshot(), fills).value_or(HUGE_VAL));
+  }
+  if (step == HUGE_VAL) throw Error("no time step can be suggested, since no ball moves or falls; give dt");
+  return step;
+}
+
+}  // namespace carom::dynamics

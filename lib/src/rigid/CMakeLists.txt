@@ -1,0 +1,1 @@
+target_sources(carom_objects PRIVATE inertia.cpp)

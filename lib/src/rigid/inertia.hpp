@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "carom/pose.hpp"
+#include "carom/shapes.hpp"
+
+namespace carom::rigid {
+
+/// Some of x, y and z.
+using Axes = std::array<bool, 3>;
+
+/// An inertia tensor, by its principal axes.
+struct Inertia {
+  /// Turns x, y and z into them. Of unit length.
+  Quaternion axes{};
+  Vec3 moments{};
+
+  /// These two are for a body that can turn only about the `free` axes.
+  Vec3 momentum_of(Vec3 spin, Axes free) const;
+  Vec3 spin_of(Vec3 momentum, Axes free) const;
+};
+
+/// Of a thin shell of even density.
+Vec3 center_of_shell(std::span<const Triangle> triangles);
+Inertia inertia_of_shell(std::span<const Triangle> triangles, double mass, Vec3 pivot);
+
+}  // namespace carom::rigid

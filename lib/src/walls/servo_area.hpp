@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "walls/moving_wall.hpp"
+
+namespace carom::walls {
+
+/// What the stress of a wall's servo acts on now: the area that it gives, or that of its plane inside the
+/// other planes, the periodic cell, or one box or cylinder. 0 if it holds no stress. Throws Error if that is
+/// unclear.
+double servo_area(std::span<const MovingWall> walls, std::size_t number, const PeriodicCell& cell);
+
+}  // namespace carom::walls
