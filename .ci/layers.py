@@ -31,6 +31,7 @@ STANDS_ON: dict[str, list[str]] = {
     "laws/terms": ["laws"],
     "dynamics/step": ["laws", "insertion"],
     "dynamics/step/division": ["dynamics/step"],
+    "dynamics/step/cell": ["dynamics/step"],
     "dynamics/observe": ["dynamics/step"],
     "dynamics/staging": ["dynamics/observe"],
     "dynamics": ["dynamics/staging"],

@@ -31,7 +31,8 @@ struct Inventory {
       : walls(options.walls.size()),
         pours(options.pours.size()),
         outlets(options.outlets.size()),
-        has_bonds(!options.bonds.empty()) {
+        has_bonds(!options.bonds.empty()),
+        has_cell(options.domain.period != Vec3{} && !options.stages.empty()) {
     for (const Stage& stage : options.stages) {
       walls += std::ranges::count_if(stage.walls, walls::has_shape);
       pours += stage.pours.size();
@@ -41,7 +42,7 @@ struct Inventory {
   }
 
   std::size_t walls, pours, outlets;
-  bool has_bonds;
+  bool has_bonds, has_cell;
 };
 
 void add_walls(const World& world, std::size_t count, Columns& columns) {
@@ -92,6 +93,12 @@ LogRow::LogRow(const World& world) {
   add_walls(world, inventory.walls, columns);
   add_flows("pour", world.pour_tallies(), inventory.pours, columns);
   add_flows("outlet", world.outlet_tallies(), inventory.outlets, columns);
+  if (inventory.has_cell || dynamics::Engine::of(world).state().cell) {
+    const Domain& cell = world.options().domain;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      columns.emplace_back(fmt::format("period_{}", "xyz"[axis]), cell.period[axis]);
+    columns.insert(columns.end(), {{"tilt_xy", cell.xy}, {"tilt_xz", cell.xz}, {"tilt_yz", cell.yz}});
+  }
   if (inventory.has_bonds) columns.emplace_back("bonds", world.bond_count());
   if (!world.options().stages.empty())
     columns.emplace_back(

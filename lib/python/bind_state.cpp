@@ -63,6 +63,7 @@ py::dict members_of(const World& world) {
     pours.emplace_back(std::pair(poured.balls, poured.mass), std::pair(drawn.balls, drawn.mass), waiting);
   members["pours"] = pours;
   members["stages"] = tuple_of(state.stages);
+  members["cell"] = block_of(state.cell ? std::vector{*state.cell} : std::vector<CellState>());
   const py::dict histories;
   for (auto& [name, numbers] : state.histories) histories[name.c_str()] = block_of(std::move(numbers));
   members["histories"] = histories;
@@ -85,6 +86,7 @@ void restore_from(World& world, const py::dict& members) {
     state.pours.push_back({{poured.first, poured.second}, {drawn.first, drawn.second}, waiting});
   for (const auto& [name, numbers] : py::cast<py::dict>(members["histories"]))
     state.histories.push_back({py::str(name), Borrowed<double>(numbers).copy()});
+  for (const CellState& cell : Borrowed<CellState>(members["cell"]).copy()) state.cell = cell;
   state.stages = progress_from(py::cast<StagesTuple>(members["stages"]));
   without_gil([&] { world.restore(state); });
 }

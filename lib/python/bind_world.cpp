@@ -112,6 +112,7 @@ void bind_world(py::module_& module) {
       .def("steps", &World::steps)
       .def("time", &World::time)
       .def("dt", [](const World& world) { return world.options().dt; })
+      .def("domain", [](const World& world) { return fields_of(world.options().domain); })
       .def("digest", &World::digest, WithoutGil())
       .def("stats", stats_of)
       .def("warnings", &World::warnings, WithoutGil())

@@ -10,6 +10,7 @@
 #include "carom/box.hpp"
 #include "carom/box_view.hpp"
 #include "carom/bvh.hpp"
+#include "carom/cell_motion.hpp"
 #include "carom/column.hpp"
 #include "carom/contact_key.hpp"
 #include "carom/contacts.hpp"

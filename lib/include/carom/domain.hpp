@@ -34,6 +34,9 @@ struct Cell {
   friend constexpr bool operator==(const Cell&, const Cell&) = default;
 };
 
+/// The plane through the origin that all centers stay in, if there is one.
+enum class Flat : unsigned char { none, xy, xz, yz };
+
 /// A whole number of each of a domain's edges a, b and c.
 using Image = std::array<std::int64_t, 3>;
 

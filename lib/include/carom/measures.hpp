@@ -7,7 +7,8 @@
 
 namespace carom {
 
-/// Sums over balls. Each is rounded once, so none depends on threads or on the order in memory.
+/// Sums over balls. Each is rounded once, so none depends on threads or on the order in memory. In a cell
+/// that deforms, velocities count from its flow.
 struct Measures {
   std::uint64_t balls = 0;
   double kinetic_energy = 0;  ///< Of translation only.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "carom/bonds.hpp"
+#include "carom/cell_motion.hpp"
 #include "carom/flow.hpp"
 #include "carom/fluid.hpp"
 #include "carom/law.hpp"
@@ -50,6 +51,7 @@ struct Stage {
   std::optional<Law> law{};
   std::optional<Fluid> fluid{};
   std::optional<Damping> damping{};
+  std::optional<CellMotion> cell{};
   /// Each replaces the one with the same types, or is added.
   std::vector<Material> materials{};
   std::vector<MaterialPair> material_pairs{};

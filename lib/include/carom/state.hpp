@@ -8,6 +8,7 @@
 #include "carom/balls.hpp"
 #include "carom/bonds.hpp"
 #include "carom/contact_key.hpp"
+#include "carom/domain.hpp"
 #include "carom/flow.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/vec3.hpp"
@@ -83,6 +84,16 @@ struct WallState {
   double max_speed = 0;
 };
 
+/// A periodic cell that deforms, or has done so.
+struct CellState {
+  Domain domain{};
+  /// Of its edges.
+  Cell velocity{};
+  /// On the axes that hold a pressure: the strain rate, and the part of it that has built up over time.
+  Vec3 held_rate{};
+  Vec3 lasting_rate{};
+};
+
 struct StageStart {
   std::uint64_t step = 0;
   double time = 0;
@@ -141,6 +152,8 @@ struct State {
   /// One for each wall, or empty to start them afresh.
   std::vector<WallState> walls{};
   StageProgress stages{};
+  /// None if the cell is that of the options.
+  std::optional<CellState> cell{};
 };
 
 }  // namespace carom

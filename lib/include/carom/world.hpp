@@ -101,7 +101,7 @@ class CAROM_API World {
   /// Goes on under other options, as a stage would. Walls, pours, outlets and bonds are known by their
   /// places, so new ones come last, and they start now at the earliest. A wall with another motion goes on
   /// from where it is. Throws Error, and changes nothing, for an option out of range or one that is fixed:
-  /// the domain, the stages, `record_events` and those that change only the speed.
+  /// the domain, `flat`, the stages, `record_events` and those that change only the speed.
   void set_options(const WorldOptions& options);
   // The same for single options.
   void set_gravity(Vec3 gravity);
@@ -194,7 +194,8 @@ class CAROM_API World {
   /// as the one that gave `state` would. Throws Error, and changes nothing, if `state` is not valid.
   void restore(const State& state);
 
-  /// As they are now. A stage that has begun has moved its changes into them.
+  /// As they are now, with the domain as it has deformed. A stage that has begun has moved its changes into
+  /// them.
   const WorldOptions& options() const;
   const WorldStats& stats() const;
 

@@ -39,6 +39,9 @@ struct WorldOptions {
   std::vector<Stage> stages{};
   /// Centers are never wrapped into a periodic cell. A plane must lie along its periodic edges.
   Domain domain{};
+  CellMotion cell{};
+  /// Balls then spin only about the plane's normal, and measures are for each unit of area.
+  Flat flat = Flat::none;
   /// Whether to keep the beginnings and ends of contacts for World::take_events(), and the breaks of bonds.
   bool record_events = false;
   /// The gap across which balls are remembered as candidates for contact. By default it follows their sizes,

@@ -11,10 +11,10 @@ from ._core import Error, simd_target
 from ._files import BallFile, read_balls, read_mesh, write_balls
 from ._neighbors import NeighborList, spatial_order
 from ._octree import Octree
-from ._options import (Bonds, Box, Condition, Cone, Cylinder, Damping, Domain, Fill, Fluid, Grains, Hertz,
-                       Hooke, Impulse, Keyframe, LogNormalSizes, Material, MaterialPair, Mesh, Oscillation,
-                       Outlet, Plane, Pose, Pour, Reflect, Servo, SieveSizes, Sphere, Stage, UniformSizes,
-                       Wall)
+from ._options import (Bonds, Box, CellMotion, Condition, Cone, Cylinder, Damping, Domain, Fill, Fluid,
+                       Grains, Hertz, Hooke, Impulse, Keyframe, LogNormalSizes, Material, MaterialPair, Mesh,
+                       Oscillation, Outlet, Plane, Pose, Pour, Reflect, Servo, ShearRate, SieveSizes, Sphere,
+                       Stage, UniformSizes, Wall)
 from ._queries import Answers
 from ._results import Measures
 from ._search import (Contacts, Detector, Groups, contacts_between, contacts_of, digest, find_box_pairs,
@@ -26,13 +26,13 @@ from ._world import World, box_walls, suggest_dt
 
 __version__ = "0.1.0"
 __all__ = [
-    "Answers", "BallFile", "Balls", "Bodies", "Bonds", "Box", "Bvh", "Condition", "Cone", "Contacts",
-    "Cylinder", "Damping", "Detector", "Domain", "Error", "Fill", "Fluid", "Grains", "Groups", "Hertz", "Hit",
-    "Hooke", "Impulse", "Keyframe", "LogNormalSizes", "Material", "MaterialPair", "Measures", "Mesh",
-    "NeighborList", "Octree", "Oscillation", "Outlet", "Plane", "Pose", "Pour", "Ray", "Reflect", "Servo",
-    "SieveSizes", "Sphere", "Stage", "State", "Sweep", "UniformSizes", "Wall", "World", "bounding_ball",
-    "bounding_box", "box_walls", "contacts_between", "contacts_of", "digest", "find_box_pairs",
-    "find_box_pairs_between", "find_impacts", "find_pairs", "find_pairs_between", "first_hit", "generate",
-    "neighbor_list", "read_balls", "read_mesh", "segment", "separating_axis", "simd_target", "spatial_order",
-    "suggest_dt", "touch", "trace", "write_balls",
+    "Answers", "BallFile", "Balls", "Bodies", "Bonds", "Box", "Bvh", "CellMotion", "Condition", "Cone",
+    "Contacts", "Cylinder", "Damping", "Detector", "Domain", "Error", "Fill", "Fluid", "Grains", "Groups",
+    "Hertz", "Hit", "Hooke", "Impulse", "Keyframe", "LogNormalSizes", "Material", "MaterialPair", "Measures",
+    "Mesh", "NeighborList", "Octree", "Oscillation", "Outlet", "Plane", "Pose", "Pour", "Ray", "Reflect",
+    "Servo", "ShearRate", "SieveSizes", "Sphere", "Stage", "State", "Sweep", "UniformSizes", "Wall", "World",
+    "bounding_ball", "bounding_box", "box_walls", "contacts_between", "contacts_of", "digest",
+    "find_box_pairs", "find_box_pairs_between", "find_impacts", "find_pairs", "find_pairs_between",
+    "first_hit", "generate", "neighbor_list", "read_balls", "read_mesh", "segment", "separating_axis",
+    "simd_target", "spatial_order", "suggest_dt", "touch", "trace", "write_balls",
 ]

@@ -11,6 +11,7 @@ from ._arrays import reals
 
 Vector = Sequence[float]
 Method = Literal["hash", "octree", "brute"]
+Flat = Literal["none", "xy", "xz", "yz"]
 ZERO = (0.0, 0.0, 0.0)
 
 
@@ -26,6 +27,23 @@ class Domain:
     xz: float = 0
     yz: float = 0
     rotation: Sequence[float] = (1, 0, 0, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShearRate:
+    """Under xy, the flow's velocity along x grows with y."""
+    xy: float = 0
+    xz: float = 0
+    yz: float = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class CellMotion:
+    """How a periodic cell deforms about its origin. It holds each pressure that is not 0."""
+    strain_rate: Vector = ZERO
+    shear_rate: ShearRate = ShearRate()
+    pressure: Vector = ZERO
+    max_strain_rate: float | None = None
 
 
 @dataclass(frozen=True)
@@ -333,6 +351,7 @@ class Stage:
     law: Law | None = None
     fluid: Fluid | None = None
     damping: Damping | None = None
+    cell: CellMotion | None = None
     materials: Sequence[Material] = ()
     material_pairs: Sequence[MaterialPair] = ()
     walls: Sequence[Wall] = ()

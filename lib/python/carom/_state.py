@@ -20,6 +20,9 @@ RECORDS = {
                          ("velocity", "f8", 3), ("spin", "f8", 3)),
     "begun": record(*KEY), "events": CONTACT_EVENT, "outlets": TALLY, "breaks": BOND_BREAK,
     "walls": record(*POSE_FIELDS, ("velocity", "f8", 3), ("spin", "f8", 3), ("max_speed", "f8")),
+    "cell": record(("period", "f8", 3), ("origin", "f8", 3), ("xy", "f8"), ("xz", "f8"), ("yz", "f8"),
+                   ("rotation", "f8", 4), ("velocity", "f8", (3, 3)), ("held_rate", "f8", 3),
+                   ("lasting_rate", "f8", 3)),
 }
 
 
@@ -81,6 +84,8 @@ class State:
     breaks: Array | None = None
     walls: Array | None = None
     stages: StageProgress = StageProgress()
+    cell: Array | None = None
+    """One record for a cell that deforms, and otherwise none."""
 
 
 def state_of(members: dict[str, Any]) -> State:

@@ -14,8 +14,9 @@ from ._arrays import Array, axes, rows, view, whole, wholes
 from ._balls import Balls, balls_of, columns_of
 from ._core import Error
 from ._files import Path, warn_of
-from ._options import (ZERO, Bonds, Box, Damping, Fill, Fluid, Impulse, Law, Material, MaterialPair, Method,
-                       Outlet, Periodic, Plane, Pose, Pour, Stage, Vector, Wall, domain_of)
+from ._options import (ZERO, Bonds, Box, CellMotion, Damping, Domain, Fill, Flat, Fluid, Impulse, Law,
+                       Material, MaterialPair, Method, Outlet, Periodic, Plane, Pose, Pour, Stage, Vector,
+                       Wall, domain_of)
 from ._results import (BOND, BOND_BREAK, CONTACT_EVENT, LIVE_CONTACT, POSE, TALLY, WALL_LOAD, Measures,
                        WorldStats, measures_of)
 from ._state import State, members_of, state_of
@@ -44,11 +45,12 @@ def suggest_dt(balls: Balls, *, fills: Sequence[Fill] = (), gravity: Vector = ZE
                materials: Sequence[Material] = (), walls: Sequence[Wall] = (), pours: Sequence[Pour] = (),
                outlets: Sequence[Outlet] = (), periodic: Periodic = None,
                material_pairs: Sequence[MaterialPair] = (), bonds: Sequence[Bonds] = (),
-               fluid: Fluid = Fluid(), damping: Damping = Damping(), stages: Sequence[Stage] = ()) -> float:
+               fluid: Fluid = Fluid(), damping: Damping = Damping(), stages: Sequence[Stage] = (),
+               cell: CellMotion = CellMotion(), flat: Flat = "none") -> float:
     """A safe time step for these balls, and those that fills and pours will add, under a World's options."""
     options = world_options(dt=1, gravity=gravity, law=law, materials=materials, walls=walls, pours=pours,
                             outlets=outlets, periodic=periodic, material_pairs=material_pairs, bonds=bonds,
-                            fluid=fluid, damping=damping, stages=stages)
+                            fluid=fluid, damping=damping, stages=stages, cell=cell, flat=flat)
     return _core.suggest_dt(columns_of(balls), options, list(fills))
 
 
@@ -70,11 +72,12 @@ class World:
                  outlets: Sequence[Outlet] = (), periodic: Periodic = None, record_events: bool = False,
                  skin: float | None = None, method: Method = "hash", threads: int = 0,
                  material_pairs: Sequence[MaterialPair] = (), bonds: Sequence[Bonds] = (),
-                 fluid: Fluid = Fluid(), damping: Damping = Damping(), stages: Sequence[Stage] = ()) -> None:
+                 fluid: Fluid = Fluid(), damping: Damping = Damping(), stages: Sequence[Stage] = (),
+                 cell: CellMotion = CellMotion(), flat: Flat = "none") -> None:
         options = world_options(dt=dt, gravity=gravity, law=law, materials=materials, walls=walls,
                                 pours=pours, outlets=outlets, periodic=periodic, record_events=record_events,
                                 skin=skin, method=method, threads=threads, material_pairs=material_pairs,
-                                bonds=bonds, fluid=fluid, damping=damping, stages=stages)
+                                bonds=bonds, fluid=fluid, damping=damping, stages=stages, cell=cell, flat=flat)
         self._adopt(_core.World(options), None)
 
     def _adopt(self, world: _core.World, last_step: int | None) -> "World":
@@ -164,7 +167,7 @@ class World:
                     material_pairs: Sequence[MaterialPair] | None = None,
                     bonds: Sequence[Bonds] | None = None, fluid: Fluid | None = None,
                     damping: Damping | None = None, pours: Sequence[Pour] | None = None,
-                    outlets: Sequence[Outlet] | None = None) -> None:
+                    outlets: Sequence[Outlet] | None = None, cell: CellMotion | None = None) -> None:
         """Goes on under these. A list replaces the whole, and new bonds, pours and outlets come last."""
         changes = {name: value for name, value in locals().items() if value is not None and name != "self"}
         with self._lock:
@@ -256,6 +259,12 @@ class World:
     def dt(self) -> float:
         """The length of a step."""
         return self._world.dt()
+
+    @property
+    def domain(self) -> Domain:
+        """The periodic cell, as it has deformed."""
+        with self._lock:
+            return Domain(**self._world.domain())
 
     @property
     def steps(self) -> int:

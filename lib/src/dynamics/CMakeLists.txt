@@ -13,7 +13,6 @@ target_sources(
           neighbors/verlet_list.cpp
           neighbors/walls.cpp
           observe/bonds.cpp
-          observe/contact_forces.cpp
           observe/digest.cpp
           observe/filled_volume.cpp
           observe/measured_region.cpp
@@ -39,6 +38,9 @@ target_sources(
           step/batch_loader.cpp
           step/batch_runner.cpp
           step/bonding.cpp
+          step/cell/barostat.cpp
+          step/cell/deformation.cpp
+          step/contact_forces.cpp
           step/contact_pass.cpp
           step/division/census.cpp
           step/division/encounters.cpp

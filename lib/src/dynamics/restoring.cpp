@@ -8,6 +8,7 @@
 
 #include "carom/error.hpp"
 #include "dynamics/step/admission.hpp"
+#include "dynamics/step/cell/deformation.hpp"
 #include "geometry/limits.hpp"
 #include "parallel/collect.hpp"
 
@@ -106,6 +107,19 @@ void check_bonds(const State& state, const ContactTable& table, const std::vecto
   }
 }
 
+/// A run that has stood in a still cell is kicked into the flow by its next step.
+std::optional<CellState> cell_of(const State& saved, const WorldOptions& options) {
+  if (!saved.cell) {
+    if (!deforms(options.cell)) return std::nullopt;
+    return saved.steps == 0 ? first_cell(options) : CellState{options.domain};
+  }
+  const CellState& cell = *saved.cell;
+  for (const Vec3 rate :
+       {cell.velocity.a, cell.velocity.b, cell.velocity.c, cell.held_rate, cell.lasting_rate})
+    check_vector("a rate of the cell", rate);
+  return cell;
+}
+
 }  // namespace
 
 Restorer::Restorer(const State& saved, Engine& engine, std::size_t balls)
@@ -119,6 +133,7 @@ Restorer::Restorer(const State& saved, Engine& engine, std::size_t balls)
   for (std::size_t k = 0; k < std::min(saved.walls.size(), walls_.size()); ++k)
     walls_[k].set_state(saved.walls[k]);
   state_.stages = saved.stages;
+  state_.cell = cell_of(saved, setup.options);
   state_.pours = one_for_each(saved.pours, setup.options.pours.size(), "pours");
   state_.outlets = one_for_each(saved.outlets, setup.options.outlets.size(), "outlets");
   check_coordinate("remainder", saved.remainder);

@@ -66,7 +66,8 @@ State summary_of(const Snapshot& world) {
                 .started_bonds = own.started_bonds,
                 .breaks = own.events.breaks,
                 .walls = world.walls.states(),
-                .stages = own.stages};
+                .stages = own.stages,
+                .cell = own.cell};
   if (own.averages) summary.load_sums = own.averages->save(world.walls.all().size(), *world.setup.ranks);
   return summary;
 }

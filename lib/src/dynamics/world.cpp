@@ -284,10 +284,10 @@ State World::state() const {
 
 void World::restore(const State& state) {
   const StandardFloatMode mode;
-  if (state.stages.starts == engine_->state().stages.starts) return dynamics::restore(state, *engine_);
+  if (dynamics::is_at(state, *engine_)) return dynamics::restore(state, *engine_);
   engine_->check_idle();
   std::unique_ptr<dynamics::Engine> next = dynamics::make_engine(dynamics::stated_options(*engine_));
-  dynamics::skip_to(state.stages.starts, *next);
+  dynamics::skip_to(state, *next);
   dynamics::restore(state, *next);
   next->succeed(*engine_);
   engine_ = std::move(next);

@@ -22,22 +22,22 @@ class Images {
         c_(cell.upright_edge(2)),
         per_period_{reciprocal(a_.x), reciprocal(b_.y), reciprocal(c_.z)},
         is_open_(cell.is_open()),
-        surely_nearest_(cell.is_turned() || b_.x != 0 || c_.x != 0 || c_.y != 0
-                            ? 0
-                            : 0.24 * cell.least_width() * cell.least_width()) {}
+        is_tilted_(b_.x != 0 || c_.x != 0 || c_.y != 0),
+        surely_nearest_(cell.is_turned() ? 0 : 0.24 * cell.least_width() * cell.least_width()) {}
 
   struct Shortest {
     Vectors offset;
     Doubles square;
   };
 
-  /// Most cells are upright boxes, and most offsets far from half a period. Those need no division and no
-  /// branch for each axis.
+  /// Most cells are upright, and most offsets far from half a period. Those need no division and no branch
+  /// for each axis.
   HWY_INLINE Shortest shortest(const Vectors& offset) const {
     if (is_open_) return {offset, dot(offset, offset)};
-    Vectors near{offset.x - round(offset.x * all(per_period_.x)) * all(a_.x),
-                 offset.y - round(offset.y * all(per_period_.y)) * all(b_.y),
-                 offset.z - round(offset.z * all(per_period_.z)) * all(c_.z)};
+    Vectors near = is_tilted_ ? guess_tilted(offset)
+                              : Vectors{offset.x - round(offset.x * all(per_period_.x)) * all(a_.x),
+                                        offset.y - round(offset.y * all(per_period_.y)) * all(b_.y),
+                                        offset.z - round(offset.z * all(per_period_.z)) * all(c_.z)};
     const Doubles square = dot(near, near);
     if (HWY_LIKELY(hn::AllTrue(dd, square < all(surely_nearest_)))) return {near, square};
     near = shortest_in_any_cell(offset);
@@ -47,6 +47,13 @@ class Images {
  private:
   static double reciprocal(double period) { return period > 0 ? 1 / period : 0; }
   static HWY_INLINE Doubles round(Doubles value) { return (value + all(0x1.8p52)) - all(0x1.8p52); }
+
+  HWY_INLINE Vectors guess_tilted(const Vectors& offset) const {
+    const Vectors rest = offset - round(offset.z * all(per_period_.z)) * all(c_);
+    const Doubles of_b = round(rest.y * all(per_period_.y));
+    const Doubles x = rest.x - of_b * all(b_.x);
+    return {x - round(x * all(per_period_.x)) * all(a_.x), rest.y - of_b * all(b_.y), rest.z};
+  }
 
   HWY_INLINE Vectors shortest_in_any_cell(const Vectors& offset) const {
     Vectors edges = all(Vec3{});
@@ -86,8 +93,8 @@ class Images {
   const PeriodicCell& cell_;
   Vec3 a_, b_, c_;
   Vec3 per_period_;
-  bool is_open_;
-  /// The square of a length that is well under half of every period, or 0 unless the cell is an upright box.
+  bool is_open_, is_tilted_;
+  /// The square of a length that is well under half of every period, or 0 if the cell is turned.
   double surely_nearest_;
 };
 

@@ -8,6 +8,7 @@
 #include "carom/box.hpp"
 #include "carom/domain.hpp"
 #include "geometry/frame.hpp"
+#include "geometry/gradient.hpp"
 #include "geometry/vec3_math.hpp"
 
 namespace carom {
@@ -60,6 +61,22 @@ class PeriodicCell {
     const Vec3 edges = shortest_upright(frame_.direction_in(offset)).edges;
     return {((offset - edges.z * edges_[2]) - edges.y * edges_[1]) - edges.x * edges_[0], edges};
   }
+
+  /// For a cell that deforms. An image that is shifted by s moves faster than its ball by gradient()(s).
+  void set_flow(const Gradient& gradient) {
+    gradient_ = gradient;
+    flows_ = gradient != Gradient{};
+  }
+  bool flows() const { return flows_; }
+  const Gradient& gradient() const { return gradient_; }
+  Vec3 origin() const { return origin_; }
+  Vec3 flow_at(Vec3 point) const { return gradient_(point - origin_); }
+  /// Of a ball at `center`.
+  Vec3 velocity_in_flow(Vec3 velocity, Vec3 center) const {
+    return flows_ ? velocity - flow_at(center) : velocity;
+  }
+  /// How much faster than a ball its nearest image moves, if `offset` leads to the ball.
+  Vec3 jump_to_image(Vec3 offset) const { return gradient_(shortest(offset).offset - offset); }
 
   /// How many of each edge make up `offset`; 0 on an open axis.
   Vec3 in_edges(Vec3 offset) const;
@@ -120,6 +137,8 @@ class PeriodicCell {
   Vec3 origin_;
   bool is_open_ = true;
   double extent_ = 0;
+  bool flows_ = false;
+  Gradient gradient_;
 };
 
 }  // namespace carom

@@ -6,8 +6,8 @@
 
 namespace carom::insertion {
 
-GrainSupply::GrainSupply(const Grains& grains, const std::string& name)
-    : grains_(grains), sizes_(grains.sizes, name) {
+GrainSupply::GrainSupply(const Grains& grains, const std::string& name, Flatness flatness)
+    : grains_(grains), sizes_(grains.sizes, name), flatness_(flatness) {
   options::check_numbers(grains, name + ": ");
 }
 
@@ -16,19 +16,28 @@ Grain GrainSupply::operator[](std::uint64_t number) const {
   return {number, {{}, sizes_.draw(random)}};
 }
 
-double GrainSupply::mean_volume() const {
+template <class Measure>
+double GrainSupply::mean_of(const Measure& measure) const {
   constexpr int kSample = 1024;
   double sampled = 0;
-  for (int number = 0; number < kSample; ++number) sampled += ball_mass((*this)[number].sphere.radius);
+  for (int number = 0; number < kSample; ++number) sampled += measure((*this)[number].sphere.radius);
   return sampled / kSample;
 }
 
-Balls GrainSupply::as_balls(std::span<const Grain> grains) const {
+double GrainSupply::mean_volume() const {
+  return mean_of([](double radius) { return ball_mass(radius); });
+}
+double GrainSupply::mean_room() const {
+  return mean_of([&](double radius) { return room_of(radius); });
+}
+
+Balls GrainSupply::as_balls(std::span<const Grain> grains, const PeriodicCell& cell) const {
   Balls balls;
   for (const auto& [number, sphere] : grains) {
     Vec3 velocity = grains_.velocity;
     if (grains_.velocity_spread > 0)
-      velocity += grains_.velocity_spread * Random(~grains_.seed, number).normal_vector();
+      velocity += grains_.velocity_spread * flatness_.in_plane(Random(~grains_.seed, number).normal_vector());
+    if (cell.flows()) velocity += cell.flow_at(sphere.center);
     balls.x.push_back(sphere.center.x);
     balls.y.push_back(sphere.center.y);
     balls.z.push_back(sphere.center.z);

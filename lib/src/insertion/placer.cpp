@@ -74,7 +74,8 @@ void Placer::place_alike(std::vector<Grain>& waiting) {
 }
 
 std::size_t Placer::round_size(std::span<const Grain> waiting) const {
-  const double fitting = kRoundVolume * site_.region.volume() / ball_mass(waiting.front().sphere.radius);
+  const double fitting =
+      kRoundVolume * site_.region.volume() / site_.region.flatness().room_of(waiting.front().sphere.radius);
   return fitting < static_cast<double>(waiting.size()) ? static_cast<std::size_t>(fitting) + 1
                                                        : waiting.size();
 }
@@ -131,7 +132,8 @@ bool Placer::slide_clear(Sphere& ball, double farthest, std::span<const Pair> ne
     }
     if (!deepest) return slide == 0 || site_.region.holds(ball, cell_);
     const auto [depth, x, y, z] = *deepest;
-    ball.center += (kOvershoot * depth) * separation({x, y, z}, true).normal;
+    ball.center +=
+        (kOvershoot * depth) * site_.region.flatness().in_plane(separation({x, y, z}, true).normal);
   }
   ball.center = start;
   return false;

@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "geometry/flatness.hpp"
 #include "geometry/periodic_cell.hpp"
 #include "numeric/random.hpp"
 #include "walls/frustum.hpp"
@@ -13,8 +14,9 @@ namespace carom::insertion {
 /// The geometry of a Region.
 class RegionShape {
  public:
-  /// Throws Error as "<name>: ...".
-  RegionShape(const Region& region, const std::string& name);
+  /// Throws Error as "<name>: ...". In a flat scene it is what the plane cuts from the region: its volume is
+  /// an area, and it has only one slab.
+  RegionShape(const Region& region, const std::string& name, Flatness flatness = Flatness());
 
   /// One of `count` equally thick slabs. Its volume, bounds and drawn centers are the slab's, and its balls
   /// may reach into the rest of the region.
@@ -24,6 +26,7 @@ class RegionShape {
   double depth(Vec3 point) const;
   double volume() const;
   Box bounds() const;
+  Flatness flatness() const { return flatness_; }
   bool is_box() const { return std::holds_alternative<Box>(shape_); }
 
   /// Whether a ball lies wholly inside. A box that spans a period has no sides on that axis.
@@ -35,10 +38,13 @@ class RegionShape {
   /// Of a box or a sphere: the axis that slabs are cut across. A frustum has its own.
   std::size_t long_axis() const;
   Box whole_bounds() const;
+  void cut_by_plane(const std::string& name);
   /// The volume from one end up to a share of the length.
   double volume_before(double share) const;
 
   std::variant<Box, Sphere, walls::Frustum> shape_;
+  Flatness flatness_;
+  double area_ = 0;
   /// The ends of the slab, as shares of the length.
   double from_ = 0;
   double to_ = 1;

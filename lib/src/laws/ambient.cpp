@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "geometry/flatness.hpp"
 #include "geometry/mass.hpp"
 #include "options/declared.hpp"
 
@@ -38,7 +39,7 @@ Vec3 implicit_drag(const Freedom& freedom, double drag, Vec3 flow, double viscou
 Ambient::Ambient(const WorldOptions& options, bool has_force_law)
     : fluid_(options.fluid),
       damping_(options.damping),
-      gravity_(options.gravity),
+      gravity_(Flatness(options.flat).in_plane(options.gravity)),
       is_empty_(fluid_.density + fluid_.viscosity + damping_.viscous + damping_.local == 0) {
   options::check_numbers(fluid_, "the fluid's ");
   options::check_numbers(damping_, "the damping's ");

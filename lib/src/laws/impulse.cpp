@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "carom/error.hpp"
+#include "geometry/flatness.hpp"
 #include "laws/impulse_shifts.hpp"
 #include "options/declared.hpp"
 
@@ -14,8 +15,8 @@ class ImpulseLaw final : public CollisionLaw {
   ImpulseLaw(const Impulse& law, const WorldOptions& options, const Materials& materials)
       : surfaces_{{law.restitution, law.friction}, materials},
         has_gravity_(options.gravity != Vec3{}),
-        solver_(surfaces_, options.dt, options.gravity),
-        shifts_(surfaces_, options.gravity) {}
+        solver_(surfaces_, options.dt, Flatness(options.flat).in_plane(options.gravity)),
+        shifts_(surfaces_, Flatness(options.flat).in_plane(options.gravity)) {}
 
   std::vector<FieldName> history_fields() const override { return {kForce, {"support", 1}}; }
   bool remembers() const override { return !surfaces_.are_elastic(); }

@@ -55,6 +55,7 @@ Travel ImpulseSolver::solve(const Collisions& step, Mode mode) {
   collisions_.reset(count);
   supports_.reset(surfaces_.are_elastic() ? 0 : count);
   rubbings_.reset(surfaces_.are_smooth() ? 0 : count);
+  jumps_.reset(step.cell.flows() ? count : 0);
   mixtures_.reset(surfaces_.materials.empty() ? 0 : count);
   // A contact's balls are read to prepare it and to record it, and its own records are written and read.
   parallel::note_traffic([&] { return 2 * bytes_of_sweep(); });
@@ -68,6 +69,7 @@ Travel ImpulseSolver::solve(const Collisions& step, Mode mode) {
           // It never approaches.
           collisions_[k] = {{}, patch.candidates[contact].i, patch.candidates[contact].j, 0};
           if (!supports_.empty()) supports_[k] = {};
+          if (!jumps_.empty()) jumps_[k] = {};
         });
         return found;
       });
@@ -81,7 +83,10 @@ Travel ImpulseSolver::solve(const Collisions& step, Mode mode) {
         schedule_.for_each_in_patch(index, [&](std::size_t contact, std::size_t k) {
           if (is_contact(patch, contact)) record(step, patch, contact, k, of_all.most_weight);
         });
-        const auto add = [&](Slot slot) { given.add(step.balls.motion[slot].velocity); };
+        const auto add = [&](Slot slot) {
+          given.add(
+              step.cell.velocity_in_flow(step.balls.motion[slot].velocity, step.balls.sphere[slot].center));
+        };
         if (patch.live_count > patch.size()) {
           std::ranges::for_each(std::views::iota(patch.begin, patch.end), add);
         } else {
@@ -110,9 +115,11 @@ ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, const Pat
   const double radius_a = balls.sphere[a].radius;
   const double radius_b = is_wall ? 0 : balls.sphere[b].radius;
   dynamics::Overlap overlap = step.contacts().overlap_of(patch, contact);
+  if (!jumps_.empty()) jumps_[k] = step.cell.jump_to_image(balls.sphere[b].center - balls.sphere[a].center);
   if (mode_.meets_midway && !is_wall) {
+    const Vec3 image_velocity = jumps_.empty() ? of_b.velocity : of_b.velocity + jumps_[k];
     const Vec3 offset = (radius_a + radius_b - overlap.depth) * overlap.normal;
-    const Separation midway = separation(offset - (0.5 * step.dt) * (of_b.velocity - of_a.velocity), true);
+    const Separation midway = separation(offset - (0.5 * step.dt) * (image_velocity - of_a.velocity), true);
     overlap = {midway.normal, radius_a + radius_b - midway.distance};
   }
   collisions_[k] = {-overlap.normal, a, b, 0};

@@ -91,6 +91,8 @@ class ImpulseSolver {
   parallel::Buffer<Surface> mixtures_;
   parallel::Buffer<Support> supports_;
   parallel::Buffer<Rubbing> rubbings_;
+  /// In a cell that flows: how much faster than ball b its image moves.
+  parallel::Buffer<Vec3> jumps_;
   /// By slot: not 0 for a ball that has had an unsettled contact.
   parallel::Buffer<std::uint64_t> is_stirred_;
 };

@@ -28,8 +28,10 @@ struct ContactCount {
 [[gnu::always_inline]] inline Vec3 ImpulseSolver::velocity_of(const Collisions& step, std::size_t k) const {
   const Collision& collision = collisions_[k];
   const Motion* const motions = step.balls.motion.data();
-  if (collision.a != collision.b) [[likely]]
-    return motions[collision.a].velocity - motions[collision.b].velocity;
+  if (collision.a != collision.b) [[likely]] {
+    const Vec3 velocity = motions[collision.a].velocity - motions[collision.b].velocity;
+    return jumps_.empty() ? velocity : velocity - jumps_[k];
+  }
   const auto [patch, contact] = schedule_.wall_at(k);
   return motions[collision.a].velocity - step.patches[patch].wall_contact(contact).velocity;
 }

@@ -25,6 +25,7 @@ class WorldDecomposition final : public dynamics::Decomposition {
     return ranks_.deliver_bytes(messages);
   }
 
+  void set_domain(const Domain& domain) override { cell_ = PeriodicCell(domain_ = domain); }
   bool migrate(dynamics::BallStore& balls, dynamics::ContactArchive& archive,
                std::span<const double> work) override;
   void add_ghosts(dynamics::BallStore& balls, dynamics::ContactArchive& archive, double skin) override;

@@ -30,6 +30,20 @@ inline constexpr auto kDeclared<Domain> =
             field("xy", &Domain::xy), field("xz", &Domain::xz), field("yz", &Domain::yz),
             field("rotation", &Domain::rotation));
 
+template <>
+inline constexpr std::array<std::string_view, 4> kNamesOf<Flat>{"none", "xy", "xz", "yz"};
+
+template <>
+inline constexpr auto kDeclared<ShearRate> = declare(
+    "ShearRate", "", field("xy", &ShearRate::xy), field("xz", &ShearRate::xz), field("yz", &ShearRate::yz));
+
+template <>
+inline constexpr auto kDeclared<CellMotion> =
+    declare("CellMotion", "", field("strain_rate", &CellMotion::strain_rate),
+            field("shear_rate", &CellMotion::shear_rate, {.has_own_table = true}),
+            field("pressure", &CellMotion::pressure, kNotNegative),
+            field("max_strain_rate", &CellMotion::max_strain_rate, kPositive));
+
 // Shapes
 template <>
 inline constexpr auto kDeclared<Plane> = declare("Plane", "plane", field("point", &Plane::point, kRequired),
@@ -221,7 +235,8 @@ inline constexpr auto kDeclared<Stage> = declare(
     field("steps", &Stage::steps), field("until", &Stage::until, kElsewhere),
     field("dt", &Stage::dt, kPositive), field("gravity", &Stage::gravity),
     field("law", &Stage::law, kElsewhere), field("fluid", &Stage::fluid, kElsewhere),
-    field("damping", &Stage::damping, kElsewhere), field("materials", &Stage::materials, kElsewhere),
+    field("damping", &Stage::damping, kElsewhere), field("cell", &Stage::cell, kElsewhere),
+    field("materials", &Stage::materials, kElsewhere),
     field("material_pairs", &Stage::material_pairs, kElsewhere), field("walls", &Stage::walls, kElsewhere),
     field("remove_walls", &Stage::remove_walls), field("fills", &Stage::fills, kElsewhere),
     field("bonds", &Stage::bonds, kElsewhere), field("pours", &Stage::pours, kElsewhere),
@@ -237,6 +252,7 @@ inline constexpr auto kDeclared<WorldOptions> = declare(
     field("damping", &WorldOptions::damping, kElsewhere), field("walls", &WorldOptions::walls, kElsewhere),
     field("pours", &WorldOptions::pours, kElsewhere), field("outlets", &WorldOptions::outlets, kElsewhere),
     field("stages", &WorldOptions::stages, kElsewhere), field("domain", &WorldOptions::domain, kElsewhere),
+    field("cell", &WorldOptions::cell, kElsewhere), field("flat", &WorldOptions::flat),
     field("record_events", &WorldOptions::record_events, kElsewhere),
     field("skin", &WorldOptions::skin, {.check = check_length, .is_tuning = true}),
     field("method", &WorldOptions::method, kTuning), field("threads", &WorldOptions::threads, kTuning));

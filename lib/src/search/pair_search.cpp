@@ -32,6 +32,11 @@ SearchOptions checked(const SearchOptions& options) {
 PairSearch::PairSearch(const SearchOptions& options)
     : options_(checked(options)), rule_(options), team_(options.threads) {}
 
+void PairSearch::set_domain(const Domain& domain) {
+  options_.domain = domain;
+  rule_ = ContactRule(options_);
+}
+
 void PairSearch::set_margin(double margin, std::uint64_t max_pairs) {
   options_.margin = margin;
   options_.max_pairs = max_pairs;

@@ -26,8 +26,9 @@ class PairSearch {
   template <class View>
   void stream(const Problem<View>& problem, const Detector::Receiver& receive);
 
-  /// Keeps the buffers warm. Both are in range.
+  /// Keeps the buffers warm. All are in range.
   void set_margin(double margin, std::uint64_t max_pairs);
+  void set_domain(const Domain& domain);
 
   const SearchOptions& options() const { return options_; }
   const SearchStats& stats() const { return stats_; }

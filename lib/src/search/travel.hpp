@@ -89,6 +89,7 @@ class Extremes {
     largest_coordinate_ = std::max(largest_coordinate_, other.largest_coordinate_);
   }
 
+  double largest_radius() const { return largest_.radii[0]; }
   double largest_coordinate() const { return largest_coordinate_; }
 
   /// `skin`, or as much of it as a periodic cell has room for beside `margin`.

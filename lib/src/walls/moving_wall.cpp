@@ -152,6 +152,7 @@ void MovingWall::set_time(double time) {
     move = {{move.pose.position + scripted.pose.position, move.pose.rotation * scripted.pose.rotation},
             move.velocity + scripted.velocity + state_.velocity,
             move.spin + scripted.spin + state_.spin};
+    acceleration_now_ = scripted.acceleration;
   }
   frame_ = Frame::unchecked(move.pose);
   if (is_displaced) frame_.axes = frame_.frame_out(base_).axes;

@@ -52,7 +52,9 @@ class MovingWall {
   Vec3 velocity_at(Vec3 point) const {
     return is_moving_ ? velocity_now_ + cross(spin_now_, point - pivot()) : Vec3{};
   }
-  /// The same with that of a belt.
+  /// The acceleration of its oscillation.
+  Vec3 shaking() const { return is_moving_ ? acceleration_now_ : Vec3{}; }
+  /// As velocity_at(), with that of a belt.
   Vec3 surface_velocity_at(Vec3 point, Vec3 normal) const;
 
   /// Of any point of its surface, as far as the options tell. Of a plane, only a belt's counts along it.
@@ -122,7 +124,7 @@ class MovingWall {
   bool is_home_ = true;
   bool is_moving_ = false;
   Frame frame_{};
-  Vec3 velocity_now_, spin_now_;
+  Vec3 velocity_now_, spin_now_, acceleration_now_;
   Vec3 cell_shift_;
 };
 

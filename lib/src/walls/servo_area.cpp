@@ -55,7 +55,8 @@ std::optional<double> cross_section(const MovingWall& wall, Vec3 normal) {
 
 }  // namespace
 
-double servo_area(std::span<const MovingWall> walls, std::size_t number, const PeriodicCell& cell) {
+double servo_area(std::span<const MovingWall> walls, std::size_t number, const PeriodicCell& cell,
+                  Flatness flatness) {
   const MovingWall& own = walls[number];
   const std::optional<Servo>& servo = own.response()->servo();
   if (!servo || !servo->stress || !own.is_present()) return 0;
@@ -72,6 +73,7 @@ double servo_area(std::span<const MovingWall> walls, std::size_t number, const P
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (cell.repeats(axis)) edges.push_back(cell.edge(axis));
   }
+  if (flatness.is_flat()) edges.push_back(flatness.normal());
   const double area = area_within(face, sides, edges);
   if (area < HUGE_VAL && tubes.empty()) return area;
   if (area == HUGE_VAL && tubes.size() == 1 && edges.empty()) return tubes.front();

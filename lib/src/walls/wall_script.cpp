@@ -64,7 +64,9 @@ WallMove WallScript::at(double time) const {
   }
   const auto [sine, cosine] = portable::sin_cos(oscillation_.frequency * time);
   move.pose.position += sine * oscillation_.amplitude;
-  move.velocity += (kRadiansPerTurn * oscillation_.frequency * cosine) * oscillation_.amplitude;
+  const double rate = kRadiansPerTurn * oscillation_.frequency;
+  move.velocity += (rate * cosine) * oscillation_.amplitude;
+  move.acceleration = (-rate * rate * sine) * oscillation_.amplitude;
   return move;
 }
 

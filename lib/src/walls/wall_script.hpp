@@ -13,6 +13,7 @@ struct WallMove {
   Pose pose{};
   Vec3 velocity{};
   Vec3 spin{};
+  Vec3 acceleration{};
 };
 
 /// What decides how fast a moving shape can come toward a ball.

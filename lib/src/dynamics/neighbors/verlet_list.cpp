@@ -67,6 +67,17 @@ void VerletList::take_options(const WorldOptions& options, std::size_t history_w
   patches_.set_history_width(history_width);
 }
 
+void VerletList::note_strain(const Gradient& more) {
+  strain_ = strain_ + more + more(strain_);
+  closed_by_strain_ = strain_.most_shortening() * (2 * extremes_.largest_radius() + reach_ + skin_);
+}
+
+void VerletList::set_domain(const Domain& domain, Decomposition& ranks) {
+  search_options_.domain = domain;
+  if (tools_) tools_->search.set_domain(domain);
+  ranks.set_domain(domain);
+}
+
 void VerletList::note_step(const Moves& own, const Moves& of_all) {
   own_moves_ = own;
   moves_ = of_all.of_balls;
@@ -95,7 +106,8 @@ void VerletList::agree_on(const Use& of_all) {
 }
 
 double VerletList::travel() const {
-  return std::max(moves_.approach(), has_walls_or_outlets_ ? moves_.farthest() + wall_travel_ : 0);
+  return std::max(moves_.approach() + closed_by_strain_,
+                  has_walls_or_outlets_ ? moves_.farthest() + wall_travel_ : 0);
 }
 
 ListRecord VerletList::record() const {
@@ -181,7 +193,8 @@ void VerletList::rebuild(BallStore& balls, ContactArchive& archive, Decompositio
   if (thrifty) parallel::return_free_memory();
   newcomers_.forget();
   moves_ = {0, {}, {}};
-  wall_travel_ = 0;
+  wall_travel_ = closed_by_strain_ = 0;
+  strain_ = {};
   own_moves_ = {moves_};
   age_ = newcomer_patches_ = 0;
   is_dissolved_ = false;
@@ -197,7 +210,7 @@ bool VerletList::take_newcomers(const BallStore& balls, const parallel::Team& te
   constexpr std::size_t kMostNewcomers = 512;
   constexpr std::size_t kMostNewcomerPatches = 64;
   const std::size_t first = patches_.end();
-  if (is_stale() || balls.size() - first > std::min(kMostNewcomers, first / 16) ||
+  if (is_stale() || strain_ != Gradient{} || balls.size() - first > std::min(kMostNewcomers, first / 16) ||
       newcomer_patches_ >= kMostNewcomerPatches + first / (4 * kBallGrain))
     return false;
   // The list counts as stale until it is whole again, in case memory runs out.
@@ -228,7 +241,8 @@ void VerletList::choose_skin(const BallStore& balls, Decomposition& ranks, const
   const Travel first_step =
       parallel::merge_blocks(balls.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
         Travel travel;
-        for (std::size_t slot = begin; slot < end; ++slot) travel.add(dt_ * balls.motion[slot].velocity);
+        for (std::size_t slot = begin; slot < end; ++slot)
+          travel.add(dt_ * cell_.velocity_in_flow(balls.motion[slot].velocity, balls.sphere[slot].center));
         return travel;
       });
   skin_ = first_skin(diameter_, ranks.merged(first_step).approach());

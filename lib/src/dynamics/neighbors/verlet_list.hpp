@@ -32,6 +32,14 @@ class VerletList {
   const PatchSet& patches() const { return patches_; }
   /// By slot: the centers that the list was made from.
   const Vec3* anchors() const { return anchors_.data(); }
+  /// Of the cell since then. Anchors follow it, so a ball that only goes with the flow has not moved.
+  const Gradient& strain() const { return strain_; }
+  void note_strain(const Gradient& more);
+  Vec3 move_to(Vec3 center, Slot slot) const {
+    return (center - anchors_[slot]) - strain_(anchors_[slot] - cell_.origin());
+  }
+  /// For the next rebuild.
+  void set_domain(const Domain& domain, Decomposition& ranks);
   std::size_t candidate_count() const { return candidate_count_; }
   double skin() const { return skin_; }
 
@@ -74,7 +82,7 @@ class VerletList {
     is_untouched_ = false;
   }
   /// How much closer two balls may come, and a ball and a wall, before the list is stale.
-  double room_between_balls() const { return allowed_travel_ - moves_.approach(); }
+  double room_between_balls() const { return allowed_travel_ - (moves_.approach() + closed_by_strain_); }
   double room_to_walls() const { return allowed_travel_ - (moves_.farthest() + wall_travel_); }
   /// The same for a list that has just been made.
   double room_when_new() const { return allowed_travel_; }
@@ -136,6 +144,9 @@ class VerletList {
   double allowed_travel_ = 0;
   Travel moves_;
   double wall_travel_ = 0;
+  Gradient strain_;
+  /// The most that it has taken from the gap of a pair that is not listed.
+  double closed_by_strain_ = 0;
   Moves own_moves_;
   /// Of all processes, if there are others.
   std::optional<ListCounts> agreed_counts_;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "dynamics/neighbors/spots.hpp"
+#include "geometry/separation.hpp"
 #include "geometry/shape_math.hpp"
 #include "parallel/merge_blocks.hpp"
 
@@ -194,7 +195,7 @@ void Walls::find_near(std::span<const Patch> patches, std::size_t first, const B
 }
 
 void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& balls, const Vec3* anchors,
-                          double lag, Scratch& scratch) const {
+                          Lag lag, Scratch& scratch) const {
   const std::span<const NearPart> listed = near(index);
   patch.deepest_in_wall = 0;
   if (listed.empty() && patch.wall_contacts.empty()) return;
@@ -213,9 +214,14 @@ void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& ball
         patch.deepest_in_wall = 1 - part.distance / ball.radius;
     }
   }
+  if (flatness_.is_flat() && !law_.is_soft()) flatten(contacts);
   number_spots(walls_, patch.wall_contacts, contacts);
-  for (WallContact& contact : contacts) turn_back(contact, balls, lag);
-  inherit(patch, law_.hands_over(), contacts, history);
+  for (WallContact& contact : contacts) {
+    if (lag.has_geometry) turn_back(contact, balls, lag.time);
+    if (!are_steady()) contact.velocity -= lag.time * walls_[contact.wall].shaking();
+    if (cell_.flows()) contact.velocity += cell_.flow_at(balls.sphere[contact.slot].center);
+  }
+  inherit(patch, law_.is_soft(), contacts, history);
   // Copied and not swapped, or the largest buffer would in time go to every patch.
   patch.wall_contacts.reserve(contacts.size());
   patch.wall_history.resize(history.size());
@@ -224,10 +230,26 @@ void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& ball
   std::ranges::copy(history, patch.wall_history.begin());
 }
 
+/// So that no impulse takes a hard ball out of its plane.
+void Walls::flatten(parallel::Buffer<WallContact>& contacts) const {
+  std::size_t kept = 0;
+  for (WallContact contact : contacts) {
+    const auto [normal, share] = separation(flatness_.in_plane(contact.normal), true);
+    if (share < 1e-6) continue;
+    contact.velocity =
+        flatness_.in_plane(contact.velocity) +
+        (dot(contact.velocity - flatness_.in_plane(contact.velocity), contact.normal) / share) * normal;
+    contact.spin = flatness_.about_normal(contact.spin);
+    contact.normal = contact.earlier_normal = normal;
+    contacts[kept++] = contact;
+  }
+  contacts.resize(kept);
+}
+
 /// Takes a spinning wall's velocity where and when the ball had its own. Otherwise a ball that rides on it
 /// would seem to slip outward at every step.
 void Walls::turn_back(WallContact& contact, const BallStore& balls, double lag) const {
-  if (lag == 0 || contact.spin == Vec3{}) return;
+  if (contact.spin == Vec3{}) return;
   const MovingWall& wall = walls_[contact.wall];
   if (wall.tilts()) contact.earlier_normal = contact.normal - (2 * lag) * cross(contact.spin, contact.normal);
   const Vec3 drift = balls.motion[contact.slot].velocity - wall.velocity_at(wall.pivot());

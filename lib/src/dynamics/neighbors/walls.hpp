@@ -6,6 +6,7 @@
 
 #include "carom/world_options.hpp"
 #include "dynamics/neighbors/patch.hpp"
+#include "geometry/flatness.hpp"
 #include "walls/wall_finder.hpp"
 
 namespace carom::dynamics {
@@ -21,11 +22,12 @@ class Walls {
     std::function<double(double)> reach_of;
     /// As Seams::PushCurve.
     std::function<double(double)> relative_push;
-    /// Whether a new contact takes the history of one that it follows across a seam.
-    std::function<bool()> hands_over;
+    /// If so, a new contact takes the history of one that it follows across a seam.
+    std::function<bool()> is_soft;
   };
 
-  Walls(const PeriodicCell& cell, Law law) : cell_(cell), finder_(cell), law_(std::move(law)) {}
+  Walls(const PeriodicCell& cell, Flatness flatness, Law law)
+      : cell_(cell), flatness_(flatness), finder_(cell), law_(std::move(law)) {}
 
   /// Their lists must be made anew after this.
   void replace(std::vector<walls::MovingWall> walls, double time);
@@ -89,9 +91,15 @@ class Walls {
     walls::Seams seams;
   };
 
-  /// Replaces the wall contacts of one patch. Those that go on keep their history and their load. The walls'
-  /// velocities are those of `lag` ago, and `anchors` are where the balls were when they were listed.
-  void find_contacts(Patch& patch, std::size_t index, const BallStore& balls, const Vec3* anchors, double lag,
+  /// How old the balls' velocities are, which the walls' must match.
+  struct Lag {
+    double time = 0;
+    /// Whether the law asks for the geometry of that time too.
+    bool has_geometry = false;
+  };
+  /// Replaces the wall contacts of one patch. Those that go on keep their history and their load. `anchors`
+  /// are where the balls were when they were listed.
+  void find_contacts(Patch& patch, std::size_t index, const BallStore& balls, const Vec3* anchors, Lag lag,
                      Scratch& scratch) const;
 
  private:
@@ -117,9 +125,11 @@ class Walls {
   void find_parts(std::span<const walls::NearPart> near, const Sphere& ball, Vec3 anchor,
                   std::vector<walls::PartInReach>& parts) const;
   WallContact contact_at(const walls::PartInReach& part, Slot slot, const Sphere& ball) const;
+  void flatten(parallel::Buffer<WallContact>& contacts) const;
   void turn_back(WallContact& contact, const BallStore& balls, double lag) const;
 
   const PeriodicCell& cell_;
+  Flatness flatness_;
   std::vector<walls::MovingWall> walls_;
   /// The numbers of those that change with time in any way.
   std::vector<std::size_t> timed_;

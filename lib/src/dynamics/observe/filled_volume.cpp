@@ -171,8 +171,9 @@ void SolidSpread::add(const SolidSpread& other) {
 }
 
 double filled_volume(const SolidSpread& solid, std::span<const walls::MovingWall> walls,
-                     const PeriodicCell& cell) {
-  if (const double volume = cell.period(0) * cell.period(1) * cell.period(2); volume > 0) return volume;
+                     const PeriodicCell& cell, Flatness flatness) {
+  if (const double volume = flatness.room_of({cell.period(0), cell.period(1), cell.period(2)}); volume > 0)
+    return volume;
   if (!std::isnormal(solid.volume_squared.value())) return 0;
   Container container(solid.centers, cell);
   for (const walls::MovingWall& wall : walls) {
@@ -187,7 +188,7 @@ double filled_volume(const SolidSpread& solid, std::span<const walls::MovingWall
   double volume = fills_tube ? std::numbers::pi * tube->radius * tube->radius : 1;
   int free_axes = 0;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (fills_tube && axis != tube->axis) continue;
+    if ((fills_tube && axis != tube->axis) || axis == flatness.axis()) continue;
     const Extent extent = cell.repeats(axis) ? Extent{cell.period(axis), false}
                                              : extent_along(axis, block, solid.centers, container.sides);
     volume *= extent.length;

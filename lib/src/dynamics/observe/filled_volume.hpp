@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "geometry/flatness.hpp"
 #include "numeric/exact_sum.hpp"
 #include "walls/moving_wall.hpp"
 
@@ -20,8 +21,9 @@ struct SolidSpread {
 };
 
 /// The volume that the balls fill evenly: the periodic cell, a box or tube of walls, or a level bed or layer
-/// in one of those. 0 for anything else, such as a heap, a funnel or a falling stream.
+/// in one of those. 0 for anything else, such as a heap, a funnel or a falling stream. In a flat scene, the
+/// area.
 double filled_volume(const SolidSpread& solid, std::span<const walls::MovingWall> walls,
-                     const PeriodicCell& cell);
+                     const PeriodicCell& cell, Flatness flatness);
 
 }  // namespace carom::dynamics

@@ -9,8 +9,9 @@
 
 namespace carom::dynamics {
 
-MeasuredRegion::MeasuredRegion(const Box& box, const Domain& domain, const PeriodicCell& cell)
-    : box_(box), cell_(cell) {
+MeasuredRegion::MeasuredRegion(const Box& box, const Domain& domain, const PeriodicCell& cell,
+                               Flatness flatness)
+    : box_(box), cell_(cell), flatness_(flatness) {
   constexpr double kMostPeriods = 4;
   check_box(0, box);
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -34,19 +35,21 @@ MeasuredRegion::Presence MeasuredRegion::presence_of(const Sphere& ball) const {
   return presence;
 }
 
-double MeasuredRegion::volume() const {
-  const Vec3 size = box_.max - box_.min;
-  return size.x * size.y * size.z;
-}
+double MeasuredRegion::volume() const { return flatness_.room_of(box_.max - box_.min); }
 
 void MeasuredRegion::add_images(const Sphere& ball, std::size_t edges_left, Presence& presence) const {
   if (edges_left == 0) {
+    // A flat scene's region is as thick as its balls.
+    const Box box = flatness_.is_flat() ? grown({flatness_.in_plane(box_.min), flatness_.in_plane(box_.max)},
+                                                2 * ball.radius * flatness_.normal())
+                                        : box_;
     const auto within = [&](std::size_t axis) {
-      return box_.min[axis] <= ball.center[axis] && ball.center[axis] < box_.max[axis];
+      return axis == flatness_.axis() ||
+             (box.min[axis] <= ball.center[axis] && ball.center[axis] < box.max[axis]);
     };
     const double center = within(0) && within(1) && within(2) ? 1 : 0;
     presence.centers += center;
-    presence.share += ball.radius > 0 ? share_in_box(ball, box_) : center;
+    presence.share += ball.radius > 0 ? share_in_box(ball, box) : center;
     return;
   }
   const std::size_t axis = edges_left - 1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "carom/shapes.hpp"
+#include "geometry/flatness.hpp"
 #include "geometry/periodic_cell.hpp"
 
 namespace carom::dynamics {
@@ -10,7 +11,7 @@ namespace carom::dynamics {
 class MeasuredRegion {
  public:
   /// Throws Error for a box that is not valid, or that spans too many periods of a turned cell.
-  MeasuredRegion(const Box& box, const Domain& domain, const PeriodicCell& cell);
+  MeasuredRegion(const Box& box, const Domain& domain, const PeriodicCell& cell, Flatness flatness);
 
   struct Presence {
     /// Images whose centers are in the box, from its least corner up to but not including its greatest.
@@ -27,6 +28,7 @@ class MeasuredRegion {
 
   Box box_;
   const PeriodicCell& cell_;
+  Flatness flatness_;
   /// Of the box, in the cell's upright frame.
   Vec3 middle_, half_size_;
 };

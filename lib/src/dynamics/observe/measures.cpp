@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <array>
 
-#include "dynamics/observe/contact_forces.hpp"
 #include "dynamics/observe/filled_volume.hpp"
 #include "dynamics/observe/measured_region.hpp"
 #include "dynamics/observe/observation.hpp"
+#include "dynamics/step/contact_forces.hpp"
 #include "geometry/mass.hpp"
 #include "numeric/exact_sum.hpp"
 #include "parallel/merge_blocks.hpp"
@@ -46,10 +46,11 @@ struct Totals {
   SolidSpread spread;
   double deepest_overlap = 0;
 
-  void add_ball(const Sphere& ball, const Motion& motion, Presence presence, const Setup& setup) {
+  void add_ball(const Sphere& ball, Motion motion, Presence presence, const Setup& setup) {
+    motion.velocity = setup.cell.velocity_in_flow(motion.velocity, ball.center);
     const auto [centers, share] = presence;
     scalars[kBalls].add(centers);
-    scalars[kSharedVolume].add(share * ball_mass(ball.radius));
+    scalars[kSharedVolume].add(share * setup.flatness.room_of(ball.radius));
     if (motion.frozen != 0) return;
     scalars[kFreeBalls].add(centers);
     scalars[kKinetic].add(centers * kinetic_energy(motion));
@@ -142,13 +143,14 @@ std::array<Vec3, 3> stress_of(const Totals& totals, const std::array<double, 9>&
 
 Measured measure(const Snapshot& world, const ContactSet& contacts, const std::optional<Box>& box) {
   std::optional<MeasuredRegion> region;
-  if (box) region.emplace(*box, world.setup.options.domain, world.setup.cell);
+  if (box) region.emplace(*box, world.setup.options.domain, world.setup.cell, world.setup.flatness);
   const Totals totals = world.setup.ranks->merged(parallel::merge_blocks(
       contacts.patches.size(), 1, world.setup.team,
       [&](std::size_t index, std::size_t) { return total_of_patch(world, contacts, index, region); }));
 
   const double volume =
-      region ? region->volume() : filled_volume(totals.spread, world.walls.all(), world.setup.cell);
+      region ? region->volume()
+             : filled_volume(totals.spread, world.walls.all(), world.setup.cell, world.setup.flatness);
   const bool has_mean = !region && world.setup.collision_law != nullptr && world.state.averages &&
                         world.state.averages->steps() > 0;
   const std::array<double, 9> of_contacts =

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/inflow.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/plane.hpp"
+#include "geometry/shape_math.hpp"
 #include "parallel/merge_blocks.hpp"
 #include "search/travel.hpp"
 
@@ -38,7 +40,7 @@ struct Reach {
   /// Against gravity, times its strength.
   double lowest = HUGE_VAL;
   double highest = -HUGE_VAL;
-  /// And that of the fluid.
+  /// And that of the fluid, and of the cell's flow.
   double wall_speed = 0;
 
   void add(const Reach& other) {
@@ -145,8 +147,10 @@ Prospect prospect(const Snapshot& world, std::span<const Fill> fills = {}) {
                                  if (balls.is_vacant(slot)) continue;
                                  const Sphere ball{world.setup.cell.inside_cell(balls.sphere[slot].center),
                                                    balls.sphere[slot].radius};
-                                 block.add_ball(ball, balls.motion[slot], world.setup.options.gravity,
-                                                floors);
+                                 Motion motion = balls.motion[slot];
+                                 motion.velocity = world.setup.cell.velocity_in_flow(
+                                     motion.velocity, balls.sphere[slot].center);
+                                 block.add_ball(ball, motion, world.setup.options.gravity, floors);
                                }
                                return block;
                              }),
@@ -161,6 +165,9 @@ Prospect prospect(const Snapshot& world, std::span<const Fill> fills = {}) {
     whole.reach.wall_speed = std::max(whole.reach.wall_speed, wall.top_speed());
   }
   whole.reach.wall_speed += length(world.setup.options.fluid.velocity);
+  // Neighbors in a flow meet at about its rate times their diameter, and a gas is stirred to some times that.
+  if (whole.reach.least_radius < HUGE_VAL)
+    whole.reach.wall_speed += 10 * whole.reach.least_radius * wanted_flow(world.setup.options.cell).size();
   return whole;
 }
 
@@ -183,6 +190,18 @@ double shortest_contact(const Snapshot& world, const Prospect& found) {
   return shortest;
 }
 
+/// About what the greatest held stress would give a free ball over its own size.
+double speed_under_pressure(const Snapshot& world, const Prospect& found) {
+  const WorldOptions& options = world.setup.options;
+  double pressure = largest_component(options.cell.pressure);
+  for (const Wall& wall : options.walls)
+    pressure = std::max(pressure, wall.servo ? wall.servo->stress.value_or(0) : 0);
+  laws::GrainExtremes grains;
+  for (const Stock& stock : found.stocks) grains.add(stock.grains);
+  if (world.setup.flatness.is_flat()) pressure /= 2 * found.reach.least_radius;
+  return pressure > 0 && grains.most_mass_per_cube > 0 ? std::sqrt(pressure / grains.most_mass_per_cube) : 0;
+}
+
 double suggestion(const Snapshot& world, const Prospect& found) {
   // Drag is stable at any step, and this follows its approach to a terminal speed within 1%.
   constexpr double kStepsToRelax = 10;
@@ -198,6 +217,7 @@ double suggestion(const Snapshot& world, const Prospect& found) {
 
 std::optional<double> suggested_step(const Snapshot& world, std::span<const Fill> fills) {
   Prospect found = prospect(world, fills);
+  found.reach.wall_speed += speed_under_pressure(world, found);
   // Balls that only fall together have nothing to hit, so any scale will do: that of a fall by a radius.
   if (found.reach.top_speed() == 0)
     found.reach.highest += length(world.setup.options.gravity) * found.reach.least_radius;

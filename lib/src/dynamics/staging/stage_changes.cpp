@@ -86,6 +86,7 @@ std::vector<Fill> apply_stage(std::size_t number, double now, WorldOptions& opti
   options.law = stage.law.value_or(options.law);
   options.fluid = stage.fluid.value_or(options.fluid);
   options.damping = stage.damping.value_or(options.damping);
+  options.cell = stage.cell.value_or(options.cell);
   replace_or_add(stage.materials, [](const Material& material) { return material.type; }, options.materials);
   replace_or_add(
       stage.material_pairs,
@@ -107,6 +108,11 @@ WorldOptions options_after(std::span<const StageStart> starts, WorldOptions opti
   for (std::size_t number = 0; number < starts.size(); ++number)
     apply_stage(number, starts[number].time, options);
   return options;
+}
+
+WorldOptions options_in(const State& state, WorldOptions options) {
+  if (state.cell) options.domain = state.cell->domain;
+  return options_after(state.stages.starts, std::move(options));
 }
 
 WorldOptions last_options(WorldOptions options) {

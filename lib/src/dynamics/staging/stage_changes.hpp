@@ -19,6 +19,8 @@ std::vector<Fill> apply_stage(std::size_t number, double now, WorldOptions& opti
 
 /// Once some stages have begun. Throws Error if there are not so many.
 WorldOptions options_after(std::span<const StageStart> starts, WorldOptions options);
+/// The same for those of a state, and with its cell.
+WorldOptions options_in(const State& state, WorldOptions options);
 /// Once all have, at no particular time.
 WorldOptions last_options(WorldOptions options);
 

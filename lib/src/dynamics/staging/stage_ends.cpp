@@ -57,6 +57,11 @@ bool is_at_rest(const Snapshot& world, const Measured& measured, StageProgress& 
     energy += wall.response()->kinetic_energy(wall.state());
     is_balanced = is_balanced && wall.response()->is_balanced(kShareOfForce);
   }
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double held = world.setup.options.cell.pressure[axis];
+    is_balanced = is_balanced && (held == 0 || std::abs(measured.measures.stress[axis][axis] - held) <=
+                                                   kShareOfForce * held);
+  }
   progress.peak_energy = std::max(progress.peak_energy, energy);
   const bool is_calm =
       is_balanced && energy <= kShareOfEnergy * std::max(std::abs(measured.virial), progress.peak_energy);
@@ -80,7 +85,8 @@ std::optional<double> reading_of(const Condition& condition, Engine& engine) {
   if (condition.measure == Gauge::coordination_number) return measures.coordination_number;
   if (measures.volume == 0) return std::nullopt;
   if (condition.measure == Gauge::packing_fraction) return measures.packing_fraction;
-  return (measures.stress[0].x + measures.stress[1].y + measures.stress[2].z) / 3;
+  return (measures.stress[0].x + measures.stress[1].y + measures.stress[2].z) /
+         world.setup.flatness.dimensions();
 }
 
 bool is_met(const Condition& condition, Engine& engine) {

@@ -58,24 +58,39 @@ bool go_toward_look(Engine& engine, const Take& take) {
 std::unique_ptr<Engine> make_engine(const WorldOptions& options) {
   auto engine = std::make_unique<Engine>(options);
   check_stages(options, 0, *engine);
-  if (!options.stages.empty()) engine->unstaged = options;
+  if (!options.stages.empty() || engine->state().cell) engine->stated = options;
   return engine;
 }
 
 const WorldOptions& stated_options(const Engine& engine) {
-  return engine.unstaged ? *engine.unstaged : engine.setup().options;
+  return engine.stated ? *engine.stated : engine.setup().options;
 }
 
 void set_stated_options(Engine& engine, const WorldOptions& options) {
-  if (!options::same(options.stages, engine.setup().options.stages))
-    throw Error("stages cannot change once a world is made");
+  const WorldOptions& before = engine.setup().options;
+  const auto refuse = [](const std::string& name) {
+    throw Error(name + " cannot change once a world is made");
+  };
+  for (const std::string& name : options::differences(before, options)) {
+    if (name == "domain" || name == "flat" || name == "stages" || name == "record_events") refuse(name);
+  }
+  if (std::tie(before.skin, before.method, before.threads) !=
+      std::tie(options.skin, options.method, options.threads))
+    refuse("skin, method and threads");
   check_stages(options, engine.state().stages.starts.size(), engine);
   engine.set_options(options);
-  if (engine.unstaged) engine.unstaged = engine.setup().options;
+  if (engine.stated) engine.stated = engine.setup().options;
 }
 
-void skip_to(std::span<const StageStart> starts, Engine& engine) {
-  if (!starts.empty()) engine.set_options(options_after(starts, engine.setup().options));
+bool is_at(const State& state, const Engine& engine) {
+  return state.stages.starts == engine.state().stages.starts &&
+         (state.cell ? state.cell->domain : stated_options(engine).domain) == engine.setup().options.domain;
+}
+
+void skip_to(const State& state, Engine& engine) {
+  if (is_at(state, engine)) return;
+  if (!engine.stated) engine.stated = engine.setup().options;
+  engine.set_options(options_in(state, engine.setup().options));
 }
 
 std::size_t stages_over(const Engine& engine) {

@@ -14,8 +14,10 @@ std::unique_ptr<Engine> make_engine(const WorldOptions& options);
 const WorldOptions& stated_options(const Engine& engine);
 /// As World::set_options.
 void set_stated_options(Engine& engine, const WorldOptions& options);
-/// Gives an engine without balls the options that it had, once those stages had begun.
-void skip_to(std::span<const StageStart> starts, Engine& engine);
+/// Whether an engine has the options that go with a state.
+bool is_at(const State& state, const Engine& engine);
+/// Gives them to one without balls.
+void skip_to(const State& state, Engine& engine);
 
 std::size_t stages_over(const Engine& engine);
 /// Unless one is under way, or none is left.

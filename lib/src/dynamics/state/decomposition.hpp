@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "carom/domain.hpp"
 #include "dynamics/state/contact_archive.hpp"
 #include "parallel/peers.hpp"
 
@@ -13,6 +14,8 @@ namespace carom::dynamics {
 /// contact work out its force, as two patches do, so no force is ever sent and no sum changes its order.
 class Decomposition : public parallel::Peers {
  public:
+  /// Before a migration.
+  virtual void set_domain(const Domain& /*domain*/) {}
   /// Hands each ball, and the contacts that it owns, to the process in whose part of space it is. `work` is
   /// that of a ball in each block of kBallGrain slots, as far as it is known. Returns whether the balls need
   /// sorting.

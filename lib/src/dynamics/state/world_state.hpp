@@ -32,6 +32,8 @@ struct WorldState {
   double remainder = 0;
   std::vector<std::uint64_t> started_bonds{};
   StageProgress stages{};
+  /// None unless it has been asked to deform.
+  std::optional<CellState> cell{};
 
   double time() const { return time_at(clock, steps); }
   std::size_t own_size() const { return balls.size() - balls.vacancies; }

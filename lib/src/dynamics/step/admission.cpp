@@ -7,6 +7,7 @@
 #include <string>
 
 #include "carom/error.hpp"
+#include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/host_loads.hpp"
 #include "geometry/columns.hpp"
 #include "geometry/largest_radii.hpp"
@@ -42,10 +43,12 @@ Motion motion_of(const NewBalls& balls, std::size_t row, const Sphere& sphere, c
   // A point's default mass is 0, and a saved state must be accepted again.
   if (!(mass > 0 && std::isfinite(mass)) && mass != ball_mass(sphere.radius))
     throw Error(ball_name(row) + "mass is " + to_text(mass) + "; it must be finite and positive");
-  const std::uint32_t material = setup.materials.number_of(balls.type(row), "ball", row);
-  setup.law->check_ball(row, sphere.radius, mass);
   const bool frozen = balls.is_frozen(row);
-  return {frozen ? Vec3{} : velocity, material, frozen ? 1U : 0U, frozen ? Vec3{} : spin, mass};
+  Motion motion{frozen ? Vec3{} : velocity, 0, frozen ? 1U : 0U, frozen ? Vec3{} : spin, mass};
+  motion.material = checked_material(setup, row, balls.type(row), sphere.radius, motion);
+  if (setup.flatness.is_flat())
+    check_flat(setup, row, {sphere.center, sphere.radius, motion.velocity, motion.spin});
+  return motion;
 }
 
 /// Calls `take(row, sphere, motion)` in parallel, and throws Error for the first ball that is not valid.
@@ -109,6 +112,28 @@ void check_ids(std::span<const Id> ids, const BallStore& store, Id next_id, cons
 }
 
 }  // namespace
+
+std::uint32_t checked_material(const Setup& setup, std::size_t row, std::uint32_t type, double radius,
+                               const Motion& motion) {
+  const std::uint32_t material = setup.materials.number_of(type, "ball", row);
+  setup.law->check_ball(row, radius, motion.mass);
+  if (motion.frozen != 0 && deforms(setup.options.cell))
+    throw Error(ball_name(row) + "it is frozen, and so cannot follow a cell that deforms");
+  return material;
+}
+
+void check_flat(const Setup& setup, std::size_t row, const Ball& ball) {
+  const Flatness flatness = setup.flatness;
+  const auto check = [&](const char* prefix, Vec3 given, Vec3 allowed) {
+    for (std::size_t axis = 0; axis < 3 && given != allowed; ++axis) {
+      if (given[axis] != allowed[axis])
+        refuse_number(ball_name(row) + prefix + "xyz"[axis], given[axis], "0 in this flat scene");
+    }
+  };
+  check("", ball.center, flatness.in_plane(ball.center));
+  check("v", ball.velocity, flatness.in_plane(ball.velocity));
+  check("w", ball.spin, flatness.about_normal(ball.spin));
+}
 
 void check_admissible(const NewBalls& balls, const Setup& setup) {
   check_each(balls, setup, [](std::size_t, const Sphere&, const Motion&) {});

@@ -17,6 +17,13 @@ constexpr double kSafeDepth = 1 - (kWholeStep.most_travel + laws::CollisionLaw::
 
 bool is_deep(const Patch& patch) { return patch.deepest_in_wall > 0.99 * kSafeDepth; }
 
+/// The least move that takes a ball one unit along a normal, if it can move that way at all.
+Vec3 way_out(Vec3 normal, const Setup& setup) {
+  if (!setup.flatness.is_flat()) return normal;
+  const Vec3 along = setup.flatness.in_plane(normal);
+  return along / std::max(dot(along, along), kStandoff);
+}
+
 }  // namespace
 
 bool Backstop::is_needed(std::span<const Patch> patches) { return std::ranges::any_of(patches, is_deep); }
@@ -97,29 +104,28 @@ bool Backstop::put_back(const Setup& setup, const Walls& walls, std::span<Side> 
     // A belt may be any speed, and could take the ball through a wall that is not watched.
     if (wall.parts().plane() != nullptr && !wall.tilts())
       carried = side->from + dot(carried - side->from, normal) * normal;
-    ball.center = attempt < kSlides ? ball.center + std::max(dot(carried - ball.center, normal), 0.0) * normal
-                                    : carried;
+    ball.center = attempt < kSlides ? ball.center + std::max(dot(carried - ball.center, normal), 0.0) *
+                                                        way_out(normal, setup)
+                                    : setup.flatness.in_plane(carried);
     if (setup.force_law != nullptr) bounce(setup, *side, wall, balls.motion[slot]);
   }
 }
 
-Backstop::Outcome Backstop::hold(const Setup& setup, const Walls& walls, const Vec3* anchors,
-                                 BallStore& balls, LoadTotals* totals) {
-  Outcome outcome;
+Trouble Backstop::hold(const Setup& setup, const Walls& walls, BallStore& balls, LoadTotals* totals) {
+  Trouble trouble;
   held_.clear();
   for (auto first = sides_.begin(), last = first; first != sides_.end(); first = last) {
     const Slot slot = first->slot;
     while (last != sides_.end() && last->slot == slot) ++last;
-    if (!put_back(setup, walls, {first, last}, balls, outcome.trouble)) continue;
+    if (!put_back(setup, walls, {first, last}, balls, trouble)) continue;
     held_.push_back({slot, first->from});
-    outcome.travel.add(balls.sphere[slot].center - anchors[slot]);
   }
   for (const Side& side : sides_) {
     if (totals == nullptr || side.impulse == Vec3{}) continue;
     totals->parts(1)[0].add_reaction(side.wall, side.from + side.to_image - walls.all()[side.wall].pivot(),
                                      {side.impulse / setup.options.dt}, 1);
   }
-  return outcome;
+  return trouble;
 }
 
 /// With its center put back, an elastic ball leaves the way it came, and so keeps its energy.
@@ -130,7 +136,7 @@ void Backstop::bounce(const Setup& setup, Side& side, const walls::MovingWall& w
   const laws::Materials& materials = setup.materials;
   const double restitution =
       materials.empty() ? 1 : materials.mix(motion.material, materials.of_wall(side.wall)).restitution;
-  const Vec3 change = ((1 + restitution) * approach) * normal;
+  const Vec3 change = ((1 + restitution) * approach) * way_out(normal, setup);
   motion.velocity += change;
   side.impulse += motion.mass * change;
 }

@@ -22,16 +22,9 @@ class Backstop {
   /// Call before the balls and the walls move.
   void watch(const Setup& setup, const Walls& walls, std::span<const Patch> patches, const BallStore& balls);
 
-  struct Outcome {
-    /// Of the balls that were held back, from their anchors.
-    Travel travel{};
-    Trouble trouble{};
-  };
-
   /// Call after. Puts back each ball that has come too close to a wall, and bounces it if it is soft.
   /// `totals` may be null.
-  Outcome hold(const Setup& setup, const Walls& walls, const Vec3* anchors, BallStore& balls,
-               LoadTotals* totals);
+  Trouble hold(const Setup& setup, const Walls& walls, BallStore& balls, LoadTotals* totals);
 
   /// By the latest hold(), ascending.
   std::span<const Detour> held() const { return held_; }

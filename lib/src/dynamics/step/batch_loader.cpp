@@ -64,8 +64,10 @@ HWY_INLINE void load_motions(const Motion* motions, const Pair* pairs, LawBatch&
 }
 
 /// Leaves each offset in place of the normal, and its square in place of the overlap.
+template <bool kFlows>
 HWY_INLINE void load_offsets(const BatchSource& source, const Pair* pairs, LawBatch& batch) {
   Images images(source.setup.cell);
+  [[maybe_unused]] const std::array<Vec3, 3> flow = source.setup.cell.gradient().columns;
   const Sphere* const spheres = source.spheres;
   for (std::size_t first = 0, size = batch.size; first < size; first += kLanes) {
     auto [center_a, radius_a] =
@@ -78,6 +80,12 @@ HWY_INLINE void load_offsets(const BatchSource& source, const Pair* pairs, LawBa
     auto [offset, square] = images.shortest(center_b - center_a);
     store(offset, batch.normal, first);
     store(square, batch.overlap, first);
+    if constexpr (kFlows) {
+      const Vectors shift = offset - (center_b - center_a);
+      store(load(batch.velocity, first) -
+                ((shift.x * all(flow[0]) + shift.y * all(flow[1])) + shift.z * all(flow[2])),
+            batch.velocity, first);
+    }
   }
 }
 
@@ -117,7 +125,8 @@ void load_pairs(const BatchSource& source, const Pair* pairs, std::uint64_t have
                 double& deepest) {
   source.may_have_frozen ? load_motions<true>(source.motions, pairs, batch)
                          : load_motions<false>(source.motions, pairs, batch);
-  load_offsets(source, pairs, batch);
+  source.setup.cell.flows() ? load_offsets<true>(source, pairs, batch)
+                            : load_offsets<false>(source, pairs, batch);
   find_normals(source, have_moved, batch, deepest);
 
   const auto materials = static_cast<std::uint32_t>(source.setup.materials.size());

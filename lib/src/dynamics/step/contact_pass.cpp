@@ -30,8 +30,9 @@ std::span<const Load> ask(HostLoads& host, const ContactPass::Surroundings& arou
       others = {others.force + contacts->load(slot).force, others.torque + contacts->load(slot).torque};
     if (!balls.external_force.empty()) others.force += balls.external_force[slot];
     if (!balls.external_torque.empty()) others.torque += balls.external_torque[slot];
-    const Load own =
-        setup.ambient.load_on(balls.sphere[slot].radius, balls.contact_motion()[slot], others, dt);
+    Motion motion = balls.contact_motion()[slot];
+    motion.velocity = setup.cell.velocity_in_flow(motion.velocity, balls.sphere[slot].center);
+    const Load own = setup.ambient.load_on(balls.sphere[slot].radius, motion, others, dt);
     load = {load.force + own.force, load.torque + own.torque};
   }
   return loads;
@@ -141,7 +142,9 @@ double ContactPass::for_each_patch(std::size_t count, const parallel::Team& team
 void ContactPass::step(const Surroundings& around, double dt, const Integrator* closing,
                        std::span<Patch> patches, BallStore& balls, double& deepest_overlap) {
   const Setup& setup = around.setup;
-  const double lag = setup.force_law != nullptr && setup.force_law->needs().mid_step_geometry ? 0.5 * dt : 0;
+  const Walls::Lag lag = setup.force_law != nullptr
+                             ? Walls::Lag{0.5 * dt, setup.force_law->needs().mid_step_geometry}
+                             : Walls::Lag{};
   const auto find_forces = [&](Patch& patch, Worker& worker, Findings& found) {
     BatchRunner& runner = worker.forces.runner();
     runner.start(setup, balls, BatchRunner::Mode::advance, dt, found.deepest_overlap);
@@ -202,7 +205,7 @@ double ContactPass::settle(const Surroundings& around, bool with_loads, std::spa
       patches.size(), setup.team, 0, [&](std::size_t index, Worker& worker, Findings& found) {
         Patch& patch = patches[index];
         if (!patch.needs_contacts && !(with_loads && patch.needs_loads)) return;
-        around.walls.find_contacts(patch, index, balls, around.anchors, 0, worker.walls);
+        around.walls.find_contacts(patch, index, balls, around.anchors, {}, worker.walls);
         if (setup.force_law != nullptr) {
           worker.forces.runner().start(setup, balls, BatchRunner::Mode::replay,
                                        halved(setup.options.dt, balls.halvings), found.deepest_overlap);

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "carom/error.hpp"
+#include "dynamics/step/cell/barostat.hpp"
+#include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/stages.hpp"
 #include "dynamics/step/wall_reactions.hpp"
 #include "geometry/columns.hpp"
@@ -19,17 +21,18 @@ Engine::Engine(Equipment equipment)
              .clock = {setup_.options.dt},
              .pours = {},
              .outlets = {}},
-      walls_(setup_.cell, {setup_.reach, [this](double radius) { return setup_.law->reach(radius); },
-                           [this](double share) {
-                             return setup_.force_law != nullptr ? setup_.force_law->relative_push(share)
-                                                                : share;
-                           },
-                           [this] { return setup_.force_law != nullptr; }}),
+      walls_(setup_.cell, setup_.flatness,
+             {setup_.reach, [this](double radius) { return setup_.law->reach(radius); },
+              [this](double share) {
+                return setup_.force_law != nullptr ? setup_.force_law->relative_push(share) : share;
+              },
+              [this] { return setup_.force_law != nullptr; }}),
       outlets_(setup_.cell),
       integrator_(setup_, setup_.options.dt),
       list_(setup_.options, setup_.cell, setup_.reach, setup_.history_width),
       divider_(setup_) {
   equipment.set_time(0);
+  if (deforms(setup_.options.cell)) state_.cell = first_cell(setup_.options);
   equip(std::move(equipment));
 }
 
@@ -40,6 +43,8 @@ void Engine::take_step(bool is_last) {
   is_within_step_ = true;
   pour();
   settle(true);
+  if (state_.cell && setup_.options.cell.pressure != Vec3{} && state_.steps % kStepsBetweenPressures == 0)
+    hold_pressure(setup_, as_last_found(), *state_.cell);
   for (parts_ = {}; !parts_.is_done();) {
     const std::optional<Halvings> halvings = choose_part();
     if (!halvings) break;
@@ -159,19 +164,35 @@ Travel Engine::move_balls_for_all(Halvings halvings, const std::optional<VerletL
   return drift.velocities;
 }
 
+void Engine::move_cell() {
+  Gradient kick;
+  if (state_.cell && (deforms(setup_.options.cell) || setup_.cell.flows())) {
+    const CellDrift drift = drift_cell(setup_.options.cell, integrator_.dt(), *state_.cell);
+    take_cell();
+    list_.note_strain(drift.strain);
+    kick = drift.kick;
+  }
+  if (state_.cell)
+    integrator_.set_deformation({setup_.cell.origin(), kick, setup_.cell.gradient(), list_.strain()});
+}
+
 Integrator::Drift Engine::move_balls() {
   const parallel::Stage stage("drift", &stats_.integrate_seconds);
   BallStore& balls = state_.balls;
   const bool closes = setup_.collision_law != nullptr && !has_fields();
   const Integrator::Kicks kicks{.before = std::exchange(kick_is_owed_, false) ? 2 : 1,
                                 .after = closes ? 1 : 0};
+  move_cell();
   Integrator::Drift drift = kick_and_drift(setup_, integrator_, kicks, patches(), list_.anchors(), balls);
   for (std::size_t k = 0; k < walls_.responders().size(); ++k) walls_.responder(k).advance(integrator_.dt());
   walls_.set_time(time());
-  const Backstop::Outcome held =
-      backstop_.hold(setup_, walls_, list_.anchors(), balls, state_.averages ? &*state_.averages : nullptr);
-  for (const Detour& ball : backstop_.held()) drift.velocities.add(balls.motion[ball.slot].velocity);
-  drift.add({held.travel, {}, held.trouble});
+  const Trouble held = backstop_.hold(setup_, walls_, balls, state_.averages ? &*state_.averages : nullptr);
+  for (const Detour& ball : backstop_.held())
+    drift.velocities.add(
+        setup_.cell.velocity_in_flow(balls.motion[ball.slot].velocity, balls.sphere[ball.slot].center));
+  for (const Detour& ball : backstop_.held())
+    drift.travel.add(list_.move_to(balls.sphere[ball.slot].center, ball.slot));
+  drift.trouble.add(held);
   if (drift.trouble.runaway) drift.velocities.add(Vec3{});
   trouble_.add(drift.trouble);
   outlets_.take({integrator_.dt(), closes, setup_.options.gravity, drift.travel.farthest(), backstop_.held()},

@@ -92,8 +92,8 @@ class Engine {
   /// After that: patches whose pairs can be given the history that was not in the archive.
   PatchSet& patches_to_restore();
 
-  /// The options before its stages changed them. None if it has no stages.
-  std::optional<WorldOptions> unstaged;
+  /// The options before its stages or its cell changed them. None if it has neither.
+  std::optional<WorldOptions> stated;
   /// What the world was made from, for its checkpoints to record. The engine never looks at it.
   std::any origin;
 
@@ -120,6 +120,7 @@ class Engine {
   void pour();
   Travel move_balls_for_all(Halvings halvings, const std::optional<VerletList::Moves>& foreseen);
   Integrator::Drift move_balls();
+  void move_cell();
   void find_contacts(bool closes);
   void collide(Travel velocities);
   void record();
@@ -148,6 +149,7 @@ class Engine {
   // These are in option_changes.cpp.
   void put_contacts_away();
   void equip(Equipment equipment);
+  void take_cell();
   void take_setup(Equipment equipment);
 
   bool has_fields() const { return surroundings().has_fields(); }

@@ -1,5 +1,6 @@
 #include "dynamics/step/equipment.hpp"
 
+#include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/outlets.hpp"
 #include "options/declared.hpp"
 #include "walls/servo_area.hpp"
@@ -24,7 +25,11 @@ Equipment::Equipment(const WorldOptions& options, std::span<const Wall> earlier,
 void Equipment::set_time(double time) {
   for (walls::MovingWall& wall : walls) wall.set_time(time);
   for (std::size_t number = 0; number < walls.size(); ++number) {
-    if (walls[number].response() != nullptr) walls::servo_area(walls, number, setup.cell);
+    if (walls[number].response() != nullptr) walls::servo_area(walls, number, setup.cell, setup.flatness);
+    if (deforms(setup.options.cell) && walls[number].is_present() &&
+        (walls[number].parts().plane() == nullptr || walls[number].tilts()))
+      throw Error("wall " + std::to_string(number) +
+                  ": in a cell that deforms, walls must be planes that do not tilt");
   }
 }
 

@@ -14,7 +14,7 @@ struct Equipment {
   explicit Equipment(const WorldOptions& options, std::span<const Wall> earlier = {},
                      std::span<const walls::MovingWall> earlier_walls = {});
 
-  /// Throws Error if a servo's area is unclear at this time.
+  /// Throws Error if the walls of this time leave a servo's area unclear, or do not suit the cell.
   void set_time(double time);
 
   Setup setup;

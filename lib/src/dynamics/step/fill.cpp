@@ -21,7 +21,8 @@ struct Amount {
 };
 
 constexpr const char* kFillAdvice =
-    "Balls placed at random fill about 40% of the free space; use a larger region, or pour them";
+    "Balls placed at random fill about 40% of the free space, or 60% of a plane; use a larger region, or "
+    "pour them";
 
 /// Refuses at once what could never fit, unless it is so little that a try can say how much does.
 void check_could_fit(double balls, const Inlet& inlet, std::uint64_t processes, const std::string& name) {
@@ -30,9 +31,11 @@ void check_could_fit(double balls, const Inlet& inlet, std::uint64_t processes, 
   constexpr double kMostPackingOfAlike = 0.55;
   const insertion::SizeDistribution& sizes = inlet.supply.sizes();
   const double limit =
-      sizes.greatest_radius() <= 2 * sizes.least_radius() ? kMostPackingOfAlike : options::kMostPacking;
-  const double share = balls * inlet.supply.mean_volume() / inlet.region.volume();
-  if (std::min(balls, inlet.region.volume() / inlet.supply.mean_volume()) <= kQuickTry) return;
+      sizes.greatest_radius() <= 2 * sizes.least_radius() && !inlet.region.flatness().is_flat()
+          ? kMostPackingOfAlike
+          : options::kMostPacking;
+  const double share = balls * inlet.supply.mean_room() / inlet.region.volume();
+  if (std::min(balls, inlet.region.volume() / inlet.supply.mean_room()) <= kQuickTry) return;
   if (share > limit)
     throw Error(name + ": " + to_text(rounded(balls, 3)) + " balls would take " + to_text(rounded(share, 3)) +
                 " of the region's volume, and the limit for these sizes is " + to_text(limit) + ". " +
@@ -54,14 +57,25 @@ struct Drawn {
   double volume = 0;
 };
 
+/// What an amount is counted in: the volume of the grains, or in a flat scene perhaps their area.
+struct Yardstick {
+  const insertion::GrainSupply& supply;
+  bool is_room;
+
+  double of(std::uint64_t number) const {
+    const double radius = supply[number].sphere.radius;
+    return is_room ? supply.room_of(radius) : ball_mass(radius);
+  }
+  double mean() const { return is_room ? supply.mean_room() : supply.mean_volume(); }
+};
+
 /// As many whole lots as stay within both limits. The processes and their threads each draw some of them.
-Drawn whole_lots(const insertion::GrainSupply& supply, const Drawn& most, const Setup& setup) {
+Drawn whole_lots(const Yardstick& yardstick, const Drawn& most, const Setup& setup) {
   constexpr std::uint64_t kLot = 1 << 14;
   const parallel::Share share = setup.ranks->share();
   Drawn drawn;
   while (true) {
-    const double mean =
-        drawn.count > 0 ? drawn.volume / static_cast<double>(drawn.count) : supply.mean_volume();
+    const double mean = drawn.count > 0 ? drawn.volume / static_cast<double>(drawn.count) : yardstick.mean();
     const double grains =
         std::min(static_cast<double>(most.count - drawn.count), (most.volume - drawn.volume) / mean);
     const auto lots = std::min(static_cast<std::uint64_t>(grains / kLot), (most.count - drawn.count) / kLot);
@@ -70,8 +84,7 @@ Drawn whole_lots(const insertion::GrainSupply& supply, const Drawn& most, const 
     setup.team.for_each(volumes.size(), [&](std::size_t k, std::size_t) {
       const std::uint64_t first = drawn.count + (share.first(lots) + k) * kLot;
       double volume = 0;
-      for (std::uint64_t number = first; number < first + kLot; ++number)
-        volume += ball_mass(supply[number].sphere.radius);
+      for (std::uint64_t number = first; number < first + kLot; ++number) volume += yardstick.of(number);
       volumes[k] = volume;
     });
     for (const double volume : setup.ranks->gathered(std::move(volumes))) {
@@ -86,14 +99,16 @@ Amount amount_of(const Fill& fill, const Inlet& inlet, const Setup& setup, const
                         : fill.packing_fraction ? *fill.packing_fraction * inlet.region.volume()
                                                 : HUGE_VAL;
   const std::uint64_t count = fill.count.value_or(~std::uint64_t{0});
-  const double room = options::kMostPacking * inlet.region.volume();
-  check_could_fit(fill.count ? static_cast<double>(count) : volume / inlet.supply.mean_volume(), inlet,
+  const Yardstick yardstick{inlet.supply, !fill.mass};
+  const double room =
+      options::kMostPacking * inlet.region.volume() * (yardstick.mean() / inlet.supply.mean_room());
+  check_could_fit(fill.count ? static_cast<double>(count) : volume / yardstick.mean(), inlet,
                   setup.ranks->share().of, name);
 
-  const Drawn in_lots = whole_lots(inlet.supply, {count, std::min(volume, room)}, setup);
+  const Drawn in_lots = whole_lots(yardstick, {count, std::min(volume, room)}, setup);
   Amount amount{in_lots.count};
   for (double drawn = in_lots.volume;; ++amount.count) {
-    const double its_volume = ball_mass(inlet.supply[amount.count].sphere.radius);
+    const double its_volume = yardstick.of(amount.count);
     amount.is_complete = amount.count == count || drawn + 0.5 * its_volume > volume;
     if (amount.is_complete || drawn > room) return amount;
     drawn += its_volume;
@@ -122,7 +137,7 @@ std::vector<Id> fill(const Fill& fill, Engine& engine, const std::string& name, 
         fill.count ? std::to_string(*fill.count) : (is_complete ? "" : "more than ") + std::to_string(count);
     throw Error(name + ": only " + std::to_string(fitted) + " of " + asked + " balls fitted. " + kFillAdvice);
   }
-  Balls own = inlet.supply.as_balls(placed);
+  Balls own = inlet.supply.as_balls(placed, world.setup.cell);
   for (const Grain& grain : placed) own.id.push_back(world.state.next_id + grain.number);
   return engine.add_share(own, world.state.next_id, id_after(world.state.next_id, count));
 }

@@ -33,7 +33,7 @@ Travel travel_to(const Vec3Rows& centers, std::span<const Slot> slots, const Ver
   return parallel::merge_blocks(slots.size(), kBallGrain, team, [&](std::size_t begin, std::size_t end) {
     Travel travel;
     for (std::size_t row = begin; row < end; ++row) {
-      if (slots[row] < list.patches().end()) travel.add(centers[row] - list.anchors()[slots[row]]);
+      if (slots[row] < list.patches().end()) travel.add(list.move_to(centers[row], slots[row]));
     }
     return travel;
   });
@@ -128,6 +128,7 @@ void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
   rows.check_each([&](std::size_t row, Slot) {
     check_of_ball("center", ids[row], centers[row]);
     setup_.cell.check_center(row, centers[row]);
+    check_flat(setup_, ids[row], {.center = centers[row]});
   });
   const Travel travel = travel_to(centers, rows.slots(), list_, setup_.team);
   note_change();
@@ -168,8 +169,10 @@ void Engine::set_rate(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Ro
   check_row_count(ids, rates, is_spin ? "spins" : "velocities");
   BallStore& balls = state_.balls;
   const HostRows rows(ids, balls, slot_index_, setup_.team);
-  rows.check_each(
-      [&](std::size_t row, Slot) { check_of_ball(is_spin ? "spin" : "velocity", ids[row], rates[row]); });
+  rows.check_each([&](std::size_t row, Slot) {
+    check_of_ball(is_spin ? "spin" : "velocity", ids[row], rates[row]);
+    check_flat(setup_, ids[row], is_spin ? Ball{.spin = rates[row]} : Ball{.velocity = rates[row]});
+  });
   divider_.note_change();
   if (!balls.fresh.empty() || has_fields()) {
     note_change();
@@ -215,6 +218,7 @@ void Engine::set_coupling(Coupling coupling) {
 void Engine::replace_state(WorldState state, std::vector<walls::MovingWall> walls) {
   note_sizes(state.balls);
   state_ = std::move(state);
+  take_cell();
   walls_.replace(std::move(walls), state_.time());
   list_.discard();
   slot_index_ = {};

@@ -35,9 +35,9 @@ Grains seeded(Grains grains, std::uint64_t turn) {
   return grains;
 }
 
-double volume_of(std::span<const Grain> grains) {
+double room_of(std::span<const Grain> grains, const insertion::GrainSupply& supply) {
   double volume = 0;
-  for (const Grain& grain : grains) volume += ball_mass(grain.sphere.radius);
+  for (const Grain& grain : grains) volume += supply.room_of(grain.sphere.radius);
   return volume;
 }
 
@@ -67,12 +67,12 @@ bool is_past_batch_limit(const Pour& pour, const WorldOptions& options) {
 
 Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t turn, const Setup& setup,
              const std::string& name)
-    : region(given_region, name), supply(seeded(grains, turn), name) {
+    : region(given_region, name, setup.flatness), supply(seeded(grains, turn), name, setup.flatness) {
   try {
     for (const double radius : {supply.sizes().least_radius(), supply.sizes().greatest_radius()}) {
-      const std::array<Grain, 2> sample{
-          {{0, {region.bounds().min, radius}}, {1, {region.bounds().max, radius}}}};
-      check_admissible(NewBalls(supply.as_balls(sample)), setup);
+      const std::array<Grain, 2> sample{{{0, {setup.flatness.in_plane(region.bounds().min), radius}},
+                                         {1, {setup.flatness.in_plane(region.bounds().max), radius}}}};
+      check_admissible(NewBalls(supply.as_balls(sample, setup.cell)), setup);
     }
   } catch (const Error& error) {
     throw Error(name + ": its balls would be refused: " + error.what());
@@ -142,7 +142,7 @@ Balls PourSource::next_batch(PourState& progress, const Snapshot& world) const {
   for (const std::uint64_t number : progress.waiting) waiting.push_back(inlet_.supply[number]);
   draw(due_by(time_at(world.state.clock, world.state.steps + steps_between_)), progress, waiting);
   if (waiting.empty()) return {};
-  Balls batch = inlet_.supply.as_balls(place_in_order(waiting, world));
+  Balls batch = inlet_.supply.as_balls(place_in_order(waiting, world), world.setup.cell);
   progress.waiting.clear();
   for (const Grain& grain : waiting) progress.waiting.push_back(grain.number);
   progress.poured.balls += batch.size();
@@ -177,12 +177,13 @@ PourSource::Due PourSource::due_by(double time) const {
 }
 
 void PourSource::draw(const Due& due, PourState& progress, std::vector<Grain>& waiting) const {
-  for (double volume = volume_of(waiting); volume <= options::kMostPacking * inlet_.region.volume();) {
+  for (double volume = room_of(waiting, inlet_.supply);
+       volume <= options::kMostPacking * inlet_.region.volume();) {
     const Grain grain = inlet_.supply[progress.drawn.balls];
     const double mass = inlet_.supply.mass_of(grain.sphere.radius);
     if (!due.exceeds(progress.drawn, mass)) return;
     waiting.push_back(grain);
-    volume += ball_mass(grain.sphere.radius);
+    volume += inlet_.supply.room_of(grain.sphere.radius);
     ++progress.drawn.balls;
     progress.drawn.mass += mass;
   }
@@ -210,8 +211,8 @@ std::vector<Grain> PourSource::place_in_order(std::vector<Grain>& waiting, const
       return placed;
     }
     offered.assign(1, waiting.front());
-    double room = kShareToRetry * volume_of(placed) - volume_of(offered);
-    for (std::size_t k = 1; (room -= ball_mass(waiting[k].sphere.radius)) > 0; ++k)
+    double room = kShareToRetry * room_of(placed, inlet_.supply) - room_of(offered, inlet_.supply);
+    for (std::size_t k = 1; (room -= inlet_.supply.room_of(waiting[k].sphere.radius)) > 0; ++k)
       offered.push_back(waiting[k]);
   }
 }

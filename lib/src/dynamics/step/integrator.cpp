@@ -22,8 +22,9 @@ using namespace simd::HWY_NAMESPACE;
 struct Switches {
   Integrator::Kicks kicks;
   bool has_loads;
-  /// External forces or torques, or balls that may have no inertia.
+  /// External forces or torques, balls that may have no inertia, or a plane to stay in.
   bool has_extras;
+  bool deforms = false;
 
   friend constexpr bool operator==(const Switches&, const Switches&) = default;
 };
@@ -33,7 +34,8 @@ Switches switches_for(const Integrator::Constants& constants, Integrator::Kicks 
   const bool has_loads = !balls.load_terms.empty();
   return {kicks, has_loads,
           !balls.external_force.empty() || !balls.external_torque.empty() ||
-              (has_loads && constants.may_have_points)};
+              (has_loads && constants.may_have_points) || constants.flatness.is_flat(),
+          constants.deformation.has_value()};
 }
 
 /// What half a kick adds to a ball's velocity and spin. The fourth lanes are 0, so that a whole row can be
@@ -46,6 +48,8 @@ class HalfKicks {
 
   HWY_INLINE HalfKicks(const Integrator::Constants& constants, const BallStore& balls)
       : of_gravity_(Quad::of(constants.of_gravity)),
+        along_(Quad::of(constants.flatness.in_plane({1, 1, 1}))),
+        about_(Quad::of(constants.flatness.about_normal({1, 1, 1}))),
         half_step_(0.5 * constants.dt),
         spheres_(balls.sphere.data()),
         loads_(balls.load.data()),
@@ -75,17 +79,35 @@ class HalfKicks {
     if (forces_ != nullptr) change.velocity = change.velocity + Quad::load(forces_[slot]) * per(mass);
     if (torques_ != nullptr && torques_[slot] != Vec3{})
       change.spin = change.spin + Quad::load(torques_[slot]) * per_moment();
-    return change;
+    return {change.velocity * along_, change.spin * about_};
   }
 
  private:
-  Quad of_gravity_;
+  Quad of_gravity_, along_, about_;
   double half_step_;
   const Sphere* spheres_;
   const Load* loads_;
   const std::uint32_t* terms_;
   const Vec3* forces_;
   const Vec3* torques_;
+};
+
+/// A Gradient, for offsets from an origin.
+class Field {
+ public:
+  HWY_INLINE Field(const Gradient& gradient, Vec3 origin)
+      : x_(Quad::of(gradient.columns[0])),
+        y_(Quad::of(gradient.columns[1])),
+        z_(Quad::of(gradient.columns[2])),
+        origin_(origin) {}
+
+  HWY_INLINE Quad at(const Vec3& point) const {
+    return (x_ * (point.x - origin_.x) + y_ * (point.y - origin_.y)) + z_ * (point.z - origin_.z);
+  }
+
+ private:
+  Quad x_, y_, z_;
+  Vec3 origin_;
 };
 
 HWY_INLINE Quad kicked(const Quad& rate, const Quad& half_kick, int halves) {
@@ -98,7 +120,8 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
   const auto [before, after] = switches.kicks;
   HalfKicks half_kicks(constants, balls);
   // Kicks of nothing have been given once already, and would change no bit. In a gas that saves most writes.
-  const bool may_coast = before == 2 && !switches.has_extras && constants.of_gravity == Vec3{};
+  const bool may_coast =
+      before == 2 && !switches.has_extras && !switches.deforms && constants.of_gravity == Vec3{};
   const bool may_spin = switches.has_loads || !balls.external_torque.empty();
   Quad farthest = Quad::of(constants.farthest, kLargestLength);
   Sphere* const spheres = balls.sphere.data();
@@ -110,6 +133,11 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
   Quad fastest = high;
   double top_square = 0;
   Trouble trouble;
+  const Integrator::Deformation cell = constants.deformation.value_or(Integrator::Deformation{});
+  const bool flow_changes = switches.deforms && cell.kick != Gradient{};
+  const Field flow_kick(cell.kick, cell.origin);
+  const Field flow(cell.flow, cell.origin);
+  const Field strain(cell.strain, cell.origin);
 
   for (std::size_t slot = slots.begin, end = slots.end; slot < end; ++slot) {
     Motion& motion = motions[slot];
@@ -121,22 +149,25 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
         if (may_spin)
           kicked(Quad::load_four(&motion.spin.x), half_turn, before + after).store_four(&motion.spin.x);
         velocity = kicked(velocity, half_kick, before);
+        if (flow_changes) velocity = velocity + flow_kick.at(spheres[slot].center);
         kicked(velocity, half_kick, after).store_four(&motion.velocity.x);
       }
       velocity = velocity.without_fourth();
-      slowest = slowest.least(velocity);
-      fastest = fastest.greatest(velocity);
-      // Hard balls move far enough in a step for the corners of that box to matter.
-      if (!switches.has_loads) top_square = std::max(top_square, (velocity * velocity).rough_sum());
       if (Quad next = sphere + velocity * dt; HWY_LIKELY(next.is_within(farthest))) {
         (sphere = next).store_four(&spheres[slot].center.x);
       } else {
         motion.velocity = {};
         trouble.add({.runaway = balls.id[slot]});
       }
+      if (switches.deforms) velocity = velocity - flow.at(spheres[slot].center);
+      slowest = slowest.least(velocity);
+      fastest = fastest.greatest(velocity);
+      // Hard balls move far enough in a step for the corners of that box to matter.
+      if (!switches.has_loads) top_square = std::max(top_square, (velocity * velocity).rough_sum());
     }
     // Even a frozen ball may have been moved, by the host.
     Quad moved = (sphere - Quad::load_four(&anchors[slot].x)).without_fourth();
+    if (switches.deforms) moved = moved - strain.at(anchors[slot]);
     low = low.least(moved);
     high = high.greatest(moved);
     farthest_squared = std::max(farthest_squared, (moved * moved).rough_sum());
@@ -152,7 +183,9 @@ Integrator::Drift drift_slots(const Integrator::Constants& constants, Integrator
   constexpr Switches kBetweenSteps{{2, 0}, true, false};
   constexpr Switches kFirstStep{{1, 0}, true, false};
   constexpr Switches kHardBalls{{1, 1}, false, false};
+  constexpr Switches kInFlow{{2, 0}, true, false, true};
   const Switches switches = switches_for(constants, kicks, balls);
+  if (switches == kInFlow) return drift_as(kInFlow, constants, slots, anchors, balls);
   if (switches == kBetweenSteps) return drift_as(kBetweenSteps, constants, slots, anchors, balls);
   if (switches == kFirstStep) return drift_as(kFirstStep, constants, slots, anchors, balls);
   if (switches == kHardBalls) return drift_as(kHardBalls, constants, slots, anchors, balls);
@@ -184,7 +217,11 @@ namespace carom::dynamics {
 
 // Adding zero turns -0 into 0, so that a kick of nothing has one effect on the bits.
 Integrator::Integrator(const Setup& setup, double dt)
-    : constants_{dt, (0.5 * dt) * setup.options.gravity + Vec3{}, {}, setup.collision_law != nullptr} {
+    : constants_{dt,
+                 (0.5 * dt) * setup.options.gravity + Vec3{},
+                 {},
+                 setup.collision_law != nullptr,
+                 setup.flatness} {
   for (std::size_t axis = 0; axis < 3; ++axis)
     constants_.farthest[axis] = std::min(setup.cell.farthest(axis), kLargestLength);
 }

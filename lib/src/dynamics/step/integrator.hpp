@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include "dynamics/step/setup.hpp"
 #include "dynamics/step/trouble.hpp"
 #include "geometry/problem.hpp"
@@ -34,7 +35,18 @@ class Integrator {
     }
   };
 
+  /// What a cell that deforms does to a ball, by its offset from the origin.
+  struct Deformation {
+    Vec3 origin;
+    /// To its velocity as it drifts.
+    Gradient kick;
+    /// After the drift. Velocities count from the flow, and travel from an anchor that has followed the
+    /// strain.
+    Gradient flow, strain;
+  };
+
   Integrator(const Setup& setup, double dt);
+  void set_deformation(const Deformation& deformation) { constants_.deformation = deformation; }
   double dt() const { return constants_.dt; }
 
   Drift drift(Kicks kicks, RowRange slots, const Vec3* anchors, BallStore& balls) const;
@@ -46,6 +58,8 @@ class Integrator {
     Vec3 of_gravity;
     Vec3 farthest;
     bool may_have_points;
+    Flatness flatness;
+    std::optional<Deformation> deformation{};
   };
 
  private:

@@ -51,6 +51,7 @@ void Engine::rebuild(bool keeps_pairs) {
   // Until it ends, balls may be on their way between processes.
   const bool was_within_step = std::exchange(is_within_step_, true);
   list_.dissolve(keeps_pairs, state_.balls, state_.archive, *setup_.ranks, setup_.team);
+  if (state_.cell) list_.set_domain(state_.cell->domain, *setup_.ranks);
   list_.rebuild(state_.balls, state_.archive, *setup_.ranks, setup_.team);
   is_within_step_ = was_within_step;
   find_near_walls_and_outlets(0);

@@ -3,6 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "dynamics/step/admission.hpp"
+#include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/engine.hpp"
 #include "options/declared.hpp"
 #include "parallel/arrays.hpp"
@@ -16,14 +18,6 @@ bool is_among(const std::string& name, std::initializer_list<std::string_view> n
 }
 
 void check_may_change(const WorldOptions& before, const WorldOptions& next) {
-  const auto refuse = [](const std::string& name) {
-    throw Error(name + " cannot change once a world is made");
-  };
-  for (const std::string& name : options::differences(before, next)) {
-    if (is_among(name, {"domain", "record_events"})) refuse(name);
-  }
-  if (std::tie(before.skin, before.method, before.threads) != std::tie(next.skin, next.method, next.threads))
-    refuse("skin, method and threads");
   if (next.walls.size() < before.walls.size() || next.pours.size() < before.pours.size() ||
       next.outlets.size() < before.outlets.size() || next.bonds.size() < before.bonds.size())
     throw Error(
@@ -55,9 +49,9 @@ std::vector<bool> start_new_motions(const WorldOptions& before, double now, Worl
 void check_balls_under(const Setup& setup, const BallStore& balls) {
   setup.team.for_each_block(balls.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t slot = begin; slot < end; ++slot) {
-      if (balls.is_vacant(slot)) continue;
-      setup.materials.number_of(balls.type[slot], "ball", balls.id[slot]);
-      setup.law->check_ball(balls.id[slot], balls.sphere[slot].radius, balls.motion[slot].mass);
+      if (!balls.is_vacant(slot))
+        checked_material(setup, balls.id[slot], balls.type[slot], balls.sphere[slot].radius,
+                         balls.motion[slot]);
     }
   });
 }
@@ -110,16 +104,17 @@ void Engine::set_options(WorldOptions next) {
   }
   equipment.set_time(time());
   const auto moves_no_contact = [](const std::string& name) {
-    return is_among(name, {"dt", "gravity", "fluid", "damping", "pours", "stages"});
+    return is_among(name, {"dt", "gravity", "fluid", "damping", "pours", "stages", "cell"});
   };
   const bool keeps_list = before.custom_law == next.custom_law &&
                           equipment.setup.ambient.empty() == setup_.ambient.empty() &&
                           std::ranges::all_of(options::differences(before, next), moves_no_contact);
+  if (!keeps_list || deforms(next.cell) != deforms(before.cell))
+    check_balls_under(equipment.setup, state_.balls);
   if (keeps_list) {
     equipment.setup.reach = setup_.reach;
     return take_setup(std::move(equipment));
   }
-  check_balls_under(equipment.setup, state_.balls);
   put_contacts_away();
   convert_history(*setup_.law, *equipment.setup.law, 0, state_.archive.pairs);
   convert_history(*setup_.law, *equipment.setup.law, ContactArchive::kWallNumbers, state_.archive.walls);
@@ -155,10 +150,18 @@ void Engine::equip(Equipment equipment) {
   note_sizes(state_.balls);
 }
 
+void Engine::take_cell() {
+  if (state_.cell) setup_.cell = PeriodicCell(setup_.options.domain = state_.cell->domain);
+  setup_.cell.set_flow(state_.cell ? flow_of(*state_.cell) : Gradient{});
+}
+
 void Engine::take_setup(Equipment equipment) {
   equipment.setup.ranks = std::move(setup_.ranks);
   equipment.setup.team = setup_.team;
   setup_ = std::move(equipment.setup);
+  if (!state_.cell && deforms(setup_.options.cell)) state_.cell = {setup_.options.domain};
+  if (state_.cell) state_.cell->domain = setup_.options.domain;
+  take_cell();
   sources_ = std::move(equipment.sources);
   state_.clock = continued(state_.clock, state_.steps, setup_.options.dt);
   state_.pours.resize(sources_.size());

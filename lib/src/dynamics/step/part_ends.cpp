@@ -31,7 +31,7 @@ std::optional<Halvings> Engine::choose_part() {
 /// If the latest news bounds the coming drift, the processes need not compare their moves after it.
 std::optional<VerletList::Moves> Engine::foresee_moves() const {
   const bool shifts = setup_.collision_law != nullptr && setup_.collision_law->may_shift_centers();
-  if (!divider_.foreseen_drift() || shifts || news_.needs_backstop || !walls_.are_steady())
+  if (!divider_.foreseen_drift() || shifts || news_.needs_backstop || !walls_.are_steady() || state_.cell)
     return std::nullopt;
   return list_.moves_after(*divider_.foreseen_drift(), news_.next_wall_travel);
 }

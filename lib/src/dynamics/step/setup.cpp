@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "carom/error.hpp"
+#include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/division/step_rule.hpp"
 #include "geometry/limits.hpp"
 
@@ -13,6 +14,12 @@ WorldOptions checked(const WorldOptions& options) {
   if (options.dt == 0 || !is_length(options.dt))
     throw Error("dt is " + to_text(options.dt) + "; it must be positive and at most 1e150");
   check_vector("gravity", options.gravity);
+  check_cell_motion(options);
+  const PeriodicCell cell(options.domain);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (dot(cell.edge(axis), Flatness(options.flat).normal()) != 0)
+      throw Error("a flat scene can repeat only along its plane; give a period of 0 across it");
+  }
   return options;
 }
 
@@ -31,6 +38,7 @@ Setup::Setup(const WorldOptions& given)
     : options(checked(given)),
       team(given.threads),
       cell(given.domain),
+      flatness(given.flat),
       materials(given),
       law(law_of(options, materials)),
       force_law(dynamic_cast<const laws::ForceLaw*>(law.get())),

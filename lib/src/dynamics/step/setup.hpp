@@ -3,12 +3,13 @@
 #include <memory>
 
 #include "carom/world_options.hpp"
+#include "geometry/flatness.hpp"
 #include "laws/ambient.hpp"
 #include "laws/beams.hpp"
 
 namespace carom::dynamics {
 
-/// What a world's options come to. No stage of a step changes it.
+/// What a world's options come to. A step changes only the cell, if that deforms.
 struct Setup {
   /// Throws Error for an option out of range.
   explicit Setup(const WorldOptions& given);
@@ -21,6 +22,7 @@ struct Setup {
   WorldOptions options;
   parallel::Team team;
   PeriodicCell cell;
+  Flatness flatness;
   laws::Materials materials;
   std::unique_ptr<laws::ContactLaw> law;
   /// One of these two is `law`, and the other is null.

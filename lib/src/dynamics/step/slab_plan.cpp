@@ -29,7 +29,8 @@ std::uint64_t slab_count(const Inlet& inlet, std::uint64_t grains, std::uint64_t
 SlabPlan::SlabPlan(const Inlet& inlet, std::uint64_t count, std::uint64_t usual_in_slab,
                    const Snapshot& world)
     : inlet_(inlet), world_(world) {
-  const std::uint64_t slabs = count > usual_in_slab ? slab_count(inlet, count, usual_in_slab) : 1;
+  const std::uint64_t slabs =
+      count > usual_in_slab && !world.setup.flatness.is_flat() ? slab_count(inlet, count, usual_in_slab) : 1;
   double passed = 0;
   for (std::uint64_t k = 0, next = 0; k < slabs; ++k) {
     const insertion::RegionShape shape = inlet.region.slab(k, slabs);

@@ -87,7 +87,7 @@ void load_free_walls(const Setup& setup, const ContactSet& contacts, Walls& wall
       wall.set_state(state);
     }
     wall.bear(sums[k].value(wall.response()->turns()), setup.options.gravity,
-              walls::servo_area(walls.all(), walls.responders()[k], setup.cell));
+              walls::servo_area(walls.all(), walls.responders()[k], setup.cell, setup.flatness));
   }
 }
 

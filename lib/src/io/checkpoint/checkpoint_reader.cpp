@@ -121,7 +121,7 @@ WorldOptions CheckpointReader::options_with(int threads, std::shared_ptr<const C
 }
 
 WorldOptions CheckpointReader::present_options() const {
-  return dynamics::options_after(summary_.state.stages.starts, summary_.options);
+  return dynamics::options_in(summary_.state, summary_.options);
 }
 
 Balls CheckpointReader::read_balls(std::uint64_t first, std::uint64_t count) const {
@@ -235,7 +235,7 @@ void CheckpointReader::restore_all_but_pairs(World& world, const State& summary,
   dynamics::Decomposition& ranks = *engine.setup().ranks;
   const parallel::Share share = ranks.share();
   naming_file(name_, [&] {
-    dynamics::skip_to(summary.stages.starts, engine);
+    dynamics::skip_to(summary, engine);
     dynamics::Restorer restorer(summary, engine, share.size(balls_));
     const auto add = [&](dynamics::StatePiece piece) {
       if (adapt) adapt(piece);

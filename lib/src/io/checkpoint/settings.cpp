@@ -33,6 +33,13 @@ inline constexpr auto kDeclared<WallState> =
     declare("WallState", "", field("move", &WallState::move), field("velocity", &WallState::velocity),
             field("spin", &WallState::spin), field("max_speed", &WallState::max_speed));
 template <>
+inline constexpr auto kDeclared<Cell> =
+    declare("Cell", "", field("a", &Cell::a), field("b", &Cell::b), field("c", &Cell::c));
+template <>
+inline constexpr auto kDeclared<CellState> =
+    declare("CellState", "", field("domain", &CellState::domain), field("velocity", &CellState::velocity),
+            field("held_rate", &CellState::held_rate), field("lasting_rate", &CellState::lasting_rate));
+template <>
 inline constexpr auto kDeclared<StageStart> =
     declare("StageStart", "", field("step", &StageStart::step), field("time", &StageStart::time));
 template <>
@@ -41,13 +48,13 @@ inline constexpr auto kDeclared<StageProgress> = declare(
     field("is_met", &StageProgress::is_met), field("calm_looks", &StageProgress::calm_looks),
     field("peak_energy", &StageProgress::peak_energy), field("wall_origin", &StageProgress::wall_origin));
 template <>
-inline constexpr auto kDeclared<State> =
-    declare("State", "", field("pours", &State::pours), field("outlets", &State::outlets),
-            field("steps", &State::steps), field("next_id", &State::next_id),
-            field("remainder", &State::remainder), field("load_sums", &State::load_sums),
-            field("deepest_overlap", &State::deepest_overlap), field("clock", &State::clock),
-            field("halvings", &State::halvings), field("started_bonds", &State::started_bonds),
-            field("breaks", &State::breaks), field("walls", &State::walls), field("stages", &State::stages));
+inline constexpr auto kDeclared<State> = declare(
+    "State", "", field("pours", &State::pours), field("outlets", &State::outlets),
+    field("steps", &State::steps), field("next_id", &State::next_id), field("remainder", &State::remainder),
+    field("load_sums", &State::load_sums), field("deepest_overlap", &State::deepest_overlap),
+    field("clock", &State::clock), field("halvings", &State::halvings),
+    field("started_bonds", &State::started_bonds), field("breaks", &State::breaks),
+    field("walls", &State::walls), field("stages", &State::stages), field("cell", &State::cell));
 template <>
 inline constexpr auto kDeclared<io::SceneRecord> = declare(
     "SceneRecord", "", field("walls", &io::SceneRecord::walls), field("pours", &io::SceneRecord::pours),
@@ -180,7 +187,7 @@ void read_settings(const std::string& text, WorldOptions& options, State& summar
   settings.contains("scene") ? from_json(settings.at("scene"), record)
                              : void(record = SceneRecord::of(options));
   const auto fits = [](const auto& list, const auto& other) { return list.size() == other.size(); };
-  const WorldOptions present = dynamics::options_after(summary.stages.starts, options);
+  const WorldOptions present = dynamics::options_in(summary, options);
   if (!fits(record.walls, options.walls) || !fits(record.pours, options.pours) ||
       !fits(summary.pours, present.pours) || !fits(summary.outlets, present.outlets))
     throw Error("the file is damaged: its lists of equipment differ in length");

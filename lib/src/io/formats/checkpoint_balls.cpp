@@ -8,7 +8,7 @@ namespace carom::io {
 Shapes read_checkpoint_balls(InputFile& file, const Reading& reading) {
   const CheckpointReader checkpoint(file.name());
   const State& state = checkpoint.summary().state;
-  const Domain& domain = checkpoint.summary().options.domain;
+  const Domain domain = checkpoint.present_options().domain;
   BallFile frame{.balls = checkpoint.all_balls(),
                  .domain = domain,
                  .step = state.steps,

@@ -71,8 +71,13 @@ Continuation::Continuation(const StatedScene& scene, const Checkpoint& saved, co
       record(SceneRecord::of(scene.options)),
       now_(dynamics::time_at(saved.state.clock, saved.state.steps)) {
   // The cell may have come from the file of balls, which a later scene need not name.
-  if (!scene.has_ball_file && !scene.states_periods && saved_record.balls_digest != 0)
+  if (!scene.has_ball_file && !scene.states_periods && (saved_record.balls_digest != 0 || summary.cell))
     options.domain = saved.options.domain;
+  if (options.domain != saved.options.domain && summary.cell) {
+    summary.cell.reset();
+    notes.emplace_back(
+        "the scene states another periodic cell than the run began with, which replaces the deformed one");
+  }
   WorldOptions before = saved.options;
   std::tie(before.dt, before.record_events) = std::pair(options.dt, options.record_events);
   if (!same(before.walls, options.walls)) before.walls = saved_record.walls;

@@ -36,6 +36,7 @@ KeyDirectory all_keys() {
                          {"[[bonds]]", keys_of<Bonds>()},
                          {"[fluid]", keys_of<Fluid>()},
                          {"[damping]", keys_of<Damping>()},
+                         {"[cell]", keys_of<CellMotion>()},
                          {"[[stage]]", stage_keys()}};
   options::for_each_kind<Law>([&]<class Kind>(const Kind&) {
     directory.emplace_back(fmt::format("[contact] with law = \"{}\"", options::kDeclared<Kind>.tag),
@@ -139,12 +140,13 @@ StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share
   const KeyDirectory directory = all_keys();
   const SceneTable file = SceneTable::open(path, directory);
   file.allow_only({"balls", "world", "contact", "material", "material_pair", "bonds", "fluid", "damping",
-                   "wall", "fill", "pour", "outlet", "stage"});
+                   "wall", "fill", "pour", "outlet", "stage", "cell"});
   const SceneTable world = file.table("world");
   const SceneTable balls = file.table("balls");
   StatedScene scene{{.files = {path}}, balls.has("file"), world.has("periodic")};
   read_world(world, scene);
   read_laws(file, scene.options);
+  scene.options.cell = read_struct<CellMotion>(file.table("cell"));
   const BallDefaults defaults = read_ball_defaults(balls);
   scene.frozen_types = defaults.frozen_types;
   for (const SceneTable& fill : file.tables("fill")) scene.fills.push_back(read_fill(fill, defaults));

@@ -9,8 +9,8 @@ namespace carom::io {
 namespace {
 
 Names tables_of_stage() {
-  return {"until", "contact", "fluid", "damping", "material", "material_pair",
-          "wall",  "fill",    "bonds", "pour",    "outlet"};
+  return {"until",         "contact", "fluid", "damping", "cell", "material",
+          "material_pair", "wall",    "fill",  "bonds",   "pour", "outlet"};
 }
 
 Condition read_until(const SceneTable& stage) {
@@ -49,6 +49,7 @@ void read_stages(const SceneTable& file, const BallDefaults& defaults, Scene& sc
     Stage stage = read_struct<Stage>(table, {}, tables_of_stage());
     if (!table.has("until") && !table.has("steps")) table.one_of({"duration", "steps", "until"});
     if (table.has("until")) stage.until = read_until(table);
+    if (table.has("cell")) stage.cell = read_struct<CellMotion>(table.table("cell"));
     read_constants(table, present, stage);
     for (const SceneTable& wall : table.tables("wall"))
       stage.walls.push_back(gives_shape(wall) ? read_wall(wall, scene.files) : read_struct<Wall>(wall));

@@ -19,7 +19,8 @@ Need Encounters::of_pair(const Mover& a, const Mover& b, Vec3 offset) const {
   const Motion& of_b = b.motion;
   const double radii = a.sphere.radius + b.sphere.radius;
   if (a.id == b.id || !(radii > 0) || (of_a.frozen != 0 && of_b.frozen != 0)) return {};
-  const Vec3 velocity = of_b.velocity - of_a.velocity;
+  Vec3 velocity = of_b.velocity - of_a.velocity;
+  if (setup_.cell.flows()) velocity += setup_.cell.gradient()(offset - (b.sphere.center - a.sphere.center));
   const double acceleration = (a.push + b.push) + (of_a.frozen != of_b.frozen ? gravity_ : 0);
   // The law's reach may be slow to work out, and cannot matter to balls that touch.
   const double across = setup_.reach > 0 && dot(offset, offset) >= radii * radii

@@ -3,9 +3,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "dynamics/step/cell/deformation.hpp"
 #include "geometry/shape_math.hpp"
 
 namespace carom::dynamics {
+namespace {
+
+bool strains_too_much(const Setup& setup, Halvings halvings) {
+  return !setup.cell.is_open() &&
+         std::max(setup.cell.gradient().size(), wanted_flow(setup.options.cell).size()) *
+                 halved(setup.options.dt, halvings) >
+             kMostStrain;
+}
+
+}  // namespace
 
 StepDivider::StepDivider(const Setup& setup) : gravity_(length(setup.options.gravity)) {
   for (std::size_t wall = 0; wall < setup.options.walls.size(); ++wall)
@@ -66,6 +77,7 @@ std::optional<double> StepDivider::suspect_mass(const Outlook& world, const Boun
                                                 const StepRule& rule, Halvings halvings) const {
   // Up to this turn in a step, the speed of a wall at a ball that meets it grows by less than a quarter.
   constexpr double kMostTurn = 1.0 / 16;
+  if (strains_too_much(world.setup, halvings)) return HUGE_VAL;
   if (census_.most_radius() == 0) return std::nullopt;
   const double length = halved(world.setup.options.dt, halvings);
   const BallPace& balls = bounds.balls;
@@ -73,6 +85,8 @@ std::optional<double> StepDivider::suspect_mass(const Outlook& world, const Boun
                   2 * balls.push + (census_.has_frozen() ? gravity_ : 0),
                   0,
                   {}};
+  worst.speed +=
+      speed_by_flow(world.setup.cell, 2 * census_.most_radius() + world.setup.reach, worst.travel(length));
   if (!world.walls.all().empty() || !world.outlets.empty()) {
     const auto [wall_speed, spin, needs_list] = bounds.walls;
     Encounter of_wall{balls.velocities.farthest() + bounds.slack + wall_speed, balls.push + gravity_, 0, {}};
@@ -117,7 +131,7 @@ Need StepDivider::search(const Outlook& world, const StepRule& rule, Halvings fe
   for (;; halvings = std::max(halvings, in_cell.halvings + 2) - 2) {
     if (const auto mass = suspect_mass(world, bounds_for(world, halvings), rule, halvings)) {
       const Encounters encounters(world.setup, world.walls, world.time, rule, halvings);
-      const Survey::Reach reach = survey_.reach(world, encounters, measured_);
+      const Survey::Reach reach = survey_.reach(world, encounters, measured_, census_.most_radius());
       const bool is_spent = reach.between_balls > world.list.room_between_balls() ||
                             (reach.to_walls > 0 && reach.to_walls > world.list.room_to_walls());
       // Without room, processes would have to send each other all their balls.
@@ -137,7 +151,9 @@ Need StepDivider::search(const Outlook& world, const StepRule& rule, Halvings fe
 
 /// In a periodic cell nothing may move by more than a quarter of its width, or images would be missed.
 Halvings StepDivider::fewest_in_cell(const Outlook& world) const {
-  if (world.setup.cell.is_open() || !measured_.has_size) return 0;
+  Halvings halvings = 0;
+  while (halvings <= StepParts::kMostHalvings && strains_too_much(world.setup, halvings)) ++halvings;
+  if (world.setup.cell.is_open() || !measured_.has_size) return halvings;
   const auto is_thin = [](const walls::MovingWall& wall) { return wall.parts().plane() == nullptr; };
   const bool has_obstacles = !world.outlets.empty() || std::ranges::any_of(world.walls.all(), is_thin);
   const Encounter fastest{
@@ -145,7 +161,6 @@ Halvings StepDivider::fewest_in_cell(const Outlook& world) const {
       measured_.push + (has_obstacles || measured_.has_frozen ? gravity_ : 0),
       0,
       {}};
-  Halvings halvings = 0;
   while (halvings <= StepParts::kMostHalvings &&
          !(fastest.travel(halved(world.setup.options.dt, halvings)) <= 0.25 * world.setup.cell.least_width()))
     ++halvings;

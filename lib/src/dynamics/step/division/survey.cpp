@@ -28,12 +28,13 @@ BallPace Survey::measure(const Outlook& world) {
           const double push = force == Vec3{} ? 0 : length(force) / motion.mass;
           pushes_[slot] = std::bit_cast<std::uint64_t>(push);
           if (balls.is_vacant(slot)) continue;
-          found.velocities.add(motion.velocity);
+          const Vec3 velocity = world.setup.cell.velocity_in_flow(motion.velocity, balls.sphere[slot].center);
+          found.velocities.add(velocity);
           found.push = std::max(found.push, push);
           if (!balls.external_force.empty() && motion.frozen == 0 && balls.external_force[slot] != Vec3{})
             found.external_push =
                 std::max(found.external_push, sum_of_sizes(balls.external_force[slot]) / motion.mass);
-          found.add_speed(dot(motion.velocity, motion.velocity), balls.id[slot]);
+          found.add_speed(dot(velocity, velocity), balls.id[slot]);
           found.has_frozen = found.has_frozen || motion.frozen != 0;
           found.has_size = found.has_size || balls.sphere[slot].radius > 0;
           least_mass = std::min(least_mass, motion.mass);
@@ -47,7 +48,8 @@ BallPace Survey::measure(const Outlook& world) {
 
 void Survey::share(Decomposition& ranks) { ranks.refresh_ghost_numbers(pushes_); }
 
-Survey::Reach Survey::reach(const Outlook& world, const Encounters& encounters, const BallPace& pace) const {
+Survey::Reach Survey::reach(const Outlook& world, const Encounters& encounters, const BallPace& pace,
+                            double most_radius) const {
   const double length = encounters.longest();
   const double gravity = carom::length(world.setup.options.gravity);
   const Encounter pair{pace.velocities.approach(), 2 * pace.push + (pace.has_frozen ? gravity : 0), 0, {}};
@@ -64,7 +66,10 @@ Survey::Reach Survey::reach(const Outlook& world, const Encounters& encounters, 
           return found;
         })));
   }
-  return {kRoomForRounding * reach.between_balls, kRoomForRounding * reach.to_walls};
+  const double by_flow =
+      length * speed_by_flow(world.setup.cell, 2 * most_radius + world.setup.reach + world.list.skin(),
+                             reach.between_balls);
+  return {kRoomForRounding * reach.between_balls + by_flow, kRoomForRounding * reach.to_walls, by_flow};
 }
 
 Need Survey::need(const Outlook& world, const Encounters& encounters, const BallPace& pace, Reach reach,
@@ -87,7 +92,7 @@ Need Survey::need(const Outlook& world, const Encounters& encounters, const Ball
           found.add(encounters.with_outlets(mover(world.balls, slot), world.outlets));
         return found;
       });
-  if (!lists_pairs) need.add(of_swept_pairs(world, encounters, pace));
+  if (!lists_pairs) need.add(of_swept_pairs(world, encounters, pace, reach.by_flow));
   return world.setup.ranks->merged(need);
 }
 
@@ -125,17 +130,21 @@ Need Survey::of_listed_pairs(const Outlook& world, const Encounters& encounters,
 }
 
 /// The ghosts hold all that a slow ball can meet of other slow ones. Fast balls are sent to all processes.
-Need Survey::of_swept_pairs(const Outlook& world, const Encounters& encounters, const BallPace& pace) {
+Need Survey::of_swept_pairs(const Outlook& world, const Encounters& encounters, const BallPace& pace,
+                            double by_flow) {
   const BallStore& balls = world.balls;
   const parallel::Team& team = world.setup.team;
   const double length = encounters.longest();
+  const auto velocity_of = [&](const Encounters::Mover& ball) {
+    return world.setup.cell.velocity_in_flow(ball.motion.velocity, ball.sphere.center);
+  };
   std::vector<Encounters::Mover> fast;
   if (!world.setup.ranks->is_alone()) {
-    const double room = 0.5 * world.list.room_between_balls() / kRoomForRounding;
+    const double room = 0.5 * (world.list.room_between_balls() - by_flow) / kRoomForRounding;
     fast = world.setup.ranks->gathered(parallel::collect<Encounters::Mover>(
         balls.size(), kBallGrain, team, [&](std::size_t slot, std::vector<Encounters::Mover>& found) {
           const Encounters::Mover ball = mover(balls, slot);
-          const Vec3 velocity = ball.motion.velocity - pace.velocities.nearest_to_rest();
+          const Vec3 velocity = velocity_of(ball) - pace.velocities.nearest_to_rest();
           if (carom::length(velocity) * length + encounters.swerve(ball) >= room) found.push_back(ball);
         }));
   }
@@ -149,13 +158,14 @@ Need Survey::of_swept_pairs(const Outlook& world, const Encounters& encounters, 
       const Encounters::Mover ball = mover_at(row);
       const double radius =
           ball.sphere.radius +
-          std::min(kRoomForRounding * (encounters.swerve(ball) + 0.5 * world.setup.reach), kLargestLength);
+          std::min(kRoomForRounding * (encounters.swerve(ball) + 0.5 * (world.setup.reach + by_flow)),
+                   kLargestLength);
       swept[row] = {{ball.sphere.center, radius},
-                    nearest_point(grown({}, kLargestLength), length * ball.motion.velocity)};
+                    nearest_point(grown({}, kLargestLength), length * velocity_of(ball))};
     }
   });
   const WorldOptions& options = world.setup.options;
-  if (!search_)
+  if (std::exchange(searched_domain_, options.domain) != options.domain || !search_)
     search_ =
         std::make_unique<SweptSearch>(SearchOptions{.domain = options.domain, .threads = options.threads});
   parallel::PerWorker<Need> needs(team);

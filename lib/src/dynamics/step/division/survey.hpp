@@ -21,7 +21,16 @@ struct Outlook {
   double deepest_overlap;
 };
 
-/// How fast balls move, and how fast that changes apart from gravity.
+/// A part is so short that the cell strains by at most this in it.
+inline constexpr double kMostStrain = 1.0 / 64;
+
+/// What the cell's flow can add to the speed of two balls that are at most `across` apart where they meet,
+/// and that have so much `travel` of their own in a part.
+inline double speed_by_flow(const PeriodicCell& cell, double across, double travel) {
+  return cell.flows() ? 1.1 * cell.gradient().size() * (across + travel) : 0;
+}
+
+/// How fast balls move in the flow, and how fast that changes apart from gravity.
 struct BallPace {
   Travel velocities{};
   double push = 0;
@@ -63,13 +72,16 @@ class Survey {
   struct Reach {
     double between_balls = 0;
     double to_walls = 0;
+    /// The share of the first that the cell's flow has.
+    double by_flow = 0;
 
     void add(const Reach& other) {
       between_balls = std::max(between_balls, other.between_balls);
       to_walls = std::max(to_walls, other.to_walls);
     }
   };
-  Reach reach(const Outlook& world, const Encounters& encounters, const BallPace& pace) const;
+  Reach reach(const Outlook& world, const Encounters& encounters, const BallPace& pace,
+              double most_radius) const;
 
   /// Of all processes. Patches with no ball of at most `suspect_mass` may be passed over.
   Need need(const Outlook& world, const Encounters& encounters, const BallPace& pace, Reach reach,
@@ -84,7 +96,8 @@ class Survey {
                 double reach) const;
   Need of_listed_pairs(const Outlook& world, const Encounters& encounters, const Patch& patch, double reach,
                        std::size_t worker);
-  Need of_swept_pairs(const Outlook& world, const Encounters& encounters, const BallPace& pace);
+  Need of_swept_pairs(const Outlook& world, const Encounters& encounters, const BallPace& pace,
+                      double by_flow);
   void find_walls_in_reach(const Outlook& world, const Encounters& encounters);
 
   /// By slot, as bits, since those can be sent to other processes.
@@ -94,6 +107,7 @@ class Survey {
   parallel::PerWorker<parallel::Buffer<std::uint64_t>> in_reach_;
   // These are made only if a ball outruns the list.
   std::unique_ptr<SweptSearch> search_;
+  Domain searched_domain_;
   std::unique_ptr<walls::WallFinder> wall_finder_;
 };
 

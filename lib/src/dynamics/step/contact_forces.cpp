@@ -1,4 +1,4 @@
-#include "dynamics/observe/contact_forces.hpp"
+#include "dynamics/step/contact_forces.hpp"
 
 #include "dynamics/state/step_parts.hpp"
 #include "dynamics/step/batch_runner.hpp"
