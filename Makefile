@@ -46,7 +46,8 @@ bench: build-packages peers-packages
 
 figures: build-packages peers-packages figures-packages
 	$(call configure,release)
-	cmake --build --preset release --target bin/carom bin/carom-mpi carom_benchmarks carom_python mechanics_tests
+	cmake --build --preset release --target bin/carom bin/carom-mpi carom_benchmarks carom_python \
+	  mechanics_tests experiments_tests
 	/usr/bin/python3 -B benchmarks/figures/draw.py build/release docs $(ARGS)
 
 # Without ARGS, sixty searches of a million balls.

@@ -9,9 +9,11 @@
 namespace carom::benchmarks {
 namespace {
 
+constexpr double kDt = 2e-4;
+constexpr Hertz kGrains{.kn = 2e5, .kt = 2.4e5, .gamma_n = 50, .gamma_t = 25, .friction = 0.5};
+
 Flow scattered(const Bed& bed) {
-  Flow flow{{.dt = 2e-4, .law = Hertz{.kn = 2e5, .kt = 2.4e5, .gamma_n = 50, .gamma_t = 25, .friction = 0.5}},
-            {}};
+  Flow flow{{.dt = kDt, .law = kGrains}, {}};
   Balls& balls = flow.balls;
   double volume = 0;
   for (std::size_t row = 0; row < bed.balls; ++row) {
@@ -61,6 +63,24 @@ Flow relaxed(const Bed& bed) {
     for (std::vector<double>* column : {&balls.wx, &balls.wy, &balls.wz}) column->push_back(0);
   }
   return flow;
+}
+
+Flow clump_bed() {
+  constexpr std::uint64_t kClumps = 30'000;
+  constexpr double kLoose = 0.15;
+  constexpr double kPressed = 0.58;
+  constexpr double kPressingTime = 30;
+  const double side = portable::cbrt(3 * kClumps * ball_mass(0.5) / kLoose);
+  const double rate = portable::log(kLoose / kPressed) / (3 * kPressingTime);
+  World world({.dt = 0.02,
+               .law = Hooke{.kn = 50, .gamma_n = 5},
+               .stages = {{.duration = kPressingTime, .cell = CellMotion{.strain_rate = {rate, rate, rate}}},
+                          {.duration = kPressingTime / 3, .cell = CellMotion{}}},
+               .domain = {.period = {side, side, side}}});
+  const std::vector<Sphere> triangle{{{0, 0, 0}, 0.5}, {{1, 0, 0}, 0.5}, {{0.5, std::sqrt(0.75), 0}, 0.5}};
+  world.fill({.region = Box{{}, {side, side, side}}, .grains = {.clump = triangle}, .count = kClumps});
+  world.run();
+  return {{.dt = kDt, .law = kGrains, .domain = world.options().domain}, world.balls()};
 }
 
 Flow powder() {

@@ -27,4 +27,7 @@ Flow relaxed(const Bed& bed);
 /// The dense bed as a powder: JKR, with sliding, rolling and twisting friction.
 Flow powder();
 
+/// 30,000 clumps of three balls that touch in a triangle, pressed to a solid fraction of 0.58.
+Flow clump_bed();
+
 }  // namespace carom::benchmarks

@@ -34,10 +34,14 @@ Lammps::Lammps(const Balls& balls, const Domain& domain) {
   data.print("\nAtoms\n\n");
   const PeriodicCell cell(domain);
   for (std::size_t row = 0; row < balls.size(); ++row) {
-    const Vec3 center = cell.inside_cell({balls.x[row], balls.y[row], balls.z[row]});
+    // It must find the balls of a clump side by side.
+    const Vec3 given = BallView(balls).center(row);
+    const Vec3 center = balls.clump.empty() ? cell.inside_cell(given) : given;
     const int type = !balls.frozen.empty() && balls.frozen[row] != 0 ? 2 : 1;
     data.print("{} {} {} 1 {} {} {}\n", row + 1, type, 2 * balls.radius[row], center.x, center.y, center.z);
   }
+  if (!balls.clump.empty()) data.print("\nMolecules\n\n");
+  for (std::size_t row = 0; row < balls.clump.size(); ++row) data.print("{} {}\n", row + 1, balls.clump[row]);
   if (balls.vx.empty()) return;
   data.print("\nVelocities\n\n");
   for (std::size_t row = 0; row < balls.size(); ++row) {
@@ -102,6 +106,8 @@ std::string pair_style(const WorldOptions& options) {
 /// As LAMMPS's own chute benchmark has them. A flow without a floor is spared them.
 std::string fixes(const Flow& flow) {
   const Vec3 gravity = flow.options.gravity;
+  if (!flow.balls.clump.empty())
+    return "neigh_modify exclude molecule/intra all\nfix 1 all rigid/small molecule\n";
   if (flow.balls.frozen.empty()) return "fix 1 all nve/sphere\n";
   return fmt::format(
       "group floor type 2\ngroup free subtract all floor\nneigh_modify exclude group floor floor\n"
@@ -114,14 +120,17 @@ std::string fixes(const Flow& flow) {
 // `reduce/multi` halves the ghosts of unequal grains, and needs Newton's third law across ranks.
 std::string flow_commands(const Flow& flow, std::int64_t steps, double skin) {
   const std::string list = list_style(flow.balls, skin);
+  const char* reading =
+      flow.balls.clump.empty()
+          ? "read_data balls.data"
+          : "fix mol all property/atom mol ghost yes\nread_data balls.data fix mol NULL Molecules";
+  const char* energy = flow.balls.clump.empty() ? "ke" : "ke/rigid 1";
   return fmt::format(
-      "newton {}\ncomm_modify vel yes\nprocessors * * 1\nread_data balls.data\n{}{}neigh_modify every 1 "
-      "delay 0\n"
-      "timestep {}\n{}compute energy all ke\nthermo_style custom step c_energy\nthermo_modify norm no\nrun "
-      "{}\n"
-      "print \"energy: $(c_energy:%.17g)\"\n",
-      list.find("multi") == std::string::npos ? "off" : "on", pair_style(flow.options), list, flow.options.dt,
-      fixes(flow), steps);
+      "newton {}\ncomm_modify vel yes\nprocessors * * 1\n{}\n{}{}neigh_modify every 1 delay 0\n"
+      "timestep {}\n{}compute energy all {}\nthermo_style custom step c_energy\nthermo_modify norm no\n"
+      "run {}\nprint \"energy: $(c_energy:%.17g)\"\n",
+      list.find("multi") == std::string::npos ? "off" : "on", reading, pair_style(flow.options), list,
+      flow.options.dt, fixes(flow), energy, steps);
 }
 
 double number_after(const std::string& log, const std::string& label) {

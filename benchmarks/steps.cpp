@@ -94,6 +94,40 @@ void hopper(benchmark::State& state) {
   state.counters["carom_ms"] = 1e3 * best;
 }
 
+/// A dense flow after a strain of 1, which leaves its cell upright. It goes on, beside a copy whose cell
+/// stands still and whose grains keep their motion about the flow.
+void shear(benchmark::State& state) {
+  constexpr int kSteps = 250;
+  Flow flow = relaxed({32'000, 0.58, 0.05});
+  World sheared(flow.options);
+  sheared.add(flow.balls);
+  flow.options.cell.shear_rate.xy = 1;
+  sheared.set_options(flow.options);
+  sheared.advance(1);
+  const State start = sheared.state();
+  double with_shear = HUGE_VAL;
+  double without = HUGE_VAL;
+  const auto seconds_under = [&](const CellMotion& motion) {
+    World world(flow.options);
+    world.restore(start);
+    WorldOptions options = world.options();
+    options.cell = motion;
+    world.set_options(options);
+    world.step(1);
+    parallel::Stopwatch stopwatch;
+    world.step(kSteps);
+    return stopwatch.lap();
+  };
+  for ([[maybe_unused]] const auto iteration : state) {
+    without = std::min(without, seconds_under({}));
+    with_shear = std::min(with_shear, seconds_under(flow.options.cell));
+    state.SetIterationTime(with_shear);
+  }
+  state.counters["carom_ms"] = 1e3 * with_shear;
+  state.counters["baseline_ms"] = 1e3 * without;
+  state.counters["ratio"] = without / with_shear;
+}
+
 /// The example of a user's law, beside the cheapest built-in one. Both are a spring along the normal.
 void custom_law(benchmark::State& state) {
   constexpr double kStiffness = 1e4;
@@ -116,7 +150,8 @@ void register_steps() {
                               {"small", [] { return relaxed(kSmallBed); }, 10'000, {0.03, 0.1}, 1e-3},
                               {"graded", [] { return relaxed(kGradedBed); }, 500, {0.1, 0.2}, 1e-6},
                               {"gas", [] { return relaxed(kGas); }, 500, {0.6, 0.9}},
-                              {"powder", powder, 500, {0.05, 0.1}, 0.25}};
+                              {"powder", powder, 500, {0.05, 0.1}, 0.25},
+                              {"clumps", clump_bed, 500, {0.1, 0.2}, 0.1}};
   if (std::filesystem::exists(kChute)) {
     regimes.push_back({"chute", chute, 1000, {0.1, 0.05}});
   } else {
@@ -129,6 +164,7 @@ void register_steps() {
         ->UseManualTime();
   }
   benchmark::RegisterBenchmark("steps/hopper", hopper)->Iterations(kTurns)->UseManualTime();
+  benchmark::RegisterBenchmark("shear/dense", shear)->Iterations(8)->UseManualTime();
   benchmark::RegisterBenchmark("custom_law/elastic_plastic", custom_law)->Iterations(8)->UseManualTime();
 }
 

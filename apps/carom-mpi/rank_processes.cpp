@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "geometry/columns.hpp"
 #include "mpi/shared_world.hpp"
@@ -29,14 +30,15 @@ void RankProcesses::write_checkpoint(const std::string& path, const World& world
 }
 
 Balls RankProcesses::balls_of(const World& world) {
-  const Balls own = world.balls();
+  Balls own = world.balls();
+  if (ranks_.any(!own.clump.empty())) own.clump.resize(own.size());
   const std::vector<Id> ids = ranks_.to_first<Id>(own.id);
   parallel::KeySort sorter;
   const auto order = sorter.order(ids.size(), [&](std::size_t k) { return ids[k]; }, parallel::Team());
   Balls all;
   for_each_member([&](const char*, auto member) {
-    const auto by_rank = ranks_.to_first(std::span(own.*member));
-    for (const std::size_t k : order) (all.*member).push_back(by_rank[k]);
+    const auto by_rank = ranks_.to_first(std::span(std::as_const(own).*member));
+    for (const std::size_t k : by_rank.empty() ? order.first(0) : order) (all.*member).push_back(by_rank[k]);
   });
   return all;
 }

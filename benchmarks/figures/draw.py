@@ -53,9 +53,8 @@ def main() -> None:
         elif part == "validation":
             with tempfile.TemporaryDirectory() as scratch:
                 studies = validation.studies(Command(program, Path(scratch)))
-                for name, suites in single_contacts.TABLES.items():
-                    tests = program.with_name("mechanics_tests")
-                    errors = single_contacts.measure(tests, Path(scratch), suites)
+                for name, (tests, suites) in single_contacts.TABLES.items():
+                    errors = single_contacts.measure(program.with_name(tests), Path(scratch), suites)
                     rewrite(arguments.docs / "validation.md", name, errors)
             save(validation.draw(studies), arguments.docs / "figures/validation.svg")
             for name, study in studies.items():

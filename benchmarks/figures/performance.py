@@ -122,6 +122,12 @@ def custom_law(suite: Suite) -> str:
         for run in suite.runs("custom_law", "^custom_law", "avx2")))
 
 
+def shear(suite: Suite) -> str:
+    return table(["250 steps", "sheared ms", "still ms", "times as long"], (
+        [scene_of(run), ms(run["carom_ms"]), ms(run["baseline_ms"]), f"{1 / run['ratio']:.2f}"]
+        for run in suite.runs("shear", "^shear", "avx2")))
+
+
 def hosts(suite: Suite) -> str:
     return table(["regime", "the host", "plain step ms", "hosted step ms", "times as long"], (
         [*run["name"].split("/")[1:3], ms(run["plain_ms"]), ms(run["hosted_ms"]), f"{run['ratio']:.2f}"]
@@ -224,8 +230,8 @@ def python(suite: Suite) -> str:
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
     for function in [nanoflann, lists, lammps, awkward, costs, memory, threads, projection, boxes, steps,
-                     custom_law, hosts, hard_bed, swept, equipment, walls, reading, octree, queries, bvh,
-                     bvh_mesh, bvh_threads, bvh_scenes, python]
+                     shear, custom_law, hosts, hard_bed, swept, equipment, walls, reading, octree, queries,
+                     bvh, bvh_mesh, bvh_threads, bvh_scenes, python]
 }
 
 

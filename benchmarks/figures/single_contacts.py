@@ -28,4 +28,6 @@ def sentence_of(name: str) -> str:
     return re.sub("jkr", "JKR", re.sub("(?<!^)(?=[A-Z])", " ", name).capitalize(), flags=re.IGNORECASE)
 
 
-TABLES = {"single_contacts": ["ChungAndOoi"], "further_terms": ["Sticking", "BondedChain", "InAFluid"]}
+TABLES = {"single_contacts": ("mechanics_tests", ["ChungAndOoi"]),
+          "further_terms": ("mechanics_tests", ["Sticking", "BondedChain", "InAFluid"]),
+          "experiments": ("experiments_tests", ["ScriptedWall", "FreeWall", "Clumps", "DeformingCell"])}

@@ -16,6 +16,8 @@ void for_each_plain_member(State& state, const Arrays& array, const Numbers& num
   array("half_steps", state.half_steps);
   array("breaks", state.breaks);
   array("walls", state.walls);
+  array("clumps", state.clumps);
+  array("clump_offsets", state.clump_offsets);
   number("started_bonds", state.started_bonds);
   number("steps", state.steps);
   number("next_id", state.next_id);

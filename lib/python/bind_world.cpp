@@ -117,6 +117,7 @@ void bind_world(py::module_& module) {
       .def("stats", stats_of)
       .def("warnings", &World::warnings, WithoutGil())
       .def("balls", [](const World& world) { return columns_of(without_gil([&] { return world.balls(); })); })
+      .def("clumps", block_from<&World::clumps>)
       .def("measure", measure_in)
       .def("contact_count", &World::contact_count, WithoutGil())
       .def("take_events", block_from<&World::take_events>)

@@ -57,6 +57,10 @@ class Coverage(unittest.TestCase):
                       "[[pour]]", "[[material_pair]]", "[[bonds]]", "[fluid]", "[damping]",
                       "[[fill]]\ncount = 1\nbox = {min = [0, 0, 0], max = [1, 1, 1]}\n[fill.radius]",
                       "[[wall]]\n[wall.cone]",
+                      *(f"[[wall]]\npoint = [0, 0, 0]\nnormal = [0, 0, 1]\n{part}"
+                        for part in ["[wall.servo]", "[wall.oscillation]", "[[wall.poses]]"]),
+                      "[cell]", "[cell.shear_rate]", "[[stage]]",
+                      "[[stage]]\n[stage.until]",
                       *(f"[contact]\nlaw = '{law}'" for law in ["impulse", "hooke"])]:
             errors = subprocess.run([os.environ["CAROM"], "run", "/dev/stdin"],
                                     input=table + "\nunheard_of = 1",

@@ -6,6 +6,7 @@
 
 #include "../../apps/examples/elastic_plastic.hpp"
 #include "carom/generate.hpp"
+#include "dynamics/every_experiment.hpp"
 #include "dynamics/every_term.hpp"
 #include "equipment/plant.hpp"
 #include "io/reading.hpp"
@@ -36,6 +37,25 @@ TEST(Checkpoint, GoesOnToTheSameBitsAndEventsUnderEveryLaw) {
     EXPECT_EQ(resumed.mean_wall_loads()[1].torque, unbroken.mean_wall_loads()[1].torque);
     EXPECT_EQ(resumed.deepest_overlap(), unbroken.deepest_overlap());
     EXPECT_EQ(resumed.take_events(), unbroken.take_events());
+  }
+}
+
+TEST(Checkpoint, GoesOnToTheSameBitsWithinAndBetweenTheStagesOfEveryExperiment) {
+  const ScratchFolder folder;
+  for (const WorldOptions& options : every_experiment()) {
+    World unbroken(options);
+    World broken(options);
+    unbroken.run();
+    while (broken.run_stage(65) > 0) {
+      io::write_checkpoint(folder.path("run.h5"), broken);
+      broken = resumed_from(folder.path("run.h5"));
+    }
+    EXPECT_EQ(broken.digest(), unbroken.digest());
+    const io::Checkpoint whole = io::read_checkpoint(folder.path("run.h5"));
+    World restored(whole.options);
+    restored.restore(whole.state);
+    for (World* world : {&unbroken, &restored}) world->step(5);
+    EXPECT_EQ(restored.digest(), unbroken.digest());
   }
 }
 

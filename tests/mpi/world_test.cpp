@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "../../apps/examples/elastic_plastic.hpp"
+#include "dynamics/every_experiment.hpp"
 #include "dynamics/every_term.hpp"
 #include "equipment/plant.hpp"
 #include "error_message.hpp"
@@ -79,6 +80,18 @@ TEST(MpiWorld, HasTheBitsOfOneProcessWithCohesionBondsAndDrag) {
     expect_the_same(shared, alone);
     EXPECT_EQ(shared.bond_count(), alone.bond_count());
     EXPECT_EQ(shared.measure().elastic_energy, alone.measure().elastic_energy);
+  }
+}
+
+TEST(MpiWorld, HasTheBitsOfOneProcessInEveryExperiment) {
+  for (const WorldOptions& options : every_experiment()) {
+    if (std::holds_alternative<Impulse>(options.law) && rank_count() != 2) continue;
+    World alone(options);
+    mpi::World shared(MPI_COMM_WORLD, options);
+    alone.run();
+    shared.run();
+    expect_the_same(shared, alone);
+    EXPECT_EQ(shared.wall_poses(), alone.wall_poses());
   }
 }
 

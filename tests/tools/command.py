@@ -42,6 +42,53 @@ radius = 0.35
 box = { min = [-99, -99, -99], max = [99, 99, -0.5] }
 """
 
+PRESS = """
+[world]
+dt = 1e-3
+gravity = [0, 0, -10]
+periodic = [12, 8, 0]
+[contact]
+law = "hooke"
+kn = 5e3
+kt = 1.5e3
+gamma_n = 20
+friction = 0.5
+[[wall]]
+name = "floor"
+point = [0, 0, 0]
+normal = [0, 0, 1]
+[[fill]]
+box = { min = [0, 0, 0], max = [12, 8, 2] }
+count = 60
+radius = { min = 0.3, max = 0.45 }
+clump = [[0, 0, 0, 1], [1.2, 0, 0, 0.8], [0, 1.5, 0, 0.6]]
+[[stage]]
+name = "pour"
+steps = 600
+[[stage.pour]]
+box = { min = [0, 0, 2], max = [12, 8, 3] }
+rate = 200
+count = 50
+radius = 0.35
+[[stage]]
+name = "press"
+until = { measure = "wall_force", wall = "lid", above = 20 }
+[[stage.wall]]
+name = "lid"
+point = [0, 0, 3.5]
+normal = [0, 0, -1]
+mass = 10
+free = "z"
+[[stage]]
+name = "shear"
+duration = 0.2
+dt = 5e-4
+cell.shear_rate.xy = 0.5
+[[stage.wall]]
+name = "floor"
+oscillation = { amplitude = [0, 0, 0.02], frequency = 5 }
+"""
+
 
 class CommandTest(unittest.TestCase):
     def setUp(self):

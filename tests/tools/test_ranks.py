@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from command import CAROM, HOPPER, CommandTest
+from command import CAROM, HOPPER, PRESS, CommandTest
 
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "mpi_yield_when_idle", "1", "-n"]
 
@@ -47,6 +47,14 @@ class Ranks(CommandTest):
         for ending in endings:
             many, one = ((self.folder / f"{stem}.{ending}").read_bytes() for stem in ["many", "one"])
             self.assertTrue(many == one, ending)
+
+    def test_stages_with_clumps_resume_on_other_ranks(self):
+        self.write("press.toml", PRESS)
+        alone = self.report("run press.toml -o one.dump --log one.csv")
+        self.shared(2, "run press.toml --steps 700 --checkpoint c.h5 --log many.csv")
+        result = self.shared(3, "run --resume c.h5 --checkpoint c.h5 -o many.dump --log many.csv")
+        self.assertEqual([result["digest"], result["stages"]], [alone["digest"], alone["stages"]])
+        self.assert_same_files("dump", "csv")
 
     def test_a_chute_has_one_digest_on_any_number_of_ranks(self):
         i, j, k = np.indices((20, 10, 12)).reshape(3, -1)

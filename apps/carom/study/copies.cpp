@@ -4,6 +4,7 @@
 #include <array>
 
 #include "carom/error.hpp"
+#include "geometry/flatness.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/periodic_cell.hpp"
 
@@ -36,6 +37,8 @@ Balls side_by_side(const Balls& balls, int copies, std::size_t axis, Domain& dom
     }
     append(&Balls::radius, &Balls::vx, &Balls::vy, &Balls::vz, &Balls::wx, &Balls::wy, &Balls::wz,
            &Balls::mass, &Balls::type, &Balls::frozen);
+    const std::uint64_t earlier_clumps = row.clump.empty() ? 0 : std::ranges::max(row.clump);
+    for (const std::uint64_t clump : balls.clump) row.clump.push_back(clump > 0 ? earlier_clumps + clump : 0);
   }
   return row;
 }
@@ -44,6 +47,9 @@ std::size_t free_axis(const WorldOptions& options) {
   const std::string refusal = "--weak needs copies that can stand side by side, and ";
   if (!options.pours.empty()) throw Error(refusal + "this scene has a pour");
   if (!options.outlets.empty()) throw Error(refusal + "this scene has an outlet");
+  if (!options.stages.empty()) throw Error(refusal + "this scene has stages");
+  if (std::ranges::any_of(options.walls, [](const Wall& wall) { return wall.mass || wall.servo; }))
+    throw Error(refusal + "a wall of this scene responds to the balls");
   const auto is_no_still_plane = [](const Wall& wall) {
     return !std::holds_alternative<Plane>(wall.shape) || wall.spin != Vec3{};
   };
@@ -54,7 +60,7 @@ std::size_t free_axis(const WorldOptions& options) {
     const auto lies_along = [=](const Wall& wall) {
       return dot(std::get<Plane>(wall.shape).normal, along) == 0;
     };
-    if (std::ranges::all_of(options.walls, lies_along)) return axis;
+    if (axis != Flatness(options.flat).axis() && std::ranges::all_of(options.walls, lies_along)) return axis;
   }
   throw Error(refusal + "a wall stands across each axis; make one of them periodic");
 }

@@ -45,6 +45,10 @@ Shot::Shot(io::BallFile frame, const SearchOptions& search, std::vector<walls::P
       step(frame.step),
       time(frame.time.value_or(0)),
       walls(std::move(placed)) {
+  if (!balls.clump.empty())
+    std::erase_if(pairs, [&](Pair pair) {
+      return balls.clump[pair.i] != 0 && balls.clump[pair.i] == balls.clump[pair.j];
+    });
   wrap_into_cell(balls, search.domain);
   auto& [speeds, radii, contacts] = values;
   for (auto* column : {&balls.vx, &balls.vy, &balls.vz, &contacts}) column->resize(balls.size());

@@ -24,6 +24,8 @@ struct Balls {
   std::vector<double> mass{};            ///< Default: the ball's volume, as if its density were 1.
   std::vector<std::uint32_t> type{};     ///< Default: 1.
   std::vector<std::uint8_t> frozen{};    ///< Not 0 for a ball that never moves. Default: 0.
+  /// Balls that share a positive number move as one rigid body. Each has the mass that it would have alone.
+  std::vector<std::uint64_t> clump{};
 
   std::size_t size() const { return radius.size(); }
   operator BallView() const& { return {x, y, z, radius}; }

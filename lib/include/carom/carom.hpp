@@ -11,6 +11,7 @@
 #include "carom/box_view.hpp"
 #include "carom/bvh.hpp"
 #include "carom/cell_motion.hpp"
+#include "carom/clump.hpp"
 #include "carom/column.hpp"
 #include "carom/contact_key.hpp"
 #include "carom/contacts.hpp"

@@ -49,6 +49,9 @@ struct Grains {
   std::uint64_t seed = kOwnSeed;
   /// Whether they stay where they appear.
   bool frozen = false;
+  /// Makes each grain a clump of this shape, turned at random. Its size is the radius of a ball of equal
+  /// volume, and without `sizes` it is as given. Counts and rates are then of clumps.
+  std::vector<Sphere> clump{};
 };
 
 /// Balls that appear all at once. Give one of the three amounts.
@@ -79,12 +82,13 @@ struct Pour {
   std::optional<double> interval{};
 };
 
-/// Removes each free ball whose center is in the region at the end of a step.
+/// Removes each free ball whose center is in the region at the end of a step, and each clump whose center of
+/// mass is.
 struct Outlet {
   Region region{};
 };
 
-/// What has come from a pour, or gone into an outlet.
+/// What has come from a pour, or gone into an outlet. A clump counts as one ball.
 struct Tally {
   std::uint64_t balls = 0;
   double mass = 0;

@@ -16,11 +16,11 @@ struct Measures {
   double gravitational_energy = 0;  ///< Zero at the origin, and net of buoyancy.
   double elastic_energy = 0;        ///< In contacts and bonds. Cohesion lowers it.
   Vec3 momentum{};
-  /// The mean number of balls that a free ball touches.
+  /// The mean number of balls that a free ball or clump touches.
   double coordination_number = 0;
   /// The volume that the next two are shares of. All three are 0 where the balls fill no clear volume.
   double volume = 0;
-  /// Overlaps count twice.
+  /// Overlaps count twice, but for those within a clump.
   double packing_fraction = 0;
   /// From contact forces and from motion about the mean. Compression is positive.
   std::array<Vec3, 3> stress{};

@@ -7,6 +7,7 @@
 
 #include "carom/balls.hpp"
 #include "carom/bonds.hpp"
+#include "carom/clump.hpp"
 #include "carom/contact_key.hpp"
 #include "carom/domain.hpp"
 #include "carom/flow.hpp"
@@ -94,6 +95,12 @@ struct CellState {
   Vec3 lasting_rate{};
 };
 
+struct ClumpState {
+  Clump clump{};
+  /// Of its balls. If they no longer fit it, the clump is made anew from them.
+  std::uint64_t digest = 0;
+};
+
 struct StageStart {
   std::uint64_t step = 0;
   double time = 0;
@@ -154,6 +161,10 @@ struct State {
   StageProgress stages{};
   /// None if the cell is that of the options.
   std::optional<CellState> cell{};
+  /// Ascending by number. One that is missing here is made anew from its balls.
+  std::vector<ClumpState> clumps{};
+  /// For each ball, if there are clumps: where it is from its clump's center, along the principal axes.
+  std::vector<Vec3> clump_offsets{};
 };
 
 }  // namespace carom

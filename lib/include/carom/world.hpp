@@ -64,13 +64,15 @@ class CAROM_API World {
   /// all fit, adds none and throws an Error that says how many did.
   std::vector<Id> fill(const Fill& fill);
 
-  /// Throws Error, and removes none, for an unknown id.
+  /// A ball of a clump takes the whole with it. Throws Error, and removes none, for an unknown id.
   void remove(std::span<const Id> ids);
   void remove(std::initializer_list<Id> ids) { remove(std::span(ids)); }
   void remove(Id id);
 
   // Each setter throws Error, and sets none, for an unknown id or a number out of range. Of an id that is
-  // repeated, the last row counts. Many balls are set much faster in one call than one by one.
+  // repeated, the last row counts. Many balls are set much faster in one call than one by one. To set a ball
+  // of a clump is to shift the clump, or to set the velocity of its center or its spin. Of several such
+  // balls, the mean counts.
 
   /// Sets the external force on each ball, which acts on its center in every step until it is set again.
   void set_force(std::span<const Id> ids, const Vec3Rows& forces);
@@ -146,8 +148,10 @@ class CAROM_API World {
   /// state's.
   double time() const;
 
-  /// A copy of the balls by ascending id, with every column filled.
+  /// A copy of the balls by ascending id, with every column filled, but `clump` only where there are clumps.
   Balls balls() const;
+  /// By ascending number.
+  std::vector<Clump> clumps() const;
   /// The balls with no copy. Valid until the next call on this world, other than size(), steps() or time().
   WorldView view() const;
   /// A hash of everything in balls().

@@ -21,6 +21,17 @@ struct Motion {
   double mass;
 };
 
+/// A ball's part in a clump. All zero for one that is alone.
+struct Member {
+  std::uint64_t clump;
+  /// Among the balls of its clump, and how many those are.
+  std::uint32_t place, count;
+  /// Its own. Its Motion has that of the whole clump, which is what a contact feels.
+  double mass;
+  /// From the clump's center, along the principal axes.
+  Vec3 offset;
+};
+
 struct WorldColumns {
   const Sphere* sphere = nullptr;
   const Motion* motion = nullptr;
@@ -28,6 +39,8 @@ struct WorldColumns {
   const std::uint32_t* type = nullptr;
   /// Where each row is in those, or null if they have no gaps.
   const std::uint32_t* places = nullptr;
+  /// Null without clumps.
+  const Member* member = nullptr;
 };
 }  // namespace detail
 
@@ -48,7 +61,12 @@ class WorldView {
   double radius(std::size_t row) const { return columns_.sphere[place(row)].radius; }
   const Vec3& velocity(std::size_t row) const { return columns_.motion[place(row)].velocity; }
   const Vec3& spin(std::size_t row) const { return columns_.motion[place(row)].spin; }
-  double mass(std::size_t row) const { return columns_.motion[place(row)].mass; }
+  double mass(std::size_t row) const {
+    return clump(row) != 0 ? columns_.member[place(row)].mass : columns_.motion[place(row)].mass;
+  }
+  std::uint64_t clump(std::size_t row) const {
+    return columns_.member != nullptr ? columns_.member[place(row)].clump : 0;
+  }
   std::uint32_t type(std::size_t row) const { return columns_.type[place(row)]; }
   bool is_frozen(std::size_t row) const { return columns_.motion[place(row)].frozen != 0; }
 

@@ -9,8 +9,9 @@ from . import _core
 from ._arrays import Array, axes, ball_columns, one_each, reals, rows, signed, view, whole, wholes
 
 VECTORS = {"centers": "", "velocities": "v", "spins": "w"}
-SCALARS = {"radii": "radius", "ids": "id", "masses": "mass", "types": "type", "frozen": "frozen"}
-WHOLE_COLUMNS = {"id": np.uint64, "type": np.uint32, "frozen": np.uint8}
+SCALARS = {"radii": "radius", "ids": "id", "masses": "mass", "types": "type", "frozen": "frozen",
+           "clumps": "clump"}
+WHOLE_COLUMNS = {"id": np.uint64, "type": np.uint32, "frozen": np.uint8, "clump": np.uint64}
 
 
 @dataclass(init=False, eq=False, slots=True)
@@ -27,19 +28,22 @@ class Balls:
     masses: NDArray[np.float64] | None
     types: NDArray[np.uint32] | None
     frozen: NDArray[np.uint8] | None
+    clumps: NDArray[np.uint64] | None
+    """Balls that share a positive number move as one."""
 
     def __init__(self, centers: ArrayLike = (), radii: ArrayLike | None = None, *,
                  ids: ArrayLike | None = None, velocities: ArrayLike | None = None,
                  spins: ArrayLike | None = None,
                  masses: ArrayLike | None = None, types: ArrayLike | None = None,
-                 frozen: ArrayLike | None = None) -> None:
+                 frozen: ArrayLike | None = None, clumps: ArrayLike | None = None) -> None:
         if radii is None and np.size(centers) > 0:
             raise TypeError("balls need radii: one number, or one for each")
         *xyz, radius = ball_columns(centers, 0 if radii is None else radii)
         self.centers, self.radii = rows(*xyz), radius.astype(np.float64)
         for name, values in {"velocities": velocities, "spins": spins}.items():
             setattr(self, name, None if values is None else rows(*axes(values, name)))
-        for name, values in {"ids": ids, "masses": masses, "types": types, "frozen": frozen}.items():
+        for name, values in {"ids": ids, "masses": masses, "types": types, "frozen": frozen,
+                             "clumps": clumps}.items():
             setattr(self, name, None if values is None else scalars(values, len(self), name).copy())
         self.ids = None if self.ids is None else signed(self.ids)
 

@@ -159,7 +159,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Sphere:
-    """A round region."""
+    """A round region, or a ball of a clump."""
     center: Vector
     radius: float
 
@@ -279,8 +279,11 @@ class SieveSizes:
 
 @dataclass(frozen=True)
 class Grains:
-    """A seeded supply of balls, with one radius or a distribution. Without a seed it gets its own."""
-    sizes: float | UniformSizes | LogNormalSizes | SieveSizes
+    """A seeded supply of balls, with one radius or a distribution. Without a seed it gets its own.
+
+    With a clump, each grain has that shape. Its size is then the radius of a ball of equal volume.
+    """
+    sizes: float | UniformSizes | LogNormalSizes | SieveSizes = 0
     _: KW_ONLY
     density: float = 1
     type: int = 1
@@ -288,6 +291,7 @@ class Grains:
     velocity_spread: float = 0
     seed: int | None = None
     frozen: bool = False
+    clump: Sequence[Sphere] = ()
 
 
 Region = Box | Sphere | Cylinder | Cone

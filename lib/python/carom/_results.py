@@ -17,6 +17,9 @@ BOND = record(("a", "u8"), ("b", "u8"), ("kind", "u8"), ("rest_length", "f8"), (
 BOND_BREAK = record(("step", "u8"), ("a", "u8"), ("b", "u8"), ("in_shear", "?"))
 POSE_FIELDS = [("position", "f8", 3), ("rotation", "f8", 4)]
 POSE = record(*POSE_FIELDS)
+CLUMP_FIELDS = [("number", "u8"), *POSE_FIELDS, ("velocity", "f8", 3), ("spin", "f8", 3),
+                ("angular_momentum", "f8", 3), ("mass", "f8"), ("volume", "f8"), ("moments", "f8", 3)]
+CLUMP = record(*CLUMP_FIELDS)
 WALL_LOAD = record(("force", "f8", 3), ("torque", "f8", 3))
 TALLY = record(("balls", "u8"), ("mass", "f8"))
 MEASURES = record(

@@ -9,9 +9,9 @@ import numpy as np
 from ._arrays import Array, axes, real, record, rows, view, whole
 from ._balls import Balls, balls_of, columns_of
 from ._core import Error
-from ._results import BOND_BREAK, CONTACT_EVENT, KEY, POSE_FIELDS, TALLY
+from ._results import BOND_BREAK, CLUMP_FIELDS, CONTACT_EVENT, KEY, POSE_FIELDS, TALLY
 
-VECTORS = ["external_forces", "external_torques"]
+VECTORS = ["external_forces", "external_torques", "clump_offsets"]
 RECORDS = {
     "contacts": record(*KEY, *((name, "f8", 3) for name in ["force", "torque_a", "torque_b", "sliding_spring",
                                                             "rolling_spring"]),
@@ -20,6 +20,7 @@ RECORDS = {
                          ("velocity", "f8", 3), ("spin", "f8", 3)),
     "begun": record(*KEY), "events": CONTACT_EVENT, "outlets": TALLY, "breaks": BOND_BREAK,
     "walls": record(*POSE_FIELDS, ("velocity", "f8", 3), ("spin", "f8", 3), ("max_speed", "f8")),
+    "clumps": record(*CLUMP_FIELDS, ("digest", "u8")),
     "cell": record(("period", "f8", 3), ("origin", "f8", 3), ("xy", "f8"), ("xz", "f8"), ("yz", "f8"),
                    ("rotation", "f8", 4), ("velocity", "f8", (3, 3)), ("held_rate", "f8", 3),
                    ("lasting_rate", "f8", 3)),
@@ -86,6 +87,8 @@ class State:
     stages: StageProgress = StageProgress()
     cell: Array | None = None
     """One record for a cell that deforms, and otherwise none."""
+    clumps: Array | None = None
+    clump_offsets: Array | None = None
 
 
 def state_of(members: dict[str, Any]) -> State:

@@ -17,7 +17,7 @@ from ._files import Path, warn_of
 from ._options import (ZERO, Bonds, Box, CellMotion, Damping, Domain, Fill, Flat, Fluid, Impulse, Law,
                        Material, MaterialPair, Method, Outlet, Periodic, Plane, Pose, Pour, Stage, Vector,
                        Wall, domain_of)
-from ._results import (BOND, BOND_BREAK, CONTACT_EVENT, LIVE_CONTACT, POSE, TALLY, WALL_LOAD, Measures,
+from ._results import (BOND, BOND_BREAK, CLUMP, CONTACT_EVENT, LIVE_CONTACT, POSE, TALLY, WALL_LOAD, Measures,
                        WorldStats, measures_of)
 from ._state import State, members_of, state_of
 
@@ -125,7 +125,7 @@ class World:
             return view(self._world.fill(fill), np.uint64)
 
     def remove(self, ids: ArrayLike) -> None:
-        """Removes balls."""
+        """Removes balls. One of a clump takes the whole with it."""
         with self._lock:
             self._world.remove(wholes(ids, np.uint64, "ids"))
 
@@ -282,6 +282,11 @@ class World:
         """A copy of the balls, by ascending id."""
         with self._lock:
             return balls_of(self._world.balls())
+
+    def clumps(self) -> Array:
+        """The fields number, position, rotation, velocity, spin, angular_momentum, mass, volume, moments."""
+        with self._lock:
+            return view(self._world.clumps(), CLUMP)
 
     def digest(self) -> int:
         """A hash of everything in balls(), which the command prints in hexadecimal."""

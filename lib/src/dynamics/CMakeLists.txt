@@ -13,6 +13,7 @@ target_sources(
           neighbors/verlet_list.cpp
           neighbors/walls.cpp
           observe/bonds.cpp
+          observe/clumps.cpp
           observe/digest.cpp
           observe/filled_volume.cpp
           observe/measured_region.cpp
@@ -40,6 +41,10 @@ target_sources(
           step/bonding.cpp
           step/cell/barostat.cpp
           step/cell/deformation.cpp
+          step/clumps/clump_changes.cpp
+          step/clumps/clump_loads.cpp
+          step/clumps/clump_motion.cpp
+          step/clumps/forming.cpp
           step/contact_forces.cpp
           step/contact_pass.cpp
           step/division/census.cpp

@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "carom/error.hpp"
+#include "dynamics/observe/digest.hpp"
 #include "dynamics/step/admission.hpp"
 #include "dynamics/step/cell/deformation.hpp"
+#include "dynamics/step/clumps/forming.hpp"
 #include "geometry/limits.hpp"
 #include "parallel/collect.hpp"
 
@@ -157,6 +159,7 @@ Restorer::Restorer(const State& saved, Engine& engine, std::size_t balls)
 void Restorer::add(const StatePiece& piece) {
   piece.contacts.check();
   add_balls(piece);
+  add_clumps(piece.clumps);
   add_contacts(piece.contacts);
   EventLog& events = state_.events;
   for (const ContactKey& key : piece.begun) events.begun.push_back(key);
@@ -170,6 +173,8 @@ void Restorer::add_balls(const StatePiece& piece) {
   take_external(piece.external_torques, &Load::torque, added);
   take_half_steps(piece.half_steps, added);
   if (added.size() == 0) return;
+  for (std::size_t slot = 0; slot < std::min(added.member.size(), piece.clump_offsets.size()); ++slot)
+    added.member[slot].offset = piece.clump_offsets[slot];
   const auto [least, most] = std::ranges::minmax(added.id);
   ids_may_repeat_ = ids_may_repeat_ || least < above_all_;
   above_all_ = std::max(above_all_, most + 1);
@@ -178,6 +183,51 @@ void Restorer::add_balls(const StatePiece& piece) {
   BallStore::for_each_column([&](auto member, auto) {
     if (!(state_.balls.*member).empty()) (state_.balls.*member).reserve(expected_balls_);
   });
+}
+
+void Restorer::unite_clumps() {
+  if (setup_.ranks->any(!state_.balls.member.empty())) setup_.ranks->unite_clumps(state_.balls);
+}
+
+void Restorer::add_clumps(std::span<const ClumpState> clumps) {
+  if (clumps.empty()) return;
+  if (clumps_.empty()) {
+    for (const Member& member : state_.balls.member) clumps_.try_emplace(member.clump);
+  }
+  for (const ClumpState& saved : clumps) {
+    if (const auto own = clumps_.find(saved.clump.number); own != clumps_.end()) own->second = saved;
+  }
+}
+
+/// False unless its record and its offsets fit its balls.
+bool Restorer::restore_clump(Slot lead) {
+  BallStore& balls = state_.balls;
+  const auto saved = clumps_.find(balls.clump_of(lead));
+  if (saved == clumps_.end() || saved->second.value_or(ClumpState()).digest != digest_of_clump(balls, lead))
+    return false;
+  const Clump clump = saved->second.value_or(ClumpState()).clump;
+  const Frame frame = Frame::of(clump.pose);
+  for (const Slot slot : balls.slots_with(lead)) {
+    const Sphere& ball = balls.sphere[slot];
+    if (!(length(frame.point_out(balls.member[slot].offset) - ball.center) <=
+          1e-6 * ball.radius + 1e-12 * length(ball.center)))
+      return false;
+  }
+  const std::string name = "clump " + std::to_string(clump.number);
+  for (const Vec3 rate : {clump.velocity, clump.angular_momentum}) check_vector(name + ": a rate", rate);
+  for (const double size : {clump.mass, clump.volume}) check_positive(name + ": a mass or volume", size);
+  balls.body[lead] = {clump.pose.position,
+                      {clump.pose.rotation, clump.moments},
+                      clump.velocity,
+                      clump.angular_momentum,
+                      {},
+                      clump.volume,
+                      0};
+  for (const Slot slot : balls.slots_with(lead)) {
+    balls.motion[slot].mass = clump.mass;
+    if (!balls.half_step.empty()) balls.half_step[slot].mass = clump.mass;
+  }
+  return true;
 }
 
 void Restorer::add_contacts(const ContactTable& contacts) {
@@ -215,6 +265,8 @@ void Restorer::finish() && {
       throw Error("id " + std::to_string(*twice) + " is repeated");
   }
   state_.next_id = std::max(state_.next_id, above_all_);
+  form_clumps(setup_, state_.balls, [&](Slot lead) { return restore_clump(lead); });
+  for (const Member& member : state_.balls.member) state_.next_id = std::max(state_.next_id, member.clump);
   engine_.replace_state(std::move(state_), std::move(walls_));
 }
 
@@ -268,6 +320,8 @@ void restore(const State& state, Engine& engine) {
   whole.external_forces = state.external_forces;
   whole.external_torques = state.external_torques;
   whole.half_steps = state.half_steps;
+  whole.clump_offsets = state.clump_offsets;
+  whole.clumps = state.clumps;
   whole.begun = state.begun;
   whole.events = state.events;
   restorer.add(whole);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_map>
 #include "dynamics/state/state_piece.hpp"
 #include "dynamics/step/engine.hpp"
 
@@ -15,12 +16,16 @@ class Restorer {
   /// A contact comes with the ball that owns it, or later, and a ball's contacts come together and ascend.
   /// Those of other balls are passed over.
   void add(const StatePiece& piece);
+  /// Among several processes, call it together after all balls, and before any clump or contact.
+  void unite_clumps();
   const BallStore& balls() const { return state_.balls; }
   /// Gives the engine that state, and has changed nothing until then.
   void finish() &&;
 
  private:
   void add_balls(const StatePiece& piece);
+  void add_clumps(std::span<const ClumpState> clumps);
+  bool restore_clump(Slot lead);
   void add_contacts(const ContactTable& contacts);
 
   Engine& engine_;
@@ -28,6 +33,8 @@ class Restorer {
   std::size_t expected_balls_;
   WorldState state_;
   std::vector<walls::MovingWall> walls_;
+  /// For the number of each clump among the balls.
+  std::unordered_map<std::uint64_t, std::optional<ClumpState>> clumps_;
   SlotIndex index_;
   Id above_all_ = 0;
   bool ids_may_repeat_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "dynamics/observe/digest.hpp"
 #include "dynamics/observe/observation.hpp"
 
 namespace carom::dynamics {
@@ -106,6 +107,8 @@ StatePiece StatePieces::next(std::size_t count) {
     if (!balls.external_torque.empty()) piece.external_torques.push_back(balls.external_torque[slot]);
     if (!balls.load_terms.empty() && !balls.is_fresh(slot))
       piece.half_steps.push_back(half_step_of(balls, slot));
+    if (!balls.member.empty()) piece.clump_offsets.push_back(balls.member[slot].offset);
+    if (balls.is_lead(slot)) piece.clumps.push_back({clump_at(slot, balls), digest_of_clump(balls, slot)});
     add_contacts(slot, places);
   }
   piece.contacts = table_of(places, setup_, balls);
@@ -134,6 +137,9 @@ State save(Engine& engine) {
   state.external_forces = std::move(all.external_forces);
   state.external_torques = std::move(all.external_torques);
   state.half_steps = std::move(all.half_steps);
+  state.clump_offsets = std::move(all.clump_offsets);
+  state.clumps = std::move(all.clumps);
+  std::ranges::sort(state.clumps, {}, [](const ClumpState& saved) { return saved.clump.number; });
   all.contacts.give_to(state);
   state.begun = std::move(all.begun);
   state.events = std::move(all.events);

@@ -190,6 +190,8 @@ double World::time() const {
 
 Balls World::balls() const { return engine_->copy_of_balls(); }
 
+std::vector<Clump> World::clumps() const { return dynamics::own_clumps(engine_->state().balls); }
+
 WorldView World::view() const {
   const StandardFloatMode mode;
   return engine_->view();

@@ -27,6 +27,7 @@ void for_each_member(const Visit& visit) {
     visit(name, member);
   visit("type", &Balls::type);
   visit("frozen", &Balls::frozen);
+  visit("clump", &Balls::clump);
 }
 
 /// `visit(name, column)` for every column, even an empty one.

@@ -28,7 +28,8 @@ Placer::Placer(const Site& site, std::vector<Sphere> standing, int threads, cons
       team_(team),
       detector_({.strict = true, .domain = site.domain, .threads = threads}),
       wall_finder_(cell_),
-      standing_(std::move(standing)) {
+      standing_(std::move(standing)),
+      size_(site.supply.balls_in_grain()) {
   for (const Sphere& ball : standing_) largest_radius_ = std::max(largest_radius_, ball.radius);
 }
 
@@ -81,101 +82,118 @@ std::size_t Placer::round_size(std::span<const Grain> waiting) const {
 }
 
 void Placer::propose(std::span<const Grain> grains, std::size_t tries) {
+  const GrainSupply& supply = site_.supply;
   proposals_.resize(grains.size() * tries);
+  proposed_balls_.resize(proposals_.size() * size_);
   blocked_.resize(proposals_.size());
   const std::uint64_t seed = mix(site_.seed) + round_++;
-  const Vec3 nowhere = site_.region.bounds().min;
-  team_.for_each_block(proposals_.size(), kProposalsPerTask,
-                       [&](std::size_t begin, std::size_t end, std::size_t) {
-                         for (std::size_t k = begin; k < end; ++k) {
-                           Random random(seed, k);
-                           const double radius = grains[k / tries].sphere.radius;
-                           const std::optional<Vec3> center = site_.region.draw_center(radius, cell_, random);
-                           proposals_[k] = center ? Sphere{*center, radius} : Sphere{nowhere, 0};
-                           blocked_[k] = center ? 0 : 1;
-                         }
-                       });
+  team_.for_each_block(
+      proposals_.size(), kProposalsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (std::size_t k = begin; k < end; ++k) {
+          Random random(seed, k);
+          Grain& grain = proposals_[k] = grains[k / tries];
+          const std::optional<Vec3> center =
+              site_.region.draw_center(grain.sphere.radius * supply.least_ball(), cell_, random);
+          grain.sphere.center = center.value_or(site_.region.bounds().min);
+          if (supply.has_clumps()) grain.turn = supply.draw_turn(random);
+          for (std::size_t place = 0; place < size_; ++place)
+            balls_of(k)[place] = supply.ball_of(grain, place);
+          blocked_[k] = !center || (supply.has_clumps() && !is_in_region(k)) ? 1 : 0;
+          if (blocked_[k] != 0) std::ranges::fill(balls_of(k), Sphere{site_.region.bounds().min, 0});
+        }
+      });
+}
+
+bool Placer::is_in_region(std::size_t proposal) {
+  return std::ranges::all_of(balls_of(proposal),
+                             [&](const Sphere& ball) { return site_.region.holds(ball, cell_); });
 }
 
 void Placer::avoid_balls() {
   // A periodic cell limits how far around a ball can be searched.
   const double room = std::max(0.24 * cell_.least_width() - largest_radius_, 0.0);
-  const auto farthest = [=](const Sphere& ball) { return std::min(ball.radius, room); };
-  std::vector<Sphere> ranges = proposals_;
-  for (Sphere& range : ranges) range.radius += farthest(range);
+  const auto farthest = [&](std::size_t k) {
+    return blocked_[k] != 0 ? 0 : std::min(proposals_[k].sphere.radius * site_.supply.least_ball(), room);
+  };
+  std::vector<Sphere> ranges = proposed_balls_;
+  for (std::size_t row = 0; row < ranges.size(); ++row) ranges[row].radius += farthest(row / size_);
   const std::span<const Pair> pairs = detector_.pairs_between(view_of(ranges), view_of(standing_));
   team_.for_each_block(
       proposals_.size(), kProposalsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
-        auto last = std::ranges::lower_bound(pairs, begin, {}, &Pair::i);
+        auto last = std::ranges::lower_bound(pairs, begin * size_, {}, &Pair::i);
         for (std::size_t k = begin; k < end; ++k) {
-          const auto first =
-              std::exchange(last, std::find_if(last, pairs.end(), [=](Pair pair) { return pair.i != k; }));
-          if (!slide_clear(proposals_[k], 0.99 * farthest(proposals_[k]), {first, last})) blocked_[k] = 1;
+          const auto first = std::exchange(
+              last, std::find_if(last, pairs.end(), [&](Pair pair) { return pair.i >= (k + 1) * size_; }));
+          if (blocked_[k] == 0 && !slide_clear(k, 0.99 * farthest(k), {first, last})) blocked_[k] = 1;
         }
       });
 }
 
-/// Moves a ball out of its deepest overlap, again and again, and so finds gaps that chance would seldom hit.
-bool Placer::slide_clear(Sphere& ball, double farthest, std::span<const Pair> near) const {
+/// Moves a grain out of its deepest overlap, again and again, and so finds gaps that chance would seldom hit.
+bool Placer::slide_clear(std::size_t proposal, double farthest, std::span<const Pair> near) {
   constexpr int kMostSlides = 12;
   constexpr double kOvershoot = 1.5;
-  const Vec3 start = ball.center;
-  for (int slide = 0; slide < kMostSlides && length(ball.center - start) <= farthest; ++slide) {
+  Vec3& center = proposals_[proposal].sphere.center;
+  const Vec3 start = center;
+  for (int slide = 0; slide < kMostSlides && length(center - start) <= farthest; ++slide) {
     // The offset breaks ties, since the order of the balls must not.
     std::optional<std::tuple<double, double, double, double>> deepest;
     for (const Pair pair : near) {
+      const Sphere& ball = proposed_balls_[pair.i];
       const Sphere& other = standing_[pair.j];
       const Vec3 offset = cell_.shortest(ball.center - other.center).offset;
       if (!rule_.touch(offset, ball.radius, other.radius)) continue;
       deepest = std::max(deepest, std::optional(std::tuple(ball.radius + other.radius - length(offset),
                                                            offset.x, offset.y, offset.z)));
     }
-    if (!deepest) return slide == 0 || site_.region.holds(ball, cell_);
+    if (!deepest) return slide == 0 || is_in_region(proposal);
     const auto [depth, x, y, z] = *deepest;
-    ball.center +=
+    const Vec3 shift =
         (kOvershoot * depth) * site_.region.flatness().in_plane(separation({x, y, z}, true).normal);
+    center += shift;
+    for (Sphere& ball : balls_of(proposal)) ball.center += shift;
   }
-  ball.center = start;
   return false;
 }
 
 void Placer::avoid_walls() {
   std::vector<RowRange> blocks;
   for (std::size_t begin = 0; begin < proposals_.size(); begin += kProposalsPerTask)
-    blocks.push_back(
-        {static_cast<Row>(begin), static_cast<Row>(std::min(begin + kProposalsPerTask, proposals_.size()))});
-  wall_finder_.find(site_.walls, proposals_, blocks, 0, 0, team_);
+    blocks.push_back({static_cast<Row>(begin * size_),
+                      static_cast<Row>(std::min(begin + kProposalsPerTask, proposals_.size()) * size_)});
+  wall_finder_.find(site_.walls, proposed_balls_, blocks, 0, 0, team_);
   team_.for_each_block(
       proposals_.size(), kProposalsPerTask, [&](std::size_t begin, std::size_t, std::size_t) {
         for (const walls::NearPart& near : wall_finder_.near(begin / kProposalsPerTask)) {
           const walls::MovingWall& wall = site_.walls[near.wall];
-          const Sphere& ball = proposals_[near.ball];
+          const Sphere& ball = proposed_balls_[near.ball];
           walls::for_each_image(wall, cell_, ball.center, ball.radius, [&](Vec3 image) {
             if (wall.parts().closest_point(near.part, wall.point_home(image)).distance < ball.radius)
-              blocked_[near.ball] = 1;
+              blocked_[near.ball / size_] = 1;
           });
         }
       });
 }
 
-/// Each ball takes its first free place, unless an earlier ball has taken one in the way.
+/// Each grain takes its first free place, unless an earlier grain has taken one in the way.
 std::vector<std::uint8_t> Placer::settle(std::span<const Grain> grains, std::size_t tries) {
-  std::vector<Sphere> chosen;
-  std::vector<std::size_t> owners;
-  for (std::size_t k = 0; k < proposals_.size(); ++k) {
-    if (blocked_[k] != 0 || (!owners.empty() && owners.back() == k / tries)) continue;
-    chosen.push_back(proposals_[k]);
-    owners.push_back(k / tries);
-  }
+  std::vector<std::size_t> chosen;
+  std::vector<Sphere> balls;
   std::vector<std::uint8_t> settled(grains.size());
-  for (const std::size_t owner : owners) settled[owner] = 1;
-  for (const auto [i, j] : detector_.pairs(view_of(chosen))) {
-    if (settled[owners[i]] != 0) settled[owners[j]] = 0;
+  for (std::size_t k = 0; k < proposals_.size(); ++k) {
+    if (blocked_[k] != 0 || std::exchange(settled[k / tries], 1) != 0) continue;
+    chosen.push_back(k);
+    std::ranges::copy(balls_of(k), std::back_inserter(balls));
   }
-  for (std::size_t k = 0; k < chosen.size(); ++k) {
-    if (settled[owners[k]] == 0) continue;
-    standing_.push_back(chosen[k]);
-    placed_.push_back({grains[owners[k]].number, chosen[k]});
+  for (const auto [i, j] : detector_.pairs(view_of(balls))) {
+    const std::size_t earlier = chosen[i / size_] / tries;
+    const std::size_t later = chosen[j / size_] / tries;
+    if (earlier != later && settled[earlier] != 0) settled[later] = 0;
+  }
+  for (const std::size_t k : chosen) {
+    if (settled[k / tries] == 0) continue;
+    std::ranges::copy(balls_of(k), std::back_inserter(standing_));
+    placed_.push_back(proposals_[k]);
   }
   return settled;
 }

@@ -19,6 +19,7 @@ class Placer {
  public:
   struct Site {
     const RegionShape& region;
+    const GrainSupply& supply;
     std::span<const walls::MovingWall> walls;
 
     const Domain& domain;
@@ -36,7 +37,9 @@ class Placer {
   std::size_t round_size(std::span<const Grain> waiting) const;
   void propose(std::span<const Grain> grains, std::size_t tries);
   void avoid_balls();
-  bool slide_clear(Sphere& ball, double farthest, std::span<const Pair> near) const;
+  bool slide_clear(std::size_t proposal, double farthest, std::span<const Pair> near);
+  std::span<Sphere> balls_of(std::size_t proposal) { return {&proposed_balls_[proposal * size_], size_}; }
+  bool is_in_region(std::size_t proposal);
   void avoid_walls();
   std::vector<std::uint8_t> settle(std::span<const Grain> grains, std::size_t tries);
 
@@ -51,8 +54,11 @@ class Placer {
   double largest_radius_ = 0;
   std::vector<Grain> placed_;
   std::uint64_t round_ = 0;
-  /// The same number of places for each ball of a round.
-  std::vector<Sphere> proposals_;
+  /// How many balls a grain has.
+  std::size_t size_;
+  /// The same number of places for each grain of a round, and the balls of each.
+  std::vector<Grain> proposals_;
+  std::vector<Sphere> proposed_balls_;
   std::vector<std::uint8_t> blocked_;
 };
 

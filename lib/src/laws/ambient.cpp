@@ -78,4 +78,16 @@ Load Ambient::load_on(double radius, const dynamics::Motion& motion, const Load&
   return load;
 }
 
+Vec3 Ambient::torque_on(double radius, Vec3 moments, Vec3 spin, Vec3 others, double dt) const {
+  const double half_step = 0.5 * dt;
+  Vec3 torque =
+      local_damping({std::min({moments.x, moments.y, moments.z}), spin, others}, damping_.local, half_step);
+  const Vec3 load = others + torque;
+  const double drag = 8 * pi * fluid_.viscosity * radius * radius * radius;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    torque[axis] += implicit_drag({moments[axis], spin, load}, drag, {}, damping_.viscous * moments[axis],
+                                  half_step)[axis];
+  return torque;
+}
+
 }  // namespace carom::laws

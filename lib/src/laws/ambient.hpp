@@ -22,6 +22,9 @@ class Ambient {
   /// In which a slow ball loses most of its speed, at the least.
   double relaxation_time(const GrainExtremes& grains) const;
 
+  /// The torque on a body that is no ball, with all vectors along its principal axes.
+  Vec3 torque_on(double radius, Vec3 moments, Vec3 spin, Vec3 others, double dt) const;
+
  private:
   Fluid fluid_;
   Damping damping_;

@@ -81,6 +81,8 @@ void write_shared_checkpoint(Ranks& ranks, const carom::World& world, const std:
       for_each_member([&](const char*, auto member) { fetch(piece.balls.*member); });
       fetch(piece.external_forces);
       fetch(piece.external_torques);
+      fetch(piece.clump_offsets);
+      fetch(piece.clumps);
       fetch(piece.half_steps);
       fetch(piece.contacts.keys);
       for (dynamics::ContactTable::Column& column : piece.contacts.columns) fetch(column.numbers);

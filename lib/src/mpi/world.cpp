@@ -97,6 +97,7 @@ void World::write_checkpoint(const std::filesystem::path& path,
 }
 
 Balls World::own_balls() const { return impl_->world.balls(); }
+std::vector<Clump> World::own_clumps() const { return impl_->world.clumps(); }
 WorldView World::own_view() const { return impl_->world.view(); }
 const WorldStats& World::stats() const { return impl_->world.stats(); }
 std::uint64_t World::steps() const { return impl_->world.steps(); }

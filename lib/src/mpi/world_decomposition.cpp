@@ -4,6 +4,7 @@
 
 #include "mpi/ball_message.hpp"
 #include "mpi/halo.hpp"
+#include "numeric/mix.hpp"
 #include "parallel/collect.hpp"
 
 namespace carom::mpi {
@@ -33,13 +34,23 @@ void erase(const std::vector<std::vector<Slot>>& leaving, BallStore& balls, cons
 
 }  // namespace
 
+void WorldDecomposition::unite_clumps(BallStore& balls) {
+  if (is_alone()) return;
+  Slots leaving(ranks_.size());
+  for (Slot slot = 0; slot < balls.size(); ++slot) {
+    if (balls.clump_of(slot) != 0) leaving[mix(balls.clump_of(slot)) % leaving.size()].push_back(slot);
+  }
+  ContactArchive none(0);
+  send(leaving, balls, none, false);
+}
+
 bool WorldDecomposition::migrate(BallStore& balls, ContactArchive& archive, std::span<const double> work) {
   if (is_alone()) return false;
   const bool is_new = balance(balls, work);
   using Move = std::pair<int, Slot>;
   const auto moves = parallel::collect<Move>(
       balls.size(), kBallGrain, team_, [&](std::size_t slot, std::vector<Move>& found) {
-        const int owner = partition_.owner_of(balls.sphere[slot].center);
+        const int owner = partition_.owner_of(balls.sphere[balls.lead_of(slot)].center);
         if (owner != ranks_.rank()) found.emplace_back(owner, slot);
       });
   Slots leaving(ranks_.size());

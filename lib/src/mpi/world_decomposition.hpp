@@ -26,6 +26,7 @@ class WorldDecomposition final : public dynamics::Decomposition {
   }
 
   void set_domain(const Domain& domain) override { cell_ = PeriodicCell(domain_ = domain); }
+  void unite_clumps(dynamics::BallStore& balls) override;
   bool migrate(dynamics::BallStore& balls, dynamics::ContactArchive& archive,
                std::span<const double> work) override;
   void add_ghosts(dynamics::BallStore& balls, dynamics::ContactArchive& archive, double skin) override;

@@ -199,7 +199,7 @@ inline constexpr auto kDeclared<Grains> =
     declare("Grains", "", field("sizes", &Grains::sizes), field("density", &Grains::density, kPositive),
             field("type", &Grains::type), field("velocity", &Grains::velocity),
             field("velocity_spread", &Grains::velocity_spread, kNotNegative), field("seed", &Grains::seed),
-            field("frozen", &Grains::frozen));
+            field("frozen", &Grains::frozen), field("clump", &Grains::clump));
 
 template <>
 inline constexpr auto kDeclared<Fill> =

@@ -1,1 +1,1 @@
-target_sources(carom_objects PRIVATE inertia.cpp)
+target_sources(carom_objects PRIVATE ball_union.cpp inertia.cpp tumbling.cpp)

@@ -1,5 +1,6 @@
 #include "rigid/inertia.hpp"
 
+#include "geometry/mass.hpp"
 #include "geometry/shape_math.hpp"
 #include "rigid/tensor.hpp"
 
@@ -34,6 +35,31 @@ Vec3 Inertia::momentum_of(Vec3 spin, Axes free) const {
 // This solver passes over rows of zeros.
 Vec3 Inertia::spin_of(Vec3 momentum, Axes free) const {
   return plain(tensor_of(*this, free).ldlt().solve(to_eigen(momentum)));
+}
+
+std::pair<Vec3, Vec3> common_motion(std::span<const MovingBall> balls) {
+  double mass = 0;
+  Vec3 center;
+  // From that of the first, so that a velocity that all share stays exact.
+  Vec3 velocity;
+  for (const MovingBall& ball : balls) {
+    mass += ball.mass;
+    center += ball.mass * ball.center;
+    velocity += ball.mass * (ball.velocity - balls.front().velocity);
+  }
+  center = center / mass;
+  velocity = balls.front().velocity + velocity / mass;
+  Matrix3d inertia = Matrix3d::Zero();
+  Vec3 momentum;
+  for (const MovingBall& ball : balls) {
+    const Vector3d lever = to_eigen(ball.center - center);
+    const double own = moment_of_inertia(ball.mass, ball.radius);
+    inertia += (own + ball.mass * lever.squaredNorm()) * Matrix3d::Identity() -
+               ball.mass * lever * lever.transpose();
+    momentum += own * ball.spin + ball.mass * cross(plain(lever), ball.velocity - velocity);
+  }
+  const Vec3 spin = plain(inertia.ldlt().solve(to_eigen(momentum)));
+  return {velocity - cross(spin, center), spin};
 }
 
 Vec3 center_of_shell(std::span<const Triangle> triangles) {

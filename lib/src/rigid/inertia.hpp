@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <span>
+#include <utility>
 
 #include "carom/pose.hpp"
 #include "carom/shapes.hpp"
@@ -11,6 +11,7 @@ namespace carom::rigid {
 
 /// Some of x, y and z.
 using Axes = std::array<bool, 3>;
+inline constexpr Axes kAllAxes{true, true, true};
 
 /// An inertia tensor, by its principal axes.
 struct Inertia {
@@ -22,6 +23,15 @@ struct Inertia {
   Vec3 momentum_of(Vec3 spin, Axes free) const;
   Vec3 spin_of(Vec3 momentum, Axes free) const;
 };
+
+struct MovingBall {
+  Vec3 center;
+  double radius, mass;
+  Vec3 velocity, spin;
+};
+/// The velocity at the origin, and the spin, with which they would keep both their momenta if they were
+/// joined.
+std::pair<Vec3, Vec3> common_motion(std::span<const MovingBall> balls);
 
 /// Of a thin shell of even density.
 Vec3 center_of_shell(std::span<const Triangle> triangles);

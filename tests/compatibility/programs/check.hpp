@@ -16,4 +16,5 @@ void use_searches();
 void use_shapes();
 void use_worlds();
 void use_laws();
+void use_experiments();
 void use_files(const std::string& given, const std::string& scratch);

@@ -27,6 +27,7 @@ void use_world(const std::filesystem::path& checkpoint) {
   world.fill({.region = carom::Box{{3, 3, 3}, {8, 8, 8}}, .grains = {.sizes = 0.5}, .count = 8});
   world.set_coupling([](const carom::WorldView&, std::span<carom::Load>) {});
   world.step(8);
+  check(world.own_clumps().empty());
   check(world.own_view().size() == world.own_balls().size() && world.stats().rebuilds > 0);
   check(world.size() == 10 && world.contact_count() == 1 && world.bond_count() == 0 &&
         world.measure().balls == 10 && world.measure(carom::Box{{}, {2, 2, 2}}).balls == 2);

@@ -125,6 +125,19 @@ class Command(unittest.TestCase):
         self.assert_has("a b kind rest_length length fx fy fz mx my mz tensile_stress shear_stress",
                         self.columns("bonds.csv"))
 
+    def test_stages(self):
+        stages = self.carom("run stages.toml --log log.csv -o end.csv --json")["stages"]
+        self.assertEqual([(row["stage"], row["name"], row["steps"]) for row in stages],
+                         [(0, "rise", 200), (1, "wait", 50)])
+        self.assertAlmostEqual(stages[1]["duration"], 0.05)
+        self.assert_has("stage wall0_shift_z period_x tilt_xy", self.columns("log.csv"))
+        self.assert_has("clump", self.columns("end.csv"))
+
+    def test_a_cell_shrinks_toward_its_pressure(self):
+        self.carom("run pressure.toml --log log.csv --json")
+        row = (self.folder / "log.csv").read_text().splitlines()[-1].split(",")
+        self.assertLess(float(row[list(self.columns("log.csv")).index("period_x")]), 9)
+
     def test_a_stored_checkpoint_opens_whole(self):
         stored = json.loads((self.folder / "plant.json").read_text())
         report = self.carom("run --resume plant.h5 --json")

@@ -250,6 +250,46 @@ class Package(unittest.TestCase):
         other.step(20)
         self.same(other.take_breaks()[["a", "b", "in_shear"]].tolist(), [(0, 1, False)])
 
+    def test_stages_and_walls_that_move(self):
+        floor = carom.Plane(point=(0, 0, 0), normal=(0, 0, 1))
+        walls = [carom.Wall(floor, name="plate", surface_velocity=(1, 0, 0),
+                            oscillation=carom.Oscillation(amplitude=(0, 0, 2), frequency=0.25)),
+                 carom.Wall(floor, poses=[carom.Keyframe(time=1, pose=carom.Pose(position=(0, 0, 3)))]),
+                 carom.Wall(floor, mass=1, free="z", free_spin="z", force=(0, 0, 2), torque=(0, 0, 0),
+                            inertia=(1, 1, 1)),
+                 carom.Wall(floor, servo=carom.Servo(stress=1, area=1, direction=(0, 0, 1), max_speed=1))]
+        empty = carom.Condition(measure="balls", below=1, above=None, wall="")
+        stages = [carom.Stage(name="all", duration=1, steps=None, until=empty, remove_walls=(), stop_pours=())]
+        world = carom.World(dt=1e-3, law=carom.Hooke(kn=1e3), walls=walls, stages=stages)
+        world.add(carom.Balls(centers=[[0, 0, 99]], radii=1))
+        self.same([world.run_stage(most=10), world.stage], [10, 0])
+        world.run()
+        self.same(world.wall_poses()["position"][:3, 2].round(9), [2, 3, 1])
+        self.assertTrue(world.state().stages.is_over)
+
+    def test_changes_between_steps(self):
+        world = carom.World(law=carom.Hertz(), materials=[carom.Material(youngs_modulus=1e3)])
+        world.set_options(damping=carom.Damping(viscous=1))
+        world.set_gravity((0, 0, -2))
+        world.set_dt(0.25)
+        world.set_materials([carom.Material(youngs_modulus=2e3)])
+        number = world.add_wall(carom.Wall(carom.Plane(normal=(0, 0, 1))))
+        world.set_wall(number, carom.Wall(velocity=(0, 0, 1)))
+        world.move_wall(number, carom.Pose(position=(0, 0, 5)))
+        world.step(4)
+        self.same(world.wall_poses()["position"], [[0, 0, 6]])
+        world.remove_wall(number=number)
+
+    def test_clumps_in_a_flat_cell_that_deforms(self):
+        shear = carom.CellMotion(shear_rate=carom.ShearRate(xy=0.25, xz=0, yz=0), strain_rate=(0, 0, 0),
+                                 pressure=(0, 0, 0), max_strain_rate=None)
+        world = carom.World(dt=1e-3, law=carom.Hooke(kn=1e3), periodic=(16, 16, 0), cell=shear, flat="xy")
+        world.add(carom.Balls(centers=[[1, 1, 0], [2, 1, 0]], radii=0.5, clumps=7))
+        pair = carom.Grains(clump=[carom.Sphere((0, 0, 0), 0.5), carom.Sphere((0.5, 0, 0), 0.5)])
+        world.fill(carom.Fill(region=carom.Box((4, 4, -1), (9, 9, 1)), grains=pair, count=1))
+        world.step(1000)
+        self.same([round(world.domain.xy, 9), len(world.clumps()), len(world.state().clump_offsets)], [4, 2, 4])
+
     def test_files(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         world = carom.World.from_scene(path=FILES / "plant.toml", threads=1)

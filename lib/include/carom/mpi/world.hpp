@@ -62,7 +62,9 @@ class CAROM_API World {
 
   /// The balls that this rank has now, by ascending id.
   Balls own_balls() const;
-  /// The same with no copy, as carom::World::view.
+  /// A clump is always on one rank.
+  std::vector<Clump> own_clumps() const;
+  /// Its balls with no copy, as carom::World::view.
   WorldView own_view() const;
   /// Of this rank. The stages leave out its messages.
   const WorldStats& stats() const;

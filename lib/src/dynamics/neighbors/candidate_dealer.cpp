@@ -14,10 +14,6 @@ std::span<const Pair> pairs_from(const Patch& patch, std::span<const Pair> pairs
           std::ranges::lower_bound(pairs, patch.end, {}, &Pair::i)};
 }
 
-bool are_frozen(Pair pair, const BallStore& balls) {
-  return balls.may_have_frozen && balls.motion[pair.i].frozen != 0 && balls.motion[pair.j].frozen != 0;
-}
-
 /// A short run is sorted by counting the lower ids, which has no branch to mispredict.
 void sort_by_second_id(std::span<Pair> run, const Id* ids) {
   constexpr std::size_t kShortRun = 12;
@@ -61,7 +57,7 @@ void CandidateDealer::deal(std::span<const Pair> pairs, const BallStore& balls, 
     Pair* next = unsorted.data();
     const auto take = [&](std::span<const Pair> span) {
       for (const auto [i, j] : span) {
-        if (are_frozen({i, j}, balls)) continue;
+        if (balls.ignore_each_other(i, j)) continue;
         const Slot lower = balls.id[i] < balls.id[j] ? i : j;
         *next++ = {lower, i ^ j ^ lower};
       }

@@ -13,8 +13,7 @@ namespace carom::dynamics {
 /// Gives each patch its candidates, in order.
 class CandidateDealer {
  public:
-  /// Takes pairs of slots as a Detector lists them. Frozen balls ignore each other, so their pairs are left
-  /// out.
+  /// Takes pairs of slots as a Detector lists them. Those that ignore each other are left out.
   void deal(std::span<const Pair> pairs, const BallStore& balls, PatchSet& patches,
             const parallel::Team& team);
 

@@ -56,7 +56,7 @@ std::vector<Pair> NewcomerSearch::pairs(const BallStore& balls, std::span<const 
           for (std::size_t slot = run * kRunOfSlots;
                slot < std::min<std::size_t>(newcomer, (run + 1) * kRunOfSlots); ++slot) {
             if (rule.touch(anchors[slot], balls.sphere[slot].radius, ball.center, ball.radius) &&
-                (balls.motion[slot].frozen == 0 || balls.motion[newcomer].frozen == 0))
+                !balls.ignore_each_other(static_cast<Slot>(slot), newcomer))
               found.push_back({static_cast<Slot>(slot), newcomer});
           }
         }

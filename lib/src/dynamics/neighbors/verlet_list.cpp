@@ -255,7 +255,9 @@ void VerletList::sort_in_space(BallStore& balls, const parallel::Team& team) {
   if (travel_since_sort_ < 2 * cell_width && balls.size() <= sorted_slots_ + sorted_slots_ / 64) return;
   const parallel::Stage stage("sort");
   const MortonCurve curve(cell_width, cell_);
-  const auto place_on_curve = [&](std::size_t slot) { return curve.key(balls.sphere[slot].center); };
+  const auto place_on_curve = [&](std::size_t slot) {
+    return curve.key(balls.sphere[balls.lead_of(slot)].center);
+  };
   balls.keep(tools_->sorter.order(balls.size(), place_on_curve, team), tools_->spare, team);
   // Before the first list, the world may yet turn out to be dense.
   if (is_thrifty(balls.size(), candidate_count_ > 0 ? candidate_count_ : SIZE_MAX)) {

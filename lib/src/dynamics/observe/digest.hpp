@@ -11,4 +11,6 @@ std::uint64_t digest(const BallStore& balls, const parallel::Team& team);
 /// The same, for balls with every column filled.
 std::uint64_t digest(const Balls& balls);
 
+std::uint64_t digest_of_clump(const BallStore& balls, Slot lead);
+
 }  // namespace carom::dynamics

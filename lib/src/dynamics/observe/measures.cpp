@@ -4,10 +4,12 @@
 #include "dynamics/observe/filled_volume.hpp"
 #include "dynamics/observe/measured_region.hpp"
 #include "dynamics/observe/observation.hpp"
+#include "dynamics/step/clumps/clump_loads.hpp"
 #include "dynamics/step/contact_forces.hpp"
 #include "geometry/mass.hpp"
 #include "numeric/exact_sum.hpp"
 #include "parallel/merge_blocks.hpp"
+#include "rigid/ball_union.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -23,6 +25,13 @@ double rotational_energy(const Motion& motion, double radius) {
 }
 
 using Presence = MeasuredRegion::Presence;
+
+/// A ball that is alone, or a clump.
+struct MovingGrain {
+  Vec3 center;
+  Motion motion;
+  double displaced_mass, rotational_energy;
+};
 
 /// A ball counts where its center is. Only its volume and what makes up the stress are shared out.
 struct Totals {
@@ -46,17 +55,28 @@ struct Totals {
   SolidSpread spread;
   double deepest_overlap = 0;
 
-  void add_ball(const Sphere& ball, Motion motion, Presence presence, const Setup& setup) {
-    motion.velocity = setup.cell.velocity_in_flow(motion.velocity, ball.center);
+  void add_ball(const Sphere& ball, const Motion& motion, Presence presence, const Setup& setup) {
+    add_room(setup.flatness.room_of(ball.radius), presence);
+    add_grain({ball.center, motion, setup.ambient.displaced_mass(ball.radius),
+               rotational_energy(motion, ball.radius)},
+              presence, setup);
+  }
+
+  void add_room(double room, Presence of_ball) {
+    scalars[kBalls].add(of_ball.centers);
+    scalars[kSharedVolume].add(of_ball.share * room);
+  }
+
+  void add_grain(const MovingGrain& grain, Presence presence, const Setup& setup) {
+    if (grain.motion.frozen != 0) return;
     const auto [centers, share] = presence;
-    scalars[kBalls].add(centers);
-    scalars[kSharedVolume].add(share * setup.flatness.room_of(ball.radius));
-    if (motion.frozen != 0) return;
+    Motion motion = grain.motion;
+    motion.velocity = setup.cell.velocity_in_flow(motion.velocity, grain.center);
     scalars[kFreeBalls].add(centers);
     scalars[kKinetic].add(centers * kinetic_energy(motion));
-    scalars[kRotational].add(centers * rotational_energy(motion, ball.radius));
-    scalars[kGravitational].add(centers * -(motion.mass - setup.ambient.displaced_mass(ball.radius)) *
-                                dot(setup.options.gravity, ball.center));
+    scalars[kRotational].add(centers * grain.rotational_energy);
+    scalars[kGravitational].add(centers * -(motion.mass - grain.displaced_mass) *
+                                dot(setup.options.gravity, grain.center));
     scalars[kSharedMass].add(share * motion.mass);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       momentum[axis].add(centers * motion.mass * motion.velocity[axis]);
@@ -87,21 +107,49 @@ double elastic_energy(const Setup& setup, const ContactSet& contacts, ContactPla
   return share * setup.force_law->elastic_energy(settled(place, force, setup, contacts));
 }
 
+/// A clump moves where its center is, and its balls share its room by their own.
+template <class PresenceOf>
+void add_clump(Slot lead, const BallStore& balls, const Setup& setup, const PresenceOf& presence_of,
+               Totals& totals) {
+  const RigidBody& body = balls.body[lead];
+  std::vector<Sphere> shape;
+  double of_balls = 0;
+  for (const Slot slot : balls.slots_with(lead)) {
+    shape.push_back({balls.member[slot].offset, balls.sphere[slot].radius});
+    of_balls += setup.flatness.room_of(shape.back().radius);
+  }
+  const double room = setup.flatness.is_flat() ? rigid::area_of_union(shape, setup.flatness) : body.volume;
+  for (const Slot slot : balls.slots_with(lead))
+    totals.add_room(room / of_balls * setup.flatness.room_of(balls.sphere[slot].radius),
+                    presence_of(balls.sphere[slot]));
+  Motion motion = balls.motion[lead];
+  motion.velocity = body.velocity;
+  totals.add_grain({body.center, motion, setup.options.fluid.density * body.volume,
+                    0.5 * dot(motion.spin, body.angular_momentum)},
+                   presence_of(Sphere{body.center, 0}), setup);
+}
+
 /// Each ball counts with its own side of each contact, from its center to the contact point.
 Totals total_of_patch(const Snapshot& world, const ContactSet& contacts, std::size_t index,
                       const std::optional<MeasuredRegion>& region) {
   const BallStore& balls = contacts.balls;
   const Patch& patch = contacts.patches[index];
-  const auto presence_of = [&](Slot slot) {
-    return region ? region->presence_of(balls.sphere[slot]) : Presence{1, 1};
+  const auto presence_at = [&](const Sphere& ball) {
+    return region ? region->presence_of(ball) : Presence{1, 1};
   };
+  const auto presence_of = [&](Slot slot) { return presence_at(balls.sphere[slot]); };
   Totals totals;
   for (Slot slot = patch.begin; slot < patch.end; ++slot) {
     if (balls.is_vacant(slot)) continue;
     if (!region) totals.spread.add_ball(balls.sphere[slot], contacts.cell);
+    if (balls.is_lead(slot)) add_clump(slot, balls, world.setup, presence_at, totals);
+    if (balls.clump_of(slot) != 0) continue;
     if (const Presence presence = presence_of(slot); presence.share + presence.centers > 0)
       totals.add_ball(balls.sphere[slot], balls.motion[slot], presence, world.setup);
   }
+  for_each_inner_lever(patch, world.setup, balls, [&](Slot slot, Vec3 lever, Vec3 force) {
+    totals.of_contacts.add(presence_of(slot).share * lever, force);
+  });
   const std::vector<ContactPlace> owned = owned_contacts(patch);
   const std::vector<ContactForces> forces = forces_of(owned, world.setup, balls);
   for (std::size_t k = 0; k < owned.size(); ++k) {

@@ -25,6 +25,9 @@ Measured measure(const Snapshot& world, const ContactSet& contacts, const std::o
 /// Of all processes, at the end of any step so far.
 double deepest_overlap_in_steps(const Snapshot& world);
 
+Clump clump_at(Slot lead, const BallStore& balls);
+std::vector<Clump> own_clumps(const BallStore& balls);
+
 std::uint64_t bond_count(const Snapshot& world, const ContactSet& contacts);
 /// Of this process.
 std::vector<Bond> live_bonds(const Snapshot& world, const ContactSet& contacts);

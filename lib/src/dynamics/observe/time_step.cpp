@@ -111,7 +111,7 @@ struct Prospect {
 
   /// Its smallest ball, anywhere in its region, and as fast as one in a thousand.
   void add_inlet(const Inlet& inlet, const Snapshot& world, const Floors& floors) {
-    const double radius = inlet.supply.sizes().least_radius();
+    const double radius = inlet.supply.sizes().least_radius() * inlet.supply.least_ball();
     const Grains& grains = inlet.supply.grains();
     Motion motion{.velocity = {},
                   .material = world.setup.materials.number_of(grains.type, "ball", 0),
@@ -148,6 +148,8 @@ Prospect prospect(const Snapshot& world, std::span<const Fill> fills = {}) {
                                  const Sphere ball{world.setup.cell.inside_cell(balls.sphere[slot].center),
                                                    balls.sphere[slot].radius};
                                  Motion motion = balls.motion[slot];
+                                 // Struck off its center, a clump gives way about as its ball would alone.
+                                 motion.mass = balls.own_mass(slot);
                                  motion.velocity = world.setup.cell.velocity_in_flow(
                                      motion.velocity, balls.sphere[slot].center);
                                  block.add_ball(ball, motion, world.setup.options.gravity, floors);

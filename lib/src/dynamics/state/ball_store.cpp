@@ -1,6 +1,7 @@
 #include "dynamics/state/ball_store.hpp"
 
 #include <algorithm>
+#include <string_view>
 #include <tuple>
 
 #include "geometry/columns.hpp"
@@ -12,14 +13,14 @@ namespace carom::dynamics {
 namespace {
 
 /// A vector clears its memory on one thread, so each is a task.
-Balls balls_with_every_column(std::size_t size, const parallel::Team& team) {
+Balls balls_with_every_column(std::size_t size, bool has_clumps, const parallel::Team& team) {
   Balls balls;
   std::size_t columns = 0;
   for_each_member([&](const char*, auto) { ++columns; });
   const auto make_column = [&](std::size_t wanted, std::size_t) {
     std::size_t number = 0;
-    for_each_named_column(balls, [&](const char*, auto& column) {
-      if (number++ == wanted) column.resize(size);
+    for_each_named_column(balls, [&](std::string_view name, auto& column) {
+      if (number++ == wanted && (has_clumps || name != "clump")) column.resize(size);
     });
   };
   team.for_each(columns, make_column, 1 + size / parallel::kRowsToCopy);
@@ -49,20 +50,19 @@ void BallStore::append(BallStore other, const parallel::Team& team) {
   const std::size_t end = first + other.id.size();
   if (first == end) return;
   may_have_frozen |= other.may_have_frozen;
-  if (first == 0)
-    return for_each_column([&](auto member, auto) { this->*member = std::move(other.*member); });
-  const auto is_used = [&](auto member) { return !(this->*member).empty() || !(other.*member).empty(); };
-  for_each_column([&](auto member, auto) {
-    if (is_used(member)) parallel::reserve(this->*member, end, team);
+  if (first == 0) return for_each_column([&](auto field, auto) { this->*field = std::move(other.*field); });
+  const auto is_used = [&](auto field) { return !(this->*field).empty() || !(other.*field).empty(); };
+  for_each_column([&](auto field, auto) {
+    if (is_used(field)) parallel::reserve(this->*field, end, team);
   });
-  for_each_column([&](auto member, auto default_at) {
-    if (!is_used(member)) return;
-    auto& column = this->*member;
+  for_each_column([&](auto field, auto default_at) {
+    if (!is_used(field)) return;
+    auto& column = this->*field;
     const std::size_t had = column.size();
     column.resize(end);
-    parallel::for_each_row(((other.*member).empty() ? end : first) - had, team,
+    parallel::for_each_row(((other.*field).empty() ? end : first) - had, team,
                            [&](std::size_t k) { column[had + k] = default_at(*this, had + k); });
-    parallel::copy(other.*member, &column[first], team);
+    parallel::copy(other.*field, &column[first], team);
   });
 }
 
@@ -72,8 +72,8 @@ void BallStore::keep(std::span<const Slot> slots, parallel::Buffer<std::byte>& s
   constexpr std::size_t kWidestSlice = 32;
   spare.reset(slots.size() * kWidestSlice);
   const auto for_each_row = [&](const auto& visit) { parallel::for_each_row(slots.size(), team, visit); };
-  for_each_column([&]<class T>(parallel::Buffer<T> BallStore::* member, auto) {
-    parallel::Buffer<T>& column = this->*member;
+  for_each_column([&]<class T>(parallel::Buffer<T> BallStore::* field, auto) {
+    parallel::Buffer<T>& column = this->*field;
     if (column.empty()) return;
     parallel::note_traffic([&] { return 4 * slots.size() * sizeof(T); });
     constexpr std::size_t kSlices = (sizeof(T) + kWidestSlice - 1) / kWidestSlice;
@@ -93,15 +93,15 @@ void BallStore::keep(std::span<const Slot> slots, parallel::Buffer<std::byte>& s
 
 void BallStore::drop_ghosts() {
   if (ghosts == 0) return;
-  for_each_column([&, own = size()](auto member, auto) {
-    if (!(this->*member).empty()) (this->*member).resize(own);
+  for_each_column([&, own = size()](auto field, auto) {
+    if (!(this->*field).empty()) (this->*field).resize(own);
   });
   ghosts = 0;
   ++arrangement;
 }
 
 Balls BallStore::copy(std::span<const Slot> slots, const parallel::Team& team) const {
-  Balls balls = balls_with_every_column(slots.size(), team);
+  Balls balls = balls_with_every_column(slots.size(), !member.empty(), team);
   team.for_each_block(slots.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t row = begin; row < end; ++row) {
       const Slot slot = slots[row];
@@ -109,7 +109,8 @@ Balls BallStore::copy(std::span<const Slot> slots, const parallel::Team& team) c
       std::tie(balls.vx[row], balls.vy[row], balls.vz[row]) = components(motion[slot].velocity);
       std::tie(balls.wx[row], balls.wy[row], balls.wz[row]) = components(motion[slot].spin);
       balls.radius[row] = sphere[slot].radius;
-      balls.mass[row] = motion[slot].mass;
+      balls.mass[row] = own_mass(slot);
+      if (!member.empty()) balls.clump[row] = member[slot].clump;
       balls.id[row] = id[slot];
       balls.type[row] = type[slot];
       balls.frozen[row] = static_cast<std::uint8_t>(motion[slot].frozen);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -11,11 +12,13 @@
 #include "geometry/shape_math.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
+#include "rigid/inertia.hpp"
 
 namespace carom::dynamics {
 
 /// A ball's place in a world's memory. No result may depend on it.
 using Slot = std::uint32_t;
+using detail::Member;
 using detail::Motion;
 
 /// Balls in one block of a parallel loop: some microseconds of work, on data that fits the L2 cache.
@@ -27,7 +30,20 @@ struct RowRun {
   std::uint32_t count = 0;
 };
 
-/// A world's balls, by slot.
+/// What a clump has beside its balls. Their Motion has its mass and its spin.
+struct RigidBody {
+  Vec3 center;
+  rigid::Inertia inertia;
+  Vec3 velocity;
+  Vec3 angular_momentum;
+  /// Of all but gravity, about the center. It follows from the loads on the balls.
+  Load load;
+  double volume;
+  /// No point of it is farther from the center.
+  double reach;
+};
+
+/// A world's balls, by slot. Those of a clump follow each other by ascending id, and the first is its *lead*.
 struct BallStore {
   /// In `load_terms`: the load must be worked out again.
   static constexpr std::uint32_t kOutdated = std::numeric_limits<std::uint32_t>::max();
@@ -54,6 +70,9 @@ struct BallStore {
   parallel::Buffer<std::uint8_t> fresh;
   /// While there are no patches: the contacts that each ball owns.
   parallel::Buffer<RowRun> archived_pairs, archived_walls;
+  parallel::Buffer<Member> member;
+  /// Only a lead's is used. As a column, it follows its clump to any slot or process.
+  parallel::Buffer<RigidBody> body;
 
   /// How many slots at the end hold copies of other processes' balls. Only searches and contacts see them.
   std::size_t ghosts = 0;
@@ -80,6 +99,8 @@ struct BallStore {
     visit(&BallStore::fresh, always(std::uint8_t{0}));
     visit(&BallStore::archived_pairs, always(RowRun{}));
     visit(&BallStore::archived_walls, always(RowRun{}));
+    visit(&BallStore::member, always(Member{}));
+    visit(&BallStore::body, always(RigidBody{}));
     visit(&BallStore::id, always(Id{0}));
   }
 
@@ -88,6 +109,25 @@ struct BallStore {
   std::span<const Sphere> own_spheres() const { return {sphere.data(), size()}; }
   /// With the ghosts.
   BallView view() const { return view_of(sphere); }
+
+  std::uint64_t clump_of(std::size_t slot) const { return member.empty() ? 0 : member[slot].clump; }
+  /// For a ball that is alone, its own slot.
+  Slot lead_of(std::size_t slot) const {
+    return static_cast<Slot>(member.empty() ? slot : slot - member[slot].place);
+  }
+  bool is_lead(std::size_t slot) const { return clump_of(slot) != 0 && member[slot].place == 0; }
+  /// The slots of a lead's clump, or of a ball that is alone.
+  auto slots_with(Slot lead) const {
+    return std::views::iota(lead, lead + (clump_of(lead) != 0 ? member[lead].count : 1));
+  }
+  double own_mass(std::size_t slot) const {
+    return clump_of(slot) != 0 ? member[slot].mass : motion[slot].mass;
+  }
+  /// Two frozen balls do, and two of one clump.
+  bool ignore_each_other(Slot a, Slot b) const {
+    return (may_have_frozen && motion[a].frozen != 0 && motion[b].frozen != 0) ||
+           (clump_of(a) != 0 && member[a].clump == member[b].clump);
+  }
 
   bool is_fresh(std::size_t slot) const { return !fresh.empty() && fresh[slot] != 0; }
   /// What the contacts of the latest step saw.
@@ -123,7 +163,7 @@ struct BallStore {
   void keep(std::span<const Slot> slots, parallel::Buffer<std::byte>& spare, const parallel::Team& team);
   void drop_ghosts();
 
-  /// The balls in `slots`, in that order, with every column filled.
+  /// The balls in `slots`, in that order, with every column filled but perhaps `clump`.
   Balls copy(std::span<const Slot> slots, const parallel::Team& team) const;
 };
 

@@ -14,6 +14,8 @@ namespace carom::dynamics {
 /// contact work out its force, as two patches do, so no force is ever sent and no sum changes its order.
 class Decomposition : public parallel::Peers {
  public:
+  /// Brings the balls of each clump, among some that have no contacts, to one process.
+  virtual void unite_clumps(BallStore& /*balls*/) {}
   /// Before a migration.
   virtual void set_domain(const Domain& /*domain*/) {}
   /// Hands each ball, and the contacts that it owns, to the process in whose part of space it is. `work` is

@@ -14,7 +14,9 @@ struct StatePiece {
   static std::size_t usual_size(std::size_t balls) { return std::max<std::size_t>(balls / 256, 1024); }
 
   Balls balls{};
-  std::vector<Vec3> external_forces{}, external_torques{};
+  std::vector<Vec3> external_forces{}, external_torques{}, clump_offsets{};
+  /// Each comes with its first ball, or later.
+  std::vector<ClumpState> clumps{};
   std::vector<HalfStep> half_steps{};
   ContactTable contacts{};
   std::vector<ContactKey> begun{};

@@ -46,6 +46,7 @@ Motion motion_of(const NewBalls& balls, std::size_t row, const Sphere& sphere, c
   const bool frozen = balls.is_frozen(row);
   Motion motion{frozen ? Vec3{} : velocity, 0, frozen ? 1U : 0U, frozen ? Vec3{} : spin, mass};
   motion.material = checked_material(setup, row, balls.type(row), sphere.radius, motion);
+  check_clump(setup, row, balls.clump(row));
   if (setup.flatness.is_flat())
     check_flat(setup, row, {sphere.center, sphere.radius, motion.velocity, motion.spin});
   return motion;
@@ -122,6 +123,13 @@ std::uint32_t checked_material(const Setup& setup, std::size_t row, std::uint32_
   return material;
 }
 
+void check_clump(const Setup& setup, std::size_t row, std::uint64_t clump) {
+  if (clump != 0 && setup.force_law == nullptr)
+    throw Error(ball_name(row) + "it is in a clump, which needs the hooke or hertz law");
+  if (clump >> 63 != 0)
+    throw Error(ball_name(row) + "its clump is " + std::to_string(clump) + "; it must be below 2^63");
+}
+
 void check_flat(const Setup& setup, std::size_t row, const Ball& ball) {
   const Flatness flatness = setup.flatness;
   const auto check = [&](const char* prefix, Vec3 given, Vec3 allowed) {
@@ -148,6 +156,7 @@ BallStore admitted(const NewBalls& balls, const Setup& setup, Id next_id, const 
   store.type.reset(balls.size());
   store.id.reset(balls.size());
   store.fresh.reset(balls.size());
+  if (!balls.clumps().empty()) store.member.reset(balls.size());
   const std::span<const Id> ids = balls.ids();
   std::atomic<bool> has_frozen = false;
   parallel::note_traffic([&] { return 2 * balls.size() * (sizeof(Sphere) + sizeof(Motion) + sizeof(Id)); });
@@ -156,6 +165,8 @@ BallStore admitted(const NewBalls& balls, const Setup& setup, Id next_id, const 
     store.motion[row] = motion;
     store.type[row] = balls.type(row);
     store.id[row] = ids.empty() ? next_id + row : ids[row];
+    if (!store.member.empty())
+      store.member[row] = balls.clump(row) != 0 ? Member{balls.clump(row), 0, 0, motion.mass, {}} : Member{};
     store.fresh[row] = BallStore::kFresh;
     if (motion.frozen != 0 && !has_frozen.load(std::memory_order_relaxed)) has_frozen = true;
   });

@@ -18,10 +18,11 @@ Id highest_id(std::span<const Id> ids, const parallel::Team& team);
 /// Throws Error for a force or torque out of range, or one on a ball without the mass or inertia to take it.
 void check_external(const BallStore& balls, Slot slot, Vec3 Load::* part, Vec3 value);
 
-/// These two throw Error, naming `row`, for a ball that the options cannot have. Only the mass and `frozen`
+/// These three throw Error, naming `row`, for a ball that the options cannot have. Only the mass and `frozen`
 /// of the motion count.
 std::uint32_t checked_material(const Setup& setup, std::size_t row, std::uint32_t type, double radius,
                                const Motion& motion);
+void check_clump(const Setup& setup, std::size_t row, std::uint64_t clump);
 void check_flat(const Setup& setup, std::size_t row, const Ball& ball);
 
 }  // namespace carom::dynamics

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dynamics/step/clumps/clump_motion.hpp"
 #include "dynamics/step/division/step_rule.hpp"
 #include "parallel/collect.hpp"
 
@@ -16,6 +17,22 @@ constexpr double kOnTheWall = 0x1p-30;
 constexpr double kSafeDepth = 1 - (kWholeStep.most_travel + laws::CollisionLaw::kMostShift + 4 * kStandoff);
 
 bool is_deep(const Patch& patch) { return patch.deepest_in_wall > 0.99 * kSafeDepth; }
+
+Pose pose_of_clump(Slot slot, const BallStore& balls) {
+  if (balls.clump_of(slot) == 0) return {};
+  const RigidBody& body = balls.body[balls.lead_of(slot)];
+  return {body.center, body.inertia.axes};
+}
+
+/// Puts a ball at `center`. Its clump goes with it, and first turns back if there is an `earlier` pose.
+void put_at(Vec3 center, Slot slot, const Pose* earlier, BallStore& balls) {
+  if (balls.clump_of(slot) == 0) return void(balls.sphere[slot].center = center);
+  const Slot lead = balls.lead_of(slot);
+  if (earlier != nullptr) balls.body[lead].inertia.axes = earlier->rotation;
+  place_balls(lead, balls);
+  balls.body[lead].center += center - balls.sphere[slot].center;
+  place_balls(lead, balls);
+}
 
 /// The least move that takes a ball one unit along a normal, if it can move that way at all.
 Vec3 way_out(Vec3 normal, const Setup& setup) {
@@ -47,8 +64,8 @@ void Backstop::watch(const Setup& setup, const Walls& walls, std::span<const Pat
               const Vec3 start = wall.point_home(image);
               const ClosestPoint closest = wall.parts().closest_point(near.part, start);
               if (closest.distance > kOnTheWall * ball.radius && closest.distance < ball.radius)
-                found.push_back(
-                    {slot, near.wall, near.part, image - ball.center, start, closest, ball.center});
+                found.push_back({slot, near.wall, near.part, image - ball.center, start, closest, ball.center,
+                                 pose_of_clump(slot, balls)});
             });
           }
         }
@@ -88,12 +105,11 @@ bool Backstop::put_back(const Setup& setup, const Walls& walls, std::span<Side> 
   // A ball first loses only its move toward the wall. In a corner it may then have to lose all.
   constexpr int kSlides = 3;
   constexpr int kAttempts = 8;
-  const Slot slot = sides.front().slot;
-  Sphere& ball = balls.sphere[slot];
   for (int attempt = 0;; ++attempt) {
     const auto side = std::ranges::find_if(
-        sides, [&](const Side& one) { return blocks(one, walls.all()[one.wall], ball); });
+        sides, [&](const Side& one) { return blocks(one, walls.all()[one.wall], balls.sphere[one.slot]); });
     if (side == sides.end()) return attempt > 0;
+    const Slot slot = side->slot;
     if (attempt == kAttempts) {
       trouble.add({.crushed = ContactKey{balls.id[slot], true, side->wall}});
       return true;
@@ -104,10 +120,11 @@ bool Backstop::put_back(const Setup& setup, const Walls& walls, std::span<Side> 
     // A belt may be any speed, and could take the ball through a wall that is not watched.
     if (wall.parts().plane() != nullptr && !wall.tilts())
       carried = side->from + dot(carried - side->from, normal) * normal;
-    ball.center = attempt < kSlides ? ball.center + std::max(dot(carried - ball.center, normal), 0.0) *
-                                                        way_out(normal, setup)
-                                    : setup.flatness.in_plane(carried);
-    if (setup.force_law != nullptr) bounce(setup, *side, wall, balls.motion[slot]);
+    const Vec3 center = balls.sphere[slot].center;
+    attempt < kSlides ? put_at(center + std::max(dot(carried - center, normal), 0.0) * way_out(normal, setup),
+                               slot, nullptr, balls)
+                      : put_at(setup.flatness.in_plane(carried), slot, &side->clump_pose, balls);
+    if (setup.force_law != nullptr) bounce(setup, *side, wall, balls);
   }
 }
 
@@ -115,10 +132,11 @@ Trouble Backstop::hold(const Setup& setup, const Walls& walls, BallStore& balls,
   Trouble trouble;
   held_.clear();
   for (auto first = sides_.begin(), last = first; first != sides_.end(); first = last) {
-    const Slot slot = first->slot;
-    while (last != sides_.end() && last->slot == slot) ++last;
+    const Slot lead = balls.lead_of(first->slot);
+    while (last != sides_.end() && balls.lead_of(last->slot) == lead) ++last;
     if (!put_back(setup, walls, {first, last}, balls, trouble)) continue;
-    held_.push_back({slot, first->from});
+    for (const Slot slot : balls.slots_with(lead))
+      held_.push_back({slot, balls.is_lead(lead) ? first->clump_pose.position : first->from});
   }
   for (const Side& side : sides_) {
     if (totals == nullptr || side.impulse == Vec3{}) continue;
@@ -129,13 +147,17 @@ Trouble Backstop::hold(const Setup& setup, const Walls& walls, BallStore& balls,
 }
 
 /// With its center put back, an elastic ball leaves the way it came, and so keeps its energy.
-void Backstop::bounce(const Setup& setup, Side& side, const walls::MovingWall& wall, Motion& motion) {
+void Backstop::bounce(const Setup& setup, Side& side, const walls::MovingWall& wall, BallStore& balls) {
+  Motion& motion = balls.motion[side.slot];
   const Vec3 image = wall.point_out(side.start);
   const Vec3 normal = wall.direction_out(side.closest.normal);
   const double approach = std::max(dot(wall.velocity_at(image) - motion.velocity, normal), 0.0);
   const laws::Materials& materials = setup.materials;
   const double restitution =
       materials.empty() ? 1 : materials.mix(motion.material, materials.of_wall(side.wall)).restitution;
+  if (balls.clump_of(side.slot) != 0)
+    return void(side.impulse +=
+                strike_clump(side.slot, normal, way_out(normal, setup), (1 + restitution) * approach, balls));
   const Vec3 change = ((1 + restitution) * approach) * way_out(normal, setup);
   motion.velocity += change;
   side.impulse += motion.mass * change;

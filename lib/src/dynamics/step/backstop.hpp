@@ -42,15 +42,17 @@ class Backstop {
     ClosestPoint closest;
     /// Of the center, in the world.
     Vec3 from;
+    /// That of its clump, if it is in one.
+    Pose clump_pose;
     /// What the wall has given the ball.
     Vec3 impulse{};
   };
 
   static bool blocks(const Side& side, const walls::MovingWall& wall, const Sphere& ball);
-  /// For one ball. False if there was no need.
+  /// For one ball or clump. False if there was no need.
   static bool put_back(const Setup& setup, const Walls& walls, std::span<Side> sides, BallStore& balls,
                        Trouble& trouble);
-  static void bounce(const Setup& setup, Side& side, const walls::MovingWall& wall, Motion& motion);
+  static void bounce(const Setup& setup, Side& side, const walls::MovingWall& wall, BallStore& balls);
 
   /// By slot, and then the nearest first.
   std::vector<Side> sides_;

@@ -17,7 +17,7 @@ struct ContactForces {
 /// In the order of their numbers.
 std::vector<ContactPlace> owned_contacts(const Patch& patch);
 
-/// One for each, which its patch must own.
+/// One for each.
 std::vector<ContactForces> forces_of(std::span<const ContactPlace> contacts, const Setup& setup,
                                      const BallStore& balls);
 

@@ -24,6 +24,7 @@ std::span<const Load> ask(HostLoads& host, const ContactPass::Surroundings& arou
   // Also in a part of a step, since its load opens the next part, which may be a whole one.
   const double dt = setup.options.dt;
   for (Slot slot = patch.begin; slot < patch.end && !setup.ambient.empty(); ++slot) {
+    if (balls.clump_of(slot) != 0) continue;
     Load& load = loads[slot - patch.begin];
     Load others = load;
     if (contacts != nullptr)

@@ -7,6 +7,7 @@
 #include "carom/error.hpp"
 #include "dynamics/step/cell/barostat.hpp"
 #include "dynamics/step/cell/deformation.hpp"
+#include "dynamics/step/clumps/forming.hpp"
 #include "dynamics/step/stages.hpp"
 #include "dynamics/step/wall_reactions.hpp"
 #include "geometry/columns.hpp"
@@ -67,8 +68,6 @@ void Engine::take_part(Halvings halvings, bool is_last_step) {
     setup_.ranks->refresh_ghosts(state_.balls);
   }
   find_contacts(is_last_step && parts_.is_done());
-  load_free_walls(setup_, as_last_found(), walls_);
-  for (std::size_t k = 0; k < walls_.responders().size(); ++k) walls_.responder(k).close(integrator_.dt());
   collide(velocities);
   record();
   confer();
@@ -130,11 +129,10 @@ void Engine::pour() {
     if (!sources_[k].is_due(state_)) continue;
     const parallel::Stage stage("pour");
     PourState progress = state_.pours[k];
-    Balls batch = sources_[k].next_batch(progress, snapshot());
+    const Balls batch = sources_[k].next_batch(progress, snapshot());
     // All have the same batch, unless one has failed to make it. The others must learn of that here.
     if (setup_.ranks->any(batch.size() > 0)) {
       close_step();
-      number_from(state_.next_id, batch);
       add_share(share_of(batch, setup_.ranks->share()), state_.next_id,
                 id_after(state_.next_id, batch.size()));
     }
@@ -215,10 +213,19 @@ void Engine::find_contacts(bool closes) {
              state_.balls, deepest);
   recent_overlap_ = deepest;
   state_.deepest_overlap = std::max(state_.deepest_overlap, deepest);
-  if (has_forces && closes) swap_in_closing_kick(state_.balls);
+  load_bodies();
+  for (std::size_t k = 0; k < walls_.responders().size(); ++k) walls_.responder(k).close(integrator_.dt());
+  if (has_forces && closes) finish_closing_kick(setup_, integrator_, state_.balls);
   kick_is_owed_ = has_forces && !closes;
   has_contacts_ = has_loads_ = true;
   is_drifting_ = false;
+}
+
+/// Of the clumps and the walls that respond, from the present contacts.
+void Engine::load_bodies() {
+  clump_pace_ = load_clumps(setup_, state_.balls);
+  load_free_walls(setup_, as_last_found(), walls_);
+  if (state_.cell && clump_pace_.reach > 0) check_clump_fits("a clump", clump_pace_.reach, setup_.cell);
 }
 
 /// Adds to the bounds on the `velocities`, and hands them on.
@@ -227,7 +234,7 @@ void Engine::collide(Travel velocities) {
     const parallel::Stage stage("collide", &stats_.contact_seconds);
     velocities.add(setup_.collision_law->collide(collisions()));
   }
-  divider_.note_part(integrator_.dt(), velocities, take_findings());
+  divider_.note_part(integrator_.dt(), velocities, take_findings(), clump_pace_);
 }
 
 void Engine::record() {
@@ -257,7 +264,7 @@ void Engine::close_step() {
   if (!kick_is_owed_) return;
   const parallel::Stage stage("kick", &stats_.integrate_seconds);
   kick_into_half_step(setup_, integrator_, patches(), state_.balls);
-  swap_in_closing_kick(state_.balls);
+  finish_closing_kick(setup_, integrator_, state_.balls);
   kick_is_owed_ = false;
 }
 

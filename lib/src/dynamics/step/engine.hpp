@@ -12,6 +12,7 @@
 #include "dynamics/neighbors/verlet_list.hpp"
 #include "dynamics/state/slot_index.hpp"
 #include "dynamics/step/backstop.hpp"
+#include "dynamics/step/clumps/clump_loads.hpp"
 #include "dynamics/step/contact_pass.hpp"
 #include "dynamics/step/division/step_divider.hpp"
 #include "dynamics/step/equipment.hpp"
@@ -56,7 +57,8 @@ class Engine {
   WorldView view();
   Balls copy_of_balls();
 
-  // What a host does between steps, as World describes it. These are in host_changes.cpp.
+  // What a host does between steps, as World describes it. These are in host_changes.cpp, and
+  // clumps/clump_changes.cpp.
 
   std::vector<Id> add(const NewBalls& added);
   /// Adds this process's share of some balls, after which the next id is `next_id`. Those without ids are
@@ -106,7 +108,8 @@ class Engine {
     VerletList::Use list{};
     /// At the end of the longest next part.
     double next_wall_travel = 0;
-    bool needs_backstop = false;
+    /// Whether a backstop or a clump may move a ball otherwise than its velocity says.
+    bool has_detours = false;
     bool has_departures = false;
     bool has_trouble = false;
     bool has_host_failed = false;
@@ -122,6 +125,7 @@ class Engine {
   Integrator::Drift move_balls();
   void move_cell();
   void find_contacts(bool closes);
+  void load_bodies();
   void collide(Travel velocities);
   void record();
   void close_step();
@@ -159,6 +163,10 @@ class Engine {
     divider_.note_change();
   }
   std::vector<Id> join(const NewBalls& added, Id first_id);
+  std::uint64_t form_new_clumps(const NewBalls& added, BallStore& newcomers);
+  void remove_balls(std::span<const Id> ids);
+  void set_ball_centers(std::span<const Id> ids, const Vec3Rows& centers);
+  void set_ball_rates(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Rows& rates);
   void note_sizes(const BallStore& balls);
   void unpack_archive();
   void end_parted_contacts(std::span<const std::size_t> around);
@@ -188,6 +196,7 @@ class Engine {
   ContactKey divided_for_{};
   /// Under a force law no contact is deeper than this, as a share of the smaller radius.
   double recent_overlap_ = 0;
+  ClumpPace clump_pace_;
   Backstop backstop_;
   ContactPass pass_;
   WorldStats stats_;

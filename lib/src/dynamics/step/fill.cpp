@@ -35,11 +35,13 @@ void check_could_fit(double balls, const Inlet& inlet, std::uint64_t processes, 
           ? kMostPackingOfAlike
           : options::kMostPacking;
   const double share = balls * inlet.supply.mean_room() / inlet.region.volume();
-  if (std::min(balls, inlet.region.volume() / inlet.supply.mean_room()) <= kQuickTry) return;
+  const auto size = static_cast<double>(inlet.supply.balls_in_grain());
+  if (std::min(balls, inlet.region.volume() / inlet.supply.mean_room()) <= kQuickTry / size) return;
   if (share > limit)
     throw Error(name + ": " + to_text(rounded(balls, 3)) + " balls would take " + to_text(rounded(share, 3)) +
                 " of the region's volume, and the limit for these sizes is " + to_text(limit) + ". " +
                 kFillAdvice);
+  balls *= size;
   if (balls / static_cast<double>(processes) > kMostRows)
     throw Error(name + ": a world holds at most 2^32 - 1 balls");
   try {
@@ -135,11 +137,17 @@ std::vector<Id> fill(const Fill& fill, Engine& engine, const std::string& name, 
   if (!is_complete || fitted < count) {
     const std::string asked =
         fill.count ? std::to_string(*fill.count) : (is_complete ? "" : "more than ") + std::to_string(count);
-    throw Error(name + ": only " + std::to_string(fitted) + " of " + asked + " balls fitted. " + kFillAdvice);
+    throw Error(name + ": only " + std::to_string(fitted) + " of " + asked +
+                (inlet.supply.has_clumps() ? " clumps fitted, which need more room than balls. "
+                                           : " balls fitted. ") +
+                kFillAdvice);
   }
   Balls own = inlet.supply.as_balls(placed, world.setup.cell);
-  for (const Grain& grain : placed) own.id.push_back(world.state.next_id + grain.number);
-  return engine.add_share(own, world.state.next_id, id_after(world.state.next_id, count));
+  const std::size_t size = inlet.supply.balls_in_grain();
+  for (std::size_t row = 0; row < own.size(); ++row)
+    own.id.push_back(world.state.next_id + placed[row / size].number * size + row % size);
+  inlet.supply.number_clumps(own);
+  return engine.add_share(own, world.state.next_id, id_after(world.state.next_id, count * size));
 }
 
 }  // namespace carom::dynamics

@@ -7,6 +7,7 @@
 #include "carom/error.hpp"
 #include "dynamics/neighbors/candidate_filter.hpp"
 #include "dynamics/step/admission.hpp"
+#include "dynamics/step/clumps/forming.hpp"
 #include "dynamics/step/engine.hpp"
 #include "dynamics/step/host_rows.hpp"
 #include "geometry/limits.hpp"
@@ -73,13 +74,28 @@ std::vector<Id> Engine::join(const NewBalls& added, Id first_id) {
   const parallel::Stage stage("add");
   BallStore newcomers = admitted(added, setup_, first_id, state_.balls);
   std::vector<Id> ids(newcomers.id.begin(), newcomers.id.end());
+  const std::uint64_t highest_clump = form_new_clumps(added, newcomers);
   if (!ids.empty() || !setup_.ranks->is_alone()) note_sizes(newcomers);
-  if (!ids.empty()) {
+  if (newcomers.size() > 0) {
     note_change();
     divider_.note_new_balls();
   }
   state_.balls.append(std::move(newcomers), setup_.team);
+  // A fill numbers its clumps from its ids.
+  state_.next_id = std::max(state_.next_id, highest_clump);
   return ids;
+}
+
+/// Returns the highest of their numbers.
+std::uint64_t Engine::form_new_clumps(const NewBalls& added, BallStore& newcomers) {
+  Decomposition& ranks = *setup_.ranks;
+  const std::uint64_t highest = ranks.most(highest_id(added.clumps(), setup_.team));
+  if (highest > 0) ranks.unite_clumps(newcomers);
+  form_clumps(setup_, newcomers, [](Slot) { return false; });
+  const auto may_be_in_use = [&](std::uint64_t number) { return number > 0 && number <= state_.next_id; };
+  if (highest > 0 && ranks.any(std::ranges::any_of(added.clumps(), may_be_in_use)))
+    check_clumps_are_new(newcomers, state_.balls, ranks);
+  return highest;
 }
 
 void Engine::note_sizes(const BallStore& balls) {
@@ -98,11 +114,11 @@ std::vector<Id> Engine::add_share(const Balls& own, Id first_id, Id next_id) {
     state_.balls.drop_ghosts();
   }
   std::vector<Id> ids = join(NewBalls(own), first_id);
-  state_.next_id = next_id;
+  state_.next_id = std::max(state_.next_id, next_id);
   return ids;
 }
 
-void Engine::remove(std::span<const Id> ids) {
+void Engine::remove_balls(std::span<const Id> ids) {
   check_idle();
   if (ids.empty()) return;
   const HostRows rows(ids, state_.balls, slot_index_, setup_.team);
@@ -118,7 +134,7 @@ void Engine::remove(std::span<const Id> ids) {
 // Whatever history is lost must be lost here and now, or it would matter whether the host looks at the
 // contacts before the next step. Pairs can be judged at once. Walls are judged later, which is the same for
 // one move; so a ball that is moved a second time forgets them.
-void Engine::set_center(std::span<const Id> ids, const Vec3Rows& centers) {
+void Engine::set_ball_centers(std::span<const Id> ids, const Vec3Rows& centers) {
   check_row_count(ids, centers, "centers");
   check_idle();
   if (ids.empty()) return;
@@ -163,7 +179,7 @@ void Engine::end_parted_contacts(std::span<const std::size_t> around) {
 // A ball that has taken a step keeps that step's load. A fresh one has none yet, and gets it from its new
 // motion. So does any under a coupling or in a fluid, whose drag would otherwise push a ball that has been
 // stopped.
-void Engine::set_rate(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Rows& rates) {
+void Engine::set_ball_rates(Vec3 Motion::* rate, std::span<const Id> ids, const Vec3Rows& rates) {
   check_idle();
   const bool is_spin = rate == &Motion::spin;
   check_row_count(ids, rates, is_spin ? "spins" : "velocities");
@@ -199,6 +215,7 @@ void Engine::set_external(Vec3 Load::* part, std::span<const Id> ids, const Vec3
   rows.check_each([&](std::size_t row, Slot slot) { check_external(balls, slot, part, values[row]); });
   parallel::Buffer<Vec3>& column = is_torque ? balls.external_torque : balls.external_force;
   divider_.note_change();
+  if (!balls.member.empty()) has_loads_ = false;
   if (column.empty()) parallel::assign(column, balls.id.size(), {}, setup_.team);
   rows.set_each([&](std::size_t row, Slot slot) { column[slot] = values[row]; });
 }

@@ -56,9 +56,10 @@ std::span<Load> HostLoads::ask(const Coupling& coupling, const Patch& patch, con
   const Motion* const motions = balls.contact_motion() + begin;
   // In a gas no contact has read these, and the host's loop would wait for each.
   parallel::fetch(motions, patch.size());
-  const WorldView block({&balls.sphere[begin], motions, &balls.id[begin], &balls.type[begin],
-                         has_gaps ? places_.data() : nullptr},
-                        rows, time);
+  const WorldView block(
+      {&balls.sphere[begin], motions, &balls.id[begin], &balls.type[begin],
+       has_gaps ? places_.data() : nullptr, balls.member.empty() ? nullptr : &balls.member[begin]},
+      rows, time);
   try {
     if (rows > 0) coupling(block, {loads_.data(), rows});
   } catch (...) {

@@ -5,6 +5,8 @@
 #include "carom/error.hpp"
 #include "dynamics/state/clock.hpp"
 #include "dynamics/step/admission.hpp"
+#include "dynamics/step/clumps/forming.hpp"
+#include "geometry/columns.hpp"
 #include "geometry/limits.hpp"
 #include "insertion/placer.hpp"
 #include "options/declared.hpp"
@@ -45,8 +47,8 @@ std::uint64_t as_count(double number) { return static_cast<std::uint64_t>(std::c
 
 std::uint64_t steps_between_batches(const Pour& pour, const insertion::GrainSupply& supply,
                                     const WorldOptions& options) {
-  const double interval =
-      pour.interval.value_or(usual_interval(pour, 2 * supply.sizes().greatest_radius(), options));
+  const double interval = pour.interval.value_or(
+      usual_interval(pour, 2 * supply.reach() * supply.sizes().greatest_radius(), options));
   return as_count(std::max(interval / options.dt + 0.5, 1.0));
 }
 
@@ -74,6 +76,8 @@ Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t tur
                                          {1, {setup.flatness.in_plane(region.bounds().max), radius}}}};
       check_admissible(NewBalls(supply.as_balls(sample, setup.cell)), setup);
     }
+    if (supply.has_clumps())
+      check_clump_fits("a clump", supply.reach() * supply.sizes().greatest_radius(), setup.cell);
   } catch (const Error& error) {
     throw Error(name + ": its balls would be refused: " + error.what());
   }
@@ -81,7 +85,7 @@ Inlet::Inlet(const Region& given_region, const Grains& grains, std::uint64_t tur
 
 Box Inlet::reach_of(const insertion::RegionShape& slab) const {
   // A new ball may slide by its radius.
-  return grown(slab.bounds(), 4 * supply.sizes().greatest_radius());
+  return grown(slab.bounds(), 4 * supply.reach() * supply.sizes().greatest_radius());
 }
 
 bool Inlet::is_in_reach(const Box& reach, const Sphere& ball, const PeriodicCell& cell) {
@@ -94,8 +98,8 @@ std::vector<Grain> Inlet::place(std::vector<Grain>& waiting, const insertion::Re
   // So that no batch is offered the places of an earlier one.
   const std::uint64_t seed =
       mix(mix(supply.grains().seed) + world.state.steps) + world.state.next_id + (turn << 40);
-  return insertion::Placer({slab, world.walls.all(), world.setup.options.domain, seed}, std::move(standing),
-                           world.setup.options.threads, world.setup.team)
+  return insertion::Placer({slab, supply, world.walls.all(), world.setup.options.domain, seed},
+                           std::move(standing), world.setup.options.threads, world.setup.team)
       .place(waiting);
 }
 
@@ -142,11 +146,14 @@ Balls PourSource::next_batch(PourState& progress, const Snapshot& world) const {
   for (const std::uint64_t number : progress.waiting) waiting.push_back(inlet_.supply[number]);
   draw(due_by(time_at(world.state.clock, world.state.steps + steps_between_)), progress, waiting);
   if (waiting.empty()) return {};
-  Balls batch = inlet_.supply.as_balls(place_in_order(waiting, world), world.setup.cell);
+  const std::vector<Grain> placed = place_in_order(waiting, world);
+  Balls batch = inlet_.supply.as_balls(placed, world.setup.cell);
+  number_from(world.state.next_id, batch);
+  inlet_.supply.number_clumps(batch);
   progress.waiting.clear();
   for (const Grain& grain : waiting) progress.waiting.push_back(grain.number);
-  progress.poured.balls += batch.size();
-  for (const double mass : batch.mass) progress.poured.mass += mass;
+  progress.poured.balls += placed.size();
+  for (const Grain& grain : placed) progress.poured.mass += inlet_.supply.mass_of(grain.sphere.radius);
   return batch;
 }
 

@@ -50,7 +50,7 @@ class PourSource {
 
   /// Whether a batch comes before the world's next step.
   bool is_due(const WorldState& state) const;
-  /// Its balls, which are counted in `progress`.
+  /// Its balls with their ids, which are counted in `progress`.
   Balls next_batch(PourState& progress, const Snapshot& world) const;
 
   /// How much it has delivered of how much, if it has fallen behind, or has stopped short.

@@ -61,6 +61,7 @@ class Integrator {
     Flatness flatness;
     std::optional<Deformation> deformation{};
   };
+  const Constants& constants() const { return constants_; }
 
  private:
   Constants constants_;

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "dynamics/step/engine.hpp"
-#include "dynamics/step/wall_reactions.hpp"
 #include "parallel/meter.hpp"
 #include "parallel/stage.hpp"
 
@@ -17,7 +16,7 @@ void Engine::settle(bool with_loads) {
   recent_overlap_ =
       std::max(recent_overlap_, pass_.settle(surroundings(), with_loads, patches(), state_.balls));
   has_contacts_ = true;
-  if (with_loads) load_free_walls(setup_, as_last_found(), walls_);
+  if (with_loads) load_bodies();
   has_loads_ = with_loads;
 }
 
@@ -91,7 +90,8 @@ WorldView Engine::view() {
   const BallStore& balls = state_.balls;
   if (balls.vacancies > 0) present_slots_ = balls.present_slots(setup_.team);
   return {{balls.sphere.data(), balls.motion.data(), balls.id.data(), balls.type.data(),
-           balls.vacancies > 0 ? present_slots_.data() : nullptr},
+           balls.vacancies > 0 ? present_slots_.data() : nullptr,
+           balls.member.empty() ? nullptr : balls.member.data()},
           state_.own_size(),
           state_.time()};
 }

@@ -22,6 +22,9 @@ class NewBalls {
   /// Empty if they have none.
   std::span<const Id> ids() const { return columns_.id; }
 
+  std::span<const std::uint64_t> clumps() const { return columns_.clump; }
+  std::uint64_t clump(std::size_t row) const { return value_or(columns_.clump, row); }
+
   Sphere sphere(std::size_t row) const {
     if (radii_ != nullptr) return {(*centers_)[row], (*radii_)[row]};
     return {{columns_.x[row], columns_.y[row], columns_.z[row]}, columns_.radius[row]};

@@ -49,9 +49,10 @@ std::vector<bool> start_new_motions(const WorldOptions& before, double now, Worl
 void check_balls_under(const Setup& setup, const BallStore& balls) {
   setup.team.for_each_block(balls.size(), kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t slot = begin; slot < end; ++slot) {
-      if (!balls.is_vacant(slot))
-        checked_material(setup, balls.id[slot], balls.type[slot], balls.sphere[slot].radius,
-                         balls.motion[slot]);
+      if (balls.is_vacant(slot)) continue;
+      check_clump(setup, balls.id[slot], balls.clump_of(slot));
+      checked_material(setup, balls.id[slot], balls.type[slot], balls.sphere[slot].radius,
+                       balls.motion[slot]);
     }
   });
 }

@@ -59,8 +59,9 @@ void Outlets::find_near(std::span<const Patch> patches, std::size_t first, const
         const auto slot = static_cast<Slot>(begin + k);
         std::vector<std::uint32_t> numbers;
         const Vec3 center = balls.sphere[slot].center;
-        const double reach = 2 * skin + balls.sphere[slot].radius;
-        if (balls.motion[slot].frozen == 0 &&
+        const double reach =
+            2 * skin + (balls.is_lead(slot) ? balls.body[slot].reach : balls.sphere[slot].radius);
+        if (balls.motion[slot].frozen == 0 && balls.lead_of(slot) == slot &&
             std::ranges::any_of(tree_.near(center, reach, numbers), [&](std::uint32_t number) {
               return is_near(regions_[number], center, reach);
             }))
@@ -109,8 +110,8 @@ bool Outlets::passes_through(const OutletRegion& outlet, Vec3 end, Vec3 move) co
 
 std::optional<std::size_t> Outlets::outlet_of(Slot slot, const Drift& drift, const BallStore& balls) const {
   const Motion& motion = balls.motion[slot];
-  if (motion.frozen != 0) return std::nullopt;
-  Vec3 velocity = motion.velocity;
+  if (motion.frozen != 0 || balls.lead_of(slot) != slot) return std::nullopt;
+  Vec3 velocity = balls.is_lead(slot) ? balls.body[slot].velocity : motion.velocity;
   if (drift.is_closed) {
     const Vec3 force = balls.own_force(slot);
     velocity -= (0.5 * drift.dt) * (force == Vec3{} ? drift.gravity : drift.gravity + force / motion.mass);
@@ -119,7 +120,7 @@ std::optional<std::size_t> Outlets::outlet_of(Slot slot, const Drift& drift, con
     const auto found = std::ranges::lower_bound(detours, slot, {}, &Detour::slot);
     return found != detours.end() && found->slot == slot ? &*found : nullptr;
   };
-  const Vec3 end = balls.sphere[slot].center;
+  const Vec3 end = balls.is_lead(slot) ? balls.body[slot].center : balls.sphere[slot].center;
   const Detour* const held = detour_in(drift.held);
   const Vec3 move = held != nullptr ? end - held->start : drift.dt * velocity;
   // A shift is too short to bring a ball that is not watched to an outlet.
@@ -146,8 +147,10 @@ void Outlets::take(const Drift& drift, BallStore& balls, const parallel::Team& t
           gone.push_back({drifts_, balls.id[slot], *outlet, balls.motion[slot].mass, slot});
       });
   uncounted_.insert(uncounted_.end(), departures.begin(), departures.end());
-  for (const Departure& departure : departures) balls.vacate(departure.slot);
-  balls.vacancies += departures.size();
+  for (const Departure& departure : departures) {
+    for (const Slot slot : balls.slots_with(departure.slot)) balls.vacate(slot);
+    balls.vacancies += balls.slots_with(departure.slot).size();
+  }
 }
 
 void Outlets::count(std::span<Tally> tallies, Decomposition& ranks) {

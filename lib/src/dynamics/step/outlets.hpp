@@ -12,7 +12,7 @@
 
 namespace carom::dynamics {
 
-/// A ball whose way its velocity does not tell, and where that began.
+/// A ball whose way its velocity does not tell, and where that began. For a clump, where its center began.
 struct Detour {
   Slot slot;
   Vec3 start;

@@ -31,7 +31,7 @@ std::optional<Halvings> Engine::choose_part() {
 /// If the latest news bounds the coming drift, the processes need not compare their moves after it.
 std::optional<VerletList::Moves> Engine::foresee_moves() const {
   const bool shifts = setup_.collision_law != nullptr && setup_.collision_law->may_shift_centers();
-  if (!divider_.foreseen_drift() || shifts || news_.needs_backstop || !walls_.are_steady() || state_.cell)
+  if (!divider_.foreseen_drift() || shifts || news_.has_detours || !walls_.are_steady() || state_.cell)
     return std::nullopt;
   return list_.moves_after(*divider_.foreseen_drift(), news_.next_wall_travel);
 }
@@ -67,7 +67,7 @@ void Engine::News::add(const News& other) {
   bounds.add(other.bounds);
   list.add(other.list);
   next_wall_travel = std::max(next_wall_travel, other.next_wall_travel);
-  needs_backstop |= other.needs_backstop;
+  has_detours |= other.has_detours;
   has_departures |= other.has_departures;
   has_trouble |= other.has_trouble;
   has_host_failed |= other.has_host_failed;
@@ -84,7 +84,7 @@ void Engine::confer() {
   own.bounds = divider_.own_bounds(outlook(), fewest);
   own.list = list_.own_use();
   own.next_wall_travel = walls_.travel_at(time_after(next, state_.steps + (parts_.is_done() ? 1 : 0)));
-  own.needs_backstop = Backstop::is_needed(patches());
+  own.has_detours = Backstop::is_needed(patches()) || !state_.balls.member.empty();
   own.has_departures = outlets_.has_uncounted();
   static_assert(sizeof(News) <= Decomposition::kMostReducedBytes);
   news_ = setup_.ranks->merged(own);

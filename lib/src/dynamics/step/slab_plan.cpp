@@ -18,8 +18,9 @@ std::uint64_t slab_count(const Inlet& inlet, std::uint64_t grains, std::uint64_t
   constexpr std::uint64_t kMostSlabs = 4096;
   const double across = length(middle(inlet.region.slab(kMostSlabs - 1, kMostSlabs).bounds()) -
                                middle(inlet.region.slab(0, kMostSlabs).bounds()));
-  const auto thick = static_cast<std::uint64_t>(
-      std::min<double>(kMostSlabs, across / (kLeastRadiiAcross * inlet.supply.sizes().greatest_radius())));
+  const auto thick = static_cast<std::uint64_t>(std::min<double>(
+      kMostSlabs,
+      across / (kLeastRadiiAcross * inlet.supply.reach() * inlet.supply.sizes().greatest_radius())));
   const std::uint64_t usual = (grains + usual_in_slab - 1) / usual_in_slab;
   return std::min(std::clamp(thick, (usual + kMostOfUsual - 1) / kMostOfUsual, usual), kMostSlabs);
 }
@@ -82,6 +83,7 @@ std::vector<Grain> SlabPlan::place() {
 /// Those of all processes, for this one's slabs of the wave, and by slab.
 std::vector<std::vector<Sphere>> SlabPlan::obstacles_to(std::span<const std::size_t> wave) const {
   const Setup& setup = world_.setup;
+  const std::size_t size = inlet_.supply.balls_in_grain();
   std::vector<std::vector<Obstacle>> by_process(setup.ranks->share().of);
   for (const std::size_t k : wave) {
     const Slab& slab = slabs_[k];
@@ -95,8 +97,9 @@ std::vector<std::vector<Sphere>> SlabPlan::obstacles_to(std::span<const std::siz
     };
     add_near(world_.state.balls.size(), [&](std::size_t slot) { return world_.state.balls.sphere[slot]; });
     for (const std::size_t other : slab.neighbors)
-      add_near(slabs_[other].placed.size(),
-               [&](std::size_t row) { return slabs_[other].placed[row].sphere; });
+      add_near(slabs_[other].placed.size() * size, [&](std::size_t row) {
+        return inlet_.supply.ball_of(slabs_[other].placed[row / size], row % size);
+      });
   }
   std::vector<std::vector<Sphere>> by_slab(slabs_.size());
   for (const Obstacle& obstacle : setup.ranks->delivered(std::move(by_process)))

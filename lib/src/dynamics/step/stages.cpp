@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dynamics/step/clumps/clump_motion.hpp"
 #include "parallel/merge_blocks.hpp"
 #include "parallel/stage.hpp"
 
@@ -41,7 +42,9 @@ Integrator::Drift kick_and_drift(const Setup& setup, const Integrator& integrato
                                        kBallGrain / 4, 2 * kBallGrain);
   const Integrator::Drift drift =
       parallel::merge_blocks(balls.size(), grain, setup.team, [&](std::size_t begin, std::size_t end) {
-        return integrator.drift(kicks, {static_cast<Slot>(begin), static_cast<Slot>(end)}, anchors, balls);
+        const RowRange slots{static_cast<Slot>(begin), static_cast<Slot>(end)};
+        return balls.member.empty() ? integrator.drift(kicks, slots, anchors, balls)
+                                    : drift_with_clumps(integrator, kicks, slots, anchors, balls);
       });
   // So that a rebuild need not carry them.
   if (setup.force_law != nullptr) balls.forget_loads();
@@ -56,7 +59,8 @@ void kick_into_half_step(const Setup& setup, const Integrator& integrator, std::
   });
 }
 
-void swap_in_closing_kick(BallStore& balls) {
+void finish_closing_kick(const Setup& setup, const Integrator& integrator, BallStore& balls) {
+  kick_clumps(setup, integrator, balls);
   balls.half_step.resize(balls.id.size());
   std::copy(&balls.motion[balls.size()], balls.motion.end(), &balls.half_step[balls.size()]);
   std::swap(balls.motion, balls.half_step);

@@ -15,9 +15,9 @@ namespace carom::dynamics {
 /// The closing kick under a force law, where the contact pass has not given it.
 void kick_into_half_step(const Setup& setup, const Integrator& integrator, std::span<const Patch> patches,
                          BallStore& balls);
-/// After that kick, `half_step` has the end of the step. Makes it the motion, and keeps the other for
-/// replays.
-void swap_in_closing_kick(BallStore& balls);
+/// After that kick, `half_step` has the end of the step, but for the clumps. Gives them theirs, makes it the
+/// motion, and keeps the other for replays.
+void finish_closing_kick(const Setup& setup, const Integrator& integrator, BallStore& balls);
 
 /// Counts the present contacts as those of some share of a step.
 void add_to_totals(const Setup& setup, const Walls& walls, const ContactSet& contacts, double share,

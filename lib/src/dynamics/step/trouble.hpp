@@ -23,7 +23,10 @@ struct Trouble {
   /// An encounter that needs too many parts of a step. It has one id twice for a ball that does so alone.
   std::optional<ContactKey> too_fast{};
 
-  bool any() const { return runaway || blow_up || bad_load || crushed || too_fast; }
+  /// A ball whose clump would turn too far in one step, and was stopped from turning.
+  std::optional<Id> whirling{};
+
+  bool any() const { return whirling || runaway || blow_up || bad_load || crushed || too_fast; }
 
   void add(const Trouble& other) {
     const auto keep_first = [](auto& own, const auto& more) {
@@ -34,6 +37,7 @@ struct Trouble {
     keep_first(bad_load, other.bad_load);
     keep_first(crushed, other.crushed);
     keep_first(too_fast, other.too_fast);
+    keep_first(whirling, other.whirling);
   }
 
   /// Throws the Error that says so, if there is any.

@@ -90,6 +90,8 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path) : name_(pa
   std::tie(balls_, external_forces_) = std::pair(rows("balls/id"), rows("balls/external_force"));
   std::tie(external_torques_, half_steps_) =
       std::pair(rows("balls/external_torque"), rows("balls/half_step"));
+  if (std::ranges::count(of_balls, "clump") > 0)
+    std::tie(members_, clumps_) = std::pair(rows("balls/clump"), rows("clumps/key"));
   contact_columns_ = contact_columns_of(file_);
   std::tie(contacts_, begun_, events_) = std::tuple(rows("contacts/key"), rows("begun"), rows("events/key"));
   if (rows("settings") > kMostSettingsBytes) file_.fail("the settings are longer than the limit of 256 MiB");
@@ -127,7 +129,8 @@ WorldOptions CheckpointReader::present_options() const {
 Balls CheckpointReader::read_balls(std::uint64_t first, std::uint64_t count) const {
   Balls balls;
   for_each_named_column(balls, [&]<class T>(const char* name, std::vector<T>& column) {
-    column = file_.read<T>(std::string("balls/") + name, first, count);
+    column = file_.read<T>(std::string("balls/") + name, first,
+                           members_ == 0 && name == std::string_view("clump") ? 0 : count);
   });
   return balls;
 }
@@ -139,6 +142,7 @@ dynamics::StatePiece CheckpointReader::read_piece(std::uint64_t first, std::uint
   piece.external_forces = read_doubles<Vec3>(file_, "balls/external_force", first, rows_if(external_forces_));
   piece.external_torques =
       read_doubles<Vec3>(file_, "balls/external_torque", first, rows_if(external_torques_));
+  piece.clump_offsets = read_doubles<Vec3>(file_, "balls/clump_offset", first, rows_if(members_));
   const auto rows = read_doubles<HalfStepRow>(file_, "balls/half_step", first, rows_if(half_steps_));
   const auto terms = file_.read<std::uint32_t>("balls/load_terms", first, rows.size());
   for (std::size_t k = 0; k < rows.size(); ++k) {
@@ -162,6 +166,16 @@ dynamics::ContactTable CheckpointReader::read_contacts(std::uint64_t first, std:
   for (auto& [name, width, numbers] : contacts.columns)
     numbers = file_.read<double>(kContactGroup + ("/" + name), first, count, width);
   return contacts;
+}
+
+std::vector<ClumpState> CheckpointReader::read_clumps(std::uint64_t first, std::uint64_t count) const {
+  const std::vector<std::uint64_t> keys = file_.read<std::uint64_t>("clumps/key", first, count, 2);
+  std::vector<ClumpState> clumps;
+  for (const auto& [pose, velocity, spin, momentum, mass, volume, moments] :
+       read_doubles<ClumpRow>(file_, "clumps/body", first, count))
+    clumps.push_back({{keys[2 * clumps.size()], pose, velocity, spin, momentum, mass, volume, moments},
+                      keys[2 * clumps.size() + 1]});
+  return clumps;
 }
 
 std::vector<ContactEvent> CheckpointReader::read_events(std::uint64_t first, std::uint64_t count) const {
@@ -192,6 +206,9 @@ Checkpoint CheckpointReader::whole() const {
   state.external_forces = std::move(all.external_forces);
   state.external_torques = std::move(all.external_torques);
   state.half_steps = std::move(all.half_steps);
+  state.clump_offsets = std::move(all.clump_offsets);
+  state.clumps = read_clumps(0, clumps_);
+  std::ranges::sort(state.clumps, {}, [](const ClumpState& saved) { return saved.clump.number; });
   dynamics::ContactTable contacts = read_contacts(0, contacts_);
   contacts.sort();
   contacts.give_to(state);
@@ -249,6 +266,10 @@ void CheckpointReader::restore_all_but_pairs(World& world, const State& summary,
       add(std::move(piece));
     });
     check_digest(ranks.total(digest));
+    restorer.unite_clumps();
+    in_pieces(0, clumps_, [&](std::uint64_t first, std::uint64_t count) {
+      restorer.add({.clumps = read_clumps(first, count)});
+    });
 
     // All at once, since `adapt` may give the walls another order. They are few beside the pairs.
     dynamics::StatePiece on_walls;

@@ -56,6 +56,7 @@ class CheckpointReader {
                                   const std::optional<SummedLoads>& loads) const;
   std::optional<SummedLoads> missing_loads() const;
   dynamics::ContactTable read_contacts(std::uint64_t first, std::uint64_t count) const;
+  std::vector<ClumpState> read_clumps(std::uint64_t first, std::uint64_t count) const;
   std::vector<ContactEvent> read_events(std::uint64_t first, std::uint64_t count) const;
   void check_digest(std::uint64_t digest) const;
 
@@ -65,7 +66,7 @@ class CheckpointReader {
   SceneRecord record_;
   /// The rows of each kind.
   std::uint64_t balls_ = 0, external_forces_ = 0, external_torques_ = 0, half_steps_ = 0, contacts_ = 0,
-                begun_ = 0, events_ = 0;
+                begun_ = 0, events_ = 0, members_ = 0, clumps_ = 0;
   /// Without their numbers.
   std::vector<dynamics::ContactTable::Column> contact_columns_;
   bool predates_half_steps_ = false;

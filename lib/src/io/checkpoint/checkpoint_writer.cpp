@@ -34,6 +34,18 @@ void append_keys(Hdf5File& file, const std::string& name, const std::vector<Cont
   file.append<std::uint64_t>(name, numbers, kKeyWidth);
 }
 
+void append_clumps(Hdf5File& file, const std::vector<ClumpState>& clumps) {
+  std::vector<std::uint64_t> keys;
+  std::vector<ClumpRow> rows;
+  for (const auto& [clump, digest] : clumps) {
+    keys.insert(keys.end(), {clump.number, digest});
+    rows.push_back({clump.pose, clump.velocity, clump.spin, clump.angular_momentum, clump.mass, clump.volume,
+                    clump.moments});
+  }
+  file.append<std::uint64_t>("clumps/key", keys, 2);
+  append_doubles(file, "clumps/body", rows);
+}
+
 /// A row for each of `ids`. The half steps are in the same order.
 void append_half_steps(Hdf5File& file, std::span<const Id> ids, std::span<const HalfStep> half_steps) {
   std::vector<HalfStepRow> rows(ids.size());
@@ -53,12 +65,15 @@ void append_half_steps(Hdf5File& file, std::span<const Id> ids, std::span<const 
 BallExtras BallExtras::of(const dynamics::Snapshot& world) {
   const auto any_has = [&](const auto& column) { return world.setup.ranks->any(!column.empty()); };
   const dynamics::BallStore& balls = world.state.balls;
-  return {any_has(balls.external_force), any_has(balls.external_torque), any_has(balls.load_terms)};
+  return {any_has(balls.external_force), any_has(balls.external_torque), any_has(balls.load_terms),
+          any_has(balls.member)};
 }
 
 void BallExtras::complete(dynamics::StatePiece& piece) const {
   piece.external_forces.resize(forces ? piece.balls.size() : 0);
   piece.external_torques.resize(torques ? piece.balls.size() : 0);
+  piece.balls.clump.resize(clumps ? piece.balls.size() : 0);
+  piece.clump_offsets.resize(piece.balls.clump.size());
 }
 
 CheckpointWriter::CheckpointWriter(const std::filesystem::path& path, std::uint64_t balls, BallExtras extras,
@@ -76,14 +91,16 @@ std::filesystem::path CheckpointWriter::check(const std::filesystem::path& path)
 }
 
 void CheckpointWriter::append(dynamics::StatePiece piece) {
+  extras_.complete(piece);
   for_each_named_column(piece.balls, [&](const char* name, const auto& column) {
     file_.append(std::string("balls/") + name, std::span(column));
   });
-  extras_.complete(piece);
   append_doubles(file_, "balls/external_force", piece.external_forces);
   append_doubles(file_, "balls/external_torque", piece.external_torques);
   append_half_steps(file_, std::span(piece.balls.id).first(extras_.half_steps ? piece.balls.size() : 0),
                     piece.half_steps);
+  append_doubles(file_, "balls/clump_offset", piece.clump_offsets);
+  append_clumps(file_, piece.clumps);
   append_keys(file_, "contacts/key", piece.contacts.keys);
   for (const auto& [name, width, numbers] : piece.contacts.columns)
     file_.append<double>(kContactGroup + ("/" + name), numbers, width);

@@ -12,11 +12,11 @@ namespace carom::io {
 
 /// The columns that a file has either for all balls or for none.
 struct BallExtras {
-  bool forces, torques, half_steps;
+  bool forces, torques, half_steps, clumps;
 
   /// Those that any process has.
   static BallExtras of(const dynamics::Snapshot& world);
-  /// Gives a piece zeros for the forces and torques that it lacks.
+  /// Gives a piece zeros for the columns that it lacks.
   void complete(dynamics::StatePiece& piece) const;
 };
 

@@ -22,6 +22,14 @@ struct HalfStepRow {
   Vec3 velocity, spin;
 };
 
+/// A Clump without its number.
+struct ClumpRow {
+  Pose pose;
+  Vec3 velocity, spin, angular_momentum;
+  double mass, volume;
+  Vec3 moments;
+};
+
 /// A key is a row of a, with_wall, b and spot.
 inline constexpr std::size_t kKeyWidth = 4;
 

@@ -15,12 +15,13 @@ namespace carom::io {
 template <class Visit>
 void for_each_column(const Balls& balls, Visit visit) {
   using enum Quantity;
-  constexpr std::array kInOrder{id, x, y, z, radius, vx, vy, vz, wx, wy, wz, mass, type, frozen};
+  constexpr std::array kInOrder{id, x, y, z, radius, vx, vy, vz, wx, wy, wz, mass, type, frozen, clump};
   std::size_t place = 0;
   for_each_named_column(balls, [&](const char*, const auto& column) {
     const Quantity quantity = kInOrder[place++];
     // Without balls, an empty column is a full one.
-    if (quantity != id && (is_geometry(quantity) || !column.empty() || balls.size() == 0))
+    if (quantity != id &&
+        (is_geometry(quantity) || !column.empty() || (balls.size() == 0 && quantity != clump)))
       visit(quantity, column);
   });
 }

@@ -166,7 +166,7 @@ class LammpsDataReader {
       file_.fail_here(fmt::format("the atom style is {}; only sphere can be read", excerpt(comment_)));
     BallCollector balls(file_, reading_);
     balls.reserve(std::min<std::size_t>(atoms_, file_.stored_bytes() / 14));
-    std::vector<std::uint8_t> frozen;
+    Balls noted;
     std::vector<TableColumn> columns;
     std::optional<PlainRows> plain;
     const auto read_plain = [&](std::string_view line, std::size_t rows_left) {
@@ -175,8 +175,7 @@ class LammpsDataReader {
     };
     for_each_row("Atoms", read_plain, [&](std::size_t row) {
       read_atom(balls);
-      frozen.resize(row + 1);
-      frozen[row] = comment_ == kFrozenComment ? 1 : 0;
+      if (!reading_.geometry_only) read_notes(row, noted);
       if (plain) return;
       columns.resize(words_.size());
       for (std::size_t k = 0; k < kAtomColumns.size(); ++k) {
@@ -187,9 +186,25 @@ class LammpsDataReader {
     // That is how LAMMPS writes atoms without ids.
     if (std::ranges::count(balls.ids(), Id{0}) == std::ssize(balls.ids())) balls.drop_ids();
     result_.balls = std::move(balls).finish().balls;
-    frozen.resize(atoms_);
-    if (!reading_.geometry_only && std::ranges::count(frozen, 1) > 0)
-      result_.balls.frozen = std::move(frozen);
+    noted.frozen.resize(noted.frozen.empty() ? 0 : atoms_);
+    noted.clump.resize(noted.clump.empty() ? 0 : atoms_);
+    std::tie(result_.balls.frozen, result_.balls.clump) = std::tie(noted.frozen, noted.clump);
+  }
+
+  /// What a row's comment says, if carom wrote it.
+  void read_notes(std::size_t row, Balls& noted) const {
+    Fields words = split(comment_, kBlanks);
+    const std::optional<std::uint64_t> clump =
+        words.size() >= 2 && words.end()[-2] == kClumpComment ? parse_whole(words.back()) : std::nullopt;
+    if (clump) words.resize(words.size() - 2);
+    const bool is_frozen = words == Fields{kFrozenComment};
+    if (!words.empty() && !is_frozen) return;
+    const auto note = [&](auto& column, auto value) {
+      column.resize(std::max<std::size_t>(column.size(), row + 1));
+      column[row] = value;
+    };
+    if (is_frozen) note(noted.frozen, std::uint8_t{1});
+    if (clump) note(noted.clump, *clump);
   }
 
   void read_atom(BallCollector& balls) const {

@@ -118,6 +118,7 @@ class DumpFrameReader {
       // These are the user's own, and v_x is no velocity.
       if (name.find('_') <= 2) column.quantity.reset();
       if (name == "i_frozen" || name == "i_fixed") column.quantity = Quantity::frozen;
+      if (name == "i_clump") column.quantity = Quantity::clump;
       if (std::ranges::count(kForeign, name) > 0) column.pass_over(TableColumn::Unread::foreign);
     }
     prefer(columns, Quantity::x, {"x", "xu", "xs", "xsu"});

@@ -34,5 +34,7 @@ inline constexpr std::string_view kOwnTypeColumn = "i_carom_type";
 
 /// A data file has no column for it, so a frozen ball's row ends with this comment.
 inline constexpr std::string_view kFrozenComment = "frozen";
+/// Likewise, before the number of its clump.
+inline constexpr std::string_view kClumpComment = "clump";
 
 }  // namespace carom::io

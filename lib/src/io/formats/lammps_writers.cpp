@@ -71,6 +71,7 @@ void write_lammps_dump(OutputFile& file, const FrameView& frame) {
       file.write(name.starts_with('w') ? fmt::format(" omega{}", name[1]) : " " + name);
   });
   file.write(has_frozen ? " type i_frozen" : " type");
+  if (!balls.clump.empty()) file.write(" i_clump");
   if (frame.numbering.raises_ids) file.write(fmt::format(" {}", kOwnIdColumn));
   if (frame.numbering.raises_types) file.write(fmt::format(" {}", kOwnTypeColumn));
   file.write("\n");
@@ -81,6 +82,7 @@ void write_lammps_dump(OutputFile& file, const FrameView& frame) {
     });
     write_words(file, lammps_type(frame, row));
     if (has_frozen) write_words(file, balls.frozen[row]);
+    if (!balls.clump.empty()) write_words(file, balls.clump[row]);
     if (frame.numbering.raises_ids) write_words(file, id_of(balls, row));
     if (frame.numbering.raises_types) write_words(file, type_of(balls, row));
     file.write("\n");
@@ -100,8 +102,11 @@ void write_lammps_data(OutputFile& file, const FrameView& frame) {
     write_digits(file, lammps_id(frame, row));
     write_words(file, lammps_type(frame, row), 2 * balls.radius[row], lammps_density(balls, row),
                 balls.x[row], balls.y[row], balls.z[row]);
-    file.write(!balls.frozen.empty() && balls.frozen[row] != 0 ? fmt::format(" # {}\n", kFrozenComment)
-                                                               : "\n");
+    const bool is_frozen = !balls.frozen.empty() && balls.frozen[row] != 0;
+    if (is_frozen) file.write(fmt::format(" # {}", kFrozenComment));
+    if (!balls.clump.empty() && balls.clump[row] != 0)
+      file.write(fmt::format("{} {} {}", is_frozen ? "" : " #", kClumpComment, balls.clump[row]));
+    file.write("\n");
   }
   const std::array rates{&balls.vx, &balls.vy, &balls.vz, &balls.wx, &balls.wy, &balls.wz};
   if (std::ranges::all_of(rates, [](const auto* column) { return column->empty(); })) return;

@@ -22,6 +22,14 @@ void write_vtk_vectors(OutputFile& file, const std::vector<double>& x, const std
   }
 }
 
+void write_vtk_labels(OutputFile& file, std::string_view name, const std::vector<std::uint64_t>& labels) {
+  // unsigned_long has four bytes on Windows, and meshio knows no other name for eight.
+  const bool is_wide = !labels.empty() && std::ranges::max(labels) > kMostRows;
+  file.write(fmt::format("\n{} 1 {} {}\n", name, labels.size(), is_wide ? "vtktypeuint64" : "unsigned_int"));
+  for (const std::uint64_t label : labels)
+    is_wide ? write_big_endian(file, label) : write_big_endian(file, static_cast<std::uint32_t>(label));
+}
+
 /// VTK's reader gives only the first SCALARS and VECTORS unless it is asked for more, and all of a FIELD.
 void write_vtk_field(OutputFile& file, const Balls& balls) {
   const auto is_in_field = [&](Quantity quantity) {
@@ -29,15 +37,11 @@ void write_vtk_field(OutputFile& file, const Balls& balls) {
   };
   int arrays = 1;
   for_each_column(balls, [&](Quantity quantity, const auto&) { arrays += is_in_field(quantity) ? 1 : 0; });
-  // unsigned_long has four bytes on Windows, and meshio knows no other name for eight.
-  const bool is_wide = !balls.id.empty() && std::ranges::max(balls.id) > kMostRows;
-  file.write(fmt::format("\nFIELD FieldData {}\nid 1 {} {}\n", arrays, balls.size(),
-                         is_wide ? "vtktypeuint64" : "unsigned_int"));
-  for (std::size_t row = 0; row < balls.size(); ++row)
-    is_wide ? write_big_endian(file, id_of(balls, row))
-            : write_big_endian(file, static_cast<std::uint32_t>(id_of(balls, row)));
+  file.write(fmt::format("\nFIELD FieldData {}", arrays));
+  write_vtk_labels(file, "id", balls.id.empty() ? ids_from(0, balls.size()) : balls.id);
   for_each_column(balls, [&](Quantity quantity, const auto& column) {
     if (!is_in_field(quantity)) return;
+    if (quantity == Quantity::clump) return write_vtk_labels(file, "clump", balls.clump);
     const auto [name, width] = array_of(quantity, balls, "velocity");
     const std::string_view type = quantity == Quantity::type     ? "unsigned_int"
                                   : quantity == Quantity::frozen ? "unsigned_char"

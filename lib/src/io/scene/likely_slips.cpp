@@ -7,7 +7,7 @@
 
 #include "dynamics/staging/stage_changes.hpp"
 #include "geometry/mass.hpp"
-#include "insertion/size_distribution.hpp"
+#include "insertion/grain_supply.hpp"
 #include "io/scene/read_stages.hpp"
 
 namespace carom::io {
@@ -62,7 +62,7 @@ void note_bridges_and_bonds(const Scene& scene, Notes& notes) {
 double largest_radius(const Scene& scene) {
   double radius = scene.balls.size() > 0 ? std::ranges::max(scene.balls.radius) : 0;
   for (const Grains& grains : supplies_of(scene))
-    radius = std::max(radius, insertion::SizeDistribution(grains.sizes, "").greatest_radius());
+    radius = std::max(radius, insertion::GrainSupply(grains, "").sizes().greatest_radius());
   return radius;
 }
 

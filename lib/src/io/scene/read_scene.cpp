@@ -149,8 +149,10 @@ StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share
   scene.options.cell = read_struct<CellMotion>(file.table("cell"));
   const BallDefaults defaults = read_ball_defaults(balls);
   scene.frozen_types = defaults.frozen_types;
-  for (const SceneTable& fill : file.tables("fill")) scene.fills.push_back(read_fill(fill, defaults));
-  for (const SceneTable& pour : file.tables("pour")) scene.options.pours.push_back(read_pour(pour, defaults));
+  for (const SceneTable& fill : file.tables("fill"))
+    scene.fills.push_back(read_fill(fill, defaults, scene.files));
+  for (const SceneTable& pour : file.tables("pour"))
+    scene.options.pours.push_back(read_pour(pour, defaults, scene.files));
   for (const SceneTable& outlet : file.tables("outlet"))
     scene.options.outlets.push_back(read_struct<Outlet>(outlet));
   // Last, so that a slip in the scene is reported before a large file is read.

@@ -53,9 +53,11 @@ void read_stages(const SceneTable& file, const BallDefaults& defaults, Scene& sc
     read_constants(table, present, stage);
     for (const SceneTable& wall : table.tables("wall"))
       stage.walls.push_back(gives_shape(wall) ? read_wall(wall, scene.files) : read_struct<Wall>(wall));
-    for (const SceneTable& fill : table.tables("fill")) stage.fills.push_back(read_fill(fill, defaults));
+    for (const SceneTable& fill : table.tables("fill"))
+      stage.fills.push_back(read_fill(fill, defaults, scene.files));
     for (const SceneTable& bonds : table.tables("bonds")) stage.bonds.push_back(read_struct<Bonds>(bonds));
-    for (const SceneTable& pour : table.tables("pour")) stage.pours.push_back(read_pour(pour, defaults));
+    for (const SceneTable& pour : table.tables("pour"))
+      stage.pours.push_back(read_pour(pour, defaults, scene.files));
     for (const SceneTable& outlet : table.tables("outlet"))
       stage.outlets.push_back(read_struct<Outlet>(outlet));
     const std::size_t number = present.stages.size();

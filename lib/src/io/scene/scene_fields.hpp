@@ -32,6 +32,7 @@ void read_wholes(const SceneTable& table, std::string_view key, std::vector<std:
 void read_wholes(const SceneTable& table, std::string_view key, std::array<std::uint32_t, 2>& types);
 void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::array<Id, 2>>& pairs);
 
+std::vector<Sphere> read_clump(const SceneTable& table, std::string_view key);
 std::vector<Keyframe> read_poses(const SceneTable& table, std::string_view key);
 
 template <class Field>
@@ -93,6 +94,8 @@ void read_value(const SceneTable& table, std::string_view key, const options::Ru
     value = table.texts(key);
   } else if constexpr (std::is_same_v<Value, std::vector<Keyframe>>) {
     value = read_poses(table, key);
+  } else if constexpr (std::is_same_v<Value, std::vector<Sphere>>) {
+    value = read_clump(table, key);
   } else if constexpr (options::Declared<Value>) {
     value = read_struct(table.table(key), value);
   } else {

@@ -39,10 +39,13 @@ std::string_view shape_key_in(const SceneTable& wall) {
 }
 
 template <class Supply>
-Supply read_supply(const SceneTable& table, const BallDefaults& defaults) {
+Supply read_supply(const SceneTable& table, const BallDefaults& defaults,
+                   std::vector<std::filesystem::path>& files) {
   Supply supply = read_struct(table, Supply{.grains = {.density = defaults.density.value_or(1)}});
   if (!table.has("frozen")) supply.grains.frozen = defaults.freezes(supply.grains.type);
-  const insertion::GrainSupply checked(supply.grains, table.name_of(table.one_of(keys_of_form(Sizes{}))));
+  const insertion::GrainSupply checked(
+      supply.grains, table.name_of(table.has("clump") ? "clump" : table.one_of(keys_of_form(Sizes{}))));
+  if (table.has_text("clump")) files.push_back(table.path("clump"));
   return supply;
 }
 
@@ -104,6 +107,7 @@ void read_form(const SceneTable& table, WallShape& member) {
 Names keys_of_form(const Sizes& /*member*/) { return {"radius", "sieve"}; }
 
 void read_form(const SceneTable& table, Sizes& member) {
+  if (table.has("clump") && !table.has("radius") && !table.has("sieve")) return;
   if (table.one_of(keys_of_form(member)) == "sieve") {
     member = read_struct<SieveSizes>(table.table("sieve"));
   } else if (!table.has_table("radius")) {
@@ -134,6 +138,19 @@ void read_wholes(const SceneTable& table, std::string_view key, std::array<std::
 void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::array<Id, 2>>& pairs) {
   pairs = table.pairs(key);
   if (pairs.empty()) table.refuse(key, "is empty");
+}
+
+std::vector<Sphere> read_clump(const SceneTable& table, std::string_view key) {
+  std::vector<Sphere> shape;
+  if (table.has_text(key)) {
+    const Balls balls = read_balls(table.path(key)).balls;
+    for (std::size_t row = 0; row < balls.size(); ++row)
+      shape.push_back({BallView(balls).center(row), balls.radius[row]});
+  } else {
+    shape = table.balls(key);
+  }
+  if (shape.empty()) table.refuse(key, "has no balls");
+  return shape;
 }
 
 std::vector<Keyframe> read_poses(const SceneTable& table, std::string_view key) {
@@ -175,14 +192,16 @@ bool gives_shape(const SceneTable& wall) {
   return std::ranges::any_of(keys_of_form(WallShape()), [&](std::string_view key) { return wall.has(key); });
 }
 
-Fill read_fill(const SceneTable& table, const BallDefaults& defaults) {
-  Fill fill = read_supply<Fill>(table, defaults);
+Fill read_fill(const SceneTable& table, const BallDefaults& defaults,
+               std::vector<std::filesystem::path>& files) {
+  Fill fill = read_supply<Fill>(table, defaults, files);
   table.one_of({"count", "mass", "packing_fraction"});
   return fill;
 }
 
-Pour read_pour(const SceneTable& table, const BallDefaults& defaults) {
-  Pour pour = read_supply<Pour>(table, defaults);
+Pour read_pour(const SceneTable& table, const BallDefaults& defaults,
+               std::vector<std::filesystem::path>& files) {
+  Pour pour = read_supply<Pour>(table, defaults, files);
   table.one_of({"rate", "mass_rate"});
   return pour;
 }

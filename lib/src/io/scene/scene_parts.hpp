@@ -18,10 +18,12 @@ struct BallDefaults {
 
 /// What it leaves out is as in the `earlier` law, if that is of the same kind.
 Law read_contact(const SceneTable& contact, const Law& earlier = {});
-/// Adds the name of its mesh to `files`.
-Wall read_wall(const SceneTable& table, std::vector<std::filesystem::path>& files);
 bool gives_shape(const SceneTable& wall);
-Fill read_fill(const SceneTable& table, const BallDefaults& defaults);
-Pour read_pour(const SceneTable& table, const BallDefaults& defaults);
+/// These three add the names of the files that they read to `files`.
+Wall read_wall(const SceneTable& table, std::vector<std::filesystem::path>& files);
+Fill read_fill(const SceneTable& table, const BallDefaults& defaults,
+               std::vector<std::filesystem::path>& files);
+Pour read_pour(const SceneTable& table, const BallDefaults& defaults,
+               std::vector<std::filesystem::path>& files);
 
 }  // namespace carom::io

@@ -88,6 +88,12 @@ std::optional<std::array<std::uint64_t, 2>> to_pair(const toml::node& value) {
   return list && list->size() == 2 ? std::optional(std::array{(*list)[0], (*list)[1]}) : std::nullopt;
 }
 
+std::optional<Sphere> to_ball(const toml::node& value) {
+  const auto list = to_list(value, to_number);
+  return list && list->size() == 4 ? std::optional(Sphere{{(*list)[0], (*list)[1], (*list)[2]}, (*list)[3]})
+                                   : std::nullopt;
+}
+
 std::optional<std::string> to_string(const toml::node& value) { return value.value_exact<std::string>(); }
 
 }  // namespace
@@ -164,6 +170,15 @@ std::string_view SceneTable::one_of(const Names& keys) const {
 std::vector<double> SceneTable::numbers(std::string_view key) const {
   auto list = to_list(node_->at(key), to_number);
   if (!list) refuse_kind(key, "a list of finite numbers, such as [0.5, 1]");
+  return std::move(*list);
+}
+
+std::vector<Sphere> SceneTable::balls(std::string_view key) const {
+  auto list = to_list(node_->at(key), to_ball);
+  if (!list)
+    refuse(key,
+           "must be the name of a file of balls, or rows of x, y, z and radius such as [[0, 0, 0, 1], [1, 0, "
+           "0, 1]]");
   return std::move(*list);
 }
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "carom/shapes.hpp"
 #include "carom/vec3.hpp"
 #include "io/scene/key_hints.hpp"
 
@@ -36,6 +37,8 @@ class SceneTable {
   double number(std::string_view key) const;
   Vec3 vector(std::string_view key) const;
   std::vector<double> numbers(std::string_view key) const;
+  /// Of four numbers each: [[0, 0, 0, 1], [1, 0, 0, 1]].
+  std::vector<Sphere> balls(std::string_view key) const;
   bool flag(std::string_view key) const;
   std::uint64_t whole(std::string_view key) const;
   std::vector<std::uint64_t> wholes(std::string_view key) const;

@@ -75,7 +75,7 @@ std::uint64_t stated_digest(const Balls& balls) {
   for (std::size_t row = 0; row < balls.size(); ++row) {
     std::uint64_t bits = balls.id.empty() ? row : balls.id[row];
     for_each_named_column(balls, [&](std::string_view name, const auto& column) {
-      if (name != "id")
+      if (name != "id" && (name != "clump" || !column.empty()))
         bits = mix(column.empty() ? bits
                                   : bits ^ std::bit_cast<std::uint64_t>(static_cast<double>(column[row])));
     });

@@ -59,6 +59,8 @@ void BallCollector::add_whole(Quantity quantity, std::uint64_t value) {
     balls_.id.push_back(value);
   } else if (quantity == Quantity::species) {
     species_.push_back(value);
+  } else if (quantity == Quantity::clump) {
+    balls_.clump.push_back(value);
   } else if (quantity != Quantity::type) {
     balls_.frozen.push_back((value != 0) == (quantity == Quantity::frozen) ? 1 : 0);
   } else if (value <= kLastType) {

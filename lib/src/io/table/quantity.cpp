@@ -36,6 +36,7 @@ constexpr std::array kSpellings = {
     Spellings{Quantity::xmax, "max hi high upper", true},
     Spellings{Quantity::id, "id ids particleid ballid particleidentifier"},
     Spellings{Quantity::type, "type types particletype atomtype atomtypes"},
+    Spellings{Quantity::clump, "clump clumps clumpid"},
     Spellings{Quantity::frozen, "frozen fixed isfrozen isfixed"},
     Spellings{Quantity::movable, "movable movemask"},
     Spellings{Quantity::species, "species element"},
@@ -114,6 +115,8 @@ std::optional<Quantity> quantity_named(std::string_view heading) {
 
 std::optional<std::uint64_t> parse_label(Quantity quantity, std::string_view field, char decimal_mark) {
   if (quantity == Quantity::species) return parse_species(field);
+  // Other programs mark a loose ball with -1.
+  if (quantity == Quantity::clump && (field == "-1" || field == "-1.0")) return 0;
   return quantity >= Quantity::frozen ? parse_flag(field, decimal_mark) : parse_whole(field, decimal_mark);
 }
 

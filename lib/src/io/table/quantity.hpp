@@ -35,6 +35,7 @@ enum class Quantity : unsigned char {
   zmax,
   id,
   type,
+  clump,
   frozen,
   movable,  ///< The opposite of frozen.
   species,  ///< A name, which may be that of a type.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dynamics/step/cell/deformation.hpp"
+#include "dynamics/step/clumps/clump_loads.hpp"
 #include "dynamics/step/contact_forces.hpp"
 #include "numeric/exact_sum.hpp"
 #include "parallel/merge_blocks.hpp"
@@ -33,10 +34,12 @@ Pressing pressing_in(const Patch& patch, const Setup& setup, const ContactSet& c
   const BallStore& balls = contacts.balls;
   Pressing sums;
   for (Slot slot = patch.begin; slot < patch.end; ++slot) {
-    if (balls.is_vacant(slot)) continue;
+    if (balls.is_vacant(slot) || balls.lead_of(slot) != slot) continue;
     const Motion& motion = balls.contact_motion()[slot];
-    const auto [center, radius] = balls.sphere[slot];
-    const Vec3 velocity = setup.cell.velocity_in_flow(motion.velocity, center);
+    const auto [center, radius] =
+        balls.is_lead(slot) ? Sphere{balls.body[slot].center, balls.body[slot].reach} : balls.sphere[slot];
+    const Vec3 velocity = setup.cell.velocity_in_flow(
+        motion.velocity + cross(motion.spin, center - balls.sphere[slot].center), center);
     sums.add_to_virial(motion.mass * velocity, velocity);
     sums.inertia.add(4 * motion.mass * radius * radius);
   }
@@ -51,6 +54,8 @@ Pressing pressing_in(const Patch& patch, const Setup& setup, const ContactSet& c
     sums.work.add(push * distance);
     sums.yielding.add(push * std::abs(depth));
   }
+  for_each_inner_lever(patch, setup, balls,
+                       [&](Slot, Vec3 lever, Vec3 force) { sums.add_to_virial(lever, force); });
   return sums;
 }
 

@@ -66,7 +66,7 @@ std::optional<double> Census::suspect_mass(const Limits& limits, const StepRule&
                               kind.least_radius > 0 ? kind.least_radius : 0.5 * least_radius_,
                               {kind.material, other, reduced_mass, kind.most_radius,
                                limits.overlap * kind.most_radius, limits.speed},
-                              kRoomForRounding * limits.of_walls.for_mass(kind.most_mass)};
+                              kRoomForRounding * limits.of_clumps * limits.of_walls.for_mass(kind.most_mass)};
         return kind.frozen != 0 ? rule.suits_travel(worst, length, law) : rule.suits(worst, length, law);
       });
     };

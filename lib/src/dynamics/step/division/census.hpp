@@ -26,6 +26,7 @@ class Census {
   struct Limits {
     double speed, acceleration, overlap;
     Walls::Haste of_walls;
+    double of_clumps;
   };
 
   /// An encounter that a step does not suit has a ball of at most this mass. Nothing if there can be none.

@@ -18,7 +18,9 @@ Need Encounters::of_pair(const Mover& a, const Mover& b, Vec3 offset) const {
   const Motion& of_a = a.motion;
   const Motion& of_b = b.motion;
   const double radii = a.sphere.radius + b.sphere.radius;
-  if (a.id == b.id || !(radii > 0) || (of_a.frozen != 0 && of_b.frozen != 0)) return {};
+  if (a.id == b.id || (a.clump != 0 && a.clump == b.clump) || !(radii > 0) ||
+      (of_a.frozen != 0 && of_b.frozen != 0))
+    return {};
   Vec3 velocity = of_b.velocity - of_a.velocity;
   if (setup_.cell.flows()) velocity += setup_.cell.gradient()(offset - (b.sphere.center - a.sphere.center));
   const double acceleration = (a.push + b.push) + (of_a.frozen != of_b.frozen ? gravity_ : 0);
@@ -31,7 +33,7 @@ Need Encounters::of_pair(const Mover& a, const Mover& b, Vec3 offset) const {
     return least_square_along(offset, length * velocity) < reach * reach;
   };
   if (!meets(longest())) return {};
-  Encounter encounter{length(velocity), acceleration, 0.5 * radii, {}};
+  Encounter encounter{length(velocity), acceleration, 0.5 * radii, {}, std::max(a.haste, b.haste)};
   if (setup_.force_law != nullptr) {
     const auto [normal, distance] = separation(offset, true);
     const double mass = of_a.frozen != 0   ? of_b.mass
@@ -78,7 +80,7 @@ Need Encounters::with_wall(const Mover& ball, std::uint32_t number, std::uint32_
   const bool turns = wall.shape_motion().spin != Vec3{};
   const bool is_flat = wall.parts().plane() != nullptr && !turns;
   const bool is_convex = !std::holds_alternative<walls::Frustum>(wall.parts().shape()) && !turns;
-  const double haste = Walls::haste_of(wall).for_mass(ball.motion.mass);
+  const double haste = ball.haste * Walls::haste_of(wall).for_mass(ball.motion.mass);
   Need need;
   walls::for_each_image(wall, setup_.cell, center, reach_of_images(wall, ball), [&](Vec3 image) {
     const ClosestPoint closest = wall.parts().closest_point(part, wall.point_home(image));

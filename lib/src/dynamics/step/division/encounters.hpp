@@ -20,6 +20,9 @@ class Encounters {
     Id id;
     /// The size of its acceleration, apart from gravity.
     double push;
+    /// As in Member and ClumpPace.
+    std::uint64_t clump = 0;
+    double haste = 1;
   };
 
   /// Answers start at `fewest`.

@@ -23,8 +23,10 @@ StepDivider::StepDivider(const Setup& setup) : gravity_(length(setup.options.gra
     wall_materials_.push_back(setup.materials.of_wall(wall));
 }
 
-void StepDivider::note_part(double length, const Travel& velocities, double most_force) {
+void StepDivider::note_part(double length, const Travel& velocities, double most_force,
+                            const ClumpPace& clumps) {
   own_.balls = {velocities, external_push_ + (most_force > 0 ? most_force / census_.least_free_mass() : 0)};
+  own_.balls.add({.push = clumps.push, .haste = static_cast<float>(clumps.haste)});
   if (census_.has_frozen()) own_.balls.velocities.add(Vec3{});
   own_.slack = 0.5 * length * (own_.balls.push + gravity_);
 }
@@ -101,7 +103,7 @@ std::optional<double> StepDivider::suspect_mass(const Outlook& world, const Boun
     worst.acceleration = std::max(worst.acceleration, of_wall.acceleration);
   }
   return census_.suspect_mass({kRoomForRounding * worst.speed, kRoomForRounding * worst.acceleration,
-                               kRoomForRounding * balls.overlap, world.walls.most_haste()},
+                               kRoomForRounding * balls.overlap, world.walls.most_haste(), balls.haste},
                               rule, length, world.setup.force_law);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dynamics/step/clumps/clump_loads.hpp"
 #include "dynamics/step/division/census.hpp"
 #include "dynamics/step/division/survey.hpp"
 #include "parallel/function_ref.hpp"
@@ -25,7 +26,7 @@ class StepDivider {
 
   /// Call after each part of `length`, with the velocities that the drift or a collision has left, and the
   /// greatest force of contacts and the coupling.
-  void note_part(double length, const Travel& velocities, double most_force);
+  void note_part(double length, const Travel& velocities, double most_force, const ClumpPace& clumps);
 
   /// Of all the balls and walls of one process, or of all.
   struct Bounds {

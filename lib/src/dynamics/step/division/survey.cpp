@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dynamics/neighbors/candidate_filter.hpp"
+#include "dynamics/step/clumps/clump_loads.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/shape_math.hpp"
 #include "parallel/collect.hpp"
@@ -15,6 +16,7 @@ BallPace Survey::measure(const Outlook& world) {
   const BallStore& balls = world.balls;
   const std::span<const Patch> patches = world.list.patches().all();
   pushes_.reset(balls.id.size());
+  hastes_.reset(balls.member.empty() ? 0 : balls.size());
   least_masses_.resize(patches.size());
   parallel::note_traffic(
       [&] { return balls.size() * (sizeof(Sphere) + sizeof(Motion) + sizeof(Load) + 2 * sizeof(Id)); });
@@ -22,10 +24,16 @@ BallPace Survey::measure(const Outlook& world) {
       parallel::merge_blocks(patches.size(), 1, world.setup.team, [&](std::size_t index, std::size_t) {
         BallPace found;
         double least_mass = HUGE_VAL;
+        ClumpPace clump;
         for (std::size_t slot = patches[index].begin; slot < patches[index].end; ++slot) {
           const Motion& motion = balls.motion[slot];
           const Vec3 force = motion.frozen != 0 ? Vec3{} : balls.own_force(slot);
-          const double push = force == Vec3{} ? 0 : length(force) / motion.mass;
+          const bool is_of_clump = balls.clump_of(slot) != 0 && motion.frozen == 0;
+          if (is_of_clump && (balls.is_lead(slot) || slot == patches[index].begin))
+            clump = pace_of(balls.lead_of(slot), balls);
+          const double push = is_of_clump ? clump.push : force == Vec3{} ? 0 : length(force) / motion.mass;
+          if (!hastes_.empty()) hastes_[slot] = is_of_clump ? clump.haste : 1;
+          found.haste = std::max(found.haste, static_cast<float>(clump.haste));
           pushes_[slot] = std::bit_cast<std::uint64_t>(push);
           if (balls.is_vacant(slot)) continue;
           const Vec3 velocity = world.setup.cell.velocity_in_flow(motion.velocity, balls.sphere[slot].center);

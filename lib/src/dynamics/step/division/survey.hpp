@@ -44,6 +44,8 @@ struct BallPace {
   bool has_frozen = false;
   /// Whether any ball is more than a point.
   bool has_size = false;
+  /// As ClumpPace::haste. A float, to fit the one reduction of a step.
+  float haste = 1;
 
   void add(const BallPace& other) {
     velocities.add(other.velocities);
@@ -52,6 +54,7 @@ struct BallPace {
     overlap = std::max(overlap, other.overlap);
     add_speed(other.top_square, other.fastest);
     has_frozen = has_frozen || other.has_frozen;
+    haste = std::max(haste, other.haste);
     has_size = has_size || other.has_size;
   }
   void add_speed(double square, Id id) {
@@ -89,7 +92,9 @@ class Survey {
 
  private:
   Encounters::Mover mover(const BallStore& balls, std::size_t slot) const {
-    return {balls.sphere[slot], balls.motion[slot], balls.id[slot], std::bit_cast<double>(pushes_[slot])};
+    return {balls.sphere[slot],   balls.motion[slot],
+            balls.id[slot],       std::bit_cast<double>(pushes_[slot]),
+            balls.clump_of(slot), slot < hastes_.size() ? hastes_[slot] : 1};
   }
   /// Passes over the parts that are surely farther than `reach`, by their gaps at the balls' anchors.
   Need of_walls(const Outlook& world, const Encounters& encounters, std::span<const walls::NearPart> parts,
@@ -102,6 +107,8 @@ class Survey {
 
   /// By slot, as bits, since those can be sent to other processes.
   parallel::Buffer<std::uint64_t> pushes_;
+  /// Empty without clumps. A ghost needs none, since its own process judges its pairs too.
+  parallel::Buffer<double> hastes_;
   /// By patch.
   std::vector<double> least_masses_;
   parallel::PerWorker<parallel::Buffer<std::uint64_t>> in_reach_;

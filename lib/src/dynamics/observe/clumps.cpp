@@ -1,0 +1,21 @@
+#include <algorithm>
+
+#include "dynamics/observe/observation.hpp"
+#include "dynamics/step/clumps/clump_motion.hpp"
+
+namespace carom::dynamics {
+
+Clump clump_at(Slot lead, const BallStore& balls) {
+  const RigidBody& body = balls.body[lead];
+  return {balls.clump_of(lead),  {body.center, body.inertia.axes}, body.velocity, balls.motion[lead].spin,
+          body.angular_momentum, balls.motion[lead].mass,          body.volume,   body.inertia.moments};
+}
+
+std::vector<Clump> own_clumps(const BallStore& balls) {
+  std::vector<Clump> clumps;
+  for_each_lead(balls, 0, balls.size(), [&](Slot lead) { clumps.push_back(clump_at(lead, balls)); });
+  std::ranges::sort(clumps, {}, &Clump::number);
+  return clumps;
+}
+
+}  // namespace carom::dynamics
