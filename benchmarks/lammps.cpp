@@ -40,14 +40,15 @@ Lammps::Lammps(const Balls& balls, const Domain& domain) {
     const int type = !balls.frozen.empty() && balls.frozen[row] != 0 ? 2 : 1;
     data.print("{} {} {} 1 {} {} {}\n", row + 1, type, 2 * balls.radius[row], center.x, center.y, center.z);
   }
-  if (!balls.clump.empty()) data.print("\nMolecules\n\n");
-  for (std::size_t row = 0; row < balls.clump.size(); ++row) data.print("{} {}\n", row + 1, balls.clump[row]);
   if (balls.vx.empty()) return;
   data.print("\nVelocities\n\n");
   for (std::size_t row = 0; row < balls.size(); ++row) {
     data.print("{} {} {} {} {} {} {}\n", row + 1, balls.vx[row], balls.vy[row], balls.vz[row], balls.wx[row],
                balls.wy[row], balls.wz[row]);
   }
+  // It reads a section of a fix only as the last.
+  if (!balls.clump.empty()) data.print("\nMolecules\n\n");
+  for (std::size_t row = 0; row < balls.clump.size(); ++row) data.print("{} {}\n", row + 1, balls.clump[row]);
 }
 
 std::optional<std::string> Lammps::run(const std::string& commands, int seconds) const {
@@ -120,10 +121,9 @@ std::string fixes(const Flow& flow) {
 // `reduce/multi` halves the ghosts of unequal grains, and needs Newton's third law across ranks.
 std::string flow_commands(const Flow& flow, std::int64_t steps, double skin) {
   const std::string list = list_style(flow.balls, skin);
-  const char* reading =
-      flow.balls.clump.empty()
-          ? "read_data balls.data"
-          : "fix mol all property/atom mol ghost yes\nread_data balls.data fix mol NULL Molecules";
+  const char* reading = flow.balls.clump.empty() ? "read_data balls.data"
+                                                 : "atom_modify map array\nfix mol all property/atom mol "
+                                                   "ghost yes\nread_data balls.data fix mol NULL Molecules";
   const char* energy = flow.balls.clump.empty() ? "ke" : "ke/rigid 1";
   return fmt::format(
       "newton {}\ncomm_modify vel yes\nprocessors * * 1\n{}\n{}{}neigh_modify every 1 delay 0\n"

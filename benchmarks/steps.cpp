@@ -104,23 +104,24 @@ void shear(benchmark::State& state) {
   flow.options.cell.shear_rate.xy = 1;
   sheared.set_options(flow.options);
   sheared.advance(1);
-  const State start = sheared.state();
+  const Flow moving{sheared.options(), sheared.balls()};
+  WorldOptions stopped = sheared.options();
+  stopped.cell = {};
+  sheared.set_options(stopped);
+  const Flow still{stopped, sheared.balls()};
   double with_shear = HUGE_VAL;
   double without = HUGE_VAL;
-  const auto seconds_under = [&](const CellMotion& motion) {
-    World world(flow.options);
-    world.restore(start);
-    WorldOptions options = world.options();
-    options.cell = motion;
-    world.set_options(options);
+  const auto seconds_of = [](const Flow& start) {
+    World world(start.options);
+    world.add(start.balls);
     world.step(1);
     parallel::Stopwatch stopwatch;
     world.step(kSteps);
     return stopwatch.lap();
   };
   for ([[maybe_unused]] const auto iteration : state) {
-    without = std::min(without, seconds_under({}));
-    with_shear = std::min(with_shear, seconds_under(flow.options.cell));
+    without = std::min(without, seconds_of(still));
+    with_shear = std::min(with_shear, seconds_of(moving));
     state.SetIterationTime(with_shear);
   }
   state.counters["carom_ms"] = 1e3 * with_shear;

@@ -21,7 +21,11 @@ inline std::vector<WorldOptions> every_experiment() {
   all[0].walls = {
       {.shape = Plane{{}, {0, 0, 1}}, .name = "floor", .oscillation = {{0.1, 0, 0.1}, 3}},
       {.shape = Plane{{0, 0, 9}, {0, 0, -1}}, .name = "lid", .mass = 0.2, .free = "xz", .force = {1, 0, -30}},
-      {.shape = Box{{3, 3, 4}, {6, 5, 5}}, .mass = 3, .free = "xyz", .free_spin = "xyz", .force = {0, 0, 27}}};
+      {.shape = Box{{3, 3, 4}, {6, 5, 5}},
+       .mass = 3,
+       .free = "xyz",
+       .free_spin = "xyz",
+       .force = {0, 0, 27}}};
   all[0].stages = {
       {.steps = 70, .fills = {{room, clumps, 250}, {room, balls, 250}}},
       {.steps = 100,

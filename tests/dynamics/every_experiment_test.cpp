@@ -9,7 +9,8 @@ namespace {
 
 // This suite runs on every instruction set, so the golden digests hold those to the same bits.
 TEST(EveryExperiment, HasTheSameBitsOverThreadsSkinsLooksAndRestores) {
-  constexpr std::array<std::uint64_t, 4> kGolden{0x8ad52b7a636230b7, 0xcdb70cb5257cf44a, 0xcc6b74d3f438702a, 0x224294f799209828};
+  constexpr std::array<std::uint64_t, 4> kGolden{0x8ad52b7a636230b7, 0xcdb70cb5257cf44a, 0xcc6b74d3f438702a,
+                                                 0x224294f799209828};
   for (std::size_t k = 0; k < kGolden.size(); ++k) {
     WorldOptions options = every_experiment()[k];
     const auto end_of = [&](std::optional<double> skin, int threads, std::uint64_t stride) {
