@@ -19,7 +19,8 @@ MYPY = [sys.executable, "-m", "mypy", "--disallow-untyped-defs", f"--cache-dir={
 CLANG_FORMAT = "clang-format-19"
 # A kernel's source is the same for every instruction set, so reading it for the scalar one is enough.
 SCALAR_ONLY = "-DHWY_BROKEN_TARGETS=(HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_SSE4)"
-COMPILER = ["clang++-19", "-std=c++20", SCALAR_ONLY, "-Ilib/include", "-Ilib/src"]
+COMPILER = ["clang++-19", "-std=c++20", SCALAR_ONLY, "-Ilib/include", "-Ilib/src",
+            "-isystem/usr/include/eigen3"]
 # The standard headers that nearly every file gets through carom's own, and spends most of its time on.
 READ_ONCE = "algorithm array cmath functional memory optional span stdexcept string variant vector".split()
 CLANG_TIDY = [

@@ -40,6 +40,15 @@ std::vector<walls::MovingWall> walls_of(const io::CheckpointReader& checkpoint) 
   return all;
 }
 
+void check_files(const ViewArguments& arguments, const std::optional<io::Scene>& scene) {
+  FilePlan plan;
+  plan.reads(arguments.file);
+  for (const std::filesystem::path& input : scene ? scene->files : std::vector<std::filesystem::path>())
+    plan.reads(input);
+  plan.writes(arguments.output);
+  plan.check();
+}
+
 }  // namespace
 
 void view(const ViewArguments& arguments) {
@@ -49,12 +58,7 @@ void view(const ViewArguments& arguments) {
   if (shows_scene && arguments.scene) throw Error(arguments.file + " is a scene, so leave out --scene");
   std::optional<io::Scene> scene;
   if (shows_scene || arguments.scene) scene = io::read_scene(arguments.scene.value_or(arguments.file));
-  FilePlan plan;
-  plan.reads(arguments.file);
-  for (const std::filesystem::path& input : scene ? scene->files : std::vector<std::filesystem::path>())
-    plan.reads(input);
-  plan.writes(arguments.output);
-  plan.check();
+  check_files(arguments, scene);
   std::optional<io::CheckpointReader> checkpoint;
   if (io::is_checkpoint(arguments.file)) checkpoint.emplace(arguments.file);
   const WorldOptions world = scene        ? scene->options

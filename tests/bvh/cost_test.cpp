@@ -81,8 +81,8 @@ TEST(BvhCost, InMemoryIsSmallForAMeshOfRectangles) {
 
 TEST(BvhCost, InDepthIsSmallAmongStraysOfEveryDistance) {
   Scatter random(2);
-  std::vector<Sphere> balls;
-  for (int k = 0; k < 10'000; ++k) balls.push_back({random.in_cube({}, 40), 0.5});
+  std::vector<Sphere> balls(10'000);
+  for (Sphere& ball : balls) ball = {random.in_cube({}, 40), 0.5};
   for (int k = 0; k < 100; ++k) balls[100 * k].center.x *= std::pow(10.0, k);
   EXPECT_LT(tree_of(balls).hierarchy().levels.size(), 26U);
 }

@@ -117,7 +117,7 @@ TEST_F(Clumps, FlipAboutTheMiddleAxisAsEulersEquationsSay) {
 }
 
 /// The swarm's balls as nine clumps.
-World swarm_of_clumps(Scene scene) {
+World swarm_of_clumps(const Scene& scene) {
   Balls balls = scene.world().balls();
   for (std::size_t row = 0; row < balls.size(); ++row) balls.clump.push_back(1 + row / 3);
   return world_of(balls, scene.options);
@@ -214,6 +214,7 @@ TEST_F(Clumps, StayInABoxHoweverSoftAndFastTheyAre) {
 
 TEST_F(Clumps, OfManyBallsComeToRestOnAllOfThemAtTheSuggestedStep) {
   std::vector<Sphere> slab;
+  slab.reserve(400);
   for (int k = 0; k < 400; ++k) slab.push_back({{k % 20 * 0.9, std::floor(k / 20.0) * 0.9, 0.6}, 0.5});
   WorldOptions options = bed_options();
   options.domain = {};

@@ -91,7 +91,8 @@ class BesideLammps(CommandTest):
                     "write_dump all custom end.txt id xu yu zu modify sort id format float %.17g")
         world.step(100000)
         self.assertGreater(np.linalg.norm(world.clumps()["spin"], axis=1).min(), 0.5)
-        assert_allclose(world.balls().centers, np.loadtxt(self.folder / "end.txt", skiprows=9)[:, 1:], 0, 1e-6)
+        theirs = np.loadtxt(self.folder / "end.txt", skiprows=9)[:, 1:]
+        assert_allclose(world.balls().centers, theirs, 0, 1e-6)
 
     def test_sheared_grains_have_the_stress_of_fix_deform(self):
         """The flow is chaotic, and a mean over a strain of 80 scatters by about 1%."""
@@ -101,9 +102,10 @@ class BesideLammps(CommandTest):
         random = np.random.default_rng(1)
         centers = np.mgrid[:side, :side, :side].reshape(3, -1).T + 0.5
         velocities = random.normal(0, 0.5, centers.shape) + np.outer(centers[:, 1], [1, 0, 0])
-        world.add(carom.Balls(centers=centers, radii=random.uniform(0.45, 0.56, side**3), velocities=velocities))
-        self.lammps(world, "change_box all triclinic", "pair_style gran/hooke 1e4 0 60 0 0 0", "pair_coeff * *",
-                    "fix 1 all nve/sphere", "fix 2 all deform 1 xy erate 1 remap v",
+        radii = random.uniform(0.45, 0.56, side**3)
+        world.add(carom.Balls(centers=centers, radii=radii, velocities=velocities))
+        self.lammps(world, "change_box all triclinic", "pair_style gran/hooke 1e4 0 60 0 0 0",
+                    "pair_coeff * *", "fix 1 all nve/sphere", "fix 2 all deform 1 xy erate 1 remap v",
                     "compute heat all temp/deform", "compute stress all pressure heat", f"run {start}",
                     "reset_timestep 0",
                     f"fix 3 all ave/time {stride} {samples} {stride * samples} c_stress[*] file stress.txt",

@@ -77,7 +77,8 @@ class World:
         options = world_options(dt=dt, gravity=gravity, law=law, materials=materials, walls=walls,
                                 pours=pours, outlets=outlets, periodic=periodic, record_events=record_events,
                                 skin=skin, method=method, threads=threads, material_pairs=material_pairs,
-                                bonds=bonds, fluid=fluid, damping=damping, stages=stages, cell=cell, flat=flat)
+                                bonds=bonds, fluid=fluid, damping=damping, stages=stages, cell=cell,
+                                flat=flat)
         self._adopt(_core.World(options), None)
 
     def _adopt(self, world: _core.World, last_step: int | None) -> "World":

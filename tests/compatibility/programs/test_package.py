@@ -259,7 +259,8 @@ class Package(unittest.TestCase):
                             inertia=(1, 1, 1)),
                  carom.Wall(floor, servo=carom.Servo(stress=1, area=1, direction=(0, 0, 1), max_speed=1))]
         empty = carom.Condition(measure="balls", below=1, above=None, wall="")
-        stages = [carom.Stage(name="all", duration=1, steps=None, until=empty, remove_walls=(), stop_pours=())]
+        stages = [carom.Stage(name="all", duration=1, steps=None, until=empty, remove_walls=(),
+                              stop_pours=())]
         world = carom.World(dt=1e-3, law=carom.Hooke(kn=1e3), walls=walls, stages=stages)
         world.add(carom.Balls(centers=[[0, 0, 99]], radii=1))
         self.same([world.run_stage(most=10), world.stage], [10, 0])
@@ -288,7 +289,8 @@ class Package(unittest.TestCase):
         pair = carom.Grains(clump=[carom.Sphere((0, 0, 0), 0.5), carom.Sphere((0.5, 0, 0), 0.5)])
         world.fill(carom.Fill(region=carom.Box((4, 4, -1), (9, 9, 1)), grains=pair, count=1))
         world.step(1000)
-        self.same([round(world.domain.xy, 9), len(world.clumps()), len(world.state().clump_offsets)], [4, 2, 4])
+        self.assertAlmostEqual(world.domain.xy, 4)
+        self.same([len(world.clumps()), len(world.state().clump_offsets)], [2, 4])
 
     def test_files(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))

@@ -216,11 +216,7 @@ void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& ball
   }
   if (flatness_.is_flat() && !law_.is_soft()) flatten(contacts);
   number_spots(walls_, patch.wall_contacts, contacts);
-  for (WallContact& contact : contacts) {
-    if (lag.has_geometry) turn_back(contact, balls, lag.time);
-    if (!are_steady()) contact.velocity -= lag.time * walls_[contact.wall].shaking();
-    if (cell_.flows()) contact.velocity += cell_.flow_at(balls.sphere[contact.slot].center);
-  }
+  for (WallContact& contact : contacts) match_velocity(contact, balls, lag);
   inherit(patch, law_.is_soft(), contacts, history);
   // Copied and not swapped, or the largest buffer would in time go to every patch.
   patch.wall_contacts.reserve(contacts.size());
@@ -228,6 +224,13 @@ void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& ball
   patch.wall_contacts.reset(contacts.size());
   std::ranges::copy(contacts, patch.wall_contacts.begin());
   std::ranges::copy(history, patch.wall_history.begin());
+}
+
+/// To the time and the frame of the ball's own.
+void Walls::match_velocity(WallContact& contact, const BallStore& balls, Lag lag) const {
+  if (lag.has_geometry) turn_back(contact, balls, lag.time);
+  if (!are_steady()) contact.velocity -= lag.time * walls_[contact.wall].shaking();
+  if (cell_.flows()) contact.velocity += cell_.flow_at(balls.sphere[contact.slot].center);
 }
 
 /// So that no impulse takes a hard ball out of its plane.

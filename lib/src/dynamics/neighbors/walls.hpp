@@ -125,6 +125,7 @@ class Walls {
   void find_parts(std::span<const walls::NearPart> near, const Sphere& ball, Vec3 anchor,
                   std::vector<walls::PartInReach>& parts) const;
   WallContact contact_at(const walls::PartInReach& part, Slot slot, const Sphere& ball) const;
+  void match_velocity(WallContact& contact, const BallStore& balls, Lag lag) const;
   void flatten(parallel::Buffer<WallContact>& contacts) const;
   void turn_back(WallContact& contact, const BallStore& balls, double lag) const;
 

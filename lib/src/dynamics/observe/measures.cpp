@@ -129,6 +129,22 @@ void add_clump(Slot lead, const BallStore& balls, const Setup& setup, const Pres
                    presence_of(Sphere{body.center, 0}), setup);
 }
 
+template <class PresenceAt>
+Totals total_of_grains(const Snapshot& world, const ContactSet& contacts, const Patch& patch,
+                       bool with_spread, const PresenceAt& presence_at) {
+  const BallStore& balls = contacts.balls;
+  Totals totals;
+  for (Slot slot = patch.begin; slot < patch.end; ++slot) {
+    if (balls.is_vacant(slot)) continue;
+    if (with_spread) totals.spread.add_ball(balls.sphere[slot], contacts.cell);
+    if (balls.is_lead(slot)) add_clump(slot, balls, world.setup, presence_at, totals);
+    if (balls.clump_of(slot) != 0) continue;
+    if (const Presence presence = presence_at(balls.sphere[slot]); presence.share + presence.centers > 0)
+      totals.add_ball(balls.sphere[slot], balls.motion[slot], presence, world.setup);
+  }
+  return totals;
+}
+
 /// Each ball counts with its own side of each contact, from its center to the contact point.
 Totals total_of_patch(const Snapshot& world, const ContactSet& contacts, std::size_t index,
                       const std::optional<MeasuredRegion>& region) {
@@ -138,15 +154,7 @@ Totals total_of_patch(const Snapshot& world, const ContactSet& contacts, std::si
     return region ? region->presence_of(ball) : Presence{1, 1};
   };
   const auto presence_of = [&](Slot slot) { return presence_at(balls.sphere[slot]); };
-  Totals totals;
-  for (Slot slot = patch.begin; slot < patch.end; ++slot) {
-    if (balls.is_vacant(slot)) continue;
-    if (!region) totals.spread.add_ball(balls.sphere[slot], contacts.cell);
-    if (balls.is_lead(slot)) add_clump(slot, balls, world.setup, presence_at, totals);
-    if (balls.clump_of(slot) != 0) continue;
-    if (const Presence presence = presence_of(slot); presence.share + presence.centers > 0)
-      totals.add_ball(balls.sphere[slot], balls.motion[slot], presence, world.setup);
-  }
+  Totals totals = total_of_grains(world, contacts, patch, !region, presence_at);
   for_each_inner_lever(patch, world.setup, balls, [&](Slot slot, Vec3 lever, Vec3 force) {
     totals.of_contacts.add(presence_of(slot).share * lever, force);
   });

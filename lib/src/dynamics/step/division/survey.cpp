@@ -21,37 +21,44 @@ BallPace Survey::measure(const Outlook& world) {
   parallel::note_traffic(
       [&] { return balls.size() * (sizeof(Sphere) + sizeof(Motion) + sizeof(Load) + 2 * sizeof(Id)); });
   BallPace pace =
-      parallel::merge_blocks(patches.size(), 1, world.setup.team, [&](std::size_t index, std::size_t) {
-        BallPace found;
-        double least_mass = HUGE_VAL;
-        ClumpPace clump;
-        for (std::size_t slot = patches[index].begin; slot < patches[index].end; ++slot) {
-          const Motion& motion = balls.motion[slot];
-          const Vec3 force = motion.frozen != 0 ? Vec3{} : balls.own_force(slot);
-          const bool is_of_clump = balls.clump_of(slot) != 0 && motion.frozen == 0;
-          if (is_of_clump && (balls.is_lead(slot) || slot == patches[index].begin))
-            clump = pace_of(balls.lead_of(slot), balls);
-          const double push = is_of_clump ? clump.push : force == Vec3{} ? 0 : length(force) / motion.mass;
-          if (!hastes_.empty()) hastes_[slot] = is_of_clump ? clump.haste : 1;
-          found.haste = std::max(found.haste, static_cast<float>(clump.haste));
-          pushes_[slot] = std::bit_cast<std::uint64_t>(push);
-          if (balls.is_vacant(slot)) continue;
-          const Vec3 velocity = world.setup.cell.velocity_in_flow(motion.velocity, balls.sphere[slot].center);
-          found.velocities.add(velocity);
-          found.push = std::max(found.push, push);
-          if (!balls.external_force.empty() && motion.frozen == 0 && balls.external_force[slot] != Vec3{})
-            found.external_push =
-                std::max(found.external_push, sum_of_sizes(balls.external_force[slot]) / motion.mass);
-          found.add_speed(dot(velocity, velocity), balls.id[slot]);
-          found.has_frozen = found.has_frozen || motion.frozen != 0;
-          found.has_size = found.has_size || balls.sphere[slot].radius > 0;
-          least_mass = std::min(least_mass, motion.mass);
-        }
-        least_masses_[index] = least_mass;
-        return found;
-      });
+      parallel::merge_blocks(patches.size(), 1, world.setup.team,
+                             [&](std::size_t index, std::size_t) { return measure_patch(world, index); });
   pace.overlap = world.deepest_overlap;
   return pace;
+}
+
+BallPace Survey::measure_patch(const Outlook& world, std::size_t index) {
+  const BallStore& balls = world.balls;
+  const Patch& patch = world.list.patches().all()[index];
+  BallPace found;
+  double least_mass = HUGE_VAL;
+  ClumpPace clump;
+  for (std::size_t slot = patch.begin; slot < patch.end; ++slot) {
+    const Motion& motion = balls.motion[slot];
+    const bool is_free = motion.frozen == 0;
+    const Vec3 force = is_free ? balls.own_force(slot) : Vec3{};
+    const bool is_of_clump = balls.clump_of(slot) != 0 && is_free;
+    if (is_of_clump && (balls.is_lead(slot) || slot == patch.begin))
+      clump = pace_of(balls.lead_of(slot), balls);
+    const double own_push = is_of_clump || force == Vec3{} ? 0 : length(force) / motion.mass;
+    const double push = is_of_clump ? clump.push : own_push;
+    if (!hastes_.empty()) hastes_[slot] = is_of_clump ? clump.haste : 1;
+    found.haste = std::max(found.haste, static_cast<float>(clump.haste));
+    pushes_[slot] = std::bit_cast<std::uint64_t>(push);
+    if (balls.is_vacant(slot)) continue;
+    const Vec3 velocity = world.setup.cell.velocity_in_flow(motion.velocity, balls.sphere[slot].center);
+    found.velocities.add(velocity);
+    found.push = std::max(found.push, push);
+    if (!balls.external_force.empty() && is_free && balls.external_force[slot] != Vec3{})
+      found.external_push =
+          std::max(found.external_push, sum_of_sizes(balls.external_force[slot]) / motion.mass);
+    found.add_speed(dot(velocity, velocity), balls.id[slot]);
+    found.has_frozen = found.has_frozen || !is_free;
+    found.has_size = found.has_size || balls.sphere[slot].radius > 0;
+    least_mass = std::min(least_mass, motion.mass);
+  }
+  least_masses_[index] = least_mass;
+  return found;
 }
 
 void Survey::share(Decomposition& ranks) { ranks.refresh_ghost_numbers(pushes_); }

@@ -91,6 +91,7 @@ class Survey {
             double suspect_mass);
 
  private:
+  BallPace measure_patch(const Outlook& world, std::size_t index);
   Encounters::Mover mover(const BallStore& balls, std::size_t slot) const {
     return {balls.sphere[slot],   balls.motion[slot],
             balls.id[slot],       std::bit_cast<double>(pushes_[slot]),
