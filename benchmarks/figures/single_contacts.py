@@ -25,7 +25,10 @@ def measure(program: Path, scratch: Path, suites: list[str]) -> str:
 
 
 def sentence_of(name: str) -> str:
-    return re.sub("jkr", "JKR", re.sub("(?<!^)(?=[A-Z])", " ", name).capitalize(), flags=re.IGNORECASE)
+    sentence = re.sub("(?<!^)(?=[A-Z])", " ", name).capitalize()
+    for word, spelling in {"jkr": "JKR", "bagnolds": "Bagnold's", "eulers": "Euler's"}.items():
+        sentence = re.sub(word, spelling, sentence, flags=re.IGNORECASE)
+    return sentence
 
 
 TABLES = {"single_contacts": ("mechanics_tests", ["ChungAndOoi"]),
