@@ -139,6 +139,15 @@ TEST_F(FreeWall, WithAServoFindsItsAreaInACellOrATube) {
   }
 }
 
+TEST_F(FreeWall, WithAServoFindsItsAreaInAContainerWithNoOtherPlane) {
+  World world({.law = Hooke{.kn = 1e4, .gamma_n = 50},
+               .walls = {{Box{{0, 0, 0}, {3, 2, 9}}},
+                         {.shape = Plane{{0, 0, 1}, {0, 0, -1}}, .servo = Servo{.stress = 5}}}});
+  world.add({.center = {1, 1, 0.5}, .radius = 0.5});
+  world.step(3000);
+  EXPECT_NEAR(world.wall_loads()[1].force.z, 5 * 3 * 2, 0.3);
+}
+
 TEST_F(FreeWall, IsRefusedByName) {
   const auto with = [](const Wall& wall) { return WorldOptions{.law = Hooke{.kn = 1}, .walls = {wall}}; };
   expect_refusal("needs the hooke or hertz law", WorldOptions{.walls = {{.shape = kLid, .mass = 1}}});

@@ -16,9 +16,9 @@ Plane placed(const Plane& home, const MovingWall& wall) {
 
 /// Of the part of `face` that is above all `sides`, and within one period. Infinite if it has no end.
 double area_within(const Plane& face, std::span<const Plane> sides, std::vector<Vec3> edges) {
-  double size = std::numeric_limits<double>::min();
+  double size = 0;
   for (const Plane& side : sides) size = std::max(size, length(side.point - face.point));
-  const double far = 0x1p12 * size;
+  const double far = size > 0 ? 0x1p12 * size : 1;
   const std::size_t periodic = edges.size();
   if (periodic == 0) edges.push_back(far * perpendicular_to(face.normal));
   if (periodic < 2) edges.push_back((far / length(edges[0])) * cross(face.normal, edges[0]));
