@@ -267,6 +267,20 @@ TEST_F(Clumps, ThatAFileHasWrappedAreJoinedAgain) {
               1e-14);
 }
 
+TEST_F(Clumps, WiderThanHalfTheCellKeepTheirShape) {
+  const WorldOptions options{.law = Hooke{.kn = 1}, .domain = {{10, 10, 10}}};
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    World world(options);
+    world.fill({Box{{0, 0, 0}, {10, 10, 10}}, {.seed = seed, .clump = {{{-3, 0, 0}, 1}, {{3, 0, 0}, 1}}}, 1});
+    const Balls ends = world.balls();
+    EXPECT_NEAR(length(BallView(ends).center(0) - BallView(ends).center(1)), 6, 1e-12);
+  }
+  const Balls wrapped_with_its_ends_first =
+      clump_of({{{6, 0, 0}, 1}, {{3, 0, 0}, 1}, {{7.75, 0, 0}, 1}, {{9.5, 0, 0}, 1}, {{1.25, 0, 0}, 1}});
+  const Balls rod = world_of(wrapped_with_its_ends_first, options).balls();
+  EXPECT_NEAR(rod.x[1] - rod.x[0], 7, 1e-12);
+}
+
 TEST_F(Clumps, AreRefusedByName) {
   expect_refusal("needs the hooke or hertz law", [] { World().add(clump_of(kRod)); });
   expect_refusal("clump 7 is there already", [] { free_clump(kRod).add(clump_of(kLump)); });

@@ -98,6 +98,24 @@ TEST(Stages, AreLeftAndEnteredByARestore) {
   }
 }
 
+TEST(Stages, AreNotBegunAgainWithoutTheirChanges) {
+  World world({.stages = {{.steps = 5}, {.steps = 5, .gravity = Vec3{0, 0, 1}}}});
+  world.step(2);
+  const State early = world.state();
+  world.step(5);
+  world.set_dt(0.5);
+  expect_refusal("restore it into a new world", [&] { world.restore(early); });
+  EXPECT_EQ(world.steps(), 7U);
+}
+
+TEST(Stages, MayReuseTheNameOfAWallThatLeaves) {
+  Wall leaving = kFloor;
+  leaving.remove_at = 0.002;
+  World world({.stages = {{.steps = 5, .walls = {leaving}}, {.steps = 5, .walls = {kFloor}}}});
+  world.run();
+  EXPECT_EQ(world.options().walls.size(), 2U);
+}
+
 TEST(Stages, AreAllCheckedBeforeTheFirstStep) {
   const auto with = [](const Stage& stage) {
     WorldOptions options = bed_options();
@@ -107,6 +125,10 @@ TEST(Stages, AreAllCheckedBeforeTheFirstStep) {
   expect_refusal("stage 1 (shear): it never ends", with({"shear"}));
   expect_refusal("no wall is named \"lid\"; there are: floor", with({.steps = 1, .remove_walls = {"lid"}}));
   expect_refusal("a wall named \"floor\" already", with({.steps = 1, .walls = {kFloor}}));
+  expect_refusal("has been removed",
+                 with({.steps = 1, .walls = {{.name = "floor"}}, .remove_walls = {"floor"}}));
+  expect_refusal("has been removed",
+                 with({.until = Condition{Gauge::wall_force, {}, 1, "floor"}, .remove_walls = {"floor"}}));
   expect_refusal("needs one of below and above", with({.until = Condition{Gauge::pressure}}));
   expect_refusal("stage 1: the material of type 1",
                  with({.steps = 1, .materials = {{.youngs_modulus = -1}}}));

@@ -288,7 +288,12 @@ void World::restore(const State& state) {
   const StandardFloatMode mode;
   if (dynamics::is_at(state, *engine_)) return dynamics::restore(state, *engine_);
   engine_->check_idle();
+  if (state.stages.starts.size() < engine_->stages_in_stated)
+    throw Error(
+        "the state is from before a stage in which this world's options were changed; restore it into a new "
+        "world");
   std::unique_ptr<dynamics::Engine> next = dynamics::make_engine(dynamics::stated_options(*engine_));
+  next->stages_in_stated = engine_->stages_in_stated;
   dynamics::skip_to(state, *next);
   dynamics::restore(state, *next);
   next->succeed(*engine_);

@@ -16,6 +16,10 @@ void replace_or_add(const std::vector<Item>& changes, const KeyOf& key_of, std::
   }
 }
 
+void check_is_there(const Wall& wall, double now) {
+  if (wall.remove_at <= now) throw Error("the wall \"" + wall.name + "\" has been removed");
+}
+
 void change_walls(const Stage& stage, double now, WorldOptions& options) {
   for (const std::string& name : stage.remove_walls) {
     double& remove_at = options.walls[wall_named(name, options)].remove_at;
@@ -24,7 +28,7 @@ void change_walls(const Stage& stage, double now, WorldOptions& options) {
   for (Wall wall : stage.walls) {
     for (double* time : {&wall.start, &wall.stop, &wall.remove_at}) *time += now;
     const auto has_its_name = [&](const Wall& other) {
-      return other.name == wall.name && other.remove_at > now;
+      return other.name == wall.name && other.remove_at == kNever;
     };
     if (walls::has_shape(wall)) {
       if (!wall.name.empty() && std::ranges::any_of(options.walls, has_its_name))
@@ -36,6 +40,7 @@ void change_walls(const Stage& stage, double now, WorldOptions& options) {
     if (wall.name.empty())
       throw Error("a wall needs a shape, or the name of the wall whose motion it changes");
     Wall& old = options.walls[wall_named(wall.name, options)];
+    check_is_there(old, now);
     if (wall.type != 1 && wall.type != old.type)
       throw Error("the wall \"" + wall.name + "\" keeps its type; change its material instead");
     old = walls::with_motion_of(wall, old);

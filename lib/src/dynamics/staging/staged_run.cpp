@@ -28,6 +28,9 @@ void check_stages(WorldOptions options, std::size_t first, const Engine& engine)
     in_stage(name_of_stage(options, number), [&] {
       const std::vector<Fill> fills = apply_stage(number, now, options);
       check_end(options.stages[number], options);
+      const std::string wall = options.stages[number].until.value_or(Condition()).wall;
+      if (!wall.empty() && options.walls[wall_named(wall, options)].remove_at <= now)
+        throw Error("it waits on the wall \"" + wall + "\", which has been removed");
       Equipment equipment(options, engine.setup().options.walls, engine.snapshot().walls.all());
       equipment.set_time(now);
       for (const Fill& fill : fills) check_fill(fill, equipment.setup, "fill");
@@ -80,6 +83,7 @@ void set_stated_options(Engine& engine, const WorldOptions& options) {
   check_stages(options, engine.state().stages.starts.size(), engine);
   engine.set_options(options);
   if (engine.stated) engine.stated = engine.setup().options;
+  engine.stages_in_stated = engine.state().stages.starts.size();
 }
 
 bool is_at(const State& state, const Engine& engine) {

@@ -96,6 +96,8 @@ class Engine {
 
   /// The options before its stages or its cell changed them. None if it has neither.
   std::optional<WorldOptions> stated;
+  /// So many stages had begun when a host last changed the options, and cannot begin again.
+  std::size_t stages_in_stated = 0;
   /// What the world was made from, for its checkpoints to record. The engine never looks at it.
   std::any origin;
 

@@ -35,15 +35,49 @@ void bring_together(BallStore& balls, const parallel::Team& team) {
   }
 }
 
-/// A file may have wrapped each ball into the cell by itself.
+/// Touching balls that are wrapped to opposite faces span at least the whole width, give or take rounding.
+bool fits(double reach, const PeriodicCell& cell) { return 2 * reach < (1 - 1e-9) * cell.least_width(); }
+
+/// Joins the nearest ball first, since the order of the ids says nothing about the shape.
 void unwrap(const PeriodicCell& cell, Slot lead, BallStore& balls) {
-  for (const Slot slot : balls.slots_with(lead) | std::views::drop(1)) {
-    const Vec3 offset = balls.sphere[slot].center - balls.sphere[slot - 1].center;
+  struct Link {
+    double gap;
+    Slot slot;
+    Slot to;
+  };
+  std::vector<Link> waiting;
+  for (const Slot slot : balls.slots_with(lead) | std::views::drop(1))
+    waiting.push_back({HUGE_VAL, slot, lead});
+  for (Slot joined = lead; !waiting.empty();) {
+    for (Link& link : waiting) {
+      const Sphere& ball = balls.sphere[link.slot];
+      const auto [shortest, edges] = cell.shortest(ball.center - balls.sphere[joined].center);
+      const double gap = length(shortest) - (ball.radius + balls.sphere[joined].radius);
+      if (gap < link.gap) link = {gap, link.slot, joined};
+    }
+    const auto next = std::ranges::min_element(waiting, {}, &Link::gap);
+    joined = next->slot;
+    const Vec3 offset = balls.sphere[joined].center - balls.sphere[next->to].center;
+    waiting.erase(next);
     const auto [shortest, edges] = cell.shortest(offset);
     if (edges == Vec3{}) continue;
-    balls.sphere[slot].center += shortest - offset;
-    balls.motion[slot].velocity += cell.jump_to_image(offset);
+    balls.sphere[joined].center += shortest - offset;
+    balls.motion[joined].velocity += cell.jump_to_image(offset);
   }
+}
+
+/// A clump that does not fit the cell as it is given comes from a file that has wrapped each ball by itself.
+rigid::Solid joined_solid(const Setup& setup, Slot lead, BallStore& balls) {
+  std::vector<double> masses;
+  for (const Slot slot : balls.slots_with(lead)) masses.push_back(balls.member[slot].mass);
+  const std::span<const Sphere> spheres(&balls.sphere[lead], masses.size());
+  const rigid::Solid given = rigid::union_of(spheres, masses, setup.flatness);
+  double reach = 0;
+  for (const Sphere& ball : spheres)
+    reach = std::max(reach, length(ball.center - given.center) + ball.radius);
+  if (setup.cell.is_open() || fits(reach, setup.cell)) return given;
+  unwrap(setup.cell, lead, balls);
+  return rigid::union_of(spheres, masses, setup.flatness);
 }
 
 /// The rigid motion with the momenta of the whole balls. If they move as one already, it is theirs.
@@ -56,10 +90,7 @@ std::pair<Vec3, Vec3> fitted_velocity_and_spin(Slot lead, Vec3 center, const Bal
 }
 
 void form(const Setup& setup, Slot lead, BallStore& balls) {
-  unwrap(setup.cell, lead, balls);
-  std::vector<double> masses;
-  for (const Slot slot : balls.slots_with(lead)) masses.push_back(balls.member[slot].mass);
-  const rigid::Solid solid = rigid::union_of({&balls.sphere[lead], masses.size()}, masses, setup.flatness);
+  const rigid::Solid solid = joined_solid(setup, lead, balls);
   const auto [velocity, spin] = fitted_velocity_and_spin(lead, solid.center, balls);
   balls.body[lead] = {solid.center,
                       solid.inertia,
@@ -122,7 +153,7 @@ void check_clumps_are_new(const BallStore& added, const BallStore& present, Deco
 }
 
 void check_clump_fits(const std::string& name, double reach, const PeriodicCell& cell) {
-  if (2 * reach > cell.least_width())
+  if (!cell.is_open() && !fits(reach, cell))
     throw Error(name + " is " + to_text(rounded(2 * reach, 4)) + " across, and the periodic cell is only " +
                 to_text(rounded(cell.least_width(), 4)) + " wide");
 }
