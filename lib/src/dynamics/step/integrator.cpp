@@ -105,6 +105,10 @@ class Field {
     return (x_ * (point.x - origin_.x) + y_ * (point.y - origin_.y)) + z_ * (point.z - origin_.z);
   }
 
+  HWY_INLINE Quad added_to(const Quad& value, bool applies, const Vec3& point) const {
+    return applies ? value + at(point) : value;
+  }
+
  private:
   Quad x_, y_, z_;
   Vec3 origin_;
@@ -112,6 +116,10 @@ class Field {
 
 HWY_INLINE Quad kicked(const Quad& rate, const Quad& half_kick, int halves) {
   return halves == 0 ? rate : halves == 1 ? rate + half_kick : (rate + half_kick) + half_kick;
+}
+
+HWY_INLINE void kick_spin(bool may_spin, const Quad& half_turn, int halves, Motion& motion) {
+  if (may_spin) kicked(Quad::load_four(&motion.spin.x), half_turn, halves).store_four(&motion.spin.x);
 }
 
 HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Constants& constants,
@@ -145,11 +153,10 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
     if (HWY_LIKELY(motion.frozen == 0)) {
       Quad velocity = Quad::load_four(&motion.velocity.x);
       if (!may_coast || half_kicks.is_loaded(switches, slot)) {
-        auto [half_kick, half_turn] = half_kicks.of(switches, slot, motion.mass);
-        if (may_spin)
-          kicked(Quad::load_four(&motion.spin.x), half_turn, before + after).store_four(&motion.spin.x);
-        velocity = kicked(velocity, half_kick, before);
-        if (flow_changes) velocity = velocity + flow_kick.at(spheres[slot].center);
+        const auto [half_kick, half_turn] = half_kicks.of(switches, slot, motion.mass);
+        kick_spin(may_spin, half_turn, before + after, motion);
+        velocity =
+            flow_kick.added_to(kicked(velocity, half_kick, before), flow_changes, spheres[slot].center);
         kicked(velocity, half_kick, after).store_four(&motion.velocity.x);
       }
       velocity = velocity.without_fourth();
