@@ -98,7 +98,7 @@ TEST_F(Clumps, FlipAboutTheMiddleAxisAsEulersEquationsSay) {
   const auto [a, b, c] = still.moments;
   Vec3 spin{0.02, 5, 0.02};
   World world = free_clump(kLump, Frame::of(still.pose).direction_out(spin));
-  const auto rate = [&, a = a, b = b, c = c](Vec3 w) {
+  const auto rate = [&](Vec3 w) {
     return Vec3{(b - c) / a * w.y * w.z, (c - a) / b * w.z * w.x, (a - b) / c * w.x * w.y};
   };
   double least = spin.y;
