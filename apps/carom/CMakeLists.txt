@@ -5,11 +5,16 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo>=1.14 cairo-pdf cairo-svg)
 find_package(TBB 2021 REQUIRED)
 
-file(READ view/page.html page_markup)
-file(READ view/drawing.js page_drawing)
-file(READ view/controls.js page_controls)
-configure_file(view/page_parts.hpp.in page_parts.hpp @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view/page.html view/drawing.js view/controls.js)
+# The page's script is these files in this order, each of which uses those before it.
+set(page_scripts view/page/frames.js view/page/colors.js view/page/camera.js view/page/gestures.js
+                 view/page/drawing.js view/page/controls.js)
+file(READ view/page/page.html page_markup)
+foreach(script IN LISTS page_scripts)
+  file(READ ${script} text)
+  string(APPEND page_script "${text}")
+endforeach()
+configure_file(view/page/page_parts.hpp.in page_parts.hpp @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view/page/page.html ${page_scripts})
 
 add_library(
   carom_subcommands STATIC
@@ -18,9 +23,11 @@ add_library(
   cut_rule.cpp
   demo.cpp
   drawing.cpp
+  field_files.cpp
   file_plan.cpp
   generate.cpp
   job.cpp
+  load_recorder.cpp
   program.cpp
   progress_bar.cpp
   recorder.cpp
@@ -42,6 +49,7 @@ add_library(
   timed_search.cpp
   trace_file.cpp
   view.cpp
+  view/ball_colors.cpp
   view/canvas.cpp
   view/page.cpp
   view/page_reader.cpp

@@ -106,11 +106,13 @@ void add_trace(CLI::App& command, std::optional<std::string>& path) {
   add_path(command, "--trace", path, "Write a timeline of every thread's tasks as .json, for Perfetto");
 }
 
+void add_overrides(CLI::App& command, io::Overrides& overrides) {
+  add_texts(command, "--set", overrides, "Override a key of the scene, as in contact.friction=0.1")
+      ->type_name("KEY=VALUE");
+}
+
 void add_study_files(CLI::App& command, std::vector<std::string>& paths) {
-  command
-      .add_option("-o,--output", paths,
-                  "A plot as .svg, .pdf or .png, or all figures as .csv or .json; may be repeated")
-      ->allow_extra_args(false)
+  add_texts(command, "-o,--output", paths, "A plot as .svg, .pdf or .png, or all figures as .csv or .json")
       ->type_name("FILE");
 }
 
@@ -157,6 +159,7 @@ void add_scale(CLI::App& app, Processes& processes) {
       "Measure speed against threads: a search of a file, or steps of a .toml scene or a checkpoint");
   ScaleArguments& arguments = connect(command, scale, processes);
   add_search_input(command, arguments);
+  add_overrides(command, arguments.overrides);
   add_counts(command, "--threads", arguments.threads,
              "The threads to try; a single N is 1, 2, 4 ... N (default: up to one for each CPU)",
              kMostThreads);
@@ -179,6 +182,8 @@ void add_scale(CLI::App& app, Processes& processes) {
 void add_look(CLI::App& command, Look& look) {
   add_choice(command, "--color", look.coloring, {kColoringNames.begin(), kColoringNames.end()},
              "What a view's colors show");
+  add_choice(command, "--show", look.network, {kNetworkNames.begin(), kNetworkNames.end()},
+             "Shrink the balls, and draw these between them");
   add_choice(command, "--up", look.up, {"x", "y", "z"},
              "The axis that points up (default: against gravity, or z)");
   add_choice(command, "--cut", look.cut, {"x", "y", "z"}, "Leave out the near half along this axis");
@@ -192,6 +197,7 @@ void add_view(CLI::App& app, Processes& processes) {
       ->required()
       ->type_name("FILE");
   add_path(command, "--scene", arguments.scene, "Also show the walls of this scene");
+  add_overrides(command, arguments.overrides);
   add_look(command, arguments.look);
   add_threads(command, arguments.search.threads);
 }
@@ -201,6 +207,7 @@ void add_run(CLI::App& app, Processes& processes) {
   auto& arguments = connect<RunArguments>(command, [&](const auto& given) { run(given, processes); });
   add_path(command, "SCENE", arguments.scene, "TOML scene (default: 100,000 balls bouncing in a box)")
       ->type_name("");
+  add_overrides(command, arguments.overrides);
   add_count(command, "--steps", arguments.steps, "The step to stop at, in place of the scene's");
   add_engine_options(command, arguments.method, arguments.threads);
   add_path(command, "-o,--output", arguments.output,
@@ -209,8 +216,14 @@ void add_run(CLI::App& app, Processes& processes) {
   add_path(command, "--bonds", arguments.bonds,
            "Write the bonds that still hold at the end, as .csv or .npy");
   add_path(command, "--log", arguments.log,
-           "Write energies, stress, wall loads and flows as CSV, as the run goes");
+           "Write energies, stress, wall loads, flows and probes as CSV, as the run goes");
   add_path(command, "--trajectory", arguments.trajectory, "Write frames as .xyz, .dump or .vtk");
+  add_texts(command, "--fields", arguments.fields, "Write the scene's averaged fields as .csv or .vtk")
+      ->type_name("FILE");
+  add_path(command, "--paraview", arguments.paraview,
+           "Write frames of balls, force chains, bonds and walls for ParaView")
+      ->type_name("FOLDER");
+  add_path(command, "--ovito", arguments.ovito, "The same for OVITO")->type_name("FOLDER");
   add_path(command, "--view", arguments.view, "Write the frames as an .html page, or the last as .png");
   add_look(command, arguments.look);
   add_count(command, "--every", arguments.every, "Steps between rows of the log, and frames (default: 100)",

@@ -41,11 +41,15 @@ void check_cut(const std::string& path, const io::CutSteps& cut, const RunArgume
       path, cut.last, job.world.steps()));
 }
 
-void claim_files(const RunArguments& arguments, const World& world) {
+void claim_files(const RunArguments& arguments, const World& world, std::span<const io::LoadSeries> series) {
   std::vector<std::uint64_t>& own = io::record_of(world).file_names;
+  const auto claim = [&](const std::filesystem::path& path) {
+    if (std::ranges::count(own, name_hash(path)) == 0) own.push_back(name_hash(path));
+  };
   for (const auto& path : {arguments.log, arguments.trajectory, arguments.view}) {
-    if (path && std::ranges::count(own, name_hash(*path)) == 0) own.push_back(name_hash(*path));
+    if (path) claim(*path);
   }
+  for (const io::LoadSeries& one : series) claim(one.path);
 }
 
 }  // namespace carom::command

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/formats/frame_sink.hpp"
+#include "io/results/load_writers.hpp"
 #include "job.hpp"
 
 // When a resumed run may cut its log, trajectory or page back to the checkpoint.
@@ -13,6 +14,6 @@ void check_cut(const std::string& path, const io::CutSteps& cut, const RunArgume
                const Job& job);
 
 /// Has the world's checkpoints say that these files are its run's. Call it after all checks.
-void claim_files(const RunArguments& arguments, const World& world);
+void claim_files(const RunArguments& arguments, const World& world, std::span<const io::LoadSeries> series);
 
 }  // namespace carom::command

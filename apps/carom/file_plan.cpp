@@ -38,6 +38,10 @@ void FilePlan::writes_trajectory(const Name& path) {
   files_.push_back({*path, Use::series});
 }
 
+void FilePlan::writes_folder(const Name& path) {
+  if (path) files_.push_back({path->has_filename() ? *path : path->parent_path(), Use::folder});
+}
+
 void FilePlan::writes_checkpoint(const Name& path, bool may_replace) {
   if (path)
     files_.push_back(
@@ -69,6 +73,10 @@ void FilePlan::check_output(const File& output) const {
   }
   if (output.use == Use::series) return;
   const std::string name = output.path;
+  if (std::error_code missing; output.use == Use::folder && fs::exists(output.path, missing)) {
+    if (fs::is_directory(output.path, missing)) return;
+    throw Error(name + ": this is a file, and a folder is needed here; choose another name");
+  }
   if (std::error_code missing; output.use == Use::new_checkpoint &&
                                fs::is_regular_file(output.path, missing) &&
                                fs::file_size(output.path, missing) > 0) {

@@ -17,6 +17,8 @@ class FilePlan {
   void writes(const Name& path);
   /// With the other files of a VTK series.
   void writes_trajectory(const Name& path);
+  /// One that is made if it is not there.
+  void writes_folder(const Name& path);
   /// `may_replace` is for one that the user has asked to resume or to overwrite.
   void writes_checkpoint(const Name& path, bool may_replace);
 
@@ -25,7 +27,7 @@ class FilePlan {
   void check() const;
 
  private:
-  enum class Use : unsigned char { input, output, series, new_checkpoint, replaced_checkpoint };
+  enum class Use : unsigned char { input, output, series, folder, new_checkpoint, replaced_checkpoint };
 
   struct File {
     std::filesystem::path path;

@@ -18,12 +18,12 @@ void apply_tuning(const RunArguments& arguments, const Processes& processes, Wor
 
 Job start(const RunArguments& arguments, Processes& processes) {
   const std::string name = name_of(arguments);
-  io::Scene scene = arguments.scene ? processes.read_scene(name) : demo_scene();
+  io::Scene scene = arguments.scene ? processes.read_scene(name, arguments.overrides) : demo_scene();
   if (!arguments.scene) scene.balls = share_of(scene.balls, processes.share());
   if (!scene.options.stages.empty()) scene.last_step = kNoLastStep;
   const auto last_step = arguments.steps ? arguments.steps : scene.last_step;
   if (!last_step) throw Error(name + ": world.steps is missing; add it or world.duration, or give --steps");
-  if (processes.is_first()) Recorder::check(arguments, scene.files);
+  if (processes.is_first()) Recorder::check(arguments, scene.files, scene.options);
   print_notes(scene.notes);
   if (scene.dt_is_suggested)
     fmt::print(stderr, "carom: {} gives no dt, so this run uses {}\n", name, scene.options.dt);
@@ -44,8 +44,10 @@ io::Resumption resume_as_saved(const RunArguments& arguments, const io::Checkpoi
 Job resume(const RunArguments& arguments, const std::string& file, Processes& processes) {
   const io::CheckpointReader checkpoint(file);
   io::StatedScene scene =
-      arguments.scene ? io::read_stated_scene(*arguments.scene, processes.share()) : io::StatedScene{};
-  if (processes.is_first()) Recorder::check(arguments, scene.files);
+      arguments.scene ? io::read_stated_scene(*arguments.scene, arguments.overrides, processes.share())
+                      : io::StatedScene{};
+  if (processes.is_first())
+    Recorder::check(arguments, scene.files, arguments.scene ? scene.options : checkpoint.summary().options);
   apply_tuning(arguments, processes, scene.options);
   io::Resumption run = arguments.scene ? io::resume_under(std::move(scene), checkpoint, processes)
                                        : resume_as_saved(arguments, checkpoint, processes);
@@ -72,6 +74,7 @@ std::string name_of(const RunArguments& arguments) {
 }
 
 Job prepare_job(const RunArguments& arguments, Processes& processes) {
+  if (!arguments.scene) refuse_overrides(arguments.overrides);
   return arguments.resume ? resume(arguments, *arguments.resume, processes) : start(arguments, processes);
 }
 

@@ -63,6 +63,14 @@ inline CLI::Option* add_path(CLI::App& command, const std::string& name, std::op
   return command.add_option_function<std::string>(name, store, help)->type_name("FILE");
 }
 
+/// One that may be repeated. CLI11's own lists would take apart a text in brackets.
+inline CLI::Option* add_texts(CLI::App& command, const std::string& name, std::vector<std::string>& target,
+                              const std::string& help) {
+  const auto store = [&target](const std::string& text) { target.push_back(text); };
+  return command.add_option_function<std::string>(name, store, help + "; may be repeated")
+      ->trigger_on_parse();
+}
+
 /// Stores the place of the given name among `names`.
 template <class Target>
 void add_choice(CLI::App& command, const std::string& name, std::optional<Target>& target,

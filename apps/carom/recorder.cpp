@@ -7,9 +7,11 @@
 #include "carom/io/write.hpp"
 #include "cut_rule.hpp"
 #include "dynamics/step/engine.hpp"
+#include "field_files.hpp"
 #include "file_plan.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/formats/writable.hpp"
+#include "io/results/load_frame.hpp"
 
 namespace carom::command {
 namespace {
@@ -26,7 +28,8 @@ std::string name_for_failed(const std::filesystem::path& checkpoint) {
 
 }  // namespace
 
-void Recorder::check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs) {
+void Recorder::check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs,
+                     const WorldOptions& options) {
   if (arguments.output) io::check_extension(*arguments.output, io::Content::balls);
   if (arguments.contacts) io::check_extension(*arguments.contacts, io::Content::contacts);
   if (arguments.bonds) io::check_extension(*arguments.bonds, io::Content::contacts);
@@ -40,6 +43,8 @@ void Recorder::check(const RunArguments& arguments, const std::vector<std::files
   for (const auto& path :
        {arguments.output, arguments.contacts, arguments.bonds, arguments.log, arguments.view})
     plan.writes(path);
+  plan_fields(arguments.fields, options, plan);
+  LoadRecorder::plan(arguments, options, plan);
   plan_trace(arguments.trace, plan);
   plan.check();
 }
@@ -51,7 +56,9 @@ Recorder::Recorder(const RunArguments& arguments, const Job& job, Processes& pro
       processes_(processes),
       has_log_(arguments.log),
       has_trajectory_(arguments.trajectory),
+      has_loads_(arguments.paraview || arguments.ovito),
       has_view_(arguments.view),
+      is_picture_(has_view_ && Viewer::is_picture(*arguments.view)),
       saved_step_(resumes_its_checkpoint(arguments) ? std::optional(world_.steps()) : std::nullopt) {
   const std::optional<LogRow> row = arguments.log ? std::optional(LogRow(world_)) : std::nullopt;
   if (!processes.is_first()) return;
@@ -66,6 +73,7 @@ Recorder::Recorder(const RunArguments& arguments, const Job& job, Processes& pro
     check_cut(*arguments.log, log_->cut(), arguments, job);
   }
   if (arguments.trajectory) check_cut(*arguments.trajectory, trajectory_->cut(), arguments, job);
+  if (has_loads_) loads_.emplace(arguments, job);
   if (arguments.view) {
     const std::string title =
         std::filesystem::path(arguments.scene.value_or(arguments.resume.value_or("The demo"))).filename();
@@ -75,8 +83,8 @@ Recorder::Recorder(const RunArguments& arguments, const Job& job, Processes& pro
 }
 
 bool Recorder::has_files() const {
-  return has_log_ || has_trajectory_ || has_view_ || arguments_.output || arguments_.contacts ||
-         arguments_.bonds || arguments_.checkpoint;
+  return has_log_ || has_trajectory_ || has_loads_ || has_view_ || !arguments_.fields.empty() ||
+         arguments_.output || arguments_.contacts || arguments_.bonds || arguments_.checkpoint;
 }
 
 bool Recorder::attempt(const std::function<void()>& work) {
@@ -103,7 +111,7 @@ void Recorder::attempt_growing(bool& is_open, const std::function<void()>& work)
 }
 
 void Recorder::begin() {
-  claim_files(arguments_, world_);
+  claim_files(arguments_, world_, LoadRecorder::series_of(arguments_, world_.options()));
   trace_.emplace(arguments_.trace, processes_.peers());
   attempt_growing(has_trajectory_, [&] {
     if (trajectory_) trajectory_->begin();
@@ -111,7 +119,10 @@ void Recorder::begin() {
   attempt_growing(has_log_, [&] {
     if (log_) log_->begin();
   });
-  if (is_frame_due()) write_frame();
+  attempt_growing(has_loads_, [&] {
+    if (loads_) loads_->begin();
+  });
+  if (is_frame_due()) write_frame(false);
   settle_failures();
 }
 
@@ -123,13 +134,13 @@ bool Recorder::is_frame_due() const {
 std::uint64_t Recorder::steps_until_due() const {
   const auto until = [&](std::uint64_t every) { return every - world_.steps() % every; };
   const std::uint64_t until_frame =
-      has_log_ || has_trajectory_ || has_view_ ? until(arguments_.every) : job_.last_step;
+      has_log_ || has_trajectory_ || has_loads_ || has_view_ ? until(arguments_.every) : job_.last_step;
   return std::min(until_frame,
                   arguments_.checkpoint_every ? until(*arguments_.checkpoint_every) : job_.last_step);
 }
 
 void Recorder::record() {
-  if (is_frame_due()) write_frame();
+  if (is_frame_due()) write_frame(false);
   if (arguments_.checkpoint_every && world_.steps() % *arguments_.checkpoint_every == 0) write_checkpoint();
   settle_failures();
 }
@@ -153,7 +164,7 @@ void Recorder::finish(bool has_failed) {
 }
 
 void Recorder::write_last_state(bool has_failed) {
-  write_frame();
+  write_frame(true);
   if (has_failed && arguments_.checkpoint) {
     const std::string name = saved_step_ ? name_for_failed(*arguments_.checkpoint) : *arguments_.checkpoint;
     if (attempt([&] { processes_.write_checkpoint(name, world_, job_.saved_last_step()); }))
@@ -180,6 +191,21 @@ void Recorder::write_last_state(bool has_failed) {
       if (processes_.is_first()) io::write_bonds(path, bonds);
     });
   }
+  write_last_fields();
+}
+
+void Recorder::write_last_fields() {
+  std::vector<FieldValues> fields;
+  if (arguments_.fields.empty() || !attempt([&] { fields = world_.fields(); })) return;
+  for (const FieldValues& field : fields) {
+    if (field.samples == 0)
+      print_notes(
+          {"the field " + field.name + " has had no sample, so it is written as it is at the last step"});
+  }
+  for (const std::string& path : arguments_.fields)
+    attempt([&] {
+      if (processes_.is_first()) write_fields(path, fields);
+    });
 }
 
 std::string Recorder::how_to_go_on() const {
@@ -207,6 +233,9 @@ void Recorder::write_checkpoint() {
   attempt_growing(has_log_, [&] {
     if (log_) log_->sync();
   });
+  attempt_growing(has_loads_, [&] {
+    if (loads_) loads_->sync();
+  });
   if (has_view_ && !job_.is_finished())
     attempt([&] {
       if (viewer_) viewer_->save_progress();
@@ -219,25 +248,47 @@ void Recorder::write_checkpoint() {
   has_saved_ = true;
 }
 
-void Recorder::write_frame() {
-  if (std::exchange(framed_step_, world_.steps()) == world_.steps()) return;
-  attempt_growing(has_log_, [&] {
-    const LogRow row(world_);
-    if (log_) log_->add(row);
-  });
-  const Domain& domain = world_.options().domain;
+void Recorder::write_frame(bool is_last) {
+  const bool is_new = std::exchange(framed_step_, world_.steps()) != world_.steps();
   std::optional<Balls> balls;
-  attempt_growing(has_trajectory_, [&] {
-    balls = processes_.balls_of(world_);
-    if (trajectory_) trajectory_->add(*balls, domain, world_.steps(), world_.time());
-  });
-  attempt_growing(has_view_, [&] {
-    if (!has_trajectory_ || !balls) balls = processes_.balls_of(world_);
-    if (viewer_)
-      viewer_->add({.balls = std::move(*balls), .step = world_.steps(), .time = world_.time()},
-                   {.strict = true, .domain = domain},
-                   placed_walls(dynamics::Engine::of(world_).snapshot().walls.all()));
-  });
+  if (is_new) {
+    attempt_growing(has_log_, [&] {
+      const LogRow row(world_);
+      if (log_) log_->add(row);
+    });
+    attempt_growing(has_trajectory_, [&] {
+      balls = processes_.balls_of(world_);
+      if (trajectory_) trajectory_->add({*balls, world_.options().domain, world_.steps(), world_.time()});
+    });
+  }
+  write_drawn_frame(has_trajectory_ ? std::move(balls) : std::nullopt, is_new,
+                    has_view_ && (is_picture_ ? is_last : is_new));
+}
+
+void Recorder::write_drawn_frame(std::optional<Balls> balls, bool for_loads, bool for_view) {
+  const dynamics::Snapshot world = dynamics::Engine::of(world_).snapshot();
+  std::vector<LiveContact> contacts;
+  std::vector<Bond> bonds;
+  const auto fetch = [&] {
+    if (!balls) balls = processes_.balls_of(world_);
+    io::wrap_into_cell(*balls, world.setup.cell);
+    contacts = processes_.contacts_of(world_);
+    bonds = processes_.bonds_of(world_);
+  };
+  if (for_loads)
+    attempt_growing(has_loads_, [&] {
+      fetch();
+      if (loads_) loads_->add(*balls, contacts, bonds);
+    });
+  if (for_view)
+    attempt_growing(has_view_, [&] {
+      if (!for_loads || !has_loads_) fetch();
+      if (viewer_)
+        viewer_->add({{.balls = std::move(*balls), .step = world_.steps(), .time = world_.time()},
+                      {.strict = true, .domain = world_.options().domain},
+                      placed_walls(world.walls.all()),
+                      links_of(contacts, bonds)});
+    });
 }
 
 }  // namespace carom::command

@@ -5,6 +5,7 @@
 
 #include "io/formats/frame_sink.hpp"
 #include "job.hpp"
+#include "load_recorder.hpp"
 #include "run_log.hpp"
 #include "trace_file.hpp"
 #include "view/viewer.hpp"
@@ -15,7 +16,8 @@ namespace carom::command {
 class Recorder {
  public:
   /// Checks the names of the files, before any work is done.
-  static void check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs);
+  static void check(const RunArguments& arguments, const std::vector<std::filesystem::path>& inputs,
+                    const WorldOptions& options);
 
   /// Looks at the files that a resumed run adds to. Throws Error if it cannot, and changes nothing.
   Recorder(const RunArguments& arguments, const Job& job, Processes& processes);
@@ -48,7 +50,9 @@ class Recorder {
   void attempt_growing(bool& is_open, const std::function<void()>& work);
   /// Also at the end of each stage.
   bool is_frame_due() const;
-  void write_frame();
+  void write_frame(bool is_last);
+  void write_drawn_frame(std::optional<Balls> balls, bool for_loads, bool for_view);
+  void write_last_fields();
   void write_last_state(bool has_failed);
   void write_checkpoint();
   void settle_failures();
@@ -60,9 +64,12 @@ class Recorder {
   /// Only the first process has these, and all know whether they are still being written.
   std::optional<RunLog> log_;
   std::unique_ptr<io::FrameSink> trajectory_;
+  std::optional<LoadRecorder> loads_;
   std::optional<Viewer> viewer_;
   std::optional<TraceFile> trace_;
-  bool has_log_, has_trajectory_, has_view_;
+  bool has_log_, has_trajectory_, has_loads_, has_view_;
+  /// Only the last frame is needed for that.
+  bool is_picture_;
   std::optional<std::uint64_t> framed_step_;
   /// That of the file that --checkpoint names, if it is this run's.
   std::optional<std::uint64_t> saved_step_;

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <cmath>
 #include <iomanip>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -35,8 +36,8 @@ void Report::add_count(std::string key, std::uint64_t count) {
   entries_.push_back({std::move(key), count, std::to_string(count)});
 }
 
-void Report::add_number(std::string key, double number) {
-  entries_.push_back({std::move(key), number, fmt::format("{}", number)});
+void Report::add_number(std::string key, std::optional<double> number) {
+  entries_.push_back({std::move(key), number.value_or(NAN), number ? fmt::format("{}", *number) : "none"});
 }
 
 void Report::add_measurement(std::string key, double measurement) {

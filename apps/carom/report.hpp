@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -14,8 +15,8 @@ namespace carom::command {
 class Report {
  public:
   void add_count(std::string key, std::uint64_t count);
-  /// A result, shown in digits that read back to the same bits.
-  void add_number(std::string key, double number);
+  /// A result, shown in digits that read back to the same bits. JSON has null for none.
+  void add_number(std::string key, std::optional<double> number);
   /// A time or a rate, which the table rounds.
   void add_measurement(std::string key, double measurement);
   void add_flag(std::string key, bool flag);

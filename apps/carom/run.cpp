@@ -94,6 +94,11 @@ Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, P
   if (arguments.resume && !recorder.has_files() && !job.is_finished() &&
       !io::record_of(job.world).file_names.empty())
     print_notes({"this run writes no file; to go on with the earlier ones, name them again"});
+  if (!job.world.options().fields.empty() && arguments.fields.empty())
+    print_notes({"the scene has a field; to write it, give --fields with a .csv or .vtk file"});
+  if (!job.world.options().probes.empty() && !arguments.log && !arguments.json)
+    print_notes(
+        {"the summary has the probes' last values; for their time series, give --log with a .csv file"});
   recorder.begin();
   Effort effort;
   try {
@@ -151,6 +156,7 @@ void add_results(Report& report, const World& world) {
   report.add_number("kinetic_energy", measures.kinetic_energy);
   report.add_number("rotational_energy", measures.rotational_energy);
   report.add_number("deepest_overlap", world.deepest_overlap());
+  for (const auto& [name, value] : world.probes()) report.add_number(name, value);
   report.add_digest(world.digest());
   add_stages(report, world);
   add_tallies(report, "pours", world.pour_tallies());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "carom/error.hpp"
+#include "carom/io/scene.hpp"
 #include "carom/search_options.hpp"
 #include "io/formats/read_shapes.hpp"
 #include "io/stream/naming_file.hpp"
@@ -19,6 +20,10 @@ namespace carom::command {
 using io::naming_file;
 
 inline bool is_scene(const std::string& file) { return io::lowered(file).ends_with(".toml"); }
+
+inline void refuse_overrides(const io::Overrides& overrides) {
+  if (!overrides.empty()) throw Error("--set changes the keys of a .toml scene, and none is given");
+}
 
 /// A file to search, and what counts as touching in it.
 struct SearchArguments {
@@ -49,6 +54,7 @@ struct ContactsArguments : SearchArguments {
 void contacts(const ContactsArguments& arguments);
 
 struct ScaleArguments : SearchArguments {
+  io::Overrides overrides;
   std::vector<std::uint64_t> threads;
   int repeat = 5;
   std::optional<std::uint64_t> warmup;
@@ -64,6 +70,7 @@ void scale(const ScaleArguments& arguments);
 
 struct RunArguments {
   std::optional<std::string> scene;
+  io::Overrides overrides;
   std::optional<std::uint64_t> steps;
   Method method = Method::hash;
   int threads = 0;
@@ -72,6 +79,9 @@ struct RunArguments {
   std::optional<std::string> bonds;
   std::optional<std::string> log;
   std::optional<std::string> trajectory;
+  std::vector<std::string> fields;
+  std::optional<std::string> paraview;
+  std::optional<std::string> ovito;
   std::optional<std::string> view;
   Look look;
   std::uint64_t every = 100;
@@ -88,6 +98,7 @@ void run(const RunArguments& arguments, Processes& processes);
 struct ViewArguments : SearchArguments {
   std::string output;
   std::optional<std::string> scene;
+  io::Overrides overrides;
   Look look;
 };
 void view(const ViewArguments& arguments);

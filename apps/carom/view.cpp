@@ -57,7 +57,9 @@ void view(const ViewArguments& arguments) {
   const bool shows_scene = is_scene(arguments.file);
   if (shows_scene && arguments.scene) throw Error(arguments.file + " is a scene, so leave out --scene");
   std::optional<io::Scene> scene;
-  if (shows_scene || arguments.scene) scene = io::read_scene(arguments.scene.value_or(arguments.file));
+  if (shows_scene || arguments.scene)
+    scene = io::read_scene(arguments.scene.value_or(arguments.file), arguments.overrides);
+  if (!scene) refuse_overrides(arguments.overrides);
   check_files(arguments, scene);
   std::optional<io::CheckpointReader> checkpoint;
   if (io::is_checkpoint(arguments.file)) checkpoint.emplace(arguments.file);
@@ -72,6 +74,8 @@ void view(const ViewArguments& arguments) {
   Viewer viewer(arguments.output,
                 {std::filesystem::path(arguments.file).filename(), world.gravity, arguments.look});
   std::set<std::string> said;
+  std::optional<Links> links;
+  if (checkpoint) links = links_of(checkpoint->whole().state);
   const auto add = [&](io::BallFile frame) {
     std::erase_if(frame.notes, [&](const std::string& note) { return !said.insert(note).second; });
     print_notes(frame.notes);
@@ -79,11 +83,13 @@ void view(const ViewArguments& arguments) {
     if (scene && !frame.time) frame.time = static_cast<double>(frame.step.value_or(0)) * world.dt;
     const SearchOptions search = search_options_for(arguments, &frame);
     for (walls::MovingWall& wall : walls) wall.set_time(frame.time.value_or(0));
-    naming_file(arguments.file, [&] { viewer.add(std::move(frame), search, placed_walls(walls)); });
+    naming_file(arguments.file,
+                [&] { viewer.add({std::move(frame), search, placed_walls(walls), std::move(links)}); });
   };
   if (shows_scene) {
     const World made = naming_file(arguments.file, [&] { return io::make_world(*scene); });
     std::ranges::copy(dynamics::Engine::of(made).snapshot().walls.all(), std::back_inserter(walls));
+    links = links_of(made.contacts(), made.bonds());
     add({.balls = made.balls(), .notes = scene->notes});
   } else if (Viewer::is_picture(arguments.output)) {
     add(io::read_ball_file(arguments.file, arguments.read));

@@ -4,7 +4,7 @@ find_package(pybind11 2.10 REQUIRED CONFIG)
 # Leaves a package that can be imported from <build>/python.
 set(package ${PROJECT_BINARY_DIR}/python/carom)
 pybind11_add_module(carom_python NO_EXTRAS module.cpp bind_bodies.cpp bind_files.cpp bind_lists.cpp bind_trees.cpp
-                    bind_search.cpp bind_shapes.cpp bind_state.cpp bind_world.cpp options.cpp)
+                    bind_measurements.cpp bind_search.cpp bind_shapes.cpp bind_state.cpp bind_world.cpp options.cpp)
 carom_compile_options(carom_python)
 set_target_properties(carom_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD ON)
 target_link_libraries(carom_python PRIVATE carom_io_internal)

@@ -170,6 +170,7 @@ void bind_bodies(py::module_& module);
 void bind_lists(py::module_& module);
 void bind_shapes(py::module_& module);
 void bind_state(py::module_& module);
+void bind_measurements(py::module_& module);
 void bind_files(py::module_& module);
 void bind_search(py::module_& module);
 void bind_trees(py::module_& module);

@@ -30,21 +30,23 @@ using PourTuple = std::tuple<std::pair<std::uint64_t, double>, std::pair<std::ui
                              std::vector<std::uint64_t>>;
 
 using StagesTuple = std::tuple<std::vector<std::pair<std::uint64_t, double>>, bool, bool, std::uint64_t,
-                               double, std::tuple<double, double, double>>;
+                               double, std::tuple<double, double, double>, std::optional<std::uint64_t>>;
 
 StagesTuple tuple_of(const StageProgress& progress) {
   const auto [x, y, z] = progress.wall_origin;
-  StagesTuple members{{},       progress.is_over, progress.is_met, progress.calm_looks, progress.peak_energy,
-                      {x, y, z}};
+  StagesTuple members{
+      {},        progress.is_over,  progress.is_met, progress.calm_looks, progress.peak_energy,
+      {x, y, z}, progress.next_fill};
   for (const auto [step, time] : progress.starts) std::get<0>(members).emplace_back(step, time);
   return members;
 }
 
 StageProgress progress_from(const StagesTuple& members) {
-  const auto& [starts, is_over, is_met, calm_looks, peak_energy, origin] = members;
+  const auto& [starts, is_over, is_met, calm_looks, peak_energy, origin, next_fill] = members;
   StageProgress progress{{},          is_over,
                          is_met,      calm_looks,
-                         peak_energy, {std::get<0>(origin), std::get<1>(origin), std::get<2>(origin)}};
+                         peak_energy, {std::get<0>(origin), std::get<1>(origin), std::get<2>(origin)},
+                         next_fill};
   for (const auto& [step, time] : starts) progress.starts.push_back({step, time});
   return progress;
 }
@@ -69,6 +71,13 @@ py::dict members_of(const World& world) {
   const py::dict histories;
   for (auto& [name, numbers] : state.histories) histories[name.c_str()] = block_of(std::move(numbers));
   members["histories"] = histories;
+  py::list flows;
+  for (const auto& [balls, mass] : state.flows) flows.append(py::make_tuple(balls, mass));
+  members["flows"] = flows;
+  py::list fields;
+  for (auto& [samples, numbers] : state.fields)
+    fields.append(py::make_tuple(samples, block_of(std::move(numbers))));
+  members["fields"] = fields;
   return members;
 }
 
@@ -89,6 +98,12 @@ void restore_from(World& world, const py::dict& members) {
   for (const auto& [name, numbers] : py::cast<py::dict>(members["histories"]))
     state.histories.push_back({py::str(name), Borrowed<double>(numbers).copy()});
   for (const CellState& cell : Borrowed<CellState>(members["cell"]).copy()) state.cell = cell;
+  for (auto& [balls, mass] :
+       py::cast<std::vector<std::pair<std::int64_t, std::vector<double>>>>(members["flows"]))
+    state.flows.push_back({balls, std::move(mass)});
+  for (const auto& [samples, numbers] :
+       py::cast<std::vector<std::pair<std::uint64_t, py::buffer>>>(members["fields"]))
+    state.fields.push_back({samples, Borrowed<double>(numbers).copy()});
   state.stages = progress_from(py::cast<StagesTuple>(members["stages"]));
   without_gil([&] { world.restore(state); });
 }

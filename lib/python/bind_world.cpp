@@ -11,8 +11,8 @@ namespace {
 /// A world, the step that it was to stop at, and the notes of its reader.
 using Opened = std::tuple<World, std::optional<std::uint64_t>, std::vector<std::string>>;
 
-Opened start_scene(const std::string& path, int threads, bool record_events) {
-  io::Scene scene = io::read_scene(path);
+Opened start_scene(const std::string& path, const io::Overrides& overrides, int threads, bool record_events) {
+  io::Scene scene = io::read_scene(path, overrides);
   scene.options.threads = threads;
   scene.options.record_events = record_events;
   return {io::make_world(scene), scene.last_step, scene.notes};

@@ -27,4 +27,5 @@ PYBIND11_MODULE(_core, module) {
   bind_trees(module);
   bind_world(module);
   bind_state(module);
+  bind_measurements(module);
 }

@@ -42,7 +42,7 @@ bool is_unstated(const T& value) {
 template <class Kind>
 bool is_kind(py::handle given) {
   if constexpr (Declared<Kind>) {
-    return py::isinstance(given, py::module_::import("carom._options").attr(kDeclared<Kind>.type));
+    return py::isinstance(given, py::module_::import("carom").attr(kDeclared<Kind>.type));
   } else {
     return PyNumber_Check(given.ptr()) != 0;
   }
@@ -102,6 +102,8 @@ void read(py::handle given, const std::string& name, T& value) try {
   } else if constexpr (kIs<T, std::optional>) {
     read(given, name, value.emplace());
   } else if constexpr (kIs<T, std::vector>) {
+    if (options::Named<typename T::value_type> && py::isinstance<py::str>(given))
+      return read(given, name, value.emplace_back());
     if (!py::isinstance<py::sequence>(given) || py::isinstance<py::str>(given) ||
         py::isinstance<py::bytes>(given))
       refuse_kind(given, name);
@@ -127,6 +129,8 @@ py::object to_python(const T& value) {
   if (is_unstated(value)) return py::none();
   if constexpr (std::is_same_v<T, Vec3>) {
     return py::make_tuple(value.x, value.y, value.z);
+  } else if constexpr (std::is_same_v<T, decltype(Field::bins)>) {
+    return py::make_tuple(value[0], value[1], value[2]);
   } else if constexpr (std::is_same_v<T, Quaternion>) {
     return py::make_tuple(value.w, value.x, value.y, value.z);
   } else if constexpr (Declared<T>) {
@@ -156,12 +160,19 @@ void list_defaults(const py::dict& structs) {
   if constexpr (Declared<T> && !std::is_same_v<T, Quaternion>) {
     structs[kDeclared<T>.type] = to_python(T{});
     options::for_each_field<T>(
-        [&]<class Member>(const options::Field<T, Member>&) { list_defaults<Member>(structs); });
+        [&]<class Member>(const options::Key<T, Member>&) { list_defaults<Member>(structs); });
   } else if constexpr (kIs<T, std::variant>) {
     options::for_each_kind<T>([&]<class Kind>(const Kind&) { list_defaults<Kind>(structs); });
   } else if constexpr (kIs<T, std::vector> || kIs<T, std::optional>) {
     list_defaults<typename T::value_type>(structs);
   }
+}
+
+template <class T>
+T value_from(py::handle given, const std::string& name) {
+  T value{};
+  read(given, name, value);
+  return value;
 }
 
 /// From any object with these attributes.
@@ -180,29 +191,15 @@ io::ReadOptions read_options_from(py::handle given) { return struct_from<io::Rea
 Domain domain_from(py::handle given) { return struct_from<Domain>(given); }
 
 void change_options(const py::dict& changes, WorldOptions& options) {
-  options::for_each_field<WorldOptions>([&]<class Member>(const options::Field<WorldOptions, Member>& field) {
+  options::for_each_field<WorldOptions>([&]<class Member>(const options::Key<WorldOptions, Member>& field) {
     if (changes.contains(field.name)) read(changes[field.name], field.name, options.*field.member = Member());
   });
 }
 
-Wall wall_from(py::handle given) {
-  Wall wall;
-  read(given, "wall", wall);
-  return wall;
-}
-
-Pose wall_pose_from(py::handle given) {
-  Pose pose;
-  read(given, "pose", pose);
-  return pose;
-}
-
-Fill fill_from(py::handle given) {
-  Fill fill;
-  read(given, "fill", fill);
-  return fill;
-}
-
+Wall wall_from(py::handle given) { return value_from<Wall>(given, "wall"); }
+Probe probe_from(py::handle given) { return value_from<Probe>(given, "probe"); }
+Pose wall_pose_from(py::handle given) { return value_from<Pose>(given, "pose"); }
+Fill fill_from(py::handle given) { return value_from<Fill>(given, "fill"); }
 py::object fields_of(const Domain& domain) { return to_python(domain); }
 
 // For the test that holds Python's signatures to the declared fields.

@@ -15,6 +15,7 @@ SearchOptions search_options_from(py::handle given);
 WorldOptions world_options_from(py::handle given);
 io::ReadOptions read_options_from(py::handle given);
 Fill fill_from(py::handle given);
+Probe probe_from(py::handle given);
 Wall wall_from(py::handle given);
 Pose wall_pose_from(py::handle given);
 /// Replaces those that have a key.

@@ -191,6 +191,7 @@ std::unique_ptr<Workload> Workload::load(const ScaleArguments& arguments, int th
       return std::make_unique<StepWorkload>(arguments, std::move(world), warmup, steps);
     });
   };
+  if (!is_scene(arguments.file)) refuse_overrides(arguments.overrides);
   if (!is_scene(arguments.file) && !io::is_checkpoint(arguments.file)) {
     if (arguments.steps || arguments.warmup)
       throw Error("--steps and --warmup need a checkpoint, or a scene, whose name ends in .toml");
@@ -202,7 +203,7 @@ std::unique_ptr<Workload> Workload::load(const ScaleArguments& arguments, int th
     print_notes(resumed.notes);
     return of_world(std::move(resumed.world), 0, kUsualSteps);
   }
-  io::Scene scene = io::read_scene(arguments.file);
+  io::Scene scene = io::read_scene(arguments.file, arguments.overrides);
   print_notes(scene.notes);
   FilePlan plan;
   for (const std::filesystem::path& input : scene.files) plan.reads(input);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "geometry/shape_math.hpp"
+#include "io/formats/frame_loads.hpp"
 #include "io/stream/output_file.hpp"
 #include "page_parts.hpp"
 #include "walls/moving_wall.hpp"
@@ -39,6 +40,12 @@ class Blobs {
 };
 
 std::array<double, 3> as_array(Vec3 v) { return {v.x, v.y, v.z}; }
+
+nlohmann::json as_arrays(std::span<const Vec3> vectors) {
+  nlohmann::json arrays;
+  for (const Vec3 vector : vectors) arrays.push_back(as_array(vector));
+  return arrays;
+}
 
 std::size_t add_triangles(const std::vector<Triangle>& triangles, const Reel& reel, Blobs& blobs) {
   std::vector<float> numbers;
@@ -98,6 +105,10 @@ nlohmann::json describe(const Backdrop& backdrop, const Reel& reel, Blobs& blobs
                       {"ids", blobs.add(frame.ids)},
                       {"pairs", blobs.add(frame.pairs)},
                       {"cubes", blobs.add(frame.cubes)},
+                      {"types", blobs.add(frame.types)},
+                      {"clumps", blobs.add(frame.clumps)},
+                      {"chains", blobs.add(frame.chains)},
+                      {"bonds", blobs.add(frame.bonds)},
                       {"walls", nlohmann::json::array()}});
   }
   add_earlier_walls(reel, blobs, frames);
@@ -105,8 +116,6 @@ nlohmann::json describe(const Backdrop& backdrop, const Reel& reel, Blobs& blobs
   std::vector<float> bounds;
   reel.append_point(camera.bounds.min, bounds);
   reel.append_point(camera.bounds.max, bounds);
-  nlohmann::json palette;
-  for (const Vec3 color : kPalette) palette.push_back(as_array(color));
   return {{"title", backdrop.title},
           {"notes", reel.notes()},
           {"frames", frames},
@@ -118,7 +127,14 @@ nlohmann::json describe(const Backdrop& backdrop, const Reel& reel, Blobs& blobs
           {"turn", camera.turn},
           {"tilt", camera.tilt},
           {"cut", backdrop.look.cut ? std::to_string(*backdrop.look.cut) : ""},
-          {"palette", palette},
+          {"network",
+           backdrop.look.network ? kNetworkNames[static_cast<std::size_t>(*backdrop.look.network)] : ""},
+          {"palette", as_arrays(kPalette)},
+          {"swatches", as_arrays(kSwatches)},
+          {"noClumpColor", as_array(kNoClumpColor)},
+          {"networkColors", as_arrays(kNetworkColors)},
+          {"shrunkShare", kShrunkShare},
+          {"bondRadius", io::kBondRadius},
           {"coloring",
            kColoringNames[static_cast<std::size_t>(backdrop.look.coloring.value_or(reel.best_coloring()))]}};
 }

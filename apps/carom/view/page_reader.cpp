@@ -82,6 +82,14 @@ Reel::Saved reel_in(std::string_view page) {
                       arrays.numbers<Id>(stored.at("ids")),
                       arrays.numbers<Row>(stored.at("pairs")),
                       arrays.numbers<float>(stored.at("cubes"))};
+    // The pages of release 0.1 have none of these.
+    const auto read_if_there = [&]<class Number>(const char* key, std::vector<Number>& numbers) {
+      if (stored.contains(key)) numbers = arrays.numbers<Number>(stored.at(key));
+    };
+    read_if_there("types", frame.types);
+    read_if_there("clumps", frame.clumps);
+    read_if_there("chains", frame.chains);
+    read_if_there("bonds", frame.bonds);
     std::vector<Reel::ShownWall> walls;
     for (const nlohmann::json& wall : stored.at("walls")) {
       const nlohmann::json& axes = wall.at("axes");

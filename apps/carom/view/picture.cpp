@@ -1,12 +1,13 @@
 #include "view/picture.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "carom/bvh.hpp"
 #include "geometry/shape_math.hpp"
+#include "io/formats/ball_columns.hpp"
+#include "io/formats/frame_loads.hpp"
 #include "parallel/team.hpp"
+#include "view/ball_colors.hpp"
 #include "view/canvas.hpp"
 #include "walls/wall_triangles.hpp"
 
@@ -15,11 +16,11 @@ namespace {
 
 constexpr int kLegendWidth = 300;
 constexpr int kViewWidth = Canvas::kWidth - kLegendWidth;
+constexpr int kLegendLeft = kViewWidth + 30;
 
-Vec3 color_at(double share) {
-  const double place = std::clamp(share, 0.0, 1.0) * (kPalette.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(place), kPalette.size() - 2);
-  return kPalette[below] + (place - static_cast<double>(below)) * (kPalette[below + 1] - kPalette[below]);
+std::pair<int, int> samples_between(double low, double high, int size) {
+  return {static_cast<int>(std::clamp<double>(low - 1, 0, size)),
+          static_cast<int>(std::clamp<double>(high + 1, 0, size))};
 }
 
 /// The least and greatest x of a triangle at one y. Triangles that share an edge agree on it.
@@ -74,28 +75,32 @@ class Painter {
         shot_(shot),
         camera_(backdrop, shot.bounds, shot.walls),
         projection_(camera_),
-        coloring_(static_cast<std::size_t>(backdrop.look.coloring.value_or(shot.best_coloring()))),
-        range_(shot.balls.size() > 0 ? std::ranges::minmax(shot.values[coloring_])
-                                     : std::ranges::minmax_result<double>{}) {}
+        colors_(shot, backdrop.look.coloring.value_or(shot.best_coloring())) {}
 
   Canvas paint() && {
     paint_balls();
+    if (backdrop_.look.network) paint_network(*backdrop_.look.network);
     for (const walls::PlacedWall& wall : shot_.walls) {
       for (const Triangle& triangle : triangles_of(wall, camera_.bounds)) paint_glass(triangle);
     }
-    paint_legend();
+    colors_.paint_legend(canvas_, kLegendLeft);
     return std::move(canvas_);
   }
 
  private:
+  bool is_cut(std::size_t row) const {
+    const std::optional<std::size_t> axis = backdrop_.look.cut;
+    return axis &&
+           (io::center_of(shot_.balls, row) - middle(camera_.bounds))[*axis] * camera_.axes()[2][*axis] > 0;
+  }
+
   Bvh balls_left_by_cut() const {
     const BallView all = shot_.balls;
     std::vector<Sphere> balls;
     std::vector<Id> rows;
     for (std::size_t row = 0; row < all.size(); ++row) {
-      const std::optional<std::size_t> axis = backdrop_.look.cut;
-      if (axis && (all.center(row) - middle(camera_.bounds))[*axis] * camera_.axes()[2][*axis] > 0) continue;
-      balls.push_back({all.center(row), all.radius()[row]});
+      if (is_cut(row)) continue;
+      balls.push_back({all.center(row), (backdrop_.look.network ? kShrunkShare : 1) * all.radius()[row]});
       rows.push_back(row);
     }
     return {view_of(balls), rows};
@@ -132,11 +137,9 @@ class Painter {
         is_shaded = tree.any_hit(Ray{hit->point, sun_}, [&](Id ball) { return ball != hit->id; });
       const double sunlight = is_shaded ? 0 : std::max(facing, 0.0);
       const double gleam = sunlight > 0.8 ? 0.25 * std::pow(sunlight, 40) : 0;
-      const double share = range_.max > range_.min
-                               ? (shot_.values[coloring_][hit->id] - range_.min) / (range_.max - range_.min)
-                               : 0.5;
-      canvas_.at(x, y) = (0.25 - 0.35 * dot(hit->normal, ray.direction) + 0.45 * sunlight) * color_at(share) +
-                         Vec3{gleam, gleam, gleam};
+      canvas_.at(x, y) =
+          (0.25 - 0.35 * dot(hit->normal, ray.direction) + 0.45 * sunlight) * colors_.of(hit->id) +
+          Vec3{gleam, gleam, gleam};
       nearness_[y * Canvas::kWidth + x] = static_cast<float>(projection_.on_canvas(hit->point).z);
     }
   }
@@ -150,16 +153,13 @@ class Painter {
     const Vec3 normal = cross(b - a, c - a);
     if (!std::isnormal(normal.z)) return;
     const double opacity = 0.22 - 0.16 * std::abs(normal.z) / length(normal);
-    const auto samples = [](double low, double high, int size) {
-      return std::pair(static_cast<int>(std::clamp<double>(low - 1, 0, size)),
-                       static_cast<int>(std::clamp<double>(high + 1, 0, size)));
-    };
-    const auto [top, bottom] = samples(std::min({a.y, b.y, c.y}), std::max({a.y, b.y, c.y}), Canvas::kHeight);
+    const auto [top, bottom] =
+        samples_between(std::min({a.y, b.y, c.y}), std::max({a.y, b.y, c.y}), Canvas::kHeight);
     for (int y = top; y < bottom; ++y) {
       // Off the middle of the sample, so that an edge does not run through a whole row of them.
       const double level = y + 0.5137;
       const auto [low, high] = crossing(corners, level);
-      const auto [left, right] = samples(low, high, kViewWidth);
+      const auto [left, right] = samples_between(low, high, kViewWidth);
       for (int x = left; x < right; ++x) {
         const Vec3 at{x + 0.4871, level, 0};
         if (low <= at.x && at.x < high &&
@@ -169,16 +169,46 @@ class Painter {
     }
   }
 
-  void paint_legend() {
-    constexpr int kLeft = kViewWidth + 30;
-    constexpr int kTop = 600;
-    constexpr int kLength = 600;
-    canvas_.label(std::string(kColoringNames[coloring_]), kLeft, kTop - 60);
-    for (int y = 0; y < kLength; ++y)
-      canvas_.fill(kLeft, kTop + y, kLeft + 44, kTop + y + 1,
-                   color_at(range_.max > range_.min ? 1 - static_cast<double>(y) / kLength : 0.5));
-    canvas_.label(fmt::format("{:.3g}", range_.max), kLeft + 60, kTop + 14);
-    canvas_.label(fmt::format("{:.3g}", range_.min), kLeft + 60, kTop + kLength - 14);
+  void paint_network(Network network) {
+    constexpr float kContactRadius = 0.08F;
+    const Vec3 color = kNetworkColors[static_cast<std::size_t>(network)];
+    if (network == Network::forces) {
+      for (const Stick& stick : shot_.chains) paint_stick(stick, color);
+    } else {
+      const bool are_bonds = network == Network::bonds;
+      for (const Pair pair : are_bonds ? shot_.bonds : shot_.pairs)
+        paint_stick({pair, are_bonds ? static_cast<float>(io::kBondRadius) : kContactRadius}, color);
+    }
+    canvas_.fill(kLegendLeft, 1352, kLegendLeft + 44, 1368, color);
+    canvas_.label(kNetworkNames[static_cast<std::size_t>(network)], kLegendLeft + 60, 1360);
+  }
+
+  /// One that is much longer than its balls crosses a periodic seam.
+  void paint_stick(const Stick& stick, Vec3 color) {
+    const auto [i, j] = stick.rows;
+    const std::vector<double>& radii = shot_.balls.radius;
+    const Vec3 from = projection_.on_canvas(io::center_of(shot_.balls, i));
+    const Vec3 way = projection_.on_canvas(io::center_of(shot_.balls, j)) - from;
+    if (is_cut(i) || is_cut(j) || length(way) * projection_.step() > 2 * (radii[i] + radii[j])) return;
+    const double radius = std::max(stick.radius * std::min(radii[i], radii[j]) / projection_.step(), 0.8);
+    const double square = way.x * way.x + way.y * way.y;
+    const auto [top, bottom] = samples_between(from.y + std::min(way.y, 0.0) - radius,
+                                               from.y + std::max(way.y, 0.0) + radius, Canvas::kHeight);
+    const auto [left, right] = samples_between(from.x + std::min(way.x, 0.0) - radius,
+                                               from.x + std::max(way.x, 0.0) + radius, kViewWidth);
+    for (int y = top; y < bottom; ++y) {
+      for (int x = left; x < right; ++x) {
+        const Vec3 offset{x + 0.5 - from.x, y + 0.5 - from.y, 0};
+        const Vec3 on_axis = (square > 0 ? std::clamp(dot(offset, way) / square, 0.0, 1.0) : 0) * way;
+        const Vec3 out = Vec3{offset.x - on_axis.x, offset.y - on_axis.y, 0} / radius;
+        if (dot(out, out) >= 1) continue;
+        const double facing = std::sqrt(1 - dot(out, out));
+        const auto nearness = static_cast<float>(from.z + on_axis.z + facing * radius);
+        if (nearness <= nearness_[y * Canvas::kWidth + x]) continue;
+        nearness_[y * Canvas::kWidth + x] = nearness;
+        canvas_.at(x, y) = (0.45 + 0.65 * facing) * color;
+      }
+    }
   }
 
   const Backdrop& backdrop_;
@@ -186,8 +216,7 @@ class Painter {
   Camera camera_;
   Projection projection_;
   Vec3 sun_ = projection_.direction(Vec3{-2, 3, 6} / 7);
-  std::size_t coloring_;
-  std::ranges::minmax_result<double> range_;
+  BallColors colors_;
   Canvas canvas_;
   std::vector<float> nearness_ = std::vector<float>(Canvas::kWidth * Canvas::kHeight, -HUGE_VALF);
 };

@@ -18,6 +18,8 @@ constexpr std::size_t kMostFramesShown = 1000;
 /// Of all frames, before they grow by a third as text.
 constexpr std::size_t kMostBytesShown = 48 << 20;
 
+constexpr Row kNotShown = ~Row{0};
+
 float as_float(double value) { return static_cast<float>(std::clamp(value, -1e30, 1e30)); }
 
 }  // namespace
@@ -53,7 +55,6 @@ void Reel::add(const Shot& shot) {
 }
 
 Reel::Frame Reel::pack(const Shot& shot) {
-  constexpr Row kNotShown = ~Row{0};
   const BallView balls = shot.balls;
   Frame frame{offered_, shot.step, shot.time, balls.size()};
   frame.placed = shot.walls;
@@ -68,23 +69,38 @@ Reel::Frame Reel::pack(const Shot& shot) {
     shown.push_back({balls.center(row), balls.radius()[row]});
     frame.ids.push_back(id);
     append_point(balls.center(row), frame.balls);
-    frame.balls.insert(frame.balls.end(), {as_float(balls.radius()[row] / unit_),
-                                           as_float(shot.values[0][row]), as_float(shot.values[2][row])});
+    frame.balls.insert(frame.balls.end(), {as_float(balls.radius()[row] / unit_), as_float(shot.speeds[row]),
+                                           as_float(shot.contacts[row])});
+    frame.types.push_back(io::type_of(shot.balls, row));
+    if (!shot.balls.clump.empty()) frame.clumps.push_back(shot.balls.clump[row]);
   }
-  for (const auto [i, j] : shot.pairs) {
-    if (places[i] == kNotShown || places[j] == kNotShown) continue;
-    if (frame.pairs.size() == 2 * kMostPairsShown) {
-      lacks_pairs_ = true;
-      break;
-    }
-    frame.pairs.insert(frame.pairs.end(), {places[i], places[j]});
-  }
+  if (std::ranges::all_of(frame.types, [](std::uint32_t type) { return type == 1; })) frame.types = {};
+  pack_networks(shot, places, frame);
   Octree(view_of(shown)).visit_cubes([&](const OctreeCube& cube) {
     if (cube.children > 0) return;
     append_point(cube.bounds.min, frame.cubes);
     append_point(cube.bounds.max, frame.cubes);
   });
   return frame;
+}
+
+void Reel::pack_networks(const Shot& shot, const std::vector<Row>& places, Frame& frame) {
+  const auto has_room = [&](Pair pair, std::size_t count) {
+    if (places[pair.i] == kNotShown || places[pair.j] == kNotShown) return false;
+    lacks_pairs_ = lacks_pairs_ || count == kMostPairsShown;
+    return count < kMostPairsShown;
+  };
+  const auto pack_pairs = [&](const std::vector<Pair>& pairs, std::vector<Row>& rows) {
+    for (const Pair pair : pairs) {
+      if (has_room(pair, rows.size() / 2)) rows.insert(rows.end(), {places[pair.i], places[pair.j]});
+    }
+  };
+  pack_pairs(shot.pairs, frame.pairs);
+  pack_pairs(shot.bonds, frame.bonds);
+  for (const auto [rows, radius] : shot.chains) {
+    if (has_room(rows, frame.chains.size() / 3))
+      frame.chains.insert(frame.chains.end(), {as_float(places[rows.i]), as_float(places[rows.j]), radius});
+  }
 }
 
 void Reel::append_point(Vec3 point, std::vector<float>& numbers) const {

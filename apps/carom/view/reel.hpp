@@ -29,11 +29,19 @@ class Reel {
     std::vector<Id> ids{};
     std::vector<Row> pairs{};
     std::vector<float> cubes{};  ///< Rows of two corners.
+    /// Each is empty where no ball has anything but the default.
+    std::vector<std::uint32_t> types{};
+    std::vector<std::uint64_t> clumps{};
+    std::vector<float> chains{};  ///< Rows of two rows and a Stick's radius.
+    std::vector<Row> bonds{};
     /// A frame of an earlier page has the first kind, and any other the second.
     std::optional<std::vector<ShownWall>> walls{};
     std::vector<walls::PlacedWall> placed{};
 
-    std::size_t bytes() const { return 4 * (balls.size() + 2 * ids.size() + pairs.size() + cubes.size()); }
+    std::size_t bytes() const {
+      return 4 * (balls.size() + 2 * ids.size() + pairs.size() + cubes.size() + types.size() +
+                  2 * clumps.size() + chains.size() + bonds.size());
+    }
   };
 
   /// What a page keeps of a reel.
@@ -67,6 +75,8 @@ class Reel {
 
  private:
   Frame pack(const Shot& shot);
+  /// `places` are those of the shot's rows in the frame.
+  void pack_networks(const Shot& shot, const std::vector<Row>& places, Frame& frame);
 
   std::vector<Frame> frames_;
   std::uint64_t offered_ = 0;

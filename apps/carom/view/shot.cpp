@@ -2,21 +2,17 @@
 
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 
 #include "carom/detector.hpp"
 #include "geometry/shape_math.hpp"
+#include "io/formats/ball_columns.hpp"
+#include "io/results/load_frame.hpp"
+#include "laws/beams.hpp"
 #include "walls/wall_triangles.hpp"
 
 namespace carom::command {
 namespace {
-
-void wrap_into_cell(Balls& balls, const Domain& domain) {
-  const PeriodicCell cell(domain);
-  for (std::size_t row = 0; row < balls.size(); ++row) {
-    const Vec3 center = cell.inside_cell({balls.x[row], balls.y[row], balls.z[row]});
-    std::tie(balls.x[row], balls.y[row], balls.z[row]) = std::tuple(center.x, center.y, center.z);
-  }
-}
 
 std::pair<double, double> usual_extent(std::vector<double> centers, const std::vector<double>& radii) {
   constexpr std::size_t kOneStrayIn = 200;
@@ -39,22 +35,44 @@ std::pair<double, double> usual_extent(std::vector<double> centers, const std::v
 
 }  // namespace
 
-Shot::Shot(io::BallFile frame, const SearchOptions& search, std::vector<walls::PlacedWall> placed)
-    : balls(std::move(frame.balls)),
-      pairs(find_pairs(balls, search)),
-      step(frame.step),
-      time(frame.time.value_or(0)),
-      walls(std::move(placed)) {
+Links links_of(std::span<const LiveContact> contacts, std::span<const Bond> bonds) {
+  Links links;
+  for (const LiveContact& contact : contacts) {
+    if (!contact.key.with_wall) links.forces.push_back({contact.key.a, contact.key.b, length(contact.force)});
+  }
+  for (const Bond& bond : bonds) links.bonds.push_back({bond.a, bond.b});
+  return links;
+}
+
+Links links_of(const State& state) {
+  const auto kinds = std::ranges::find(state.histories, laws::Beams::kHistory[laws::Beams::kKind].name,
+                                       &ContactHistory::name);
+  Links links;
+  for (std::size_t k = 0; k < state.contacts.size(); ++k) {
+    const ContactKey& key = state.contacts[k].key;
+    if (key.with_wall) continue;
+    links.forces.push_back({key.a, key.b, length(state.contacts[k].force)});
+    if (kinds != state.histories.end() && k < kinds->numbers.size() && kinds->numbers[k] != 0)
+      links.bonds.push_back({key.a, key.b});
+  }
+  return links;
+}
+
+Shot::Shot(Take take)
+    : balls(std::move(take.frame.balls)),
+      pairs(find_pairs(balls, take.search)),
+      step(take.frame.step),
+      time(take.frame.time.value_or(0)),
+      walls(std::move(take.walls)) {
+  if (take.links) take_links(*take.links);
   if (!balls.clump.empty())
     std::erase_if(pairs, [&](Pair pair) {
       return balls.clump[pair.i] != 0 && balls.clump[pair.i] == balls.clump[pair.j];
     });
-  wrap_into_cell(balls, search.domain);
-  auto& [speeds, radii, contacts] = values;
+  io::wrap_into_cell(balls, PeriodicCell(take.search.domain));
   for (auto* column : {&balls.vx, &balls.vy, &balls.vz, &contacts}) column->resize(balls.size());
   for (std::size_t row = 0; row < balls.size(); ++row)
     speeds.push_back(length({balls.vx[row], balls.vy[row], balls.vz[row]}));
-  radii = balls.radius;
   for (const Pair pair : pairs) {
     ++contacts[pair.i];
     ++contacts[pair.j];
@@ -68,9 +86,41 @@ Shot::Shot(io::BallFile frame, const SearchOptions& search, std::vector<walls::P
                                                                   balls.radius);
 }
 
+void Shot::take_links(const Links& links) {
+  std::vector<Row> by_id(balls.size());
+  std::iota(by_id.begin(), by_id.end(), 0);
+  const auto id_at = [&](Row row) { return io::id_of(balls, row); };
+  if (!std::ranges::is_sorted(balls.id)) std::ranges::sort(by_id, {}, id_at);
+  const auto row_of = [&](Id id) {
+    const auto found = std::ranges::lower_bound(by_id, id, {}, id_at);
+    if (found == by_id.end() || id_at(*found) != id) throw Error("a contact names a ball that is not there");
+    return *found;
+  };
+  // Hard balls that overlap need not push.
+  double sum = 0;
+  double loaded = 0;
+  for (const Links::Force& force : links.forces)
+    std::tie(sum, loaded) = std::pair(sum + force.size, loaded + (force.size > 0 ? 1 : 0));
+  for (const auto [a, b, size] : links.forces) {
+    const double over_mean = size * loaded / sum;
+    if (over_mean >= 1 - 1e-9)
+      chains.push_back({{row_of(a), row_of(b)}, static_cast<float>(io::chain_radius(over_mean))});
+  }
+  for (const auto [a, b] : links.bonds) bonds.push_back({row_of(a), row_of(b)});
+}
+
 Coloring Shot::best_coloring() const {
+  // A frozen base often has a type of its own, and is no reason to hide the speeds.
+  std::optional<std::uint32_t> first_type;
+  for (std::size_t row = 0; row < balls.type.size(); ++row) {
+    if (!balls.frozen.empty() && balls.frozen[row] != 0) continue;
+    if (balls.type[row] != first_type.value_or(balls.type[row])) return Coloring::type;
+    first_type = balls.type[row];
+  }
+  if (std::ranges::any_of(balls.clump, [](std::uint64_t clump) { return clump != 0; }))
+    return Coloring::clump;
   for (const Coloring coloring : {Coloring::speed, Coloring::radius}) {
-    const std::vector<double>& column = values[static_cast<std::size_t>(coloring)];
+    const std::vector<double>& column = values(coloring);
     if (std::ranges::adjacent_find(column, std::not_equal_to()) != column.end()) return coloring;
   }
   return Coloring::contacts;

@@ -8,12 +8,35 @@
 #include "carom/io/read.hpp"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"
+#include "carom/state.hpp"
 #include "walls/moving_wall.hpp"
 
 namespace carom::command {
 
-enum class Coloring : unsigned char { speed, radius, contacts };
-inline constexpr std::array<const char*, 3> kColoringNames{"speed", "radius", "contacts"};
+/// In the order in which they are preferred.
+enum class Coloring : unsigned char { type, clump, speed, radius, contacts };
+inline constexpr std::array<const char*, 5> kColoringNames{"type", "clump", "speed", "radius", "contacts"};
+
+/// What can be drawn between the balls.
+enum class Network : unsigned char { forces, bonds, contacts };
+inline constexpr std::array<const char*, 3> kNetworkNames{"forces", "bonds", "contacts"};
+inline constexpr std::array<Vec3, 3> kNetworkColors{
+    {{0.72, 0.10, 0.10}, {0.20, 0.25, 0.35}, {0.80, 0.35, 0.10}}};
+/// Of their radii, while it is.
+inline constexpr double kShrunkShare = 0.3;
+
+/// For types and clumps. A ball that is in no clump gets kNoClumpColor.
+inline constexpr std::array<Vec3, 10> kSwatches{{{0.20, 0.47, 0.80},
+                                                 {0.98, 0.62, 0.16},
+                                                 {0.25, 0.70, 0.42},
+                                                 {0.86, 0.30, 0.32},
+                                                 {0.60, 0.44, 0.80},
+                                                 {0.95, 0.86, 0.30},
+                                                 {0.35, 0.80, 0.86},
+                                                 {0.62, 0.44, 0.28},
+                                                 {0.95, 0.58, 0.78},
+                                                 {0.62, 0.76, 0.24}}};
+inline constexpr Vec3 kNoClumpColor{0.75, 0.75, 0.75};
 
 /// From low values to high, as red, green and blue. It grows steadily lighter, so it also reads in gray.
 inline constexpr std::array<Vec3, 5> kPalette{
@@ -21,12 +44,40 @@ inline constexpr std::array<Vec3, 5> kPalette{
 
 /// How the balls are first seen.
 struct Look {
-  /// By default speed, or else radius, or else contacts, whichever first differs among the balls.
+  /// By default the first that differs among the balls.
   std::optional<Coloring> coloring;
+  std::optional<Network> network;
   /// The axis that points up: by default against gravity, or z.
   std::optional<std::size_t> up;
   /// Leaves out the near half along this axis.
   std::optional<std::size_t> cut;
+};
+
+/// What only a run or a checkpoint knows of the pairs of balls, by their ids.
+struct Links {
+  struct Force {
+    Id a, b;
+    double size;
+  };
+  std::vector<Force> forces;
+  std::vector<std::array<Id, 2>> bonds;
+};
+Links links_of(std::span<const LiveContact> contacts, std::span<const Bond> bonds);
+Links links_of(const State& state);
+
+/// One frame, as it is given.
+struct Take {
+  io::BallFile frame;
+  SearchOptions search;
+  std::vector<walls::PlacedWall> walls;
+  std::optional<Links> links{};
+};
+
+/// Between two rows.
+struct Stick {
+  Pair rows;
+  /// As a share of the smaller ball's.
+  float radius;
 };
 
 /// One frame, ready to draw.
@@ -34,17 +85,27 @@ struct Shot {
   /// The centers are inside the periodic cell.
   Balls balls;
   std::vector<Pair> pairs;
-  /// For each Coloring, a value for each ball.
-  std::array<std::vector<double>, 3> values;
+  /// The force chains: the contacts whose force is above the mean.
+  std::vector<Stick> chains;
+  std::vector<Pair> bonds;
+  /// For each ball.
+  std::vector<double> speeds, contacts;
   /// Around the balls, but for a few that would shrink all others to a dot. Nothing if there are none.
   std::optional<Box> bounds;
   std::optional<std::uint64_t> step;
   double time = 0;
   std::vector<walls::PlacedWall> walls;
 
-  Shot(io::BallFile frame, const SearchOptions& search, std::vector<walls::PlacedWall> placed);
+  explicit Shot(Take take);
 
+  /// For the three colorings that have a scale.
+  const std::vector<double>& values(Coloring coloring) const {
+    return coloring == Coloring::speed ? speeds : coloring == Coloring::radius ? balls.radius : contacts;
+  }
   Coloring best_coloring() const;
+
+ private:
+  void take_links(const Links& links);
 };
 
 /// Those that are present.

@@ -37,19 +37,22 @@ void Viewer::save_progress() {
   seconds_to_save_ = since_saved_.lap();
 }
 
-void Viewer::add(io::BallFile frame, const SearchOptions& search, std::vector<walls::PlacedWall> walls) {
+void Viewer::add(Take take) {
+  if (!take.links && backdrop_.look.network.value_or(Network::contacts) != Network::contacts)
+    throw Error(
+        "a file of balls has no forces or bonds to show; view a checkpoint, or give carom run --view");
   if (held_) reel_.pass_over();
   held_.reset();
   if (is_picture(path_) || !reel_.wants_next()) {
-    held_.emplace(std::move(frame), search, std::move(walls));
+    held_ = std::move(take);
   } else {
-    reel_.add(Shot(std::move(frame), search, std::move(walls)));
+    reel_.add(Shot(std::move(take)));
   }
 }
 
 void Viewer::finish() {
   if (held_) {
-    const auto last = std::make_from_tuple<Shot>(std::move(*held_));
+    const Shot last(std::move(*held_));
     if (is_picture(path_)) return write_picture(path_, backdrop_, last);
     reel_.add(last);
   }

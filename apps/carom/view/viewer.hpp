@@ -22,7 +22,8 @@ class Viewer {
   /// Throws Error if it is not the page of a run.
   io::CutSteps keep_frames_before(std::uint64_t step);
 
-  void add(io::BallFile frame, const SearchOptions& search, std::vector<walls::PlacedWall> walls);
+  /// Throws Error if it lacks what is to be shown.
+  void add(Take take);
   /// Writes a page of the frames so far, unless that would take more than a tenth of the time since it was
   /// last done.
   void save_progress();
@@ -36,7 +37,7 @@ class Viewer {
   parallel::Stopwatch since_saved_;
   double seconds_to_save_ = 0;
   /// The latest frame, unless the reel has it.
-  std::optional<std::tuple<io::BallFile, SearchOptions, std::vector<walls::PlacedWall>>> held_;
+  std::optional<Take> held_;
 };
 
 }  // namespace carom::command

@@ -67,6 +67,20 @@ struct LoadSums {
   std::vector<std::vector<double>> terms{};
 };
 
+/// What has crossed a probe's plane.
+struct FlowSums {
+  std::int64_t balls = 0;
+  /// Terms that add up to it exactly.
+  std::vector<double> mass{};
+};
+
+/// What a field's samples add up to.
+struct FieldSums {
+  std::uint64_t samples = 0;
+  /// As many for each bin, or none before the first sample.
+  std::vector<double> numbers{};
+};
+
 /// Steps have been `dt` long since the step `since_step`, which came at `since_time`.
 struct Clock {
   double dt = 0;
@@ -120,6 +134,8 @@ struct StageProgress {
   double peak_energy = 0;
   /// The pivot of the wall that it measures, at its start.
   Vec3 wall_origin{};
+  /// The first of its fills that is still to be made, after one has had no room.
+  std::optional<std::uint64_t> next_fill{};
 };
 
 /// Everything that a World's next step reads or its reports depend on, apart from its options.
@@ -165,6 +181,9 @@ struct State {
   std::vector<ClumpState> clumps{};
   /// For each ball, if there are clumps: where it is from its clump's center, along the principal axes.
   std::vector<Vec3> clump_offsets{};
+  /// One for each probe and each field, or empty to start them afresh.
+  std::vector<FlowSums> flows{};
+  std::vector<FieldSums> fields{};
 };
 
 }  // namespace carom

@@ -102,8 +102,9 @@ class CAROM_API World {
 
   /// Goes on under other options, as a stage would. Walls, pours, outlets and bonds are known by their
   /// places, so new ones come last, and they start now at the earliest. A wall with another motion goes on
-  /// from where it is. Throws Error, and changes nothing, for an option out of range or one that is fixed:
-  /// the domain, `flat`, the stages, `record_events` and those that change only the speed.
+  /// from where it is, and a probe or field that changes starts afresh. Throws Error, and changes nothing,
+  /// for an option out of range or one that is fixed: the domain, `flat`, the stages, `record_events` and
+  /// those that change only the speed.
   void set_options(const WorldOptions& options);
   // The same for single options.
   void set_gravity(Vec3 gravity);
@@ -168,6 +169,12 @@ class CAROM_API World {
   /// its greatest. Packing fraction and stress count the part of each ball that is in the region. Without
   /// one, they are of the periodic cell, the container or the level bed that the balls fill evenly.
   Measures measure(const std::optional<Box>& region = {}) const;
+  /// The values of WorldOptions::probes now, in their order.
+  std::vector<ProbeValue> probes() const;
+  /// The same for any other probe. Throws Error for a flow, which is counted as the world steps.
+  std::vector<ProbeValue> probe(const Probe& probe) const;
+  /// For each of WorldOptions::fields, the means over its samples so far.
+  std::vector<FieldValues> fields() const;
   /// At the end of any step so far, or now: as a share of the smaller ball's radius.
   double deepest_overlap() const;
   /// For each wall, from the contacts of the latest step. Each sum is rounded once.

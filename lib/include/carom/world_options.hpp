@@ -6,10 +6,12 @@
 
 #include "carom/bonds.hpp"
 #include "carom/custom_law.hpp"
+#include "carom/field.hpp"
 #include "carom/flow.hpp"
 #include "carom/fluid.hpp"
 #include "carom/law.hpp"
 #include "carom/material.hpp"
+#include "carom/probe.hpp"
 #include "carom/search_options.hpp"
 #include "carom/stage.hpp"
 #include "carom/vec3.hpp"
@@ -42,6 +44,9 @@ struct WorldOptions {
   CellMotion cell{};
   /// Balls then spin only about the plane's normal, and measures are for each unit of area.
   Flat flat = Flat::none;
+  /// Measurements, which never change the motion.
+  std::vector<Probe> probes{};
+  std::vector<Field> fields{};
   /// Whether to keep the beginnings and ends of contacts for World::take_events(), and the breaks of bonds.
   bool record_events = false;
   /// The gap across which balls are remembered as candidates for contact. By default it follows their sizes,

@@ -55,6 +55,7 @@ class StageProgress(NamedTuple):
     calm_looks: int = 0
     peak_energy: float = 0
     wall_origin: tuple[float, float, float] = (0, 0, 0)
+    next_fill: int | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -89,6 +90,10 @@ class State:
     """One record for a cell that deforms, and otherwise none."""
     clumps: Array | None = None
     clump_offsets: Array | None = None
+    flows: list[tuple[int, list[float]]] = field(default_factory=list)
+    """For each probe: the balls that have crossed, and terms that add up to their mass."""
+    fields: list[tuple[int, Array]] = field(default_factory=list)
+    """For each field: its samples, and their sums."""
 
 
 def state_of(members: dict[str, Any]) -> State:
@@ -100,6 +105,7 @@ def state_of(members: dict[str, Any]) -> State:
     members.update(balls=balls_of(members["balls"]), clock=Clock(*members["clock"]),
                    stages=StageProgress(*members["stages"]),
                    pours=[PourState(*pour) for pour in members["pours"]],
+                   fields=[(samples, view(sums, float)) for samples, sums in members["fields"]],
                    load_sums=members["load_sums"] and LoadSums(*members["load_sums"]))
     return State(**members)
 
@@ -132,4 +138,6 @@ def members_of(state: State) -> dict[str, Any]:
             | {name: real(getattr(state, name), name) for name in ["remainder", "deepest_overlap"]}
             | {"balls": columns_of(state.balls), "pours": state.pours, "load_sums": state.load_sums,
                "histories": histories, "started_bonds": state.started_bonds, "stages": state.stages,
+               "flows": state.flows,
+               "fields": [(samples, np.ascontiguousarray(sums, float)) for samples, sums in state.fields],
                "clock": (real(dt, "dt"), whole(since_step, "since_step"), real(since_time, "since_time"))})

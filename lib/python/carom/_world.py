@@ -14,19 +14,17 @@ from ._arrays import Array, axes, rows, view, whole, wholes
 from ._balls import Balls, balls_of, columns_of
 from ._core import Error
 from ._files import Path, warn_of
+from ._measurements import Field, FieldValues, Probe, corners_of, field_values_of
 from ._options import (ZERO, Bonds, Box, CellMotion, Damping, Domain, Fill, Flat, Fluid, Impulse, Law,
                        Material, MaterialPair, Method, Outlet, Periodic, Plane, Pose, Pour, Stage, Vector,
                        Wall, domain_of)
+from ._overrides import Overrides, settings_of
 from ._results import (BOND, BOND_BREAK, CLUMP, CONTACT_EVENT, LIVE_CONTACT, POSE, TALLY, WALL_LOAD, Measures,
                        WorldStats, measures_of)
 from ._state import State, members_of, state_of
 
 # Steps are taken in batches of about this long, between which Python can see a Ctrl-C.
 BATCH_SECONDS = 0.05
-
-
-def corners_of(box: Box) -> Array:
-    return rows(*axes([box.min, box.max], "a box's corners"))
 
 
 def world_options(*, periodic: Periodic, record_events: bool = False, skin: float | None = None,
@@ -50,7 +48,8 @@ def suggest_dt(balls: Balls, *, fills: Sequence[Fill] = (), gravity: Vector = ZE
     """A safe time step for these balls, and those that fills and pours will add, under a World's options."""
     options = world_options(dt=1, gravity=gravity, law=law, materials=materials, walls=walls, pours=pours,
                             outlets=outlets, periodic=periodic, material_pairs=material_pairs, bonds=bonds,
-                            fluid=fluid, damping=damping, stages=stages, cell=cell, flat=flat)
+                            fluid=fluid, damping=damping, stages=stages, cell=cell, flat=flat, probes=(),
+                            fields=())
     return _core.suggest_dt(columns_of(balls), options, list(fills))
 
 
@@ -73,12 +72,13 @@ class World:
                  skin: float | None = None, method: Method = "hash", threads: int = 0,
                  material_pairs: Sequence[MaterialPair] = (), bonds: Sequence[Bonds] = (),
                  fluid: Fluid = Fluid(), damping: Damping = Damping(), stages: Sequence[Stage] = (),
-                 cell: CellMotion = CellMotion(), flat: Flat = "none") -> None:
+                 cell: CellMotion = CellMotion(), flat: Flat = "none", probes: Sequence[Probe] = (),
+                 fields: Sequence[Field] = ()) -> None:
         options = world_options(dt=dt, gravity=gravity, law=law, materials=materials, walls=walls,
                                 pours=pours, outlets=outlets, periodic=periodic, record_events=record_events,
                                 skin=skin, method=method, threads=threads, material_pairs=material_pairs,
                                 bonds=bonds, fluid=fluid, damping=damping, stages=stages, cell=cell,
-                                flat=flat)
+                                flat=flat, probes=probes, fields=fields)
         self._adopt(_core.World(options), None)
 
     def _adopt(self, world: _core.World, last_step: int | None) -> "World":
@@ -86,10 +86,11 @@ class World:
         return self
 
     @classmethod
-    def from_scene(cls, path: Path, *, threads: int = 0, record_events: bool = False) -> "World":
-        """The world of a .toml scene, at step 0. The notes of its readers become warnings."""
-        world, last_step, notes = _core.start_scene(os.fsencode(path), whole(threads, "threads", 31),
-                                                    bool(record_events))
+    def from_scene(cls, path: Path, overrides: Overrides | None = None, *, threads: int = 0,
+                   record_events: bool = False) -> "World":
+        """The world of a .toml scene at step 0, with other values for some keys. Notes become warnings."""
+        world, last_step, notes = _core.start_scene(os.fsencode(path), settings_of(overrides),
+                                                    whole(threads, "threads", 31), bool(record_events))
         warn_of(notes)
         return cls.__new__(cls)._adopt(world, last_step)
 
@@ -168,7 +169,8 @@ class World:
                     material_pairs: Sequence[MaterialPair] | None = None,
                     bonds: Sequence[Bonds] | None = None, fluid: Fluid | None = None,
                     damping: Damping | None = None, pours: Sequence[Pour] | None = None,
-                    outlets: Sequence[Outlet] | None = None, cell: CellMotion | None = None) -> None:
+                    outlets: Sequence[Outlet] | None = None, cell: CellMotion | None = None,
+                    probes: Sequence[Probe] | None = None, fields: Sequence[Field] | None = None) -> None:
         """Goes on under these. A list replaces the whole, and new bonds, pours and outlets come last."""
         changes = {name: value for name, value in locals().items() if value is not None and name != "self"}
         with self._lock:
@@ -331,6 +333,26 @@ class World:
         """Of all balls, or of those whose centers are in a box. Without a clear volume, that is 0."""
         with self._lock:
             return measures_of(self._world.measure(None if region is None else corners_of(region)))
+
+    def probes(self) -> dict[str, float]:
+        """The values of the world's probes now, by their names. One that has no meaning is nan."""
+        with self._lock:
+            return _core.probes(self._world)
+
+    def probe(self, probe: Probe) -> dict[str, float]:
+        """The same for any other probe, but for a flow."""
+        with self._lock:
+            return _core.probe(self._world, probe)
+
+    def fields(self) -> list[FieldValues]:
+        """For each of the world's fields, the means over its samples so far."""
+        with self._lock:
+            return [field_values_of(*field) for field in _core.fields(self._world)]
+
+    def log_row(self) -> dict[str, float]:
+        """The row that the command's log would have now."""
+        with self._lock:
+            return _core.log_row(self._world)
 
     def wall_loads(self) -> Array:
         """For each wall, the fields force and torque."""

@@ -13,14 +13,23 @@ target_sources(
           neighbors/verlet_list.cpp
           neighbors/walls.cpp
           observe/bonds.cpp
+          observe/box_in_cell.cpp
           observe/clumps.cpp
           observe/digest.cpp
           observe/filled_volume.cpp
-          observe/measured_region.cpp
           observe/measures.cpp
           observe/observation.cpp
+          observe/selection.cpp
           observe/time_step.cpp
           observe/warnings.cpp
+          probing/field_grid.cpp
+          probing/field_sample.cpp
+          probing/fields.cpp
+          probing/grain_statistics.cpp
+          probing/heap.cpp
+          probing/mixing.cpp
+          probing/probes.cpp
+          probing/surface_slope.cpp
           restoring.cpp
           saving.cpp
           staging/stage_changes.cpp
@@ -60,6 +69,7 @@ target_sources(
           step/inflow.cpp
           step/integrator.cpp
           step/list_upkeep.cpp
+          step/meters/flow_meter.cpp
           step/new_balls.cpp
           step/part_ends.cpp
           step/patch_loads.cpp

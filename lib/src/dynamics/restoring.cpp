@@ -8,6 +8,7 @@
 
 #include "carom/error.hpp"
 #include "dynamics/observe/digest.hpp"
+#include "dynamics/probing/fields.hpp"
 #include "dynamics/step/admission.hpp"
 #include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/clumps/forming.hpp"
@@ -17,7 +18,7 @@
 namespace carom::dynamics {
 namespace {
 
-/// One record for each of `count` pours or outlets.
+/// One record for each of `count` pours, outlets, probes or fields.
 template <class Record>
 std::vector<Record> one_for_each(const std::vector<Record>& records, std::size_t count, const char* what) {
   if (records.empty()) return std::vector<Record>(count);
@@ -138,6 +139,10 @@ Restorer::Restorer(const State& saved, Engine& engine, std::size_t balls)
   state_.cell = cell_of(saved, setup.options);
   state_.pours = one_for_each(saved.pours, setup.options.pours.size(), "pours");
   state_.outlets = one_for_each(saved.outlets, setup.options.outlets.size(), "outlets");
+  for (const FlowSums& flow : one_for_each(saved.flows, setup.options.probes.size(), "probes"))
+    state_.flows.push_back(setup.ranks->share().number == 0 ? FlowTally::of(flow) : FlowTally());
+  state_.fields = one_for_each(saved.fields, setup.options.fields.size(), "fields");
+  check_field_sums(state_.fields, setup.options.fields);
   check_coordinate("remainder", saved.remainder);
   check_length("the clock's dt", saved.clock.dt);
   check_length("the clock's time", saved.clock.since_time);

@@ -68,7 +68,9 @@ State summary_of(const Snapshot& world) {
                 .breaks = own.events.breaks,
                 .walls = world.walls.states(),
                 .stages = own.stages,
-                .cell = own.cell};
+                .cell = own.cell,
+                .fields = own.fields};
+  for (const FlowTally& flow : own.flows) summary.flows.push_back(world.setup.ranks->merged(flow).saved());
   if (own.averages) summary.load_sums = own.averages->save(world.walls.all().size(), *world.setup.ranks);
   return summary;
 }

@@ -9,6 +9,8 @@
 #include "dynamics/observe/observation.hpp"
 #include "dynamics/observe/time_step.hpp"
 #include "dynamics/observe/warnings.hpp"
+#include "dynamics/probing/fields.hpp"
+#include "dynamics/probing/probes.hpp"
 #include "dynamics/restoring.hpp"
 #include "dynamics/saving.hpp"
 #include "dynamics/staging/staged_run.hpp"
@@ -223,7 +225,24 @@ std::uint64_t World::bond_count() const {
 
 Measures World::measure(const std::optional<Box>& region) const {
   const StandardFloatMode mode;
-  return dynamics::measure(engine_->snapshot(), engine_->contacts(), region).measures;
+  return dynamics::measure(engine_->snapshot(), engine_->contacts(),
+                           dynamics::Selection(engine_->setup(), region))
+      .measures;
+}
+
+std::vector<ProbeValue> World::probes() const {
+  const StandardFloatMode mode;
+  return dynamics::read_probes(engine_->snapshot(), engine_->contacts());
+}
+
+std::vector<ProbeValue> World::probe(const Probe& probe) const {
+  const StandardFloatMode mode;
+  return dynamics::read_probe(probe, engine_->snapshot(), engine_->contacts());
+}
+
+std::vector<FieldValues> World::fields() const {
+  const StandardFloatMode mode;
+  return dynamics::field_values(engine_->snapshot(), engine_->contacts());
 }
 
 std::vector<WallLoad> World::wall_loads() const {

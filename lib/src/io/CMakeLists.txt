@@ -57,8 +57,14 @@ target_sources(
   formats/write.cpp
   formats/xyz.cpp
   formats/xyz_writer.cpp
+  results/field_writer.cpp
+  results/load_frame.cpp
+  results/load_writers.cpp
+  results/log_columns.cpp
+  results/wall_facets.cpp
   scene/continuation.cpp
   scene/key_hints.cpp
+  scene/overrides.cpp
   scene/read_scene.cpp
   scene/read_stages.cpp
   scene/resume.cpp
@@ -67,8 +73,10 @@ target_sources(
   scene/scene_table.cpp
   scene/schedule.cpp
   scene/likely_slips.cpp
+  scene/toml_document.cpp
   scene/world_maker.cpp)
 
 # One unit, so that library headers are parsed once and the readers' inner loops are inlined.
 set_target_properties(carom_io_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-carom_compile_unoptimized(checkpoint/settings.cpp formats/vtk_series.cpp scene/scene_table.cpp)
+carom_compile_unoptimized(checkpoint/settings.cpp formats/vtk_series.cpp scene/overrides.cpp
+                          scene/scene_table.cpp scene/toml_document.cpp)

@@ -69,7 +69,7 @@ bool Materials::is_of_a_wall(std::size_t number) const {
 
 void Materials::refuse(std::initializer_list<std::string_view> constants, std::string_view what) const {
   const auto check = [&]<class Given>(const Given& given) {
-    options::for_each_field<Given>([&]<class Member>(const options::Field<Given, Member>& field) {
+    options::for_each_field<Given>([&]<class Member>(const options::Key<Given, Member>& field) {
       if constexpr (std::same_as<Member, double>) {
         if (given.*field.member > 0 && std::ranges::count(constants, field.name) > 0)
           throw Error(name_of(given) + field.name + " needs " + std::string(what));

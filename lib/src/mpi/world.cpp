@@ -83,6 +83,11 @@ std::uint64_t World::bond_count() const { return impl_->ask(&carom::World::bond_
 Measures World::measure(const std::optional<Box>& region) const {
   return impl_->ask(&carom::World::measure, region);
 }
+std::vector<ProbeValue> World::probes() const { return impl_->ask(&carom::World::probes); }
+std::vector<ProbeValue> World::probe(const Probe& probe) const {
+  return impl_->ask(&carom::World::probe, probe);
+}
+std::vector<FieldValues> World::fields() const { return impl_->ask(&carom::World::fields); }
 std::vector<WallLoad> World::wall_loads() const { return impl_->ask(&carom::World::wall_loads); }
 void World::restart_averages() {
   impl_->ranks.together([&] { impl_->world.restart_averages(); });

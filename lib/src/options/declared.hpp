@@ -242,6 +242,42 @@ inline constexpr auto kDeclared<Stage> = declare(
     field("bonds", &Stage::bonds, kElsewhere), field("pours", &Stage::pours, kElsewhere),
     field("outlets", &Stage::outlets, kElsewhere), field("stop_pours", &Stage::stop_pours));
 
+// Measurements
+template <>
+inline constexpr std::array<std::string_view, 18> kNamesOf<Observable>{"balls",
+                                                                       "kinetic_energy",
+                                                                       "rotational_energy",
+                                                                       "gravitational_energy",
+                                                                       "elastic_energy",
+                                                                       "momentum",
+                                                                       "coordination_number",
+                                                                       "volume",
+                                                                       "packing_fraction",
+                                                                       "stress",
+                                                                       "deepest_overlap",
+                                                                       "pressure",
+                                                                       "mass",
+                                                                       "center_of_mass",
+                                                                       "fabric",
+                                                                       "flow",
+                                                                       "mixing_index",
+                                                                       "heap_angle"};
+
+template <>
+inline constexpr auto kDeclared<Probe> =
+    declare("Probe", "", field("name", &Probe::name), field("measure", &Probe::measure),
+            field("region", &Probe::region), field("types", &Probe::types), field("plane", &Probe::plane),
+            field("bin_size", &Probe::bin_size, kPositive));
+
+template <>
+inline constexpr auto kDeclared<Field> =
+    declare("Field", "", field("name", &Field::name),
+            field("box", &Field::box, {.is_required = true, .has_own_table = true}),
+            field("bins", &Field::bins, kRequired), field("types", &Field::types),
+            field("smoothing", &Field::smoothing, kPositive), field("every", &Field::every),
+            field("start", &Field::start, kNotNegative), field("stop", &Field::stop, {check_end_time}),
+            field("stage", &Field::stage));
+
 // Wholes
 template <>
 inline constexpr auto kDeclared<WorldOptions> = declare(
@@ -253,6 +289,7 @@ inline constexpr auto kDeclared<WorldOptions> = declare(
     field("pours", &WorldOptions::pours, kElsewhere), field("outlets", &WorldOptions::outlets, kElsewhere),
     field("stages", &WorldOptions::stages, kElsewhere), field("domain", &WorldOptions::domain, kElsewhere),
     field("cell", &WorldOptions::cell, kElsewhere), field("flat", &WorldOptions::flat),
+    field("probes", &WorldOptions::probes, kElsewhere), field("fields", &WorldOptions::fields, kElsewhere),
     field("record_events", &WorldOptions::record_events, kElsewhere),
     field("skin", &WorldOptions::skin, {.check = check_length, .is_tuning = true}),
     field("method", &WorldOptions::method, kTuning), field("threads", &WorldOptions::threads, kTuning));

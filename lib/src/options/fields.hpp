@@ -32,8 +32,9 @@ struct Rules {
   bool has_own_table = false;
 };
 
+/// A field of a struct, by its name.
 template <class Struct, class Member>
-struct Field {
+struct Key {
   /// Part of the format of a checkpoint, so it never changes.
   const char* name;
   Member Struct::* member;
@@ -41,7 +42,7 @@ struct Field {
 };
 
 template <class Struct, class Member>
-constexpr Field<Struct, Member> field(const char* name, Member Struct::* member, Rules rules = {}) {
+constexpr Key<Struct, Member> field(const char* name, Member Struct::* member, Rules rules = {}) {
   return {name, member, rules};
 }
 
@@ -113,7 +114,7 @@ inline constexpr bool kIs<Template<Arguments...>, Template> = true;
 template <Declared Struct>
 void check_numbers(const Struct& given, const std::string& prefix) {
   const Struct defaults{};
-  for_each_field<Struct>([&]<class Member>(const Field<Struct, Member>& field) {
+  for_each_field<Struct>([&]<class Member>(const Key<Struct, Member>& field) {
     // An infinite default stands for "never" or "unstated".
     [[maybe_unused]] const auto check = [&](const char* axis, double value, double usual) {
       if (value != usual || std::isfinite(usual)) field.rules.check(prefix + field.name + axis, value);

@@ -9,8 +9,6 @@
 namespace carom::walls {
 namespace {
 
-using Polygon = std::vector<Vec3>;
-
 void add_fan(const Polygon& convex, std::vector<Triangle>& triangles) {
   for (std::size_t k = 2; k < convex.size(); ++k) triangles.push_back({convex[0], convex[k - 1], convex[k]});
 }
@@ -31,14 +29,14 @@ Polygon piece_near(const Plane& plane, Box view) {
   return piece;
 }
 
-void add_box(const Box& box, std::vector<Triangle>& triangles) {
+void add_box(const Box& box, std::vector<Polygon>& faces) {
   for (std::uint32_t face = 0; face < 6; ++face) {
     const std::array<Vec3, 4> corners = face_of(box, face);
-    add_fan({corners.begin(), corners.end()}, triangles);
+    faces.emplace_back(corners.begin(), corners.end());
   }
 }
 
-void add_frustum(const Frustum& frustum, std::vector<Triangle>& triangles) {
+void add_frustum(const Frustum& frustum, std::vector<Polygon>& faces) {
   constexpr std::size_t kSides = 64;
   const Cone& cone = frustum.cone();
   const double widest = std::max(cone.from_radius, cone.to_radius);
@@ -49,10 +47,15 @@ void add_frustum(const Frustum& frustum, std::vector<Triangle>& triangles) {
     to.push_back(frustum.point_at((cone.to_radius / widest) * Vec3{cosine, sine, 0} + Vec3{0, 0, 1}));
   }
   for (std::size_t k = 0; k < kSides; ++k)
-    add_fan({from[k], from[(k + 1) % kSides], to[(k + 1) % kSides], to[k]}, triangles);
-  if (!cone.closed) return;
-  add_fan(from, triangles);
-  add_fan(to, triangles);
+    faces.push_back({from[k], from[(k + 1) % kSides], to[(k + 1) % kSides], to[k]});
+  if (cone.closed) faces.insert(faces.end(), {from, to});
+}
+
+std::vector<Polygon> faces_at_home(const WallParts& parts) {
+  std::vector<Polygon> faces;
+  if (const auto* box = std::get_if<Box>(&parts.shape())) add_box(*box, faces);
+  if (const auto* frustum = std::get_if<Frustum>(&parts.shape())) add_frustum(*frustum, faces);
+  return faces;
 }
 
 }  // namespace
@@ -70,10 +73,24 @@ Polygon clipped(const Polygon& convex, const Plane& plane) {
   return above;
 }
 
+std::optional<Plane> plane_of(const PlacedWall& wall) {
+  const Plane* const plane = wall.parts->plane();
+  if (plane == nullptr) return std::nullopt;
+  return Plane{wall.place.point_out(plane->point), wall.place.direction_out(plane->normal)};
+}
+
+std::vector<Polygon> faces_of(const PlacedWall& wall, const Box& view) {
+  if (const std::optional<Plane> plane = plane_of(wall)) return {piece_near(*plane, view)};
+  std::vector<Polygon> faces = faces_at_home(*wall.parts);
+  for (Polygon& face : faces) {
+    for (Vec3& corner : face) corner = wall.place.point_out(corner);
+  }
+  return faces;
+}
+
 std::vector<Triangle> triangles_of(const WallParts& parts) {
   std::vector<Triangle> triangles;
-  if (const auto* box = std::get_if<Box>(&parts.shape())) add_box(*box, triangles);
-  if (const auto* frustum = std::get_if<Frustum>(&parts.shape())) add_frustum(*frustum, triangles);
+  for (const Polygon& face : faces_at_home(parts)) add_fan(face, triangles);
   if (const auto* facets = std::get_if<std::vector<Facet>>(&parts.shape())) {
     for (const Facet& facet : *facets) triangles.push_back(facet.corners);
   }
@@ -84,9 +101,7 @@ std::vector<Triangle> triangles_of(const PlacedWall& wall, const Box& view) {
   std::vector<Triangle> triangles = triangles_of(*wall.parts);
   for (Triangle& triangle : triangles)
     triangle = moved(triangle, [&](Vec3 corner) { return wall.place.point_out(corner); });
-  if (const Plane* plane = wall.parts->plane())
-    add_fan(piece_near({wall.place.point_out(plane->point), wall.place.direction_out(plane->normal)}, view),
-            triangles);
+  if (const std::optional<Plane> plane = plane_of(wall)) add_fan(piece_near(*plane, view), triangles);
   return triangles;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "geometry/frame.hpp"
@@ -14,12 +15,21 @@ struct PlacedWall {
   Frame place;
 };
 
-/// None for a plane. A cylinder or a cone gets 64 sides.
-std::vector<Triangle> triangles_of(const WallParts& parts);
-/// Of a plane, the part near `view`.
-std::vector<Triangle> triangles_of(const PlacedWall& wall, const Box& view);
+/// Convex, with its corners in their order around it.
+using Polygon = std::vector<Vec3>;
 
-/// The part of a convex polygon that is above a plane.
-std::vector<Vec3> clipped(const std::vector<Vec3>& convex, const Plane& plane);
+/// None for any other shape.
+std::optional<Plane> plane_of(const PlacedWall& wall);
+
+/// A cylinder or a cone gets 64 sides, and a plane has one face near `view`. None for a mesh.
+std::vector<Polygon> faces_of(const PlacedWall& wall, const Box& view);
+
+/// Those faces, or a mesh's own triangles.
+std::vector<Triangle> triangles_of(const PlacedWall& wall, const Box& view);
+/// Before the wall has moved. None for a plane.
+std::vector<Triangle> triangles_of(const WallParts& parts);
+
+/// The part that is above a plane.
+Polygon clipped(const Polygon& convex, const Plane& plane);
 
 }  // namespace carom::walls

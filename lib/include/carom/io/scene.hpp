@@ -36,9 +36,12 @@ struct Scene {
   double suggested_dt = 0;
 };
 
+/// Each is a key and the value that it gets in place of the file's, such as "contact.friction=0.1".
+using Overrides = std::vector<std::string>;
+
 /// Reads a TOML scene and the files that it names. Throws Error, naming the file, line and key, for a value
 /// that is missing or out of range, and for an unknown key.
-CAROM_API Scene read_scene(const std::filesystem::path& path);
+CAROM_API Scene read_scene(const std::filesystem::path& path, const Overrides& overrides = {});
 
 /// The scene's world at step 0, with its balls and fills. Throws Error as a World does.
 CAROM_API World make_world(const Scene& scene);

@@ -8,6 +8,7 @@
 #include "carom/bonds.hpp"
 #include "carom/domain.hpp"
 #include "carom/export.h"
+#include "carom/field.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/pair.hpp"
 
@@ -32,5 +33,8 @@ CAROM_API void write_contacts(const std::filesystem::path& path, std::span<const
 
 /// The same for bonds.
 CAROM_API void write_bonds(const std::filesystem::path& path, std::span<const Bond> bonds);
+
+/// Writes .csv with one row a bin, or a grid as .vtk.
+CAROM_API void write_field(const std::filesystem::path& path, const FieldValues& field);
 
 }  // namespace carom::io

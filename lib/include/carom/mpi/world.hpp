@@ -50,6 +50,9 @@ class CAROM_API World {
   std::uint64_t contact_count() const;
   std::uint64_t bond_count() const;
   Measures measure(const std::optional<Box>& region = {}) const;
+  std::vector<ProbeValue> probes() const;
+  std::vector<ProbeValue> probe(const Probe& probe) const;
+  std::vector<FieldValues> fields() const;
   double deepest_overlap() const;
   std::vector<WallLoad> wall_loads() const;
   void restart_averages();

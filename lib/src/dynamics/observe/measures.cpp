@@ -2,14 +2,12 @@
 #include <array>
 
 #include "dynamics/observe/filled_volume.hpp"
-#include "dynamics/observe/measured_region.hpp"
 #include "dynamics/observe/observation.hpp"
 #include "dynamics/step/clumps/clump_loads.hpp"
 #include "dynamics/step/contact_forces.hpp"
 #include "geometry/mass.hpp"
 #include "numeric/exact_sum.hpp"
 #include "parallel/merge_blocks.hpp"
-#include "rigid/ball_union.hpp"
 
 namespace carom::dynamics {
 namespace {
@@ -24,7 +22,7 @@ double rotational_energy(const Motion& motion, double radius) {
   return 0.2 * motion.mass * dot(rim_velocity, rim_velocity);
 }
 
-using Presence = MeasuredRegion::Presence;
+using Presence = Selection::Presence;
 
 /// A ball that is alone, or a clump.
 struct MovingGrain {
@@ -107,39 +105,32 @@ double elastic_energy(const Setup& setup, const ContactSet& contacts, ContactPla
   return share * setup.force_law->elastic_energy(settled(place, force, setup, contacts));
 }
 
-/// A clump moves where its center is, and its balls share its room by their own.
-template <class PresenceOf>
-void add_clump(Slot lead, const BallStore& balls, const Setup& setup, const PresenceOf& presence_of,
+/// A clump moves where its center is.
+void add_clump(Slot lead, const BallStore& balls, const Setup& setup, const Selection& selection,
                Totals& totals) {
   const RigidBody& body = balls.body[lead];
-  std::vector<Sphere> shape;
-  double of_balls = 0;
-  for (const Slot slot : balls.slots_with(lead)) {
-    shape.push_back({balls.member[slot].offset, balls.sphere[slot].radius});
-    of_balls += setup.flatness.room_of(shape.back().radius);
-  }
-  const double room = setup.flatness.is_flat() ? rigid::area_of_union(shape, setup.flatness) : body.volume;
+  const double net_share = net_share_of_room(lead, balls, setup.flatness);
   for (const Slot slot : balls.slots_with(lead))
-    totals.add_room(room / of_balls * setup.flatness.room_of(balls.sphere[slot].radius),
-                    presence_of(balls.sphere[slot]));
+    totals.add_room(net_share * setup.flatness.room_of(balls.sphere[slot].radius),
+                    selection.presence_of(balls.sphere[slot], balls.type[slot]));
   Motion motion = balls.motion[lead];
   motion.velocity = body.velocity;
   totals.add_grain({body.center, motion, setup.options.fluid.density * body.volume,
                     0.5 * dot(motion.spin, body.angular_momentum)},
-                   presence_of(Sphere{body.center, 0}), setup);
+                   selection.presence_of({body.center, 0}, balls.type[lead]), setup);
 }
 
-template <class PresenceAt>
 Totals total_of_grains(const Snapshot& world, const ContactSet& contacts, const Patch& patch,
-                       bool with_spread, const PresenceAt& presence_at) {
+                       const Selection& selection) {
   const BallStore& balls = contacts.balls;
   Totals totals;
   for (Slot slot = patch.begin; slot < patch.end; ++slot) {
     if (balls.is_vacant(slot)) continue;
-    if (with_spread) totals.spread.add_ball(balls.sphere[slot], contacts.cell);
-    if (balls.is_lead(slot)) add_clump(slot, balls, world.setup, presence_at, totals);
+    if (!selection.has_region()) totals.spread.add_ball(balls.sphere[slot], contacts.cell);
+    if (balls.is_lead(slot)) add_clump(slot, balls, world.setup, selection, totals);
     if (balls.clump_of(slot) != 0) continue;
-    if (const Presence presence = presence_at(balls.sphere[slot]); presence.share + presence.centers > 0)
+    const Presence presence = selection.presence_of(balls.sphere[slot], balls.type[slot]);
+    if (presence.share + presence.centers > 0)
       totals.add_ball(balls.sphere[slot], balls.motion[slot], presence, world.setup);
   }
   return totals;
@@ -147,14 +138,13 @@ Totals total_of_grains(const Snapshot& world, const ContactSet& contacts, const 
 
 /// Each ball counts with its own side of each contact, from its center to the contact point.
 Totals total_of_patch(const Snapshot& world, const ContactSet& contacts, std::size_t index,
-                      const std::optional<MeasuredRegion>& region) {
+                      const Selection& selection) {
   const BallStore& balls = contacts.balls;
   const Patch& patch = contacts.patches[index];
-  const auto presence_at = [&](const Sphere& ball) {
-    return region ? region->presence_of(ball) : Presence{1, 1};
+  const auto presence_of = [&](Slot slot) {
+    return selection.presence_of(balls.sphere[slot], balls.type[slot]);
   };
-  const auto presence_of = [&](Slot slot) { return presence_at(balls.sphere[slot]); };
-  Totals totals = total_of_grains(world, contacts, patch, !region, presence_at);
+  Totals totals = total_of_grains(world, contacts, patch, selection);
   for_each_inner_lever(patch, world.setup, balls, [&](Slot slot, Vec3 lever, Vec3 force) {
     totals.of_contacts.add(presence_of(slot).share * lever, force);
   });
@@ -197,18 +187,25 @@ std::array<Vec3, 3> stress_of(const Totals& totals, const std::array<double, 9>&
 
 }  // namespace
 
-Measured measure(const Snapshot& world, const ContactSet& contacts, const std::optional<Box>& box) {
-  std::optional<MeasuredRegion> region;
-  if (box) region.emplace(*box, world.setup.options.domain, world.setup.cell, world.setup.flatness);
+std::optional<double> pressure_of(const Measures& measures, Flatness flatness) {
+  if (measures.volume == 0) return std::nullopt;
+  return (measures.stress[0].x + measures.stress[1].y + measures.stress[2].z) / flatness.dimensions();
+}
+
+Measured measure(const Snapshot& world, const ContactSet& contacts) {
+  return measure(world, contacts, Selection(world.setup));
+}
+
+Measured measure(const Snapshot& world, const ContactSet& contacts, const Selection& selection) {
   const Totals totals = world.setup.ranks->merged(parallel::merge_blocks(
       contacts.patches.size(), 1, world.setup.team,
-      [&](std::size_t index, std::size_t) { return total_of_patch(world, contacts, index, region); }));
+      [&](std::size_t index, std::size_t) { return total_of_patch(world, contacts, index, selection); }));
 
-  const double volume =
-      region ? region->volume()
-             : filled_volume(totals.spread, world.walls.all(), world.setup.cell, world.setup.flatness);
-  const bool has_mean = !region && world.setup.collision_law != nullptr && world.state.averages &&
-                        world.state.averages->steps() > 0;
+  const double volume = selection.has_region() ? selection.volume()
+                                               : filled_volume(totals.spread, world.walls.all(),
+                                                               world.setup.cell, world.setup.flatness);
+  const bool has_mean = selection.is_everything() && world.setup.collision_law != nullptr &&
+                        world.state.averages && world.state.averages->steps() > 0;
   const std::array<double, 9> of_contacts =
       has_mean ? world.state.averages->mean_virial(*world.setup.ranks) : totals.of_contacts.values();
   const Measures measures{

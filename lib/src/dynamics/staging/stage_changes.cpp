@@ -86,6 +86,7 @@ std::size_t wall_named(const std::string& name, const WorldOptions& options) {
 std::vector<Fill> apply_stage(std::size_t number, double now, WorldOptions& options) {
   Stage& kept = options.stages[number];
   const Stage stage = std::exchange(kept, {kept.name, kept.duration, kept.steps, kept.until});
+  kept.fills = stage.fills;
   options.dt = stage.dt.value_or(options.dt);
   options.gravity = stage.gravity.value_or(options.gravity);
   options.law = stage.law.value_or(options.law);

@@ -80,18 +80,16 @@ std::optional<double> reading_of(const Condition& condition, Engine& engine) {
   }
   if (condition.measure == Gauge::balls) return world.size();
   if (condition.measure == Gauge::bonds) return bond_count(world, engine.contacts());
-  const Measures measures = measure(world, engine.contacts(), {}).measures;
+  const Measures measures = measure(world, engine.contacts()).measures;
   if (condition.measure == Gauge::kinetic_energy) return measures.kinetic_energy;
   if (condition.measure == Gauge::coordination_number) return measures.coordination_number;
-  if (measures.volume == 0) return std::nullopt;
-  if (condition.measure == Gauge::packing_fraction) return measures.packing_fraction;
-  return (measures.stress[0].x + measures.stress[1].y + measures.stress[2].z) /
-         world.setup.flatness.dimensions();
+  if (condition.measure == Gauge::pressure) return pressure_of(measures, world.setup.flatness);
+  return measures.volume > 0 ? std::optional(measures.packing_fraction) : std::nullopt;
 }
 
 bool is_met(const Condition& condition, Engine& engine) {
   if (condition.measure == Gauge::rest)
-    return is_at_rest(engine.snapshot(), measure(engine.snapshot(), engine.contacts(), {}),
+    return is_at_rest(engine.snapshot(), measure(engine.snapshot(), engine.contacts()),
                       engine.stage_progress());
   const std::optional<double> reading = reading_of(condition, engine);
   return reading &&

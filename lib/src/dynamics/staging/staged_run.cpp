@@ -4,6 +4,8 @@
 #include <set>
 
 #include "dynamics/observe/time_step.hpp"
+#include "dynamics/probing/fields.hpp"
+#include "dynamics/probing/probes.hpp"
 #include "dynamics/staging/stage_changes.hpp"
 #include "dynamics/staging/stage_ends.hpp"
 #include "dynamics/step/fill.hpp"
@@ -25,7 +27,7 @@ void check_stages(WorldOptions options, std::size_t first, const Engine& engine)
   check_names_differ(options.walls);
   const double now = engine.state().time();
   for (std::size_t number = first; number < options.stages.size(); ++number) {
-    in_stage(name_of_stage(options, number), [&] {
+    naming_errors(name_of_stage(options, number), [&] {
       const std::vector<Fill> fills = apply_stage(number, now, options);
       check_end(options.stages[number], options);
       const std::string wall = options.stages[number].until.value_or(Condition()).wall;
@@ -36,6 +38,24 @@ void check_stages(WorldOptions options, std::size_t first, const Engine& engine)
       for (const Fill& fill : fills) check_fill(fill, equipment.setup, "fill");
     });
   }
+}
+
+void check_measurements(const Setup& setup) {
+  check_probes(setup);
+  check_fields(setup);
+}
+
+/// Those of the latest stage. One that fails is tried again before the next step, so that none is passed
+/// over.
+void make_missing_fills(Engine& engine) {
+  std::optional<std::uint64_t>& next = engine.stage_progress().next_fill;
+  if (!next) return;
+  const std::size_t number = engine.state().stages.starts.size() - 1;
+  const std::vector<Fill>& fills = engine.setup().options.stages[number].fills;
+  for (; *next < fills.size(); ++*next)
+    fill(fills[*next], engine,
+         name_of_stage(engine.setup().options, number) + ": fill " + std::to_string(*next));
+  next.reset();
 }
 
 bool is_in_stage(const Engine& engine) {
@@ -60,6 +80,7 @@ bool go_toward_look(Engine& engine, const Take& take) {
 
 std::unique_ptr<Engine> make_engine(const WorldOptions& options) {
   auto engine = std::make_unique<Engine>(options);
+  check_measurements(engine->setup());
   check_stages(options, 0, *engine);
   if (!options.stages.empty() || engine->state().cell) engine->stated = options;
   return engine;
@@ -80,6 +101,8 @@ void set_stated_options(Engine& engine, const WorldOptions& options) {
   if (std::tie(before.skin, before.method, before.threads) !=
       std::tie(options.skin, options.method, options.threads))
     refuse("skin, method and threads");
+  if (!options::same(before.probes, options.probes) || !options::same(before.fields, options.fields))
+    check_measurements(Setup(options));
   check_stages(options, engine.state().stages.starts.size(), engine);
   engine.set_options(options);
   if (engine.stated) engine.stated = engine.setup().options;
@@ -103,22 +126,22 @@ std::size_t stages_over(const Engine& engine) {
 
 void begin_next_stage(Engine& engine) {
   engine.check_idle();
-  if (is_in_stage(engine) || !has_stages_left(engine)) return;
+  if (is_in_stage(engine)) return make_missing_fills(engine);
+  if (!has_stages_left(engine)) return;
   const std::size_t number = stages_over(engine);
   const StageStart start{engine.state().steps, engine.state().time()};
   WorldOptions options = engine.setup().options;
-  in_stage(name_of_stage(options, number), [&] {
-    const std::vector<Fill> fills = apply_stage(number, start.time, options);
+  naming_errors(name_of_stage(options, number), [&] {
+    apply_stage(number, start.time, options);
     const std::string wall = options.stages[number].until.value_or(Condition()).wall;
     engine.set_options(std::move(options));
     StageProgress& progress = engine.stage_progress();
     progress.starts.push_back(start);
-    progress = {.starts = std::move(progress.starts)};
+    progress = {.starts = std::move(progress.starts), .next_fill = 0};
     if (!wall.empty())
       progress.wall_origin = engine.snapshot().walls.all()[wall_named(wall, engine.setup().options)].pivot();
-    for (const Fill& its_fill : fills)
-      fill(its_fill, engine, "fill " + std::to_string(&its_fill - fills.data()));
   });
+  make_missing_fills(engine);
 }
 
 std::uint64_t run_stage(Engine& engine, std::uint64_t most) {
@@ -127,7 +150,7 @@ std::uint64_t run_stage(Engine& engine, std::uint64_t most) {
   std::uint64_t taken = 0;
   const auto take = [&](std::uint64_t count) {
     count = std::min(count, most - taken);
-    engine.step(count);
+    step_and_sample(engine, count);
     taken += count;
     return count;
   };
@@ -138,13 +161,14 @@ std::uint64_t run_stage(Engine& engine, std::uint64_t most) {
 
 void step(Engine& engine, std::uint64_t count) {
   while (count > 0 && has_stages_left(engine)) count -= run_stage(engine, count);
-  engine.step(count);
+  step_and_sample(engine, count);
 }
 
 std::uint64_t advance(Engine& engine, double elapsed) {
   std::uint64_t taken = 0;
   const auto take = [&](std::uint64_t most) {
-    const std::uint64_t count = engine.advance(std::exchange(elapsed, 0), most);
+    const std::uint64_t count = engine.spend_time(std::exchange(elapsed, 0), most);
+    step_and_sample(engine, count);
     taken += count;
     return count;
   };
@@ -164,7 +188,7 @@ double suggested_step_for_stages(Engine& probe, std::vector<Fill> fills) {
     std::ranges::copy(apply_stage(number, probe.state().time(), options), std::back_inserter(fills));
     if (has_own_step && step < HUGE_VAL) break;
     options.dt = kProbingStep;
-    in_stage(name_of_stage(options, number), [&] { probe.set_options(options); });
+    naming_errors(name_of_stage(options, number), [&] { probe.set_options(options); });
     options = probe.setup().options;
     step = std::min(step, suggested_step(probe.snapshot(), fills).value_or(HUGE_VAL));
   }

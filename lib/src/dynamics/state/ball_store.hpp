@@ -123,6 +123,14 @@ struct BallStore {
   double own_mass(std::size_t slot) const {
     return clump_of(slot) != 0 ? member[slot].mass : motion[slot].mass;
   }
+  /// A *grain* is a clump, or a ball that is alone. This is true of one slot for each that can move.
+  bool is_free_grain(std::size_t slot) const { return motion[slot].frozen == 0 && lead_of(slot) == slot; }
+  Vec3 grain_center(std::size_t slot) const {
+    return clump_of(slot) != 0 ? body[lead_of(slot)].center : sphere[slot].center;
+  }
+  Vec3 grain_velocity(std::size_t slot) const {
+    return clump_of(slot) != 0 ? body[lead_of(slot)].velocity : motion[slot].velocity;
+  }
   /// Two frozen balls do, and two of one clump.
   bool ignore_each_other(Slot a, Slot b) const {
     return (may_have_frozen && motion[a].frozen != 0 && motion[b].frozen != 0) ||

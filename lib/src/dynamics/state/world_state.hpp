@@ -8,6 +8,7 @@
 #include "dynamics/state/clock.hpp"
 #include "dynamics/state/contact_archive.hpp"
 #include "dynamics/state/event_log.hpp"
+#include "dynamics/state/flow_tally.hpp"
 #include "dynamics/state/load_totals.hpp"
 #include "dynamics/state/step_parts.hpp"
 
@@ -34,6 +35,10 @@ struct WorldState {
   StageProgress stages{};
   /// None unless it has been asked to deform.
   std::optional<CellState> cell{};
+  /// For each probe: what has crossed in this process.
+  std::vector<FlowTally> flows{};
+  /// For each field, and the same in all processes.
+  std::vector<FieldSums> fields{};
 
   double time() const { return time_at(clock, steps); }
   std::size_t own_size() const { return balls.size() - balls.vacancies; }

@@ -114,13 +114,12 @@ void Engine::take_steps(std::uint64_t count) try {
   throw;
 }
 
-std::uint64_t Engine::advance(double elapsed, std::uint64_t most) {
+std::uint64_t Engine::spend_time(double elapsed, std::uint64_t most) {
   check_idle();
   const auto [due, remainder] = whole_steps(elapsed, state_.remainder, setup_.options.dt);
   const std::uint64_t count = std::min(due, most);
   if (count > 0) update_list();
   state_.remainder = remainder + static_cast<double>(due - count) * setup_.options.dt;
-  step(count);
   return count;
 }
 
@@ -193,6 +192,8 @@ Integrator::Drift Engine::move_balls() {
   drift.trouble.add(held);
   if (drift.trouble.runaway) drift.velocities.add(Vec3{});
   trouble_.add(drift.trouble);
+  for (FlowMeter& meter : meters_)
+    state_.flows[meter.probe()].add(meter.count(setup_, balls, integrator_.dt()));
   outlets_.take({integrator_.dt(), closes, setup_.options.gravity, drift.travel.farthest(), backstop_.held()},
                 balls, setup_.team);
   if (setup_.ranks->is_alone()) outlets_.count(state_.outlets, *setup_.ranks);

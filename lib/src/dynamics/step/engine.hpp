@@ -41,8 +41,8 @@ class Engine {
   void spread_over(std::unique_ptr<Decomposition> ranks) { setup_.ranks = std::move(ranks); }
 
   void step(std::uint64_t count);
-  /// As World::advance, but for at most so many steps. The time for the others is left over.
-  std::uint64_t advance(double elapsed, std::uint64_t most = ~std::uint64_t{0});
+  /// How many steps World::advance must take, but at most so many. The time for the others is left over.
+  std::uint64_t spend_time(double elapsed, std::uint64_t most);
   /// Throws Error if a failure has left the processes at different points of their steps.
   void check_in_step() const;
   /// Throws Error during a step, from where only a coupling can call.
@@ -86,6 +86,7 @@ class Engine {
   void set_options(WorldOptions next);
   void move_wall(std::size_t number, const Pose& pose);
   StageProgress& stage_progress() { return state_.stages; }
+  FieldSums& field_sums(std::size_t field) { return state_.fields[field]; }
 
   /// `walls` are the world's own, in the states that belong to it.
   void replace_state(WorldState state, std::vector<walls::MovingWall> walls);
@@ -163,6 +164,7 @@ class Engine {
   void note_change() {
     has_contacts_ = has_loads_ = false;
     divider_.note_change();
+    for (FlowMeter& meter : meters_) meter.forget_sides();
   }
   std::vector<Id> join(const NewBalls& added, Id first_id);
   std::uint64_t form_new_clumps(const NewBalls& added, BallStore& newcomers);
@@ -189,6 +191,7 @@ class Engine {
   Walls walls_;
   Outlets outlets_;
   std::vector<PourSource> sources_;
+  std::vector<FlowMeter> meters_;
   Coupling coupling_;
   Integrator integrator_;
   VerletList list_;

@@ -20,6 +20,9 @@ Equipment::Equipment(const WorldOptions& options, std::span<const Wall> earlier,
   }
   outlets = Outlets::regions_of(options.outlets);
   for (const Pour& pour : options.pours) sources.emplace_back(pour, sources.size(), setup);
+  for (std::size_t probe = 0; probe < options.probes.size(); ++probe) {
+    if (options.probes[probe].plane) meters.emplace_back(probe, setup);
+  }
 }
 
 void Equipment::set_time(double time) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "dynamics/step/inflow.hpp"
+#include "dynamics/step/meters/flow_meter.hpp"
 #include "dynamics/step/setup.hpp"
 
 namespace carom::dynamics {
@@ -21,6 +22,7 @@ struct Equipment {
   std::vector<walls::MovingWall> walls;
   std::vector<insertion::RegionShape> outlets;
   std::vector<PourSource> sources;
+  std::vector<FlowMeter> meters;
 };
 
 }  // namespace carom::dynamics

@@ -93,9 +93,9 @@ class HalfKicks {
 };
 
 /// A Gradient, for offsets from an origin.
-class Field {
+class LinearField {
  public:
-  HWY_INLINE Field(const Gradient& gradient, Vec3 origin)
+  HWY_INLINE LinearField(const Gradient& gradient, Vec3 origin)
       : x_(Quad::of(gradient.columns[0])),
         y_(Quad::of(gradient.columns[1])),
         z_(Quad::of(gradient.columns[2])),
@@ -143,9 +143,9 @@ HWY_INLINE Integrator::Drift drift_as(Switches switches, const Integrator::Const
   Trouble trouble;
   const Integrator::Deformation cell = constants.deformation.value_or(Integrator::Deformation{});
   const bool flow_changes = switches.deforms && cell.kick != Gradient{};
-  const Field flow_kick(cell.kick, cell.origin);
-  const Field flow(cell.flow, cell.origin);
-  const Field strain(cell.strain, cell.origin);
+  const LinearField flow_kick(cell.kick, cell.origin);
+  const LinearField flow(cell.flow, cell.origin);
+  const LinearField strain(cell.strain, cell.origin);
 
   for (std::size_t slot = slots.begin, end = slots.end; slot < end; ++slot) {
     Motion& motion = motions[slot];

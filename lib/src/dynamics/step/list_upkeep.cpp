@@ -47,6 +47,7 @@ void Engine::widen_reach() {
 void Engine::rebuild(bool keeps_pairs) {
   const parallel::Stage stage("rebuild", &stats_.search_seconds);
   count_departures();
+  for (FlowMeter& meter : meters_) meter.forget_sides();
   // Until it ends, balls may be on their way between processes.
   const bool was_within_step = std::exchange(is_within_step_, true);
   list_.dissolve(keeps_pairs, state_.balls, state_.archive, *setup_.ranks, setup_.team);

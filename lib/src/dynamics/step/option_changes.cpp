@@ -6,6 +6,7 @@
 #include "dynamics/step/admission.hpp"
 #include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/engine.hpp"
+#include "dynamics/step/meters/measurement_carry.hpp"
 #include "options/declared.hpp"
 #include "parallel/arrays.hpp"
 #include "walls/wall_changes.hpp"
@@ -105,7 +106,8 @@ void Engine::set_options(WorldOptions next) {
   }
   equipment.set_time(time());
   const auto moves_no_contact = [](const std::string& name) {
-    return is_among(name, {"dt", "gravity", "fluid", "damping", "pours", "stages", "cell"});
+    return is_among(name,
+                    {"dt", "gravity", "fluid", "damping", "pours", "stages", "cell", "probes", "fields"});
   };
   const bool keeps_list = before.custom_law == next.custom_law &&
                           equipment.setup.ambient.empty() == setup_.ambient.empty() &&
@@ -157,6 +159,9 @@ void Engine::take_cell() {
 }
 
 void Engine::take_setup(Equipment equipment) {
+  const WorldOptions& next = equipment.setup.options;
+  state_.flows = carried(state_.flows, setup_.options.probes, next.probes);
+  state_.fields = carried(state_.fields, setup_.options.fields, next.fields);
   equipment.setup.ranks = std::move(setup_.ranks);
   equipment.setup.team = setup_.team;
   setup_ = std::move(equipment.setup);
@@ -164,6 +169,7 @@ void Engine::take_setup(Equipment equipment) {
   if (state_.cell) state_.cell->domain = setup_.options.domain;
   take_cell();
   sources_ = std::move(equipment.sources);
+  meters_ = std::move(equipment.meters);
   state_.clock = continued(state_.clock, state_.steps, setup_.options.dt);
   state_.pours.resize(sources_.size());
   state_.outlets.resize(equipment.outlets.size());

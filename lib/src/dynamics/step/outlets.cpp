@@ -61,7 +61,7 @@ void Outlets::find_near(std::span<const Patch> patches, std::size_t first, const
         const Vec3 center = balls.sphere[slot].center;
         const double reach =
             2 * skin + (balls.is_lead(slot) ? balls.body[slot].reach : balls.sphere[slot].radius);
-        if (balls.motion[slot].frozen == 0 && balls.lead_of(slot) == slot &&
+        if (balls.is_free_grain(slot) &&
             std::ranges::any_of(tree_.near(center, reach, numbers), [&](std::uint32_t number) {
               return is_near(regions_[number], center, reach);
             }))
@@ -110,8 +110,8 @@ bool Outlets::passes_through(const OutletRegion& outlet, Vec3 end, Vec3 move) co
 
 std::optional<std::size_t> Outlets::outlet_of(Slot slot, const Drift& drift, const BallStore& balls) const {
   const Motion& motion = balls.motion[slot];
-  if (motion.frozen != 0 || balls.lead_of(slot) != slot) return std::nullopt;
-  Vec3 velocity = balls.is_lead(slot) ? balls.body[slot].velocity : motion.velocity;
+  if (!balls.is_free_grain(slot)) return std::nullopt;
+  Vec3 velocity = balls.grain_velocity(slot);
   if (drift.is_closed) {
     const Vec3 force = balls.own_force(slot);
     velocity -= (0.5 * drift.dt) * (force == Vec3{} ? drift.gravity : drift.gravity + force / motion.mass);
@@ -120,7 +120,7 @@ std::optional<std::size_t> Outlets::outlet_of(Slot slot, const Drift& drift, con
     const auto found = std::ranges::lower_bound(detours, slot, {}, &Detour::slot);
     return found != detours.end() && found->slot == slot ? &*found : nullptr;
   };
-  const Vec3 end = balls.is_lead(slot) ? balls.body[slot].center : balls.sphere[slot].center;
+  const Vec3 end = balls.grain_center(slot);
   const Detour* const held = detour_in(drift.held);
   const Vec3 move = held != nullptr ? end - held->start : drift.dt * velocity;
   // A shift is too short to bring a ball that is not watched to an outlet.

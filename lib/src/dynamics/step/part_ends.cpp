@@ -42,6 +42,7 @@ void Engine::begin_part(Halvings halvings) {
   if (halvings != state_.balls.halvings) close_step();
   backstop_.watch(setup_, walls_, patches(), state_.balls);
   if (setup_.collision_law != nullptr) outlets_.watch(state_.balls);
+  for (FlowMeter& meter : meters_) meter.watch(setup_, state_.balls);
   is_drifting_ = true;
   if (setup_.collision_law != nullptr) setup_.collision_law->shift_centers(collisions());
   state_.balls.halvings = halvings;

@@ -102,6 +102,9 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path) : name_(pa
   for_each_mesh(summary_.options, [&](const std::string& dataset, Mesh& mesh) {
     mesh.triangles = read_doubles<Triangle>(file_, dataset, 0, file_.rows(dataset));
   });
+  for_each_sampled_field(summary_.state, [&](const std::string& dataset, std::vector<double>& sums) {
+    sums = file_.read<double>(dataset, 0, file_.rows(dataset));
+  });
   for (std::size_t wall = 0; wall < record_.walls.size(); ++wall)
     record_.walls[wall].shape = summary_.options.walls[wall].shape;
   naming_file(name_, [&] { migrate(summary_, record_, version); });

@@ -120,6 +120,9 @@ void CheckpointWriter::commit(const World& world, const State& summary, std::uin
   for_each_mesh(options, [&](const std::string& dataset, const Mesh& mesh) {
     append_doubles(file_, dataset, mesh.triangles);
   });
+  for_each_sampled_field(summary, [&](const std::string& dataset, const std::vector<double>& sums) {
+    file_.append<double>(dataset, sums);
+  });
   file_.set(kVersionKey, kCheckpointVersion);
   file_.set("steps", summary.steps);
   file_.set("digest", digest);

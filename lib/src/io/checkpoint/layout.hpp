@@ -33,6 +33,15 @@ struct ClumpRow {
 /// A key is a row of a, with_wall, b and spot.
 inline constexpr std::size_t kKeyWidth = 4;
 
+/// Calls `visit(dataset, sums)` for each field of a State that has samples.
+template <class Summary, class Visit>
+void for_each_sampled_field(Summary& summary, const Visit& visit) {
+  for (std::size_t field = 0; field < summary.fields.size(); ++field) {
+    if (summary.fields[field].samples > 0)
+      visit("fields/" + std::to_string(field), summary.fields[field].numbers);
+  }
+}
+
 /// Calls `visit(dataset, mesh)` for each mesh of some WorldOptions and their stages.
 template <class Options, class Visit>
 void for_each_mesh(Options& options, const Visit& visit) {

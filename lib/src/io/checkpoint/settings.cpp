@@ -46,15 +46,23 @@ template <>
 inline constexpr auto kDeclared<StageProgress> = declare(
     "StageProgress", "", field("starts", &StageProgress::starts), field("is_over", &StageProgress::is_over),
     field("is_met", &StageProgress::is_met), field("calm_looks", &StageProgress::calm_looks),
-    field("peak_energy", &StageProgress::peak_energy), field("wall_origin", &StageProgress::wall_origin));
+    field("peak_energy", &StageProgress::peak_energy), field("wall_origin", &StageProgress::wall_origin),
+    field("next_fill", &StageProgress::next_fill));
 template <>
-inline constexpr auto kDeclared<State> = declare(
-    "State", "", field("pours", &State::pours), field("outlets", &State::outlets),
-    field("steps", &State::steps), field("next_id", &State::next_id), field("remainder", &State::remainder),
-    field("load_sums", &State::load_sums), field("deepest_overlap", &State::deepest_overlap),
-    field("clock", &State::clock), field("halvings", &State::halvings),
-    field("started_bonds", &State::started_bonds), field("breaks", &State::breaks),
-    field("walls", &State::walls), field("stages", &State::stages), field("cell", &State::cell));
+inline constexpr auto kDeclared<FlowSums> =
+    declare("FlowSums", "", field("balls", &FlowSums::balls), field("mass", &FlowSums::mass));
+/// Its numbers are too many for JSON.
+template <>
+inline constexpr auto kDeclared<FieldSums> = declare("FieldSums", "", field("samples", &FieldSums::samples));
+template <>
+inline constexpr auto kDeclared<State> =
+    declare("State", "", field("pours", &State::pours), field("outlets", &State::outlets),
+            field("steps", &State::steps), field("next_id", &State::next_id),
+            field("remainder", &State::remainder), field("load_sums", &State::load_sums),
+            field("deepest_overlap", &State::deepest_overlap), field("clock", &State::clock),
+            field("halvings", &State::halvings), field("started_bonds", &State::started_bonds),
+            field("breaks", &State::breaks), field("walls", &State::walls), field("stages", &State::stages),
+            field("cell", &State::cell), field("flows", &State::flows), field("fields", &State::fields));
 template <>
 inline constexpr auto kDeclared<io::SceneRecord> = declare(
     "SceneRecord", "", field("walls", &io::SceneRecord::walls), field("pours", &io::SceneRecord::pours),
@@ -82,7 +90,7 @@ const char* tag_of() {
 
 template <class Struct, class Visit>
 void for_each_stored_field(const Visit& visit) {
-  options::for_each_field<Struct>([&]<class Member>(const options::Field<Struct, Member>& field) {
+  options::for_each_field<Struct>([&]<class Member>(const options::Key<Struct, Member>& field) {
     if constexpr (!std::is_same_v<Member, std::vector<Triangle>>) {
       if (!field.rules.is_tuning) visit(field);
     }

@@ -39,6 +39,9 @@ BallArray array_of(Quantity quantity, const Balls& balls, const std::string& vel
 inline std::uint32_t type_of(const Balls& balls, std::size_t row) {
   return balls.type.empty() ? 1 : balls.type[row];
 }
+inline Vec3 center_of(const Balls& balls, std::size_t row) {
+  return {balls.x[row], balls.y[row], balls.z[row]};
+}
 inline Id id_of(const Balls& balls, std::size_t row) { return balls.id.empty() ? row : balls.id[row]; }
 
 /// The shortest digits that read back as `value`.
@@ -46,6 +49,12 @@ template <class Number>
 void write_digits(OutputFile& file, Number value) {
   std::array<char, 32> digits;
   file.write({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr});
+}
+
+/// Each after a space.
+template <class... Numbers>
+void write_words(OutputFile& file, Numbers... numbers) {
+  ((file.write(" "), write_digits(file, numbers)), ...);
 }
 
 /// Three numbers with spaces between.

@@ -29,6 +29,9 @@ class FrameSink {
   /// refused. No file changes yet.
   static std::unique_ptr<FrameSink> at(const std::filesystem::path& path,
                                        std::optional<std::uint64_t> first_step);
+  /// The same with a writer of its own: of VTK if the name says so, and otherwise of a LAMMPS dump.
+  static std::unique_ptr<FrameSink> at(const std::filesystem::path& path,
+                                       std::optional<std::uint64_t> first_step, FrameWriter write);
   /// Throws Error unless a trajectory can have this name.
   static void check_name(const std::filesystem::path& path);
 
@@ -42,7 +45,7 @@ class FrameSink {
   virtual bool has_every_column() const { return true; }
   /// Cuts away what is not kept.
   virtual void begin() = 0;
-  virtual void add(const Balls& balls, const Domain& domain, std::uint64_t step, double time) = 0;
+  virtual void add(FrameView frame) = 0;
   virtual void sync() = 0;
 
  protected:

@@ -5,6 +5,7 @@
 #include "geometry/mass.hpp"
 #include "io/formats/ball_columns.hpp"
 #include "io/formats/cell.hpp"
+#include "io/formats/frame_loads.hpp"
 #include "io/formats/frame_title.hpp"
 #include "io/formats/frame_writers.hpp"
 
@@ -17,11 +18,6 @@ Id lammps_id(const FrameView& frame, std::size_t row) {
 
 std::uint64_t lammps_type(const FrameView& frame, std::size_t row) {
   return std::uint64_t{type_of(frame.balls, row)} + (frame.numbering.raises_types ? 1 : 0);
-}
-
-template <class... Numbers>
-void write_words(OutputFile& file, Numbers... numbers) {
-  ((file.write(" "), write_digits(file, numbers)), ...);
 }
 
 void write_dump_box(OutputFile& file, const EnclosingCell& cell) {
@@ -56,15 +52,26 @@ double lammps_density(const Balls& balls, std::size_t row) {
   return balls.radius[row] > 0 ? balls.mass[row] / ball_mass(balls.radius[row]) : balls.mass[row];
 }
 
+void write_load(OutputFile& file, const BallLoad& load) {
+  const auto& [x, y, z] = load.stress;
+  write_words(file, x.x, y.y, z.z, 0.5 * (x.y + y.x), 0.5 * (x.z + z.x), 0.5 * (y.z + z.y), load.pressure,
+              load.coordination);
+}
+
 }  // namespace
+
+void write_dump_head(OutputFile& file, const FrameView& frame, std::string_view items, std::size_t count) {
+  file.write(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF {}\n{}\n", frame.step, items, count));
+  write_dump_box(file, {frame.balls, frame.domain});
+  file.write(fmt::format("ITEM: {}", items));
+}
 
 // ASE refuses a dump without types, so that column is always there.
 void write_lammps_dump(OutputFile& file, const FrameView& frame) {
   const Balls& balls = frame.balls;
   const bool has_frozen = balls.frozen.size() == balls.size();
-  file.write(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\n", frame.step, balls.size()));
-  write_dump_box(file, {balls, frame.domain});
-  file.write("ITEM: ATOMS id");
+  write_dump_head(file, frame, "ATOMS", balls.size());
+  file.write(" id");
   for_each_column(balls, [&](Quantity quantity, const auto&) {
     const std::string name = name_of(quantity);
     if (!is_whole(quantity))
@@ -74,6 +81,10 @@ void write_lammps_dump(OutputFile& file, const FrameView& frame) {
   if (!balls.clump.empty()) file.write(" i_clump");
   if (frame.numbering.raises_ids) file.write(fmt::format(" {}", kOwnIdColumn));
   if (frame.numbering.raises_types) file.write(fmt::format(" {}", kOwnTypeColumn));
+  // OVITO knows a tensor by these names.
+  if (frame.loads != nullptr)
+    file.write(
+        " c_stress[1] c_stress[2] c_stress[3] c_stress[4] c_stress[5] c_stress[6] pressure coordination");
   file.write("\n");
   for (std::size_t row = 0; row < balls.size(); ++row) {
     write_digits(file, lammps_id(frame, row));
@@ -85,6 +96,7 @@ void write_lammps_dump(OutputFile& file, const FrameView& frame) {
     if (!balls.clump.empty()) write_words(file, balls.clump[row]);
     if (frame.numbering.raises_ids) write_words(file, id_of(balls, row));
     if (frame.numbering.raises_types) write_words(file, type_of(balls, row));
+    if (frame.loads != nullptr) write_load(file, frame.loads->balls[row]);
     file.write("\n");
   }
 }

@@ -21,7 +21,9 @@ struct FrameHead {
 };
 
 FrameHead head_of_dump(const std::vector<std::string>& lines) {
-  const bool is_ours = lines[0] == "ITEM: TIMESTEP" && lines[8].starts_with("ITEM: ATOMS id x y z radius") &&
+  const bool is_ours = lines[0] == "ITEM: TIMESTEP" &&
+                       (lines[8].starts_with("ITEM: ATOMS id x y z radius") ||
+                        lines[8].starts_with("ITEM: ENTRIES batom1 batom2 width")) &&
                        !lines[8].ends_with(' ');
   return {parse_whole(lines[1]), parse_whole(lines[3]), is_ours ? lines[8] : ""};
 }
@@ -36,8 +38,8 @@ FrameHead head_of_xyz(const std::vector<std::string>& lines) {
 /// Frames of text, one after another in one file.
 class FrameFile final : public FrameSink {
  public:
-  FrameFile(const std::filesystem::path& path, std::optional<std::uint64_t> first_step)
-      : path_(path), write_(frame_writer_for(path)) {
+  FrameFile(const std::filesystem::path& path, std::optional<std::uint64_t> first_step, FrameWriter write)
+      : path_(path), write_(write) {
     if (!first_step || !is_replaceable(path) || !std::filesystem::exists(path)) return;
     InputFile file(path, InputFile::Gzip::never);
     while (const std::optional<FrameHead> head = pass_frame(file)) {
@@ -58,9 +60,11 @@ class FrameFile final : public FrameSink {
 
   void begin() override { file_.emplace(path_, OutputFile::Growing{kept_bytes_}); }
 
-  void add(const Balls& balls, const Domain& domain, std::uint64_t step, double time) override {
-    numbering_.admit(balls, std::exchange(is_empty_, false));
-    write_(*file_, {balls, domain, step, time, numbering_});
+  void add(FrameView frame) override {
+    // Frames with loads are for a viewer, which finds their balls by id from other files.
+    if (frame.loads == nullptr) numbering_.admit(frame.balls, std::exchange(is_empty_, false));
+    frame.numbering = numbering_;
+    write_(*file_, frame);
     file_->flush();
   }
 
@@ -69,7 +73,7 @@ class FrameFile final : public FrameSink {
  private:
   /// Nothing where the file ends, or was cut short by a kill.
   std::optional<FrameHead> pass_frame(InputFile& file) const {
-    const bool is_dump = write_ == write_lammps_dump;
+    const bool is_dump = write_ != write_xyz;
     const bool is_first = file.offset() == 0;
     std::vector<std::string> lines;
     while (lines.size() < (is_dump ? 9U : 2U)) {
@@ -112,8 +116,13 @@ void FrameSink::check_name(const std::filesystem::path& path) {
 std::unique_ptr<FrameSink> FrameSink::at(const std::filesystem::path& path,
                                          std::optional<std::uint64_t> first_step) {
   check_name(path);
-  if (frame_writer_for(path) == write_vtk) return std::make_unique<VtkSeries>(path, first_step);
-  return std::make_unique<FrameFile>(path, first_step);
+  return at(path, first_step, frame_writer_for(path));
+}
+
+std::unique_ptr<FrameSink> FrameSink::at(const std::filesystem::path& path,
+                                         std::optional<std::uint64_t> first_step, FrameWriter write) {
+  if (frame_writer_for(path) == write_vtk) return std::make_unique<VtkSeries>(path, first_step, write);
+  return std::make_unique<FrameFile>(path, first_step, write);
 }
 
 struct Trajectory::Impl {
@@ -132,7 +141,7 @@ Trajectory::~Trajectory() = default;
 void Trajectory::add(const Balls& balls, const Domain& domain, std::uint64_t step, double time) {
   const parallel::StandardFloatMode float_mode;
   check_column_lengths(balls);
-  impl_->sink->add(balls, domain, step, time);
+  impl_->sink->add({balls, domain, step, time});
 }
 
 void Trajectory::sync() { impl_->sink->sync(); }

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "carom/error.hpp"
+#include "io/formats/frame_title.hpp"
 #include "io/stream/input_file.hpp"
 #include "io/stream/numbers.hpp"
 
@@ -17,12 +18,34 @@ namespace {
 constexpr std::size_t kMostIndexMebibytes = 1024;
 constexpr std::size_t kStepDigits = 9;
 
+std::vector<std::filesystem::path> frames_beside(const std::filesystem::path& path) {
+  std::vector<std::filesystem::path> frames;
+  std::error_code missing;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(std::filesystem::absolute(path).parent_path(), missing)) {
+    if (VtkSeries::is_frame_name(entry.path().filename(), path) && entry.is_regular_file(missing))
+      frames.push_back(path.parent_path() / entry.path().filename());
+  }
+  return frames;
+}
+
+/// None unless carom has written it.
+std::optional<std::uint64_t> step_in_title(const std::filesystem::path& path) {
+  std::ifstream frame(path);
+  std::array<char, 256> title{};
+  frame.ignore(title.size(), '\n').getline(title.data(), title.size());
+  return FrameTitle::parse(title.data()).step;
+}
+
 }  // namespace
 
-VtkSeries::VtkSeries(const std::filesystem::path& path, std::optional<std::uint64_t> first_step)
-    : path_(path) {
+VtkSeries::VtkSeries(const std::filesystem::path& path, std::optional<std::uint64_t> first_step,
+                     FrameWriter write)
+    : path_(path), write_(write) {
   if (!first_step) return;
-  check_frames_are_ours();
+  for (const std::filesystem::path& frame : frames_beside(path)) {
+    if (!step_in_title(frame)) refuse_foreign_trajectory(frame);
+  }
   if (!std::filesystem::is_regular_file(index_of(path))) return;
   try {
     const nlohmann::json index =
@@ -41,16 +64,10 @@ VtkSeries::VtkSeries(const std::filesystem::path& path, std::optional<std::uint6
   }
 }
 
-void VtkSeries::check_frames_are_ours() const {
+void VtkSeries::remove_frames_from(std::uint64_t step, const std::filesystem::path& path) {
   std::error_code missing;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(std::filesystem::absolute(path_).parent_path(), missing)) {
-    if (!is_frame_name(entry.path().filename(), path_) || !entry.is_regular_file(missing)) continue;
-    std::ifstream frame(entry.path());
-    std::array<char, 64> title{};
-    frame.ignore(title.size(), '\n').read(title.data(), title.size());
-    if (!std::string_view(title.data(), title.size()).starts_with("carom,"))
-      refuse_foreign_trajectory(path_.parent_path() / entry.path().filename());
+  for (const std::filesystem::path& frame : frames_beside(path)) {
+    if (const auto own = step_in_title(frame); own && *own >= step) std::filesystem::remove(frame, missing);
   }
 }
 
@@ -86,17 +103,17 @@ void VtkSeries::begin() {
   unlisted_bytes_ = 0;
 }
 
-void VtkSeries::add(const Balls& balls, const Domain& domain, std::uint64_t step, double time) {
+void VtkSeries::add(FrameView frame) {
   const std::string name =
-      fmt::format("{}_{:0{}}{}", path_.stem().string(), step, kStepDigits, path_.extension().string());
+      fmt::format("{}_{:0{}}{}", path_.stem().string(), frame.step, kStepDigits, path_.extension().string());
   OutputFile file(path_.parent_path() / name);
-  write_vtk(file, {balls, domain, step, time, {}});
+  write_(file, frame);
   file.commit();
-  list(nlohmann::json{{"name", name}, {"time", time}, {"step", step}}.dump());
+  list(nlohmann::json{{"name", name}, {"time", frame.time}, {"step", frame.step}}.dump());
   // The index is replaced whole. Past a thousand frames or so, that waits until it is no more work than they
   // were.
   constexpr std::size_t kShortIndex = 1 << 16;
-  unlisted_bytes_ += 4096 + 100 * balls.size();
+  unlisted_bytes_ += 4096 + 100 * frame.balls.size();
   if (entries_.size() <= std::max<std::uint64_t>(kShortIndex, unlisted_bytes_)) sync();
 }
 

@@ -138,7 +138,12 @@ void write_bonds(const std::filesystem::path& path, std::span<const Bond> bonds)
 }
 
 void check_extension(const std::filesystem::path& path, Content content) {
-  if (content != Content::balls || frame_writer_for(path) == nullptr) is_array(path, content);
+  if (content == Content::field) {
+    if (const std::string extension = lowered(path.extension().string());
+        extension != ".csv" && extension != ".vtk")
+      throw Error(path.string() + ": a field's name must end in .csv or .vtk");
+  } else if (content != Content::balls || frame_writer_for(path) == nullptr)
+    is_array(path, content);
 }
 
 }  // namespace carom::io

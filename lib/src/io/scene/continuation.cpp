@@ -8,6 +8,7 @@
 #include "dynamics/state/clock.hpp"
 #include "dynamics/state/load_totals.hpp"
 #include "dynamics/step/inflow.hpp"
+#include "dynamics/step/meters/measurement_carry.hpp"
 #include "numeric/mix.hpp"
 #include "options/declared.hpp"
 #include "walls/wall_changes.hpp"
@@ -94,6 +95,7 @@ Continuation::Continuation(const StatedScene& scene, const Checkpoint& saved, co
     keep_equipment(saved);
   }
   take_fills(scene, saved_record);
+  take_measurements(saved);
   std::tie(record.balls_digest, record.file_names) =
       std::tie(saved_record.balls_digest, saved_record.file_names);
   if (!scene.has_ball_file && new_fills.size() == scene.fills.size()) frozen_types_ = scene.frozen_types;
@@ -207,6 +209,21 @@ void Continuation::take_outlets(const Checkpoint& saved) {
   summary.outlets.clear();
   for (const std::optional<std::size_t> old : found)
     summary.outlets.push_back(old ? saved.state.outlets[*old] : Tally{});
+}
+
+void Continuation::take_measurements(const Checkpoint& saved) {
+  summary.flows = dynamics::carried(saved.state.flows, saved.options.probes, options.probes);
+  summary.fields = dynamics::carried(saved.state.fields, saved.options.fields, options.fields);
+  const auto note_new = [&](const char* kind, std::size_t number, const auto& next, const auto& before) {
+    if (std::ranges::none_of(before, [&](const auto& old) { return dynamics::goes_on_as(old, next); }))
+      notes.push_back(
+          fmt::format("{} {} is new or has changed, and counts from now, at time {}", kind, number, now_));
+  };
+  for (std::size_t k = 0; k < options.probes.size(); ++k) {
+    if (options.probes[k].plane) note_new("probe", k, options.probes[k], saved.options.probes);
+  }
+  for (std::size_t k = 0; k < options.fields.size(); ++k)
+    note_new("field", k, options.fields[k], saved.options.fields);
 }
 
 void Continuation::take_fills(const Scene& scene, const SceneRecord& saved_record) {

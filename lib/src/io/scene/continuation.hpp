@@ -41,6 +41,7 @@ class Continuation {
   void take_walls(const Checkpoint& saved, const SceneRecord& saved_record);
   void take_pours(const Checkpoint& saved, const SceneRecord& saved_record);
   void take_outlets(const Checkpoint& saved);
+  void take_measurements(const Checkpoint& saved);
   void take_fills(const Scene& scene, const SceneRecord& saved_record);
   void start_now(const std::string& name, double& start, double stop);
 

@@ -37,7 +37,9 @@ KeyDirectory all_keys() {
                          {"[fluid]", keys_of<Fluid>()},
                          {"[damping]", keys_of<Damping>()},
                          {"[cell]", keys_of<CellMotion>()},
-                         {"[[stage]]", stage_keys()}};
+                         {"[[stage]]", stage_keys()},
+                         {"[[probe]]", keys_of<Probe>()},
+                         {"[[field]]", keys_of<Field>()}};
   options::for_each_kind<Law>([&]<class Kind>(const Kind&) {
     directory.emplace_back(fmt::format("[contact] with law = \"{}\"", options::kDeclared<Kind>.tag),
                            keys_of<Kind>());
@@ -133,14 +135,15 @@ void check_skin(const SceneTable& world, const Scene& scene) {
 
 }  // namespace
 
-StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share share) {
+StatedScene read_stated_scene(const std::filesystem::path& path, const Overrides& overrides,
+                              parallel::Share share) {
   const parallel::StandardFloatMode float_mode;
   if (is_checkpoint(path))
     throw Error(path.string() + ": this is a checkpoint, and no scene; to go on from it, give --resume");
   const KeyDirectory directory = all_keys();
-  const SceneTable file = SceneTable::open(path, directory);
+  const SceneTable file = SceneTable::open(path, overrides, directory);
   file.allow_only({"balls", "world", "contact", "material", "material_pair", "bonds", "fluid", "damping",
-                   "wall", "fill", "pour", "outlet", "stage", "cell"});
+                   "wall", "fill", "pour", "outlet", "stage", "cell", "probe", "field"});
   const SceneTable world = file.table("world");
   const SceneTable balls = file.table("balls");
   StatedScene scene{{.files = {path}}, balls.has("file"), world.has("periodic")};
@@ -155,6 +158,10 @@ StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share
     scene.options.pours.push_back(read_pour(pour, defaults, scene.files));
   for (const SceneTable& outlet : file.tables("outlet"))
     scene.options.outlets.push_back(read_struct<Outlet>(outlet));
+  for (const SceneTable& probe : file.tables("probe"))
+    scene.options.probes.push_back(read_struct<Probe>(probe));
+  for (const SceneTable& field : file.tables("field"))
+    scene.options.fields.push_back(read_struct<Field>(field));
   // Last, so that a slip in the scene is reported before a large file is read.
   for (const SceneTable& wall : file.tables("wall"))
     scene.options.walls.push_back(read_wall(wall, scene.files));

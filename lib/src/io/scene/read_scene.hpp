@@ -13,6 +13,7 @@ struct StatedScene : Scene {
 };
 
 /// With a share of the balls. Those without ids get their rows in the file.
-StatedScene read_stated_scene(const std::filesystem::path& path, parallel::Share share = {});
+StatedScene read_stated_scene(const std::filesystem::path& path, const Overrides& overrides,
+                              parallel::Share share);
 
 }  // namespace carom::io

@@ -62,8 +62,8 @@ void read_stages(const SceneTable& file, const BallDefaults& defaults, Scene& sc
       stage.outlets.push_back(read_struct<Outlet>(outlet));
     const std::size_t number = present.stages.size();
     present.stages.push_back(scene.options.stages.emplace_back(std::move(stage)));
-    dynamics::in_stage(scene.files.front().string() + ": " + dynamics::name_of_stage(present, number),
-                       [&] { dynamics::apply_stage(number, 0, present); });
+    naming_errors(scene.files.front().string() + ": " + dynamics::name_of_stage(present, number),
+                  [&] { dynamics::apply_stage(number, 0, present); });
   }
 }
 

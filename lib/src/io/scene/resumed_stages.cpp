@@ -44,6 +44,7 @@ void match_stages(const WorldOptions& scene, Checkpoint& saved, SceneRecord& rec
     };
     if (number + 1 == progress.starts.size() && std::erase_if(changes, is_of_end) > 0)
       progress.is_over = progress.is_met = false;
+    if (number + 1 == progress.starts.size() && progress.next_fill) std::erase(changes, "fills");
     if (!changes.empty())
       throw Error(fmt::format("{} has begun, so a resume cannot change its {}; {}", name,
                               fmt::join(changes, ", "), kAdvice));

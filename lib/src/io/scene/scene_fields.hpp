@@ -11,25 +11,28 @@ namespace carom::io {
 
 /// The members that are written otherwise than as one key with a plain value.
 template <class Member>
-concept HasSceneForm =
-    std::same_as<Member, Quaternion> || std::same_as<Member, Region> || std::same_as<Member, WallShape> ||
-    std::same_as<Member, Sizes> || std::same_as<Member, std::vector<Triangle>>;
+concept HasSceneForm = std::same_as<Member, Quaternion> || std::same_as<Member, Region> ||
+                       std::same_as<Member, std::optional<Region>> || std::same_as<Member, WallShape> ||
+                       std::same_as<Member, Sizes> || std::same_as<Member, std::vector<Triangle>>;
 
 /// For each of those: the keys that it may have, and how to read it from them.
 Names keys_of_form(const Quaternion&);
 Names keys_of_form(const Region&);
+Names keys_of_form(const std::optional<Region>&);
 Names keys_of_form(const WallShape&);
 Names keys_of_form(const Sizes&);
 Names keys_of_form(const std::vector<Triangle>&);
 void read_form(const SceneTable& table, Quaternion& member);
 void read_form(const SceneTable& table, Region& member);
+void read_form(const SceneTable& table, std::optional<Region>& member);
 void read_form(const SceneTable& table, WallShape& member);
 void read_form(const SceneTable& table, Sizes& member);
 void read_form(const SceneTable& table, std::vector<Triangle>& member);
 
-/// Types, two of them, and pairs of ids.
+/// Types, two of them, bins, and pairs of ids.
 void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::uint32_t>& types);
 void read_wholes(const SceneTable& table, std::string_view key, std::array<std::uint32_t, 2>& types);
+void read_wholes(const SceneTable& table, std::string_view key, std::array<std::uint32_t, 3>& bins);
 void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::array<Id, 2>>& pairs);
 
 std::vector<Sphere> read_clump(const SceneTable& table, std::string_view key);
@@ -43,7 +46,7 @@ std::string_view key_of(const Field& field) {
 template <options::Declared Struct>
 Names keys_of() {
   Names keys;
-  options::for_each_field<Struct>([&]<class Member>(const options::Field<Struct, Member>& field) {
+  options::for_each_field<Struct>([&]<class Member>(const options::Key<Struct, Member>& field) {
     if (key_of(field).empty()) return;
     if constexpr (HasSceneForm<Member>) {
       keys = keys + keys_of_form(Member{});
@@ -86,6 +89,10 @@ void read_value(const SceneTable& table, std::string_view key, const options::Ru
   } else if constexpr (options::Named<Value>) {
     constexpr auto kNames = options::kNamesOf<Value>;
     value = static_cast<Value>(table.choice(key, {kNames.begin(), kNames.end()}));
+  } else if constexpr (std::is_same_v<Value, std::vector<Observable>>) {
+    constexpr auto kNames = options::kNamesOf<Observable>;
+    for (const std::size_t place : table.choices(key, {kNames.begin(), kNames.end()}))
+      value.push_back(static_cast<Observable>(place));
   } else if constexpr (requires { read_wholes(table, key, value); }) {
     read_wholes(table, key, value);
   } else if constexpr (std::is_same_v<Value, std::string>) {
@@ -106,13 +113,14 @@ void read_value(const SceneTable& table, std::string_view key, const options::Ru
 /// What the table leaves out stays as it is.
 template <options::Declared Struct>
 void read_fields(const SceneTable& table, Struct& given) {
-  options::for_each_field<Struct>([&]<class Member>(const options::Field<Struct, Member>& field) {
+  options::for_each_field<Struct>([&]<class Member>(const options::Key<Struct, Member>& field) {
     if (key_of(field).empty()) return;
     if constexpr (HasSceneForm<Member>) {
       read_form(table, given.*field.member);
     } else if constexpr (options::Declared<Member>) {
       if (!field.rules.has_own_table) return read_fields(table, given.*field.member);
-      if (table.has(key_of(field))) read_value(table, key_of(field), field.rules, given.*field.member);
+      if (table.has(key_of(field)) || field.rules.is_required)
+        read_value(table, key_of(field), field.rules, given.*field.member);
     } else if (table.has(key_of(field)) || field.rules.is_required) {
       read_value(table, key_of(field), field.rules, given.*field.member);
     }

@@ -4,6 +4,7 @@
 #include "insertion/grain_supply.hpp"
 #include "insertion/region_shape.hpp"
 #include "io/scene/scene_fields.hpp"
+#include "io/stream/numbers.hpp"
 #include "io/stream/text.hpp"
 #include "walls/moving_wall.hpp"
 
@@ -71,6 +72,13 @@ void read_form(const SceneTable& table, Region& member) {
   const insertion::RegionShape checked(member, table.name_of(key));
 }
 
+Names keys_of_form(const std::optional<Region>& /*member*/) { return tags_of<Region>(); }
+
+void read_form(const SceneTable& table, std::optional<Region>& member) {
+  if (std::ranges::any_of(tags_of<Region>(), [&](std::string_view key) { return table.has(key); }))
+    read_form(table, member.emplace());
+}
+
 Names keys_of_form(const std::vector<Triangle>& /*member*/) { return {"mesh"}; }
 
 void read_form(const SceneTable& table, std::vector<Triangle>& member) {
@@ -133,6 +141,14 @@ void read_wholes(const SceneTable& table, std::string_view key, std::array<std::
   read_wholes(table, key, given);
   if (given.size() != 2) table.refuse(key, "must be two types, such as [1, 2]");
   types = {given[0], given[1]};
+}
+
+void read_wholes(const SceneTable& table, std::string_view key, std::array<std::uint32_t, 3>& bins) {
+  const std::vector<double> given = table.has_list(key) ? table.numbers(key) : std::vector<double>();
+  if (given.size() != 3 ||
+      !std::ranges::all_of(given, [](double count) { return as_whole(count) >= 1U && count < 0x1p32; }))
+    table.refuse(key, "must be how many there are along x, y and z, such as [1, 1, 20]");
+  std::ranges::transform(given, bins.begin(), [](double count) { return static_cast<std::uint32_t>(count); });
 }
 
 void read_wholes(const SceneTable& table, std::string_view key, std::vector<std::array<Id, 2>>& pairs) {

@@ -11,51 +11,12 @@
 
 #include "carom/error.hpp"
 #include "geometry/limits.hpp"
-#include "io/stream/input_file.hpp"
+#include "io/scene/toml_document.hpp"
 #include "io/stream/numbers.hpp"
 #include "io/stream/text.hpp"
 
 namespace carom::io {
 namespace {
-
-constexpr std::size_t kMostSceneMebibytes = 16;
-
-/// toml++ calls itself for each part of a dotted key, and has no limit for them. This counts the dots that
-/// another part follows, which a number's never is.
-void check_key_depth(std::string_view text, const InputFile& file) {
-  constexpr int kMostParts = 32;
-  constexpr std::string_view kBareLetters =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = take_line(text);
-    int parts = 2;
-    for (std::size_t dot = line.find('.'); dot != std::string_view::npos; dot = line.find('.', dot + 1)) {
-      const std::size_t first = std::min(line.find_first_not_of(" \t", dot + 1), line.size());
-      const std::size_t last = std::min(line.find_first_not_of(kBareLetters, first), line.size());
-      const std::size_t next = std::min(line.find_first_not_of(" \t", last), line.size());
-      const bool goes_on =
-          next < line.size() && (last > first ? line[next] == '.' : line[next] == '"' || line[next] == '\'');
-      if (goes_on && ++parts > kMostParts)
-        file.fail_at(number, fmt::format("a key has more dotted parts than the limit of {}", kMostParts));
-    }
-  }
-}
-
-/// For the slips that TOML's own words do not explain.
-std::string_view advice_on(std::string_view text, std::size_t number) {
-  std::string_view line;
-  while (number-- > 0) line = take_line(text);
-  if (line.find('\\') != std::string_view::npos)
-    return "; a backslash begins an escape, so set folders apart with /";
-  const auto is_digit = [&](std::size_t at) {
-    return at < line.size() && line[at] >= '0' && line[at] <= '9';
-  };
-  for (std::size_t dot = line.find('.'); dot != std::string_view::npos; dot = line.find('.', dot + 1)) {
-    if (is_digit(dot - 1) != is_digit(dot + 1))
-      return "; a decimal point needs a digit on both sides, as in 0.5 or 2.0";
-  }
-  return "";
-}
 
 std::optional<double> to_number(const toml::node& value) {
   const auto number = value.is_number() ? value.value<double>() : std::nullopt;
@@ -118,27 +79,23 @@ struct SceneTable::Node {
         std::make_shared<Node>(Node{file, directory, document, inner, fmt::format("{}{}.", prefix, key)}));
   }
 
+  /// The file and line, or the override.
+  std::string origin_of(const toml::node* place) const {
+    if (place == nullptr) return file.string();
+    return is_override(*place) ? *place->source().path
+                               : fmt::format("{}:{}", file.string(), place->source().begin.line);
+  }
+
   [[noreturn]] void fail(const toml::node* place, std::string_view problem) const {
-    const std::string line = place != nullptr ? fmt::format(":{}", place->source().begin.line) : "";
-    throw Error(fmt::format("{}{}: {}", file.string(), line, problem));
+    throw Error(fmt::format("{}: {}", origin_of(place), problem));
   }
 };
 
-SceneTable SceneTable::open(const std::filesystem::path& path, const KeyDirectory& directory) {
-  InputFile file(path);
-  const std::string stored = file.take_rest(kMostSceneMebibytes);
-  check_key_depth(stored, file);
-  // TOML knows no old Macintosh line ends.
-  std::string text;
-  for (std::string_view rest = stored; !rest.empty();) text.append(take_line(rest)).append("\n");
-  try {
-    const auto document = std::make_shared<const toml::table>(toml::parse(text));
-    return SceneTable(std::make_shared<Node>(Node{path, directory, document, document.get(), ""}));
-  } catch (const toml::parse_error& error) {
-    const toml::source_position place = error.source().begin;
-    file.fail_at(place.line, fmt::format("this is not a TOML scene: {}{}", error.description(),
-                                         advice_on(text, place.line)));
-  }
+SceneTable SceneTable::open(const std::filesystem::path& path, const std::vector<std::string>& overrides,
+                            const KeyDirectory& directory) {
+  const auto document = std::make_shared<toml::table>(read_toml(path));
+  for (const std::string& setting : overrides) apply_override(setting, *document);
+  return SceneTable(std::make_shared<Node>(Node{path, directory, document, document.get(), ""}));
 }
 
 void SceneTable::allow_only(const Names& keys) const {
@@ -153,6 +110,8 @@ void SceneTable::allow_only(const Names& keys) const {
 bool SceneTable::has(std::string_view key) const { return node_->find(key) != nullptr; }
 
 bool SceneTable::has_text(std::string_view key) const { return has(key) && node_->at(key).is_string(); }
+
+bool SceneTable::has_list(std::string_view key) const { return has(key) && node_->at(key).is_array(); }
 
 bool SceneTable::has_table(std::string_view key) const { return has(key) && node_->at(key).is_table(); }
 
@@ -188,8 +147,7 @@ bool SceneTable::flag(std::string_view key) const {
 }
 
 std::string SceneTable::name_of(std::string_view key) const {
-  return fmt::format("{}:{}: {}{}", node_->file.string(), node_->at(key).source().begin.line, node_->prefix,
-                     key);
+  return fmt::format("{}: {}{}", node_->origin_of(&node_->at(key)), node_->prefix, key);
 }
 
 SceneTable SceneTable::table(std::string_view key) const {
@@ -249,11 +207,23 @@ std::filesystem::path SceneTable::path(std::string_view key) const {
   if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; }))
     refuse(key,
            fmt::format("is {}; a backslash begins an escape, so set folders apart with /", excerpt(name)));
-  return node_->file.parent_path() / name;
+  return is_override(node_->at(key)) ? std::filesystem::path(name) : node_->file.parent_path() / name;
 }
 
 std::size_t SceneTable::choice(std::string_view key, const Names& names) const {
-  const std::string typed = text(key);
+  return place_among(key, text(key), names);
+}
+
+std::vector<std::size_t> SceneTable::choices(std::string_view key, const Names& names) const {
+  if (!has_list(key)) return {choice(key, names)};
+  std::vector<std::size_t> places;
+  for (const std::string& typed : texts(key)) places.push_back(place_among(key, typed, names));
+  if (places.empty()) refuse(key, "is empty");
+  return places;
+}
+
+std::size_t SceneTable::place_among(std::string_view key, const std::string& typed,
+                                    const Names& names) const {
   const auto found = std::ranges::find(names, lowered(typed));
   if (found == names.end())
     refuse(key, fmt::format("cannot be {}; {}", excerpt(typed), hint_for(typed, names)));
@@ -267,7 +237,7 @@ void SceneTable::refuse(std::string_view key, std::string_view problem) const {
 void SceneTable::refuse_kind(std::string_view key, std::string_view kind) const {
   const toml::node& value = node_->at(key);
   const bool has_quotes =
-      value.is_string() ||
+      (value.is_string() && !is_override(value)) ||
       (value.is_array() && std::ranges::any_of(*value.as_array(), &toml::node::is_string));
   refuse(key,
          fmt::format("must be {}{}", kind, has_quotes ? "; leave out the quotes, which make it text" : ""));

@@ -14,17 +14,19 @@
 
 namespace carom::io {
 
-/// One table of a scene file, and the only code that knows TOML. Each getter throws Error, naming the file,
+/// One table of a scene file. Each getter throws Error, naming the file,
 /// line and key, if the key is missing or its value is of another kind.
 class SceneTable {
  public:
   /// The top level of a file. `directory` must outlive all its tables.
-  static SceneTable open(const std::filesystem::path& path, const KeyDirectory& directory);
+  static SceneTable open(const std::filesystem::path& path, const std::vector<std::string>& overrides,
+                         const KeyDirectory& directory);
 
   /// Throws Error for any other key. Call it first, so that a misspelled key is not reported as missing.
   void allow_only(const Names& keys) const;
   bool has(std::string_view key) const;
   bool has_text(std::string_view key) const;
+  bool has_list(std::string_view key) const;
   bool has_table(std::string_view key) const;
   /// The only one of `keys` that the table has.
   std::string_view one_of(const Names& keys) const;
@@ -46,10 +48,12 @@ class SceneTable {
   std::vector<std::array<std::uint64_t, 2>> pairs(std::string_view key) const;
   std::string text(std::string_view key) const;
   std::vector<std::string> texts(std::string_view key) const;
-  /// A string that names a file, relative to the scene file.
+  /// A string that names a file, relative to the scene file, or in an override to the present folder.
   std::filesystem::path path(std::string_view key) const;
   /// A string that is one of `names` in any letter case, as its place among them.
   std::size_t choice(std::string_view key, const Names& names) const;
+  /// One of those, or a list.
+  std::vector<std::size_t> choices(std::string_view key, const Names& names) const;
 
   /// "<file>:<line>: <table>.<key>", for the engine's own checks to begin their messages with.
   std::string name_of(std::string_view key) const;
@@ -62,6 +66,7 @@ class SceneTable {
 
   explicit SceneTable(std::shared_ptr<const Node> node) : node_(std::move(node)) {}
 
+  std::size_t place_among(std::string_view key, const std::string& typed, const Names& names) const;
   /// Also says so if the value is only in quotes.
   [[noreturn]] void refuse_kind(std::string_view key, std::string_view kind) const;
 

@@ -20,9 +20,9 @@
 
 namespace carom::io {
 
-Scene WorldMaker::read_scene(const std::filesystem::path& path) {
+Scene WorldMaker::read_scene(const std::filesystem::path& path, const Overrides& overrides) {
   const parallel::StandardFloatMode float_mode;
-  StatedScene scene = read_stated_scene(path, share());
+  StatedScene scene = read_stated_scene(path, overrides, share());
   naming_file(path.string(), [&] {
     if (!scene.has_ball_file && all_fills(scene).empty() &&
         dynamics::last_options(scene.options).pours.empty())
@@ -84,7 +84,9 @@ std::uint64_t stated_digest(const Balls& balls) {
   return total;
 }
 
-Scene read_scene(const std::filesystem::path& path) { return WorldMaker().read_scene(path); }
+Scene read_scene(const std::filesystem::path& path, const Overrides& overrides) {
+  return WorldMaker().read_scene(path, overrides);
+}
 
 World make_world(const Scene& scene) { return WorldMaker().make_world(scene); }
 

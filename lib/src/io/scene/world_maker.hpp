@@ -20,7 +20,7 @@ class WorldMaker {
   virtual World empty_world(const WorldOptions& options) { return World(options); }
 
   /// As io::read_scene(), with this process's share of the balls.
-  Scene read_scene(const std::filesystem::path& path);
+  Scene read_scene(const std::filesystem::path& path, const Overrides& overrides);
   /// As io::make_world().
   World make_world(const Scene& scene);
 

@@ -1,0 +1,148 @@
+#include "dynamics/probing/field_sample.hpp"
+
+#include <vector>
+
+#include "dynamics/observe/observation.hpp"
+#include "dynamics/state/type_filter.hpp"
+#include "dynamics/step/clumps/clump_loads.hpp"
+#include "dynamics/step/contact_forces.hpp"
+#include "numeric/binned_sum.hpp"
+#include "parallel/per_worker.hpp"
+
+namespace carom::dynamics {
+namespace {
+
+struct BinSample {
+  std::size_t bin;
+  std::array<BinnedSum, BinLayout::kSize> sums;
+};
+
+/// The bins that something has reached.
+class ReachedBins {
+ public:
+  BinSample& at(std::size_t bin, const FieldGrid& grid) {
+    if (places_.empty()) places_.resize(grid.size());
+    if (places_[bin] == 0) {
+      samples_.push_back({bin, {}});
+      places_[bin] = static_cast<std::uint32_t>(samples_.size());
+    }
+    return samples_[places_[bin] - 1];
+  }
+
+  void add(std::span<const BinSample> others, const FieldGrid& grid) {
+    for (const auto& [bin, sums] : others) {
+      BinSample& own = at(bin, grid);
+      for (std::size_t k = 0; k < sums.size(); ++k) own.sums[k].add(sums[k]);
+    }
+  }
+
+  std::vector<BinSample> take() {
+    places_.clear();
+    return std::exchange(samples_, {});
+  }
+
+ private:
+  /// One more than the place in `samples_`, or 0.
+  std::vector<std::uint32_t> places_;
+  std::vector<BinSample> samples_;
+};
+
+class PatchSampler {
+ public:
+  PatchSampler(const Field& field, const FieldGrid& grid, const Setup& setup, const ContactSet& contacts,
+               ReachedBins& bins)
+      : field_(field), grid_(grid), setup_(setup), contacts_(contacts), balls_(contacts.balls), bins_(bins) {}
+
+  void add(const Patch& patch) {
+    for (Slot lead = patch.begin; lead < patch.end; ++lead) {
+      if (!balls_.is_vacant(lead) && balls_.lead_of(lead) == lead) add_grain(lead);
+    }
+    for_each_inner_lever(patch, setup_, balls_,
+                         [&](Slot slot, Vec3 lever, Vec3 force) { add_line(slot, lever, lever, force); });
+    const std::vector<ContactPlace> owned = owned_contacts(patch);
+    const std::vector<ContactForces> forces = forces_of(owned, setup_, balls_);
+    for (std::size_t k = 0; k < owned.size(); ++k) {
+      const auto [normal, depth] = contacts_.overlap_of(patch, owned[k].contact);
+      const auto [a, b] = patch.slots(owned[k].contact);
+      const auto lever_of = [&, each = a == b ? depth : 0.5 * depth, along = normal](Slot slot) {
+        return (each - balls_.sphere[slot].radius) * along;
+      };
+      add_line(a, -lever_of(a), lever_of(a), forces[k].force);
+      if (a != b) add_line(b, lever_of(b), lever_of(b), forces[k].force);
+    }
+  }
+
+ private:
+  /// The balls of a clump share its mass as they do its volume, and have the velocity of its center.
+  void add_grain(Slot lead) {
+    const bool is_clump = balls_.is_lead(lead);
+    const double net_share = is_clump ? net_share_of_room(lead, balls_, setup_.flatness) : 1;
+    const auto room_of = [&](Slot slot) { return setup_.flatness.room_of(balls_.sphere[slot].radius); };
+    double room = 0;
+    for (const Slot slot : balls_.slots_with(lead)) room += room_of(slot);
+    const double mass = balls_.motion[lead].frozen != 0 ? 0 : balls_.motion[lead].mass;
+    for (const Slot slot : balls_.slots_with(lead))
+      add_ball(slot, is_clump ? mass * (room_of(slot) / room) : mass, net_share * room_of(slot));
+  }
+
+  void add_ball(Slot slot, double mass, double room) {
+    if (!admits(field_.types, balls_.type[slot])) return;
+    const Vec3 center = balls_.sphere[slot].center;
+    const double reach = field_.smoothing.value_or(balls_.sphere[slot].radius);
+    grid_.extent().for_each_image({center, reach}, [&](Vec3 image) {
+      const Vec3 velocity = balls_.grain_velocity(slot) + setup_.cell.gradient()(image - center);
+      const Vec3 place = image + (balls_.grain_center(slot) - center);
+      grid_.spread_point(image, reach, [&](std::size_t bin, double share, Vec3 middle) {
+        const Vec3 offset = place - middle;
+        const std::array<double, BinLayout::kVariables> variables{1,          offset.x,   offset.y,  offset.z,
+                                                                  velocity.x, velocity.y, velocity.z};
+        BinnedSum* next = bins_.at(bin, grid_).sums.data();
+        for (std::size_t i = 0; i < variables.size(); ++i) {
+          for (std::size_t j = i; j < variables.size(); ++j)
+            next++->add((share * mass * variables[i]) * variables[j]);
+        }
+        next->add(share * room);
+      });
+    });
+  }
+
+  /// A force passes along `way` from the center of a ball.
+  void add_line(Slot slot, Vec3 way, Vec3 lever, Vec3 force) {
+    if (force == Vec3{} || !admits(field_.types, balls_.type[slot])) return;
+    const double reach = field_.smoothing.value_or(0);
+    grid_.extent().for_each_image({balls_.sphere[slot].center, length(way) + reach}, [&](Vec3 image) {
+      grid_.spread_line(image, way, reach, [&](std::size_t bin, double share, Vec3) {
+        BinnedSum* const sums = &bins_.at(bin, grid_).sums[BinLayout::kContacts];
+        for (std::size_t k = 0; k < 9; ++k) sums[k].add((share * lever[k / 3]) * force[k % 3]);
+      });
+    });
+  }
+
+  const Field& field_;
+  const FieldGrid& grid_;
+  const Setup& setup_;
+  const ContactSet& contacts_;
+  const BallStore& balls_;
+  ReachedBins& bins_;
+};
+
+}  // namespace
+
+void add_sample(const Field& field, const FieldGrid& grid, const Setup& setup, const ContactSet& contacts,
+                std::span<double> sums) {
+  parallel::PerWorker<ReachedBins> of_workers(setup.team);
+  setup.team.for_each_block(
+      contacts.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t worker) {
+        PatchSampler(field, grid, setup, contacts, of_workers[worker]).add(contacts.patches[index]);
+      });
+  ReachedBins all = std::move(of_workers[0]);
+  for (ReachedBins& other : of_workers.all() | std::views::drop(1)) all.add(other.take(), grid);
+  if (!setup.ranks->is_alone()) all.add(setup.ranks->gathered(all.take()), grid);
+  const double volume = grid.bin_volume();
+  for (const auto& [bin, sample] : all.take()) {
+    for (std::size_t k = 0; k < sample.size(); ++k)
+      sums[bin * sample.size() + k] += sample[k].value() / volume;
+  }
+}
+
+}  // namespace carom::dynamics
