@@ -17,7 +17,7 @@ BUILD = ROOT / "build" / "lint"
 FLAKE8 = [sys.executable, "-m", "flake8", "--max-line-length=110"]
 MYPY = [sys.executable, "-m", "mypy", "--disallow-untyped-defs", f"--cache-dir={BUILD / 'mypy'}"]
 # A Node.js that is not Debian's own does not look there.
-ESLINT = ["env", "NODE_PATH=/usr/share/nodejs", "eslint", "--max-warnings=0"]
+ESLINT = ["env", "NODE_PATH=/usr/share/nodejs", "eslint", "--format=unix", "--max-warnings=0"]
 CLANG_FORMAT = "clang-format-19"
 # A kernel's source is the same for every instruction set, so reading it for the scalar one is enough.
 SCALAR_ONLY = "-DHWY_BROKEN_TARGETS=(HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_SSE4)"

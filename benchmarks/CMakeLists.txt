@@ -1,8 +1,8 @@
 find_package(benchmark REQUIRED)
 find_package(nanoflann QUIET)
 
-add_executable(carom_benchmarks main.cpp boxes.cpp costs.cpp detection.cpp equipment.cpp octree.cpp queries.cpp
-                                wall_costs.cpp)
+add_executable(carom_benchmarks main.cpp boxes.cpp costs.cpp detection.cpp equipment.cpp measurements.cpp octree.cpp
+                                queries.cpp wall_costs.cpp)
 carom_compile_options(carom_benchmarks)
 target_link_libraries(carom_benchmarks PRIVATE carom_internal benchmark::benchmark)
 

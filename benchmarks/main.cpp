@@ -46,6 +46,7 @@ int main(int argc, char** argv) try {
   carom::benchmarks::register_threads();
   carom::benchmarks::register_projections();
   carom::benchmarks::register_hosts();
+  carom::benchmarks::register_measurements();
   carom::benchmarks::register_swept();
   carom::benchmarks::register_versus_lammps();
 #ifdef CAROM_HAS_IO

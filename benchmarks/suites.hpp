@@ -32,6 +32,9 @@ void register_steps();
 /// hosts/REGIME/HOST: single steps with a host's work between them, in turns with many steps in one call.
 void register_hosts();
 
+/// measurements/KIND: steps with a probe or a field, in turns with the same steps without.
+void register_measurements();
+
 /// The search of moving balls beside one at rest, and hard balls beside soft ones.
 void register_swept();
 

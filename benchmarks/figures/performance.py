@@ -128,6 +128,12 @@ def shear(suite: Suite) -> str:
         for run in suite.runs("shear", "^shear", "avx2")))
 
 
+def measurements(suite: Suite) -> str:
+    return table(["100 steps", "measured ms", "plain ms", "times as long"], (
+        [scene_of(run), ms(run["carom_ms"]), ms(run["baseline_ms"]), f"{1 / run['ratio']:.2f}"]
+        for run in suite.runs("measurements", "^measurements")))
+
+
 def hosts(suite: Suite) -> str:
     return table(["regime", "the host", "plain step ms", "hosted step ms", "times as long"], (
         [*run["name"].split("/")[1:3], ms(run["plain_ms"]), ms(run["hosted_ms"]), f"{run['ratio']:.2f}"]
@@ -230,8 +236,8 @@ def python(suite: Suite) -> str:
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
     for function in [nanoflann, lists, lammps, awkward, costs, memory, threads, projection, boxes, steps,
-                     shear, custom_law, hosts, hard_bed, swept, equipment, walls, reading, octree, queries,
-                     bvh, bvh_mesh, bvh_threads, bvh_scenes, python]
+                     shear, measurements, custom_law, hosts, hard_bed, swept, equipment, walls, reading,
+                     octree, queries, bvh, bvh_mesh, bvh_threads, bvh_scenes, python]
 }
 
 

@@ -11,7 +11,7 @@ function(carom_add_user_program name library)
 endfunction()
 
 carom_add_user_program(user_cpp carom::io programs/files.cpp programs/main.cpp programs/searches.cpp programs/shapes.cpp
-                       programs/experiments.cpp programs/laws.cpp programs/worlds.cpp)
+                       programs/experiments.cpp programs/laws.cpp programs/measurements.cpp programs/worlds.cpp)
 add_test(NAME compatibility.cpp COMMAND user_cpp ${programs}/files ${CMAKE_CURRENT_BINARY_DIR})
 
 carom_add_user_program(user_c carom::carom programs/program.c)

@@ -59,7 +59,7 @@ class Coverage(unittest.TestCase):
                       "[[wall]]\n[wall.cone]",
                       *(f"[[wall]]\npoint = [0, 0, 0]\nnormal = [0, 0, 1]\n{part}"
                         for part in ["[wall.servo]", "[wall.oscillation]", "[[wall.poses]]"]),
-                      "[cell]", "[cell.shear_rate]", "[[stage]]",
+                      "[cell]", "[cell.shear_rate]", "[[stage]]", "[[probe]]", "[[field]]",
                       "[[stage]]\n[stage.until]",
                       *(f"[contact]\nlaw = '{law}'" for law in ["impulse", "hooke"])]:
             errors = subprocess.run([os.environ["CAROM"], "run", "/dev/stdin"],

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/world_options.hpp"
+#include "probing/every_measurement.hpp"
 
 namespace carom::test {
 
@@ -62,6 +62,7 @@ inline std::vector<WorldOptions> every_experiment() {
             .cell = {{0, 0, -0.1}, {1.5}},
             .threads = 1};
   all[3].stages = {{.steps = 200, .fills = {{room, balls, 300}}}, {.steps = 40, .law = Hooke{.kn = 300}}};
+  for (WorldOptions& options : all) add_every_measurement(options);
   return all;
 }
 

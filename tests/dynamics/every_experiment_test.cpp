@@ -25,7 +25,8 @@ TEST(EveryExperiment, HasTheSameBitsOverThreadsSkinsLooksAndRestores) {
         world = std::move(other);
       }
       EXPECT_EQ(world.steps(), 240U);
-      return std::tuple(world.digest(), world.measure().stress, world.wall_poses(), world.options().domain);
+      return std::tuple(world.digest(), world.measure().stress, world.wall_poses(), world.options().domain,
+                        measurements_of(world));
     };
     const auto expected = end_of(0, 1, 1000);
     EXPECT_EQ(std::get<0>(expected), kGolden[k]);

@@ -27,6 +27,22 @@ TEST(Stages, ChangeGravityAndTheStepAtTheirTimes) {
   EXPECT_EQ(by_frames.digest(), world.digest());
 }
 
+TEST(Stages, TakeNoStepUntilAFillThatHadNoRoomIsMade) {
+  const Fill small{Box{{9, 0, 0}, {10, 1, 1}}, {.sizes = 0.4}, 1};
+  const Fill blocked{Box{{0, 0, 0}, {1, 1, 1}}, {.sizes = 0.4}, 1};
+  const WorldOptions options{.stages = {{.steps = 5, .fills = {small, blocked}}}};
+  World world(options);
+  const Id obstacle = world.add({.center = {0.5, 0.5, 0.5}, .radius = 1});
+  expect_refusal("stage 0: fill 1: only 0 of 1", [&] { world.run(); });
+  World restored(options);
+  restored.restore(world.state());
+  expect_refusal("stage 0: fill 1: only 0 of 1", [&] { restored.step(); });
+  EXPECT_EQ(restored.steps(), 0U);
+  restored.remove(obstacle);
+  restored.run();
+  EXPECT_EQ(restored.size(), 2U);
+}
+
 TEST(Stages, EndOnEachCondition) {
   const auto reading = [](const World& world, Gauge gauge) -> double {
     const Measures sums = world.measure();

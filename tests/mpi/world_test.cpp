@@ -19,6 +19,7 @@ void expect_the_same(const mpi::World& shared, const World& alone) {
   EXPECT_EQ(shared.contact_count(), alone.contact_count());
   EXPECT_EQ(shared.measure().stress, alone.measure().stress);
   EXPECT_EQ(shared.outlet_tallies(), alone.outlet_tallies());
+  EXPECT_EQ(measurements_of(shared), measurements_of(alone));
   EXPECT_EQ(shared.warnings(), alone.warnings());
   const std::vector<WallLoad> loads = shared.wall_loads();
   const std::vector<WallLoad> means = shared.mean_wall_loads();
@@ -53,13 +54,16 @@ TEST(MpiWorld, HasTheBitsOfOneProcessWithWallsPoursAndOutlets) {
 
 TEST(MpiWorld, HasTheBitsOfOneProcessInAPeriodicCrowdWithGiants) {
   for (const Law& law : {Law(Reflect{}), Law(Hooke{.kn = 20, .kt = 6, .gamma_n = 1, .friction = 0.5})}) {
-    const WorldOptions options{.dt = 0.01,
-                               .gravity = {3, 0, -1},
-                               .law = law,
-                               .walls = {{Plane{{}, {0, 0, 1}}}},
-                               .domain = {.period = {16, 16, 0}, .xy = 3},
-                               .threads = 1};
-    const Balls all = gas(2500, 16);
+    WorldOptions options{.dt = 0.01,
+                         .gravity = {3, 0, -1},
+                         .law = law,
+                         .walls = {{Plane{{}, {0, 0, 1}}}},
+                         .domain = {.period = {16, 16, 0}, .xy = 3},
+                         .threads = 1};
+    add_every_measurement(options);
+    Balls all = gas(2500, 16);
+    all.type.resize(all.size());
+    for (std::size_t row = 0; row < all.size(); ++row) all.type[row] = 1 + row % 2;
     World alone = world_of(all, options);
     mpi::World shared(MPI_COMM_WORLD, options);
     shared.add(those_here(all));

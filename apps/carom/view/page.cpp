@@ -133,6 +133,8 @@ nlohmann::json describe(const Backdrop& backdrop, const Reel& reel, Blobs& blobs
           {"swatches", as_arrays(kSwatches)},
           {"noClumpColor", as_array(kNoClumpColor)},
           {"networkColors", as_arrays(kNetworkColors)},
+          {"weakChainColor", as_array(kWeakChainColor)},
+          {"strongChain", kStrongChain},
           {"shrunkShare", kShrunkShare},
           {"bondRadius", io::kBondRadius},
           {"coloring",

@@ -173,7 +173,9 @@ class Painter {
     constexpr float kContactRadius = 0.08F;
     const Vec3 color = kNetworkColors[static_cast<std::size_t>(network)];
     if (network == Network::forces) {
-      for (const Stick& stick : shot_.chains) paint_stick(stick, color);
+      for (const Stick& stick : shot_.chains)
+        paint_stick(stick,
+                    kWeakChainColor + std::min(stick.radius / kStrongChain, 1.0) * (color - kWeakChainColor));
     } else {
       const bool are_bonds = network == Network::bonds;
       for (const Pair pair : are_bonds ? shot_.bonds : shot_.pairs)

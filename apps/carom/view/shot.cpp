@@ -129,7 +129,7 @@ Coloring Shot::best_coloring() const {
 std::vector<walls::PlacedWall> placed_walls(std::span<const walls::MovingWall> walls) {
   std::vector<walls::PlacedWall> placed;
   for (const walls::MovingWall& wall : walls) {
-    if (wall.is_present()) placed.push_back(wall.placed());
+    if (wall.is_present()) placed.push_back(wall.placed_as_surface());
   }
   return placed;
 }

@@ -21,8 +21,11 @@ inline constexpr std::array<const char*, 5> kColoringNames{"type", "clump", "spe
 enum class Network : unsigned char { forces, bonds, contacts };
 inline constexpr std::array<const char*, 3> kNetworkNames{"forces", "bonds", "contacts"};
 inline constexpr std::array<Vec3, 3> kNetworkColors{
-    {{0.72, 0.10, 0.10}, {0.20, 0.25, 0.35}, {0.80, 0.35, 0.10}}};
-/// Of their radii, while it is.
+    {{0.55, 0.02, 0.10}, {0.20, 0.25, 0.35}, {0.80, 0.35, 0.10}}};
+/// Force chains go from this to their own color, as they thicken to kStrongChain.
+inline constexpr Vec3 kWeakChainColor{0.98, 0.75, 0.45};
+inline constexpr double kStrongChain = 0.45;
+/// Of their radii, while a network is drawn.
 inline constexpr double kShrunkShare = 0.3;
 
 /// For types and clumps. A ball that is in no clump gets kNoClumpColor.

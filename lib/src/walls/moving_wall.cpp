@@ -164,6 +164,13 @@ void MovingWall::set_time(double time) {
   cell_shift_ = cell_.shift_toward(corners);
 }
 
+PlacedWall MovingWall::placed_as_surface() const {
+  if (spin_ == shape_motion_.spin) return placed();
+  const Frame turn =
+      Frame::unchecked({pivot(), rotation_about(spin_, length(spin_) * moved_by(time_) / kRadiansPerTurn)});
+  return {parts_, turn.frame_out({point_out({}) - pivot(), frame_.axes})};
+}
+
 Pose MovingWall::pose() const { return {point_out({}), of_unit_length(frame_.rotation())}; }
 
 void MovingWall::move_to(const Pose& pose) {

@@ -35,6 +35,8 @@ class MovingWall {
   Vec3 direction_home(Vec3 direction) const { return is_home_ ? direction : frame_.direction_in(direction); }
   Vec3 direction_out(Vec3 home) const { return is_home_ ? home : frame_.direction_out(home); }
   PlacedWall placed() const { return {parts_, {point_out({}), frame_.axes}}; }
+  /// The same, but also turned by a spin that leaves its shape in place, as a drum's does.
+  PlacedWall placed_as_surface() const;
   /// What takes parts() to where they are.
   Pose pose() const;
   /// Puts them there instead.

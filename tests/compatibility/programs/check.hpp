@@ -17,4 +17,5 @@ void use_shapes();
 void use_worlds();
 void use_laws();
 void use_experiments();
+void use_measurements(const std::string& given, const std::string& scratch);
 void use_files(const std::string& given, const std::string& scratch);

@@ -125,6 +125,18 @@ class Command(unittest.TestCase):
         self.assert_has("a b kind rest_length length fx fy fz mx my mz tensile_stress shear_stress",
                         self.columns("bonds.csv"))
 
+    def test_measurements(self):
+        report = self.carom("run measured.toml --set world.steps=10 --log log.csv --fields row.csv "
+                            "--fields row.vtk --paraview p --ovito o --view run.png --show forces --json")
+        probes = "gate_flow_balls gate_flow_mass probe1_mass probe1_heap_angle"
+        self.assert_has(probes, report)
+        self.assert_has(probes, self.columns("log.csv"))
+        self.assert_has("x y z density packing_fraction vx vy vz granular_temperature stress_xx stress_zy",
+                        self.columns("row.csv"))
+        self.assert_has("balls.vtk.series contacts.vtk.series", os.listdir(self.folder / "p"))
+        self.assert_has("balls.dump contacts.dump", os.listdir(self.folder / "o"))
+        self.assertEqual(report["steps"], 10)
+
     def test_stages(self):
         stages = self.carom("run stages.toml --log log.csv -o end.csv --json")["stages"]
         self.assertEqual([(row["stage"], row["name"], row["steps"]) for row in stages],

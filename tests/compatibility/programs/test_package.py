@@ -292,6 +292,22 @@ class Package(unittest.TestCase):
         self.assertAlmostEqual(world.domain.xy, 4)
         self.same([len(world.clumps()), len(world.state().clump_offsets)], [2, 4])
 
+    def test_measurements(self):
+        gate = carom.Probe(name="gate", measure="flow", plane=carom.Plane(normal=(1, 0, 0)), bin_size=None)
+        row = carom.Field(box=carom.Box((-2, -1, -1), (2, 1, 1)), bins=(2, 1, 1), smoothing=0.1, every=2)
+        world = carom.World(dt=1, probes=[gate], fields=[row])
+        world.add(carom.Balls(centers=[[-1, 0, 0]], radii=0.5, velocities=[[1, 0, 0]], masses=8))
+        world.step(2)
+        world.restore(world.state())
+        self.assertEqual(world.probes(), {"gate_flow_balls": 1, "gate_flow_mass": 8})
+        self.assertEqual(world.probe(carom.Probe(measure=["mass"])), {"mass": 8})
+        self.same([world.log_row()["gate_flow_mass"], world.state().flows[0][0]], [8, 1])
+        means: carom.FieldValues = world.fields()[0]
+        self.same([means.samples, *means.values["density"][:, 0, 0]], [1, 0, 1])
+        carom.write_field(Path(self.enterContext(tempfile.TemporaryDirectory())) / "row.csv", field=means)
+        run: carom.Run = carom.run_scene(FILES / "measured.toml", overrides={"world.steps": 10}, every=5)
+        self.same([run.world.steps, *run.log["step"]], [10, 0, 5, 10])
+
     def test_files(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         world = carom.World.from_scene(path=FILES / "plant.toml", threads=1)

@@ -39,22 +39,25 @@ const BALL_SHADERS = [`
 
 const STICK_SHADERS = [`
   layout(location = 0) in vec4 start;
-  layout(location = 1) in vec3 end;
+  layout(location = 1) in vec4 end;
   uniform float leastRadius;
+  uniform vec3 weakColor, strongColor;
+  flat out vec3 color;
   out float across;
   out vec2 depths;
   void main() {
-    vec3 from = seen(start.xyz), to = seen(end);
+    vec3 from = seen(start.xyz), to = seen(end.xyz);
+    color = mix(weakColor, strongColor, end.w);
     vec2 side = vec2(from.y - to.y, to.x - from.x);
     float radius = max(start.w, leastRadius);
     across = float(gl_VertexID & 1) * 2.0 - 1.0;
     vec3 place = (gl_VertexID < 2 ? from : to) + vec3(across * radius * side / max(length(side), 1e-30), 0);
     depths = vec2(place.z, radius) * scale.z;
-    gl_Position = isCut(start.xyz) || isCut(end) ? vec4(2, 2, 2, 1) : vec4(place * scale, 1);
+    gl_Position = isCut(start.xyz) || isCut(end.xyz) ? vec4(2, 2, 2, 1) : vec4(place * scale, 1);
   }`, `
   in float across;
   in vec2 depths;
-  uniform vec3 color;
+  flat in vec3 color;
   out vec4 paint;
   void main() {
     float facing = sqrt(max(1.0 - across * across, 0.0));
@@ -85,7 +88,7 @@ const FLAT_SHADERS = [`
     if (mod(dot(floor(checksPerLength * home + 0.3183), vec3(1)), 2.0) > 0.5) paint.a += 0.12;
   }`];
 
-const STICK_FLOATS = 7;  // Its start, its radius and its end.
+const STICK_FLOATS = 8;  // Its start, its radius, its end and the strength of its color.
 
 /** `rows` has `width` numbers for each: two balls, and then its radius over theirs, unless that is `radius`. */
 function sticksOf({balls}, rows, width, radius) {
@@ -100,6 +103,7 @@ function sticksOf({balls}, rows, width, radius) {
       sticks[next + 4 + axis] = balls[b + axis];
     }
     sticks[next + 3] = Math.min(balls[a + RADIUS], balls[b + RADIUS]) * (width > 2 ? rows[k + 2] : radius);
+    sticks[next + 7] = width > 2 ? Math.min(rows[k + 2] / scene.strongChain, 1) : 1;
     next += STICK_FLOATS;
   }
   return sticks.subarray(0, next);
@@ -206,12 +210,13 @@ class Drawing {
   drawSticks(length, uniforms) {
     this.use(this.stickProgram, uniforms);
     this.point(0, 4, STICK_FLOATS, 0, true);
-    this.point(1, 3, STICK_FLOATS, 4, true);
+    this.point(1, 4, STICK_FLOATS, 4, true);
     this.gl.drawArraysInstanced(this.gl.TRIANGLE_STRIP, 0, 4, length / STICK_FLOATS);
   }
 
   drawFlat(mode, length, uniforms) {
-    this.use(this.flatProgram, {turned: [1, 0, 0, 0, 1, 0, 0, 0, 1], shift: [0, 0, 0], checksPerLength: 0, ...uniforms});
+    const atHome = {turned: [1, 0, 0, 0, 1, 0, 0, 0, 1], shift: [0, 0, 0], checksPerLength: 0};
+    this.use(this.flatProgram, {...atHome, ...uniforms});
     this.point(0, 3, 3, 0, false);
     this.gl.drawArrays(mode, 0, length / 3);
   }
@@ -224,7 +229,8 @@ class Drawing {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     this.drawBalls(frame, coloring, view);
     Object.entries(NETWORKS).forEach(([name, sticks], k) => {
-      if (isShown(name)) this.drawSticks(this.bind(name, sticks, frame), {...view, color: scene.networkColors[k]});
+      const colors = {weakColor: scene.weakChainColor, strongColor: scene.networkColors[k]};
+      if (isShown(name)) this.drawSticks(this.bind(name, sticks, frame), {...view, ...colors});
     });
     gl.disableVertexAttribArray(1);
 

@@ -12,7 +12,7 @@ namespace carom::io {
 
 /// How thick these are drawn, as shares of the smaller ball's radius.
 inline constexpr double kBondRadius = 0.2;
-inline double chain_radius(double force_over_mean) { return std::min(0.12 * force_over_mean, 0.8); }
+inline double chain_radius(double force_over_mean) { return std::min(0.1 * force_over_mean, 0.8); }
 
 struct BallLoad {
   /// Of its contacts, over its own volume. Compression is positive.

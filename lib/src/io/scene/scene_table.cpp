@@ -82,6 +82,10 @@ struct SceneTable::Node {
   /// The file and line, or the override.
   std::string origin_of(const toml::node* place) const {
     if (place == nullptr) return file.string();
+    if (const toml::array* list = place->as_array()) {
+      const auto set = std::ranges::find_if(*list, is_override);
+      if (set != list->end()) place = &*set;
+    }
     return is_override(*place) ? *place->source().path
                                : fmt::format("{}:{}", file.string(), place->source().begin.line);
   }
@@ -118,7 +122,11 @@ bool SceneTable::has_table(std::string_view key) const { return has(key) && node
 std::string_view SceneTable::one_of(const Names& keys) const {
   Names given = keys;
   std::erase_if(given, [&](std::string_view key) { return !has(key); });
-  if (given.size() > 1) refuse(given[1], fmt::format("cannot be given beside {}", given[0]));
+  if (given.size() > 1) {
+    if (is_override(node_->at(given[0]))) std::swap(given[0], given[1]);
+    refuse(given[1], fmt::format("cannot be given beside {}{}", given[0],
+                                 is_override(node_->at(given[1])) ? "; give that key the value unset" : ""));
+  }
   if (given.empty()) {
     const std::string_view table = std::string_view(node_->prefix).substr(0, node_->prefix.size() - 1);
     node_->fail(node_->table, fmt::format("{} needs one of: {}", table, fmt::join(keys, ", ")));
@@ -236,9 +244,9 @@ void SceneTable::refuse(std::string_view key, std::string_view problem) const {
 
 void SceneTable::refuse_kind(std::string_view key, std::string_view kind) const {
   const toml::node& value = node_->at(key);
+  const auto is_quoted = [](const toml::node& part) { return part.is_string() && !is_override(part); };
   const bool has_quotes =
-      (value.is_string() && !is_override(value)) ||
-      (value.is_array() && std::ranges::any_of(*value.as_array(), &toml::node::is_string));
+      is_quoted(value) || (value.is_array() && std::ranges::any_of(*value.as_array(), is_quoted));
   refuse(key,
          fmt::format("must be {}{}", kind, has_quotes ? "; leave out the quotes, which make it text" : ""));
 }
