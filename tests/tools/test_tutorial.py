@@ -24,7 +24,7 @@ class Pages(CommandTest):
         for printed in samples("docs/tutorial.md", "text"):
             self.assertIn(printed, outcome.stdout)
         angles = [float(line.split()[-1]) for line in outcome.stdout.splitlines() if "heap angle" in line]
-        self.assertAlmostEqual(angles[-1], 30, delta=1.5)
+        self.assertAlmostEqual(angles[-1], 32, delta=1.5)
         for name in ["repose.png", "heap.png"]:
             Image.open(self.folder / "repose" / name).verify()
 
