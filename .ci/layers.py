@@ -33,6 +33,8 @@ STANDS_ON: dict[str, list[str]] = {
     "dynamics/step/division": ["dynamics/step"],
     "dynamics/step/clumps": ["dynamics/step"],
     "dynamics/step/cell": ["dynamics/step"],
+    "dynamics/step/contacts": ["dynamics/step"],
+    "dynamics/step/flow": ["dynamics/step"],
     "dynamics/step/meters": ["dynamics/step"],
     "dynamics/observe": ["dynamics/step"],
     "dynamics/probing": ["dynamics/observe"],

@@ -4,6 +4,7 @@ find_package(nanoflann QUIET)
 add_executable(carom_benchmarks main.cpp boxes.cpp costs.cpp detection.cpp equipment.cpp measurements.cpp octree.cpp
                                 queries.cpp wall_costs.cpp)
 carom_compile_options(carom_benchmarks)
+target_include_directories(carom_benchmarks PRIVATE .)
 target_link_libraries(carom_benchmarks PRIVATE carom_internal benchmark::benchmark)
 
 if(CAROM_BUILD_IO)
@@ -14,12 +15,12 @@ endif()
 
 if(nanoflann_FOUND)
   find_package(TBB REQUIRED)
-  target_sources(carom_benchmarks PRIVATE lists.cpp nanoflann_pairs.cpp point_sets.cpp versus_nanoflann.cpp)
+  target_sources(carom_benchmarks PRIVATE lists.cpp peers/nanoflann_pairs.cpp point_sets.cpp versus_nanoflann.cpp)
   target_link_libraries(carom_benchmarks PRIVATE nanoflann::nanoflann TBB::tbb)
   target_compile_definitions(carom_benchmarks PRIVATE CAROM_HAS_NANOFLANN)
   find_package(embree 3 QUIET)
   if(embree_FOUND)
-    target_sources(carom_benchmarks PRIVATE embree_scene.cpp versus_query_peers.cpp)
+    target_sources(carom_benchmarks PRIVATE peers/embree_scene.cpp versus_query_peers.cpp)
     target_link_libraries(carom_benchmarks PRIVATE embree)
     target_compile_definitions(carom_benchmarks PRIVATE CAROM_HAS_EMBREE)
   else()
@@ -34,7 +35,7 @@ endif()
 
 # LAMMPS is looked for when the benchmarks start, so that it can be installed without building again.
 find_package(fmt 9 REQUIRED)
-target_sources(carom_benchmarks PRIVATE beds.cpp flow.cpp host_loops.cpp hosts.cpp lammps.cpp projections.cpp swept.cpp
+target_sources(carom_benchmarks PRIVATE beds.cpp flow.cpp host_loops.cpp hosts.cpp peers/lammps.cpp projections.cpp swept.cpp
                                         threads.cpp versus_lammps.cpp)
 target_link_libraries(carom_benchmarks PRIVATE fmt::fmt)
 

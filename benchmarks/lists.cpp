@@ -8,7 +8,7 @@
 
 #include "carom/neighbor_list.hpp"
 #include "geometry/vec3_math.hpp"
-#include "nanoflann_pairs.hpp"
+#include "peers/nanoflann_pairs.hpp"
 #include "resident.hpp"
 #include "suites.hpp"
 #include "turns.hpp"

@@ -12,7 +12,7 @@
 #include "carom/io/checkpoint.hpp"
 #include "carom/io/write.hpp"
 #include "flow.hpp"
-#include "lammps.hpp"
+#include "peers/lammps.hpp"
 #include "scratch.hpp"
 #include "suites.hpp"
 

@@ -10,7 +10,7 @@
 #include "../apps/examples/elastic_plastic.hpp"
 #include "beds.hpp"
 #include "carom/io/scene.hpp"
-#include "lammps.hpp"
+#include "peers/lammps.hpp"
 #include "parallel/stopwatch.hpp"
 #include "suites.hpp"
 #include "turns.hpp"

@@ -10,7 +10,7 @@
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
 #include "generate/sets.hpp"
-#include "lammps.hpp"
+#include "peers/lammps.hpp"
 #include "parallel/stopwatch.hpp"
 #include "suites.hpp"
 

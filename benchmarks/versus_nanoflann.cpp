@@ -7,7 +7,7 @@
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
 #include "generate/sets.hpp"
-#include "nanoflann_pairs.hpp"
+#include "peers/nanoflann_pairs.hpp"
 #include "suites.hpp"
 #include "turns.hpp"
 

@@ -6,7 +6,7 @@
 #include "bumpy_torus.hpp"
 #include "carom/bvh.hpp"
 #include "carom/generate.hpp"
-#include "query_peers.hpp"
+#include "peers/query_peers.hpp"
 #include "query_set.hpp"
 #include "suites.hpp"
 #include "turns.hpp"

@@ -19,7 +19,7 @@ function(carom_tune_sanitized_build)
       target_compile_options(${name}_tests PRIVATE -O1 -fno-sanitize=undefined,float-cast-overflow)
     endif()
   endforeach()
-  set_source_files_properties(lib/src/laws/granular.cpp lib/src/dynamics/step/batch_loader.cpp TARGET_DIRECTORY carom_objects
+  set_source_files_properties(lib/src/laws/granular.cpp lib/src/dynamics/step/contacts/batch_loader.cpp TARGET_DIRECTORY carom_objects
                               PROPERTIES COMPILE_OPTIONS -fno-sanitize=alignment,pointer-overflow)
 endfunction()
 cmake_language(DEFER CALL carom_tune_sanitized_build)

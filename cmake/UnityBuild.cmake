@@ -19,6 +19,8 @@ function(carom_unite_target target)
       cmake_path(GET source PARENT_PATH folder)
       # The rooms of a layer are one unit.
       string(REGEX REPLACE "(/lib/src/[^/]+)/[^/]+$" "\\1" folder ${folder})
+      string(REGEX REPLACE "(/apps/carom|/benchmarks)/[^/]+$" "\\1" folder ${folder})
+      string(REGEX REPLACE "/step/[^/]+$" "/step" folder ${folder})
       cmake_path(GET folder FILENAME group)
       set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
     endif()

@@ -20,20 +20,20 @@ add_library(
   carom_subcommands STATIC
   command_line.cpp
   contacts.cpp
-  cut_rule.cpp
-  demo.cpp
   drawing.cpp
-  field_files.cpp
   file_plan.cpp
   generate.cpp
-  job.cpp
-  load_recorder.cpp
   program.cpp
   progress_bar.cpp
-  recorder.cpp
   report.cpp
-  run.cpp
-  run_log.cpp
+  run/cut_rule.cpp
+  run/demo.cpp
+  run/field_files.cpp
+  run/job.cpp
+  run/load_recorder.cpp
+  run/recorder.cpp
+  run/run.cpp
+  run/run_log.cpp
   stop_request.cpp
   study/axis.cpp
   study/central_part.cpp
@@ -48,7 +48,6 @@ add_library(
   threads.cpp
   timed_search.cpp
   trace_file.cpp
-  view.cpp
   view/ball_colors.cpp
   view/canvas.cpp
   view/page.cpp
@@ -56,6 +55,7 @@ add_library(
   view/picture.cpp
   view/reel.cpp
   view/shot.cpp
+  view/view.cpp
   view/viewer.cpp
   warner.cpp)
 carom_compile_options(carom_subcommands)

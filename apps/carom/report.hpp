@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "carom/thread_stats.hpp"
+#include "carom/results/thread_stats.hpp"
 
 namespace carom::command {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <algorithm>
-#include <carom/custom_law.hpp>
+#include <carom/host/custom_law.hpp>
 
 class ElasticPlastic final : public carom::CustomLaw {
  public:

@@ -46,21 +46,21 @@ def main() -> None:
                 measured = methods.measure(Command(program, Path(scratch)))
             save(methods.draw(measured), arguments.docs / "figures/methods.svg")
             for name, text in methods.tables(measured).items():
-                rewrite(arguments.docs / "methods.md", name, text)
+                rewrite(arguments.docs / "reference/methods.md", name, text)
         elif part == "ranks":
             for name, make_table in ranks.TABLES.items():
-                rewrite(arguments.docs / "mpi.md", name, make_table(suite))
+                rewrite(arguments.docs / "guide/mpi.md", name, make_table(suite))
         elif part == "validation":
             with tempfile.TemporaryDirectory() as scratch:
                 studies = validation.studies(Command(program, Path(scratch)))
                 for name, (tests, suites) in single_contacts.TABLES.items():
                     errors = single_contacts.measure(program.with_name(tests), Path(scratch), suites)
-                    rewrite(arguments.docs / "validation.md", name, errors)
+                    rewrite(arguments.docs / "reference/validation.md", name, errors)
             save(validation.draw(studies), arguments.docs / "figures/validation.svg")
             for name, study in studies.items():
-                rewrite(arguments.docs / "validation.md", name, study.text)
+                rewrite(arguments.docs / "reference/validation.md", name, study.text)
         else:
-            rewrite(arguments.docs / "performance.md", part, performance.TABLES[part](suite))
+            rewrite(arguments.docs / "reference/performance.md", part, performance.TABLES[part](suite))
         if part == "nanoflann":
             save(performance.draw(suite), arguments.docs / "figures/nanoflann.svg")
 

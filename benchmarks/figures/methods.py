@@ -1,4 +1,4 @@
-"""The figure and tables of docs/methods.md: pair tests and time against the number of balls."""
+"""The figure and tables of docs/reference/methods.md: pair tests and time against the number of balls."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,4 +1,4 @@
-"""The tables of docs/performance.md and its figure, from the benchmarks."""
+"""The tables of docs/reference/performance.md and its figure, from the benchmarks."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path

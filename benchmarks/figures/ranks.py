@@ -1,4 +1,4 @@
-"""The tables of docs/mpi.md."""
+"""The tables of docs/guide/mpi.md."""
 
 from statistics import linear_regression
 

@@ -1,4 +1,4 @@
-"""The errors that the tests of single contacts record, for docs/validation.md."""
+"""The errors that the tests of single contacts record, for docs/reference/validation.md."""
 
 import json
 import re

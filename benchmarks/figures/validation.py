@@ -1,4 +1,4 @@
-"""Runs the example scenes against three laws of granular matter, for docs/validation.md."""
+"""Runs the example scenes against three laws of granular matter, for docs/reference/validation.md."""
 
 import csv
 import math

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "carom/answers.hpp"
+#include "carom/results/answers.hpp"
 #include "carom/balls.hpp"
 #include "carom/box_view.hpp"
 #include "geometry/columns.hpp"

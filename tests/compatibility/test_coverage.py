@@ -46,7 +46,8 @@ class Coverage(unittest.TestCase):
         self.assert_all_used(set(re.findall(r"--[a-z-]+", usage)), text_of(".py"))
 
     def test_every_field_of_a_report_is_used(self):
-        source = "".join(path.read_text() for path in (ROOT / "apps").glob("carom*/*.cpp"))
+        source = "".join(path.read_text() for path in (ROOT / "apps").glob("carom*/**/*.cpp")
+                         if path.parent.name != "study")
         fields = re.findall(r'\.add_(?:count|number|measurement|text|flag|rows|sentences)\("(\w+)",', source)
         self.assert_all_used(set(fields), text_of(".py"))
 

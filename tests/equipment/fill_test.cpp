@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "carom/detector.hpp"
-#include "dynamics/step/fill.hpp"
+#include "dynamics/step/flow/fill.hpp"
 #include "equipment/plant.hpp"
 #include "error_message.hpp"
 

@@ -9,7 +9,7 @@
 
 namespace carom::test {
 
-/// Hooke and Hertz as docs/contact-laws.md states them: every ball against every other, one after another.
+/// Hooke and Hertz as docs/reference/contact-laws.md states them: every ball against every other, one after another.
 /// Its walls are planes that slide, and tubes about the z axis that turn and hold the balls inside.
 class PlainGrains {
  public:

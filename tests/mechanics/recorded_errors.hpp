@@ -9,7 +9,7 @@
 
 namespace carom::test {
 
-/// Records the worst error of each quantity, for docs/validation.md.
+/// Records the worst error of each quantity, for docs/reference/validation.md.
 class RecordedErrors : public testing::Test {
  protected:
   /// `error` is relative.

@@ -1,5 +1,5 @@
 // The eight tests of Chung and Ooi, "Benchmark tests for verifying discrete element modelling codes at
-// particle impact level" (2011). Each records its worst error for docs/validation.md.
+// particle impact level" (2011). Each records its worst error for docs/reference/validation.md.
 #include <cmath>
 #include <numbers>
 

@@ -3,7 +3,7 @@
 
 #include "carom/mpi/world.hpp"
 #include "dynamics/gas.hpp"
-#include "dynamics/step/fill.hpp"
+#include "dynamics/step/flow/fill.hpp"
 #include "error_message.hpp"
 #include "failing_allocation.hpp"
 #include "geometry/vec3_math.hpp"

@@ -1,4 +1,4 @@
-# A host project. CAROM_WAY says how it gets carom: with the lines that docs/embedding.md gives.
+# A host project. CAROM_WAY says how it gets carom: with the lines that docs/guide/embedding.md gives.
 cmake_minimum_required(VERSION 3.25)
 project(host CXX)
 

@@ -3,7 +3,7 @@ function(carom_add_tool_test name tests)
   carom_add_python_test(tools.${name} ${tests} ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
-foreach(name changed_scenes layers limits lost_data memory_limit page public_files restarts results)
+foreach(name changed_scenes layers limits links lost_data memory_limit page public_files restarts results)
   carom_add_tool_test(${name} test_${name})
 endforeach()
 carom_add_tool_test(perf test_studies.Perf)
@@ -31,7 +31,7 @@ if(CAROM_BUILD_PYTHON)
 endif()
 
 # These run no code of carom's that the others do not, or cannot share a process with the sanitizers.
-foreach(name layers limits memory_limit page perf from_source ranks measured_ranks installed tutorial)
+foreach(name layers limits links memory_limit page perf from_source ranks measured_ranks installed tutorial)
   if(TEST tools.${name})
     set_tests_properties(tools.${name} PROPERTIES LABELS not_sanitized)
   endif()

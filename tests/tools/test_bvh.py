@@ -8,7 +8,7 @@ import carom
 import numpy as np
 from scipy.spatial import cKDTree
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs/python.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs/guide/python.md"
 
 
 def plain(answer):

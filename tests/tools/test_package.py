@@ -1,4 +1,4 @@
-"""Builds the README's program outside the checkout, in each way that docs/embedding.md gives."""
+"""Builds the README's program outside the checkout, in each way that docs/guide/embedding.md gives."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from samples import ROOT, samples, split_includes
 
 BUILD = Path(os.environ["CAROM"]).parents[1]
 GOLDEN = (ROOT / "tests/package/golden.txt").read_text()
-FIND_PACKAGE, ADD_SUBDIRECTORY, FETCH_CONTENT = samples("docs/embedding.md", "cmake")
+FIND_PACKAGE, ADD_SUBDIRECTORY, FETCH_CONTENT = samples("docs/guide/embedding.md", "cmake")
 CORE_PACKAGE = FIND_PACKAGE.replace(" COMPONENTS io", "").replace(" carom::io", "")
 ONLY_THE_CORE = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ["fmt", "GTest", "ZLIB", "MPI"]]
 # Only the best instruction set is run here, and each other one would be compiled for nothing.
@@ -109,9 +109,9 @@ class Installed(Host):
             "-xc++", *headers)
 
     def test_the_samples_of_the_manual_run(self):
-        pages = sorted(path.relative_to(ROOT) for path in ROOT.glob("docs/*.md") if path.stem != "mpi")
+        pages = sorted(path.relative_to(ROOT) for path in ROOT.glob("docs/**/*.md") if path.stem != "mpi")
         (self.folder / "start.csv").write_text("x,y,z,radius\n0,2,0,0.5\n")
-        (self.folder / "scene.toml").write_text(samples("docs/scenes.md", "toml")[0])
+        (self.folder / "scene.toml").write_text(samples("docs/reference/scenes.md", "toml")[0])
         includes, functions = "", ""
         for page in pages:
             parts = [split_includes(sample) for sample in samples(page, "cpp")]
@@ -125,13 +125,13 @@ class Installed(Host):
             run("/usr/bin/python3", "-c", sample, cwd=self.folder)
 
     def test_the_sample_of_mpi_runs_on_two_ranks(self):
-        includes, body = split_includes(samples("docs/mpi.md", "cpp")[0])
+        includes, body = split_includes(samples("docs/guide/mpi.md", "cpp")[0])
         self.program.write_text(f"{includes}int main() {{\nMPI_Init(0, 0);\n{{{body}}}\nMPI_Finalize();\n"
                                 'puts("0 touches 1");\n}\n')
         lines = FIND_PACKAGE.replace("COMPONENTS io", "COMPONENTS mpi").replace("carom::io", "carom::mpi")
         build = self.check_host("host", lines, f"-DCMAKE_PREFIX_PATH={self.install(BUILD)}")
         run("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", build / "app", cwd=self.folder)
-        run("bash", "-n", input=samples("docs/mpi.md", "sh")[0])
+        run("bash", "-n", input=samples("docs/guide/mpi.md", "sh")[0])
 
 
 class FromSource(Host):

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "carom/thread_stats.hpp"
+#include "carom/results/thread_stats.hpp"
 #include "report.hpp"
 #include "subcommands.hpp"
 

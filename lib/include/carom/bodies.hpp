@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "carom/balls.hpp"
-#include "carom/empty_braces.hpp"
+#include "carom/detail/empty_braces.hpp"
 #include "carom/export.h"
 #include "carom/pose.hpp"
 #include "carom/ray.hpp"

@@ -9,11 +9,11 @@
 #include <span>
 #include <vector>
 
-#include "carom/answers.hpp"
+#include "carom/results/answers.hpp"
 #include "carom/balls.hpp"
 #include "carom/box_view.hpp"
 #include "carom/domain.hpp"
-#include "carom/empty_braces.hpp"
+#include "carom/detail/empty_braces.hpp"
 #include "carom/export.h"
 #include "carom/ray.hpp"
 #include "carom/shapes.hpp"

@@ -6,7 +6,7 @@
 #include "carom/export.h"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"
-#include "carom/vec3_rows.hpp"
+#include "carom/host/vec3_rows.hpp"
 
 namespace carom {
 

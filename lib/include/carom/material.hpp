@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "carom/unstated.hpp"
+#include "carom/options/unstated.hpp"
 
 namespace carom {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "carom/ball_view.hpp"
-#include "carom/empty_braces.hpp"
+#include "carom/detail/empty_braces.hpp"
 #include "carom/export.h"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"

@@ -8,10 +8,10 @@
 #include <span>
 #include <vector>
 
-#include "carom/answers.hpp"
+#include "carom/results/answers.hpp"
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
-#include "carom/empty_braces.hpp"
+#include "carom/detail/empty_braces.hpp"
 #include "carom/export.h"
 #include "carom/pair.hpp"
 #include "carom/ray.hpp"

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "carom/thread_stats.hpp"
+#include "carom/results/thread_stats.hpp"
 
 namespace carom {
 

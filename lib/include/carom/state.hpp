@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "carom/balls.hpp"
-#include "carom/bonds.hpp"
-#include "carom/clump.hpp"
+#include "carom/options/bonds.hpp"
+#include "carom/results/clump.hpp"
 #include "carom/contact_key.hpp"
 #include "carom/domain.hpp"
 #include "carom/flow.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/vec3.hpp"
-#include "carom/world_view.hpp"
+#include "carom/host/world_view.hpp"
 
 namespace carom {
 

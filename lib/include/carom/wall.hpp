@@ -11,7 +11,7 @@
 #include "carom/pose.hpp"
 #include "carom/region.hpp"
 #include "carom/shapes.hpp"
-#include "carom/unstated.hpp"
+#include "carom/options/unstated.hpp"
 #include "carom/vec3.hpp"
 
 namespace carom {

@@ -11,15 +11,15 @@
 
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
-#include "carom/empty_braces.hpp"
+#include "carom/detail/empty_braces.hpp"
 #include "carom/export.h"
 #include "carom/live_contact.hpp"
 #include "carom/measures.hpp"
 #include "carom/state.hpp"
-#include "carom/thread_stats.hpp"
-#include "carom/vec3_rows.hpp"
+#include "carom/results/thread_stats.hpp"
+#include "carom/host/vec3_rows.hpp"
 #include "carom/world_options.hpp"
-#include "carom/world_view.hpp"
+#include "carom/host/world_view.hpp"
 
 namespace carom {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <numeric>
 
-#include "carom/answers.hpp"
+#include "carom/results/answers.hpp"
 #include "parallel/arrays.hpp"
 #include "parallel/per_worker.hpp"
 #include "query/batch.hpp"

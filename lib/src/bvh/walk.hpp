@@ -3,7 +3,7 @@
 #include <span>
 
 #include "bvh/hierarchy.hpp"
-#include "carom/answers.hpp"
+#include "carom/results/answers.hpp"
 #include "carom/pair.hpp"
 #include "parallel/function_ref.hpp"
 #include "query/flight.hpp"

@@ -45,8 +45,6 @@ target_sources(
           state/slot_index.cpp
           step/admission.cpp
           step/backstop.cpp
-          step/batch_loader.cpp
-          step/batch_runner.cpp
           step/bonding.cpp
           step/cell/barostat.cpp
           step/cell/deformation.cpp
@@ -54,30 +52,32 @@ target_sources(
           step/clumps/clump_loads.cpp
           step/clumps/clump_motion.cpp
           step/clumps/forming.cpp
-          step/contact_forces.cpp
-          step/contact_pass.cpp
+          step/contacts/batch_loader.cpp
+          step/contacts/batch_runner.cpp
+          step/contacts/contact_forces.cpp
+          step/contacts/contact_pass.cpp
+          step/contacts/patch_forces.cpp
+          step/contacts/patch_loads.cpp
           step/division/census.cpp
           step/division/encounters.cpp
           step/division/step_divider.cpp
           step/division/survey.cpp
           step/engine.cpp
           step/equipment.cpp
-          step/fill.cpp
+          step/flow/fill.cpp
+          step/flow/inflow.cpp
+          step/flow/outlets.cpp
+          step/flow/slab_plan.cpp
           step/host_changes.cpp
           step/host_loads.cpp
           step/host_rows.cpp
-          step/inflow.cpp
           step/integrator.cpp
           step/list_upkeep.cpp
           step/meters/flow_meter.cpp
           step/new_balls.cpp
-          step/part_ends.cpp
-          step/patch_loads.cpp
           step/option_changes.cpp
-          step/outlets.cpp
-          step/patch_forces.cpp
+          step/part_ends.cpp
           step/setup.cpp
-          step/slab_plan.cpp
           step/stages.cpp
           step/trouble.cpp
           step/wall_reactions.cpp

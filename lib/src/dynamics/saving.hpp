@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dynamics/state/state_piece.hpp"
-#include "dynamics/step/contact_forces.hpp"
+#include "dynamics/step/contacts/contact_forces.hpp"
 #include "dynamics/step/engine.hpp"
 
 namespace carom::dynamics {

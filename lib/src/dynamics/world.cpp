@@ -16,7 +16,7 @@
 #include "dynamics/staging/staged_run.hpp"
 #include "dynamics/step/admission.hpp"
 #include "dynamics/step/engine.hpp"
-#include "dynamics/step/fill.hpp"
+#include "dynamics/step/flow/fill.hpp"
 #include "parallel/float_mode.hpp"
 #include "walls/wall_changes.hpp"
 

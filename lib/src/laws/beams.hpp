@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "carom/bonds.hpp"
+#include "carom/options/bonds.hpp"
 #include "laws/contact_law.hpp"
 
 namespace carom::laws {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/custom_law.hpp"
+#include "carom/host/custom_law.hpp"
 #include "dynamics/neighbors/patch.hpp"
 
 namespace carom::laws {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/thread_stats.hpp"
+#include "carom/results/thread_stats.hpp"
 #include "parallel/context.hpp"
 #include "parallel/stopwatch.hpp"
 

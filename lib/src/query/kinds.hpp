@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "carom/answers.hpp"
+#include "carom/results/answers.hpp"
 #include "geometry/facet.hpp"
 #include "parallel/function_ref.hpp"
 #include "query/flight.hpp"

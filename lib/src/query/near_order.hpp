@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "carom/answers.hpp"
+#include "carom/results/answers.hpp"
 
 namespace carom::query {
 

@@ -1,6 +1,6 @@
-#include <carom/cell_motion.hpp>
-#include <carom/clump.hpp>
-#include <carom/stage.hpp>
+#include <carom/options/cell_motion.hpp>
+#include <carom/results/clump.hpp>
+#include <carom/options/stage.hpp>
 #include <carom/world.hpp>
 
 #include "check.hpp"

@@ -1,6 +1,6 @@
-#include <carom/bonds.hpp>
-#include <carom/custom_law.hpp>
-#include <carom/fluid.hpp>
+#include <carom/options/bonds.hpp>
+#include <carom/host/custom_law.hpp>
+#include <carom/options/fluid.hpp>
 #include <carom/world.hpp>
 
 #include "check.hpp"

@@ -1,7 +1,7 @@
-#include <carom/field.hpp>
+#include <carom/options/field.hpp>
 #include <carom/io/scene.hpp>
 #include <carom/io/write.hpp>
-#include <carom/probe.hpp>
+#include <carom/options/probe.hpp>
 #include <carom/world.hpp>
 
 #include "check.hpp"

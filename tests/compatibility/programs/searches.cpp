@@ -15,7 +15,7 @@
 #include <carom/search_options.hpp>
 #include <carom/search_stats.hpp>
 #include <carom/simd.hpp>
-#include <carom/thread_stats.hpp>
+#include <carom/results/thread_stats.hpp>
 #include <carom/trace.hpp>
 #include <carom/vec3.hpp>
 

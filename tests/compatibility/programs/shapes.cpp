@@ -1,4 +1,4 @@
-#include <carom/answers.hpp>
+#include <carom/results/answers.hpp>
 #include <carom/bodies.hpp>
 #include <carom/box.hpp>
 #include <carom/bvh.hpp>

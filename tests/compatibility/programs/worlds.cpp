@@ -9,12 +9,12 @@
 #include <carom/measures.hpp>
 #include <carom/region.hpp>
 #include <carom/state.hpp>
-#include <carom/unstated.hpp>
-#include <carom/vec3_rows.hpp>
+#include <carom/options/unstated.hpp>
+#include <carom/host/vec3_rows.hpp>
 #include <carom/wall.hpp>
 #include <carom/world.hpp>
 #include <carom/world_options.hpp>
-#include <carom/world_view.hpp>
+#include <carom/host/world_view.hpp>
 
 #include "check.hpp"
 

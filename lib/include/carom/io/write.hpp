@@ -5,10 +5,10 @@
 #include <span>
 
 #include "carom/balls.hpp"
-#include "carom/bonds.hpp"
+#include "carom/options/bonds.hpp"
 #include "carom/domain.hpp"
 #include "carom/export.h"
-#include "carom/field.hpp"
+#include "carom/options/field.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/pair.hpp"
 

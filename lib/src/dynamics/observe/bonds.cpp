@@ -1,7 +1,7 @@
 #include <atomic>
 
 #include "dynamics/observe/observation.hpp"
-#include "dynamics/step/contact_forces.hpp"
+#include "dynamics/step/contacts/contact_forces.hpp"
 #include "parallel/collect.hpp"
 
 namespace carom::dynamics {

@@ -4,7 +4,7 @@
 #include "dynamics/observe/filled_volume.hpp"
 #include "dynamics/observe/observation.hpp"
 #include "dynamics/step/clumps/clump_loads.hpp"
-#include "dynamics/step/contact_forces.hpp"
+#include "dynamics/step/contacts/contact_forces.hpp"
 #include "geometry/mass.hpp"
 #include "numeric/exact_sum.hpp"
 #include "parallel/merge_blocks.hpp"

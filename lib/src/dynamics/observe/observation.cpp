@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "dynamics/step/contact_forces.hpp"
+#include "dynamics/step/contacts/contact_forces.hpp"
 #include "dynamics/step/stages.hpp"
 #include "geometry/contact_point.hpp"
 #include "parallel/collect.hpp"

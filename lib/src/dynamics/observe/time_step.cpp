@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "dynamics/step/cell/deformation.hpp"
-#include "dynamics/step/inflow.hpp"
+#include "dynamics/step/flow/inflow.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/plane.hpp"
 #include "geometry/shape_math.hpp"

@@ -1,7 +1,7 @@
 #include "dynamics/observe/warnings.hpp"
 
 #include "dynamics/observe/observation.hpp"
-#include "dynamics/step/inflow.hpp"
+#include "dynamics/step/flow/inflow.hpp"
 #include "geometry/limits.hpp"
 
 namespace carom::dynamics {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "carom/field.hpp"
+#include "carom/options/field.hpp"
 #include "dynamics/observe/box_in_cell.hpp"
 #include "dynamics/step/setup.hpp"
 #include "geometry/share_in_box.hpp"

@@ -5,7 +5,7 @@
 #include "dynamics/observe/observation.hpp"
 #include "dynamics/state/type_filter.hpp"
 #include "dynamics/step/clumps/clump_loads.hpp"
-#include "dynamics/step/contact_forces.hpp"
+#include "dynamics/step/contacts/contact_forces.hpp"
 #include "numeric/binned_sum.hpp"
 #include "parallel/per_worker.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "carom/probe.hpp"
+#include "carom/options/probe.hpp"
 #include "dynamics/step/snapshot.hpp"
 
 namespace carom::dynamics {

@@ -8,7 +8,7 @@
 #include "dynamics/probing/probes.hpp"
 #include "dynamics/staging/stage_changes.hpp"
 #include "dynamics/staging/stage_ends.hpp"
-#include "dynamics/step/fill.hpp"
+#include "dynamics/step/flow/fill.hpp"
 #include "options/declared.hpp"
 
 namespace carom::dynamics {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "carom/bonds.hpp"
+#include "carom/options/bonds.hpp"
 #include "carom/live_contact.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"

@@ -4,7 +4,7 @@
 
 #include "dynamics/neighbors/walls.hpp"
 #include "dynamics/state/load_totals.hpp"
-#include "dynamics/step/outlets.hpp"
+#include "dynamics/step/flow/outlets.hpp"
 #include "dynamics/step/setup.hpp"
 #include "dynamics/step/trouble.hpp"
 

@@ -13,12 +13,12 @@
 #include "dynamics/state/slot_index.hpp"
 #include "dynamics/step/backstop.hpp"
 #include "dynamics/step/clumps/clump_loads.hpp"
-#include "dynamics/step/contact_pass.hpp"
+#include "dynamics/step/contacts/contact_pass.hpp"
 #include "dynamics/step/division/step_divider.hpp"
 #include "dynamics/step/equipment.hpp"
-#include "dynamics/step/inflow.hpp"
+#include "dynamics/step/flow/inflow.hpp"
 #include "dynamics/step/new_balls.hpp"
-#include "dynamics/step/outlets.hpp"
+#include "dynamics/step/flow/outlets.hpp"
 #include "dynamics/step/snapshot.hpp"
 
 namespace carom::dynamics {

@@ -1,7 +1,7 @@
 #include "dynamics/step/equipment.hpp"
 
 #include "dynamics/step/cell/deformation.hpp"
-#include "dynamics/step/outlets.hpp"
+#include "dynamics/step/flow/outlets.hpp"
 #include "options/declared.hpp"
 #include "walls/servo_area.hpp"
 

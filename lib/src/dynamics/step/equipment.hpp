@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "dynamics/step/inflow.hpp"
+#include "dynamics/step/flow/inflow.hpp"
 #include "dynamics/step/meters/flow_meter.hpp"
 #include "dynamics/step/setup.hpp"
 

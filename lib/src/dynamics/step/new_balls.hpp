@@ -4,7 +4,7 @@
 
 #include "carom/balls.hpp"
 #include "carom/shapes.hpp"
-#include "carom/vec3_rows.hpp"
+#include "carom/host/vec3_rows.hpp"
 #include "geometry/mass.hpp"
 
 namespace carom::dynamics {

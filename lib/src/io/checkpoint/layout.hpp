@@ -5,7 +5,7 @@
 
 #include "carom/state.hpp"
 
-// The names in a checkpoint, which docs/checkpoints.md describes.
+// The names in a checkpoint, which docs/reference/checkpoints.md describes.
 namespace carom::io {
 
 inline constexpr std::uint64_t kCheckpointVersion = 2;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dynamics/step/inflow.hpp"
+#include "dynamics/step/flow/inflow.hpp"
 #include "geometry/limits.hpp"
 #include "geometry/mass.hpp"
 #include "walls/moving_wall.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "carom/bonds.hpp"
+#include "carom/options/bonds.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/shapes.hpp"
 

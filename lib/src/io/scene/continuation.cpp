@@ -7,7 +7,7 @@
 #include "carom/error.hpp"
 #include "dynamics/state/clock.hpp"
 #include "dynamics/state/load_totals.hpp"
-#include "dynamics/step/inflow.hpp"
+#include "dynamics/step/flow/inflow.hpp"
 #include "dynamics/step/meters/measurement_carry.hpp"
 #include "numeric/mix.hpp"
 #include "options/declared.hpp"

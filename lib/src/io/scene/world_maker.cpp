@@ -7,7 +7,7 @@
 #include "dynamics/staging/stage_changes.hpp"
 #include "dynamics/staging/staged_run.hpp"
 #include "dynamics/step/engine.hpp"
-#include "dynamics/step/fill.hpp"
+#include "dynamics/step/flow/fill.hpp"
 #include "geometry/columns.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/scene/likely_slips.hpp"

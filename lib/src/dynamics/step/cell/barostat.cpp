@@ -4,7 +4,7 @@
 
 #include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/clumps/clump_loads.hpp"
-#include "dynamics/step/contact_forces.hpp"
+#include "dynamics/step/contacts/contact_forces.hpp"
 #include "numeric/exact_sum.hpp"
 #include "parallel/merge_blocks.hpp"
 

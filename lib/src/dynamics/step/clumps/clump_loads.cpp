@@ -1,7 +1,7 @@
 #include "dynamics/step/clumps/clump_loads.hpp"
 
 #include "dynamics/step/clumps/clump_motion.hpp"
-#include "dynamics/step/contact_forces.hpp"
+#include "dynamics/step/contacts/contact_forces.hpp"
 #include "numeric/portable_math.hpp"
 #include "parallel/merge_blocks.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "dynamics/neighbors/walls.hpp"
 #include "dynamics/step/division/step_rule.hpp"
-#include "dynamics/step/outlets.hpp"
+#include "dynamics/step/flow/outlets.hpp"
 #include "dynamics/step/setup.hpp"
 
 namespace carom::dynamics {

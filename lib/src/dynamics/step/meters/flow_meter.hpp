@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "carom/probe.hpp"
+#include "carom/options/probe.hpp"
 #include "dynamics/state/flow_tally.hpp"
 #include "dynamics/step/setup.hpp"
 #include "insertion/region_shape.hpp"
