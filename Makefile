@@ -63,9 +63,10 @@ profile: build-packages profile-packages
 
 stress: build-packages
 	$(call configure,release)
-	cmake --build --preset release --target long_run_tests stress_tests
+	cmake --build --preset release --target long_run_tests stress_tests mixed_tests mpi_tests
 	build/release/bin/long_run_tests
-	tests/stress/run.py build/release/bin/stress_tests $(ARGS)
+	tests/stress/run.py build/release/bin/stress_tests build/release/bin/mixed_tests \
+	    "mpirun --allow-run-as-root --oversubscribe -n 2 build/release/bin/mpi_tests --gtest_filter=*Mixed*" $(ARGS)
 
 race: build-packages
 	$(call configure,race)
@@ -77,12 +78,16 @@ sanitize: build-packages test-packages sanitize-packages
 	cmake --build --preset sanitize
 	ctest --preset sanitize $(ARGS)
 
+FUZZERS = readers scenes checkpoints
+seeds_readers = tests/io/samples
+seeds_scenes = tests/fuzz/scenes tests/compatibility/programs/files
+seeds_checkpoints = tests/fuzz/settings
 fuzz: build-packages sanitize-packages
 	$(call configure,fuzz)
-	cmake --build build/fuzz --target fuzz_readers
-	mkdir -p build/fuzz/corpus
-	build/fuzz/bin/fuzz_readers -artifact_prefix=build/fuzz/ -timeout=10 -max_total_time=300 $(ARGS) \
-	    build/fuzz/corpus tests/io/samples
+	cmake --build build/fuzz --target $(addprefix fuzz_,$(FUZZERS))
+	$(foreach name,$(FUZZERS),mkdir -p build/fuzz/$(name) && CAROM_SIMD=avx2 build/fuzz/bin/fuzz_$(name) \
+	    -artifact_prefix=build/fuzz/ -timeout=20 -max_len=4096 -max_total_time=300 $(ARGS) build/fuzz/$(name) \
+	    $(seeds_$(name)) </dev/null && ) true
 
 lint: build-packages lint-packages
 	.ci/lint.py $(ARGS)

@@ -10,8 +10,8 @@
 #include "../apps/examples/elastic_plastic.hpp"
 #include "beds.hpp"
 #include "carom/io/scene.hpp"
-#include "peers/lammps.hpp"
 #include "parallel/stopwatch.hpp"
+#include "peers/lammps.hpp"
 #include "suites.hpp"
 #include "turns.hpp"
 

@@ -10,8 +10,8 @@
 #include "carom/detector.hpp"
 #include "carom/generate.hpp"
 #include "generate/sets.hpp"
-#include "peers/lammps.hpp"
 #include "parallel/stopwatch.hpp"
+#include "peers/lammps.hpp"
 #include "suites.hpp"
 
 namespace carom::benchmarks {

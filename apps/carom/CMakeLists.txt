@@ -34,6 +34,7 @@ add_library(
   run/recorder.cpp
   run/run.cpp
   run/run_log.cpp
+  run/warner.cpp
   stop_request.cpp
   study/axis.cpp
   study/central_part.cpp
@@ -56,8 +57,7 @@ add_library(
   view/reel.cpp
   view/shot.cpp
   view/view.cpp
-  view/viewer.cpp
-  warner.cpp)
+  view/viewer.cpp)
 carom_compile_options(carom_subcommands)
 set_target_properties(carom_subcommands PROPERTIES  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(carom_subcommands PRIVATE CAROM_VERSION="${PROJECT_VERSION}")

@@ -107,7 +107,7 @@ void add_trace(CLI::App& command, std::optional<std::string>& path) {
 }
 
 void add_overrides(CLI::App& command, io::Overrides& overrides) {
-  add_texts(command, "--set", overrides, "Override a key of the scene, as in contact.friction=0.1")
+  add_texts(command, "--set", overrides, "Override a key of the scene, as in material.friction=0.1")
       ->type_name("KEY=VALUE");
 }
 

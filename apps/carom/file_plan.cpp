@@ -66,7 +66,9 @@ bool FilePlan::File::overwrites(const fs::path& other) const {
 
 void FilePlan::check_output(const File& output) const {
   for (const File& other : files_) {
-    if (&other == &output || other.use == Use::series || !output.overwrites(other.path)) continue;
+    const bool are_folders = output.use == Use::folder && other.use == Use::folder;
+    if (&other == &output || are_folders || other.use == Use::series || !output.overwrites(other.path))
+      continue;
     throw Error(output.path.string() + ": this would overwrite " +
                 (other.use == Use::input ? "the input " : "another output, ") + other.path.string() +
                 "; choose another name");

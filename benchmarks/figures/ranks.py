@@ -1,11 +1,7 @@
 """The tables of docs/guide/mpi.md."""
 
-from statistics import linear_regression
-
 from performance import ms, table
 from suite import Run, Suite
-
-BILLION, NODES, RANKS_A_NODE = 1e9, 64, 8
 
 
 def speed(suite: Suite) -> str:
@@ -32,19 +28,4 @@ def traffic(suite: Suite) -> str:
     ) + f"\n\nOn `clusters` with 8 ranks, the busiest has {busiest:.2f} times the mean number of balls."
 
 
-def billion(suite: Suite) -> str:
-    """A wider bed of the same depth, whose ghosts follow a part's rim."""
-    runs = suite.runs("ranks-traffic", "^ranks/traffic")
-    last, balls = runs[-1], BILLION / (NODES * RANKS_A_NODE)
-    rim = (balls / last["balls"]) ** 0.5
-    slope, base = linear_regression(*([run[key] for run in runs[1:]] for key in ["balls", "peak_bytes"]))
-    megabytes = last["bytes_a_step"] * rim / 1e6
-    memory = (base + slope * balls) / 1e9
-    return table(["projected", "for a rank", "for a node"], [
-        ["balls", f"{balls:,.0f}", f"{balls * RANKS_A_NODE:,.0f}"],
-        ["ghosts", f"{round(last['ghosts'] * rim, -3):,.0f}", ""],
-        ["MB sent a step", f"{megabytes:.1f}", f"{megabytes * RANKS_A_NODE:.0f}"],
-        ["GB of memory", f"{memory:.1f}", f"{memory * RANKS_A_NODE:.0f}"]])
-
-
-TABLES = {function.__name__: function for function in [speed, traffic, billion]}
+TABLES = {function.__name__: function for function in [speed, traffic]}

@@ -3,8 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "carom/results/answers.hpp"
 #include "carom/ray.hpp"
+#include "carom/results/answers.hpp"
 #include "peers/nanoflann_pairs.hpp"
 
 namespace carom::benchmarks {

@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "carom/results/answers.hpp"
 #include "carom/balls.hpp"
 #include "carom/box_view.hpp"
+#include "carom/results/answers.hpp"
 #include "geometry/columns.hpp"
 
 // Arrays cross as plain buffers, so the module works with any version of NumPy. The Python half of the

@@ -3,6 +3,7 @@
 #include "arrays.hpp"
 #include "carom/io/write.hpp"
 #include "carom/world.hpp"
+#include "io/results/empty_measurements.hpp"
 #include "io/results/log_columns.hpp"
 #include "options.hpp"
 
@@ -40,6 +41,7 @@ void bind_measurements(py::module_& module) {
   });
   module.def("log_row",
              [](const World& world) { return dict_of(without_gil([&] { return io::log_columns(world); })); });
+  module.def("notes_on_empty_measurements", io::notes_on_empty_measurements, WithoutGil());
   module.def("fields", fields_in);
   module.def("write_field", write_field_file);
 }

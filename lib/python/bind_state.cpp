@@ -22,7 +22,7 @@ void for_each_plain_member(State& state, const Arrays& array, const Numbers& num
   number("steps", state.steps);
   number("next_id", state.next_id);
   number("remainder", state.remainder);
-  number("deepest_overlap", state.deepest_overlap);
+  number("peak_overlap", state.peak_overlap);
   number("halvings", state.halvings);
 }
 

@@ -129,7 +129,7 @@ void bind_world(py::module_& module) {
       .def("wall_loads", block_from<&World::wall_loads>)
       .def("mean_wall_loads", block_from<&World::mean_wall_loads>)
       .def("restart_averages", &World::restart_averages)
-      .def("deepest_overlap", &World::deepest_overlap, WithoutGil())
+      .def("peak_overlap", &World::peak_overlap, WithoutGil())
       .def("pour_tallies", block_from<&World::pour_tallies>)
       .def("outlet_tallies", block_from<&World::outlet_tallies>)
       .def(

@@ -62,7 +62,7 @@ TEST(Loads, ADrivenWallPushesARowWithAHeavyBallAtItsEnd) {
     world.step(200);
     EXPECT_GT(velocity_of(world, 9).x, 1.95) << restitution;
     EXPECT_LT(velocity_of(world, 9).x, 4.01) << restitution;
-    EXPECT_LT(world.deepest_overlap(), restitution < 1 ? 0.3 : 0.75) << restitution;
+    EXPECT_LT(world.peak_overlap(), restitution < 1 ? 0.3 : 0.75) << restitution;
   }
 }
 

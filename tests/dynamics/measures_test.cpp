@@ -104,7 +104,7 @@ TEST(Measures, RememberTheDeepestOverlapOfAnImpact) {
   world.add({.center = {2.5, 0, 0}, .radius = 2, .mass = 2});
   world.step(5000);
   EXPECT_EQ(world.measure().deepest_overlap, 0);
-  EXPECT_NEAR(world.deepest_overlap(), 0.4 / 0.5, 1e-6);
+  EXPECT_NEAR(world.peak_overlap(), 0.4 / 0.5, 1e-6);
   EXPECT_TRUE(world.warnings().at(0).starts_with("grains have overlapped by 80% of their radius"));
 }
 

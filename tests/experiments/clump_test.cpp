@@ -136,7 +136,7 @@ TEST_F(Clumps, KeepBothMomentaAsTheyCollide) {
     };
     const auto before = momenta();
     world.step(2000);
-    EXPECT_GT(world.deepest_overlap(), 0.01) << law.name;
+    EXPECT_GT(world.peak_overlap(), 0.01) << law.name;
     EXPECT_LT(length(momenta().first - before.first), 1e-11) << law.name;
     EXPECT_LT(length(momenta().second - before.second), 1e-10) << law.name;
   }
@@ -207,7 +207,7 @@ TEST_F(Clumps, StayInABoxHoweverSoftAndFastTheyAre) {
       world.step(3);
       ASSERT_EQ(world.measure(box).balls, 60U);
     }
-    EXPECT_GT(world.deepest_overlap(), 0.95);
+    EXPECT_GT(world.peak_overlap(), 0.95);
     EXPECT_EQ(std::ranges::max(world.balls().z) == 0, flat == Flat::xy);
   }
 }

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "experiments/bed.hpp"
 #include "geometry/frame.hpp"
 #include "mechanics/scenes.hpp"
@@ -44,25 +46,26 @@ TEST(Stages, TakeNoStepUntilAFillThatHadNoRoomIsMade) {
 }
 
 TEST(Stages, EndOnEachCondition) {
-  const auto reading = [](const World& world, Gauge gauge) -> double {
+  const auto reading = [](const World& world, Observable measure) -> double {
     const Measures sums = world.measure();
-    const std::array<double, 9> readings{0,
-                                         sums.kinetic_energy,
-                                         (sums.stress[0].x + sums.stress[1].y + sums.stress[2].z) / 3,
-                                         sums.packing_fraction,
-                                         sums.coordination_number,
-                                         0,
-                                         0,
-                                         length(world.wall_loads()[1].force),
-                                         length(world.wall_poses()[1].position)};
-    return readings[static_cast<std::size_t>(gauge)];
+    using enum Observable;
+    return std::map<Observable, double>{
+        {kinetic_energy, sums.kinetic_energy},
+        {pressure, (sums.stress[0].x + sums.stress[1].y + sums.stress[2].z) / 3},
+        {packing_fraction, sums.packing_fraction},
+        {coordination_number, sums.coordination_number},
+        {deepest_overlap, sums.deepest_overlap},
+        {wall_force, length(world.wall_loads()[1].force)},
+        {wall_travel, length(world.wall_poses()[1].position)}}
+        .at(measure);
   };
-  for (const Condition& until : std::vector<Condition>{{Gauge::kinetic_energy, {}, 30},
-                                                       {Gauge::pressure, {}, 300},
-                                                       {Gauge::packing_fraction, {}, 0.4},
-                                                       {Gauge::coordination_number, {}, 2},
-                                                       {Gauge::wall_force, {}, 5e3, "lid"},
-                                                       {Gauge::wall_travel, {}, 1.25, "lid"}}) {
+  for (const Condition& until : std::vector<Condition>{{Observable::kinetic_energy, {}, 30},
+                                                       {Observable::pressure, {}, 300},
+                                                       {Observable::packing_fraction, {}, 0.4},
+                                                       {Observable::coordination_number, {}, 2},
+                                                       {Observable::deepest_overlap, {}, 0.1},
+                                                       {Observable::wall_force, {}, 5e3, "lid"},
+                                                       {Observable::wall_travel, {}, 1.25, "lid"}}) {
     WorldOptions options = bed_options();
     options.gravity = {};
     options.walls.push_back({.shape = Plane{{0, 0, 8}, {0, 0, -1}}, .velocity = {0, 0, -4}, .name = "lid"});
@@ -80,9 +83,9 @@ TEST(Stages, WaitForAPourBeforeTheyFindRestAndThenStopIt) {
   Pour endless = slow;
   endless.count = {};
   options.stages = {{.until = Condition{}, .pours = {slow}},
-                    {.until = Condition{Gauge::balls, {}, 4}, .pours = {endless}},
+                    {.until = Condition{Observable::balls, {}, 4}, .pours = {endless}},
                     {.duration = 5},
-                    {.until = Condition{Gauge::balls, 1},
+                    {.until = Condition{Observable::balls, 1},
                      .remove_walls = {"floor"},
                      .outlets = {{Box{{0, 0, -9}, {5, 5, -1}}}}}};
   World world(options);
@@ -143,9 +146,9 @@ TEST(Stages, AreAllCheckedBeforeTheFirstStep) {
   expect_refusal("a wall named \"floor\" already", with({.steps = 1, .walls = {kFloor}}));
   expect_refusal("has been removed",
                  with({.steps = 1, .walls = {{.name = "floor"}}, .remove_walls = {"floor"}}));
-  expect_refusal("has been removed",
-                 with({.until = Condition{Gauge::wall_force, {}, 1, "floor"}, .remove_walls = {"floor"}}));
-  expect_refusal("needs one of below and above", with({.until = Condition{Gauge::pressure}}));
+  expect_refusal("has been removed", with({.until = Condition{Observable::wall_force, {}, 1, "floor"},
+                                           .remove_walls = {"floor"}}));
+  expect_refusal("needs one of below and above", with({.until = Condition{Observable::pressure}}));
   expect_refusal("stage 1: the material of type 1",
                  with({.steps = 1, .materials = {{.youngs_modulus = -1}}}));
   expect_refusal("stage 1: fill: give one of count",

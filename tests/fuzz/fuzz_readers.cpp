@@ -1,13 +1,6 @@
 // For libFuzzer: any bytes must give valid balls, a mesh or an Error.
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <cstdint>
-#include <cstdlib>
-#include <string>
-
-#include "carom/error.hpp"
 #include "carom/io/read.hpp"
+#include "harness.hpp"
 
 namespace {
 
@@ -21,21 +14,13 @@ void check_columns(const carom::io::BallFile& frame) {
   }
 }
 
-template <class Read>
-void allowing_refusal(const Read& read) try {
-  read();
-} catch (const carom::Error& refusal) {
-  if (*refusal.what() == '\0') std::abort();
-}
-
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  static const int file = memfd_create("input", 0);
-  static const std::string path = "/proc/self/fd/" + std::to_string(file);
+  using carom::fuzz::allowing_refusal;
   // HDF5 is not ours to fuzz.
   if (size > 1 && bytes[0] == 0x89 && bytes[1] == 'H') return -1;
-  if (ftruncate(file, 0) != 0 || pwrite(file, bytes, size, 0) != static_cast<ssize_t>(size)) std::abort();
+  const std::string& path = carom::fuzz::as_file(carom::fuzz::text_of(bytes, size));
   using carom::io::ReadOptions;
   for (const ReadOptions& options :
        {ReadOptions{}, ReadOptions{.geometry_only = true, .radius = 1},

@@ -35,7 +35,7 @@ TEST(Checkpoint, GoesOnToTheSameBitsAndEventsUnderEveryLaw) {
     EXPECT_EQ(resumed.digest(), unbroken.digest()) << law.index();
     EXPECT_EQ(resumed.outlet_tallies(), unbroken.outlet_tallies());
     EXPECT_EQ(resumed.mean_wall_loads()[1].torque, unbroken.mean_wall_loads()[1].torque);
-    EXPECT_EQ(resumed.deepest_overlap(), unbroken.deepest_overlap());
+    EXPECT_EQ(resumed.peak_overlap(), unbroken.peak_overlap());
     EXPECT_EQ(resumed.take_events(), unbroken.take_events());
   }
 }

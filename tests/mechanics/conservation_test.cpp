@@ -43,10 +43,10 @@ class Conservation : public testing::TestWithParam<NamedLaw> {
       after.torque +=
           world.time() * world.mean_wall_loads()[wall].torque - unfinished * world.wall_loads()[wall].torque;
     }
-    ASSERT_GT(world.deepest_overlap(), 1e-3);
+    ASSERT_GT(world.peak_overlap(), 1e-3);
     EXPECT_LT(length(after.force - before.force), 1e-11);
     EXPECT_LT(length(after.torque - before.torque),
-              keeps_angular_momentum_exactly() ? 1e-11 : world.deepest_overlap());
+              keeps_angular_momentum_exactly() ? 1e-11 : world.peak_overlap());
   }
 };
 

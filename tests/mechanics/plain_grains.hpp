@@ -9,8 +9,8 @@
 
 namespace carom::test {
 
-/// Hooke and Hertz as docs/reference/contact-laws.md states them: every ball against every other, one after another.
-/// Its walls are planes that slide, and tubes about the z axis that turn and hold the balls inside.
+/// Hooke and Hertz as docs/reference/contact-laws.md states them: every ball against every other, one after
+/// another. Its walls are planes that slide, and tubes about the z axis that turn and hold the balls inside.
 class PlainGrains {
  public:
   explicit PlainGrains(const Scene& scene) : balls(scene.balls), options_(scene.options) {

@@ -8,6 +8,7 @@
 #include "equipment/plant.hpp"
 #include "error_message.hpp"
 #include "mpi/here.hpp"
+#include "stress/mixed_scene.hpp"
 
 namespace carom::test {
 namespace {
@@ -27,7 +28,7 @@ void expect_the_same(const mpi::World& shared, const World& alone) {
     EXPECT_EQ(loads[wall].torque, alone.wall_loads()[wall].torque);
     EXPECT_EQ(means[wall].force, alone.mean_wall_loads()[wall].force);
   }
-  EXPECT_EQ(shared.deepest_overlap(), alone.deepest_overlap());
+  EXPECT_EQ(shared.peak_overlap(), alone.peak_overlap());
 }
 
 TEST(MpiWorld, HasTheBitsOfOneProcessWithWallsPoursAndOutlets) {
@@ -97,6 +98,23 @@ TEST(MpiWorld, HasTheBitsOfOneProcessInEveryExperiment) {
     expect_the_same(shared, alone);
     EXPECT_EQ(shared.wall_poses(), alone.wall_poses());
   }
+}
+
+TEST(MpiWorld, HasTheBitsOfOneProcessInMixedScenesAndOverAResume) {
+  const std::filesystem::path checkpoint = "mixed_" + std::to_string(rank_count()) + ".h5";
+  // Hard balls wait for an exchange in every round, which is slow with more ranks than cores.
+  play_rounds(rank_count() == 2 ? kMixedScenes : 5, [&](Scatter& random) {
+    const WorldOptions options = MixedScene(random).options;
+    if (std::holds_alternative<Impulse>(options.law) && rank_count() != 2) return;
+    World alone(options);
+    alone.run();
+    mpi::World shared(MPI_COMM_WORLD, options);
+    shared.step(random.below(alone.steps()));
+    shared.write_checkpoint(checkpoint);
+    shared = mpi::World::from_checkpoint(MPI_COMM_WORLD, checkpoint, 1);
+    shared.run();
+    EXPECT_EQ(outcome_of(shared), outcome_of(alone));
+  });
 }
 
 TEST(MpiWorld, HasTheBitsOfOneProcessUnderACustomLaw) {

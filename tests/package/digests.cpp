@@ -64,7 +64,7 @@ World plant(WorldOptions options) {
 /// Of what a log would show.
 std::uint64_t digest_of_reports(const World& world) {
   const carom::Measures all = world.measure();
-  std::vector<double> numbers{all.elastic_energy, all.volume, all.stress[0].y, world.deepest_overlap(),
+  std::vector<double> numbers{all.elastic_energy, all.volume, all.stress[0].y, world.peak_overlap(),
                               world.measure(carom::Box{{-1, 1, -2}, {2, 2, 3}}).stress[2].z};
   for (const auto& [force, torque] : world.mean_wall_loads())
     numbers.insert(numbers.end(), {force.z, torque.y});

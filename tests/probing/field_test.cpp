@@ -148,6 +148,23 @@ TEST(Field, IsSampledOnlyInItsStageAndBetweenItsTimes) {
   }
 }
 
+TEST(Field, KeepsItsOwnSamplesWhenItsTwinGoesAndOutlastsACellThatShrinks) {
+  const Field all{.box = {{}, {30, 10, 10}}, .bins = {6, 1, 1}, .every = 1};
+  Field early = all;
+  early.stop = 0.25;
+  World world({.dt = 0.1,
+               .domain = {.period = {10, 10, 10}},
+               .cell = {.strain_rate = {-1, 0, 0}},
+               .fields = {early, all}});
+  world.add({.radius = 0.1});
+  world.step(10);
+  WorldOptions options = world.options();
+  options.fields = {all};
+  world.set_options(options);
+  world.step(5);
+  EXPECT_EQ(world.fields().at(0).samples, 15U);
+}
+
 TEST(Field, IsRefusedByNameIfItCannotWork) {
   const Box box{{}, {1, 1, 1}};
   const auto refuse = [](const std::string& words, const Field& field) {

@@ -56,13 +56,22 @@ TEST(Flow, ThroughAWindowGoesByWhereABulletCrossedAndNotWhereItEnded) {
   EXPECT_EQ(value_in(world.probes(), "probe0_flow_mass"), 1);
 }
 
-TEST(Flow, GoesOnWhenOtherProbesChangeAndStartsAfreshWithAnotherPlane) {
+TEST(Flow, InAFlatSceneTakesABoxOfAnyThirdExtent) {
+  World world({.dt = 1,
+               .flat = Flat::xy,
+               .probes = {{.region = Box{{-1, -1, 5}, {1, 1, 6}}, .plane = Plane{{}, {1, 0, 0}}}}});
+  world.add({.center = {-0.5, 0, 0}, .radius = 0.1, .velocity = {1, 0, 0}});
+  world.step();
+  EXPECT_EQ(value_in(world.probes(), "probe0_flow_balls"), 1);
+}
+
+TEST(Flow, GoesOnWhenOtherProbesChangeAndANewOneStartsAfresh) {
   const Probe gate{.name = "gate", .plane = Plane{{}, {1, 0, 0}}};
   World world({.dt = 0.1, .probes = {gate}});
   world.add({.center = {-1, 0, 0}, .radius = 0.1, .velocity = {1, 0, 0}});
   world.step(20);
   WorldOptions options = world.options();
-  options.probes = {{.name = "later", .plane = Plane{{0.5, 0, 0}, {1, 0, 0}}}, gate};
+  options.probes = {{.name = "later", .plane = gate.plane}, gate};
   world.set_options(options);
   world.step(5);
   EXPECT_EQ(value_in(world.probes(), "gate_flow_balls"), 1);

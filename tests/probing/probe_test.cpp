@@ -59,6 +59,19 @@ TEST(Probe, SharesOutTheBallsThatARoundRegionCuts) {
                 4 * std::numbers::pi / 3 * std::pow(0.505, 3), 0.005);
 }
 
+TEST(Probe, CutsACylinderToOnePeriodAndCountsEveryImageInAnyOtherShape) {
+  World world({.domain = {.period = {6, 6, 6}}});
+  Balls balls = cubic_packing({6, 6, 6});
+  balls.mass.assign(balls.size(), 2);
+  world.add(balls);
+  for (const auto& [region, count] :
+       {std::pair(Region(Cylinder{{3, 3, 99}, {3, 3, -99}, 1}), 24), {Sphere{{}, 4}, 280}}) {
+    const Probe probe{.measure = {Observable::balls, Observable::mass}, .region = region};
+    EXPECT_EQ(reading(world, probe, "balls"), count);
+    EXPECT_EQ(reading(world, probe, "mass"), 2 * count);
+  }
+}
+
 TEST(MixingIndex, IsZeroForLayersOneForARandomMixtureAndBetweenForAPartOfEach) {
   const auto index_for = [](double share_mixed, std::uint32_t types) {
     Balls balls = cubic_packing({18, 18, 18});
@@ -134,6 +147,9 @@ TEST(Probe, IsRefusedByNameIfItCannotWork) {
   expect_refusal("all periodic edges but one", WorldOptions{.domain = {.period = {9, 9, 9}},
                                                             .cell = {.shear_rate = {1}},
                                                             .probes = {{.plane = plane}}});
+  expect_refusal("names of another's",
+                 WorldOptions{.probes = {{.name = "a", .plane = plane}, {.name = "a_flow"}}});
+  refuse("only for the end of a stage", {.measure = {Observable::rest}});
   expect_refusal("among the options", [&] { World().probe({.plane = plane}); });
 }
 

@@ -143,7 +143,7 @@ void expect_same_run(Scatter& random, std::size_t count, Method plain_method) {
     EXPECT_EQ(tuned.measure().stress, plain.measure().stress);
     EXPECT_EQ(tuned.wall_loads().back().torque, plain.wall_loads().back().torque);
     EXPECT_EQ(tuned.mean_wall_loads().back().force, plain.mean_wall_loads().back().force);
-    EXPECT_EQ(tuned.deepest_overlap(), plain.deepest_overlap());
+    EXPECT_EQ(tuned.peak_overlap(), plain.peak_overlap());
     if (options.record_events) {
       EXPECT_TRUE(tuned.take_events() == plain.take_events());
     }

@@ -36,6 +36,14 @@ class Stages(CommandTest):
         self.write("other.toml", PRESS.split("[[stage]]")[0] + '[[stage]]\nname = "after"\nsteps = 30\n')
         self.assertEqual(self.report("run other.toml --resume c.h5")["steps"], 730)
 
+    def test_a_fill_that_had_no_room_can_be_mended_and_one_that_is_made_cannot(self):
+        fill = "[[stage.fill]]\nbox = { min = [0, 0, 8], max = [3, 3, 11] }\nradius = 0.5\ncount = "
+        self.write("fills.toml", f"{PRESS}[[stage]]\nsteps = 5\nremove_walls = ['lid']\n{fill}2\n{fill}40\n")
+        self.assert_refused("run fills.toml --checkpoint c.h5", "fill 1: only")
+        self.assert_refused("run fills.toml --resume c.h5 --set stage[3].fill[0]=unset", "change its fills")
+        mended = "run fills.toml --set stage[3].fill[1].count=3"
+        self.assertEqual(self.report(f"{mended} --resume c.h5")["digest"], self.report(mended)["digest"])
+
     def test_python_runs_a_scene_to_the_same_bits(self):
         world = carom.World.from_scene(self.folder / "press.toml")
         world.run()

@@ -129,6 +129,17 @@ class Measurements(Pressed):
         assert_array_equal([rows["x"], rows["vy"], rows["stress_zx"]],
                            [in_order["center"][:, 0], in_order["velocity"][:, 1], in_order["stress"][:, 2, 0]])
 
+    def test_a_measurement_that_sees_nothing_gets_a_note(self):
+        self.write("hopper.toml", HOPPER + MEASUREMENTS)
+        for setting, note in [("probe.low.types=[7]", "type 7, which no ball has"),
+                              ("probe.top.plane.point.z=-5", "probe 1 (top) has counted no flow"),
+                              ("field.box={min=[50,0,0],max=[60,9,9]}", "no ball in its box"),
+                              ("field.start=9", "no sample")]:
+            self.assertIn(note, self.carom(f"run hopper.toml --set {setting}").stderr)
+            self.assertNotIn(note, self.carom("run hopper.toml").stderr)
+        with self.assertWarnsRegex(UserWarning, "no sample"):
+            carom.run_scene(self.folder / "hopper.toml", {"field.start": 9})
+
     def test_each_of_several_fields_gets_a_file_and_slips_are_refused_before_the_run(self):
         second = "field[1]={bins=[1,1,1],box={min=[0,0,0],max=[1,1,1]}}"
         self.report(f"run press.toml --steps 1 --set {second} --fields f.csv")
@@ -137,7 +148,7 @@ class Measurements(Pressed):
         self.assert_refused("run press.toml --fields f.png", ".csv or .vtk")
         self.assert_refused("run press.toml --fields f.csv --log f.csv", "another output")
         self.assert_refused("run press.toml --paraview press.toml", "overwrite the input")
-        self.assert_refused("run press.toml --paraview out --ovito out/", "another output")
+        self.assert_refused("run press.toml --paraview out --log out", "another output")
         self.assert_refused("run press.toml --set probe.low.name=pour0 --log l.csv", "two columns named")
 
 
@@ -163,6 +174,7 @@ class Overrides(CommandTest):
             ("world.gravity=[1, 0,-10]", "[0, 0, -10]", "[1, 0, -10]"), ("world.gravity.z=-3", "-10]", "-3]"),
             ("world.gravity[2]=-3", "-10]", "-3]"), ("fill.radius.max=0.35", "max = 0.4", "max = 0.35"),
             ("wall[0].spin=unset", "spin = [0, 0, 1]", ""), ("wall.0.pivot.x=1", "pivot = [0", "pivot = [1"),
+            ("fill.velocity.y=2", "count = 100", "count = 100\nvelocity = [0, 2, 0]"),
             ("damping.viscous=2", "[contact]", "[damping]\nviscous = 2\n[contact]"),
             ("wall.*.velocity=[0,0,1]", "[[wall]]", "[[wall]]\nvelocity = [0, 0, 1]"),
             ("fill.radius=0.3", "radius = { min = 0.3, max = 0.4 }", "radius = 0.3"),
@@ -190,9 +202,9 @@ class Overrides(CommandTest):
             ("contact.frction=1", 'the nearest is "friction"'), ("contact.friction=0,5", "a finite number"),
             ("contact.friction=", "a key and a value"), ("contact.friction=-1", "contact.friction is -1"),
             ("wall.mass=1", "wall has 2 entries"), ("wall[3].mass=1", "count from 0"),
-            ("world.duration=1", "give that key the value unset"), ("world.skin=unset", "no \"skin\""),
+            ("world.duration=1", "override steps too"), ("world.skin=unset", "no \"skin\""),
             ("world.gravity=[0,", "not TOML"), ("world.gravity.x=one", "three finite numbers"),
-            ("a." * 40 + "b=1", "limit of 32"),
+            ("material.friction=1", "write material[0]"), ("a." * 40 + "b=1", "limit of 32"),
         ]:
             self.assert_refused(f"run hopper.toml --set {setting}", f'override "{setting[:20]}')
             self.assert_refused(f"run hopper.toml --set {setting}", message)
@@ -235,7 +247,7 @@ class Viewers(CommandTest):
             assert_allclose(off - np.round(off / 6) * [0, 6, 0], 0, 0, 1e-12)
 
     def test_vtk_reads_walls_in_their_places_whose_triangles_bear_their_loads(self):
-        for name in ["p/walls", "o/walls"]:
+        for name in ["p/walls", "o/walls_mesh"]:
             walls, live = self.last_of(name), self.world.contacts()
             corners, number = walls.corners(), walls.of_cells["wall"]
             areas = np.linalg.norm(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)), axis=1) / 2
@@ -261,6 +273,7 @@ class Viewers(CommandTest):
         assert_array_equal(carom.read_balls(self.folder / "o/balls.dump", frame="last").balls.radii, grid["radius"])
 
     def test_a_shorter_run_leaves_no_frame_of_the_one_before(self):
-        self.write("o/walls_000009000.vtk", "someone else's")
-        self.report("run bed.toml --steps 10 --ovito o")
+        self.write("o/walls_mesh_000009000.vtk", "someone else's")
+        self.report("run bed.toml --steps 10 --set bonds=unset --ovito o")
+        self.assertEqual((self.folder / "o/bonds.dump").read_text().count("ENTRIES\n0\n"), 2)
         self.assertEqual(sorted(path.stem[-4:] for path in self.folder.glob("o/walls_*")), ["0000", "0010", "9000"])

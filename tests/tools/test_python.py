@@ -217,7 +217,7 @@ class World(CommandTest):
         for field in dataclasses.fields(carom.Balls):
             assert_array_equal(getattr(file.balls, field.name), getattr(world.balls(), field.name))
         self.assertEqual(world.measure().deepest_overlap, log["deepest_overlap"])
-        self.assertEqual(world.deepest_overlap(), result["deepest_overlap"])
+        self.assertEqual(world.peak_overlap(), result["peak_overlap"])
         self.assertEqual(world.mean_wall_loads()["torque"][0, 2], log["wall0_torque_z"])
         self.assertEqual(world.outlet_tallies()["mass"], log["outlet0_mass"])
         assert_array_equal(world.contacts()["force"][:, 2], self.table("touch.csv")["fz"])

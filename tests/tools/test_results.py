@@ -64,7 +64,7 @@ class Results(CommandTest):
         self.write(FLOOR + 'contact = {law = "hooke", kn = 100}\nworld = {dt = 1e-3, steps = 450}\n',
                    "x,y,z,r,mass,vz\n0,0,.5,.5,1,-4\n")
         report = self.report("run s.toml --log log.csv")
-        self.assertAlmostEqual(report["deepest_overlap"], 0.8, places=4)
+        self.assertAlmostEqual(report["peak_overlap"], 0.8, places=4)
         self.assertAlmostEqual(self.table("log.csv")["deepest_overlap"][1], 0.8 * math.sin(1), places=4)
         self.assertEqual(len(report["warnings"]), 1)
         self.assertRegex(report["warnings"][0], "^at step 200, grains have overlapped by 80% ")

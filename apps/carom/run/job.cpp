@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "run/demo.hpp"
 #include "geometry/columns.hpp"
 #include "io/scene/read_scene.hpp"
 #include "io/scene/resume.hpp"
+#include "run/demo.hpp"
 #include "run/recorder.hpp"
 
 namespace carom::command {

@@ -1,11 +1,11 @@
 #include "run/load_recorder.hpp"
 
-#include "run/cut_rule.hpp"
 #include "dynamics/staging/stage_changes.hpp"
 #include "dynamics/step/engine.hpp"
 #include "io/formats/vtk_series.hpp"
 #include "io/results/load_frame.hpp"
 #include "parallel/float_mode.hpp"
+#include "run/cut_rule.hpp"
 
 namespace carom::command {
 

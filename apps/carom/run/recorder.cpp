@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "carom/io/write.hpp"
-#include "run/cut_rule.hpp"
 #include "dynamics/step/engine.hpp"
-#include "run/field_files.hpp"
 #include "file_plan.hpp"
 #include "io/checkpoint/scene_record.hpp"
 #include "io/formats/writable.hpp"
 #include "io/results/load_frame.hpp"
+#include "run/cut_rule.hpp"
+#include "run/field_files.hpp"
 
 namespace carom::command {
 namespace {
@@ -197,11 +197,6 @@ void Recorder::write_last_state(bool has_failed) {
 void Recorder::write_last_fields() {
   std::vector<FieldValues> fields;
   if (arguments_.fields.empty() || !attempt([&] { fields = world_.fields(); })) return;
-  for (const FieldValues& field : fields) {
-    if (field.samples == 0)
-      print_notes(
-          {"the field " + field.name + " has had no sample, so it is written as it is at the last step"});
-  }
   for (const std::string& path : arguments_.fields)
     attempt([&] {
       if (processes_.is_first()) write_fields(path, fields);

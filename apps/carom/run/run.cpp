@@ -6,15 +6,16 @@
 #include "carom/simd.hpp"
 #include "dynamics/staging/stage_changes.hpp"
 #include "io/checkpoint/scene_record.hpp"
-#include "run/job.hpp"
+#include "io/results/empty_measurements.hpp"
 #include "parallel/stopwatch.hpp"
 #include "progress_bar.hpp"
-#include "run/recorder.hpp"
 #include "report.hpp"
+#include "run/job.hpp"
+#include "run/recorder.hpp"
+#include "run/warner.hpp"
 #include "stop_request.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"
-#include "run/warner.hpp"
 
 namespace carom::command {
 namespace {
@@ -105,7 +106,8 @@ Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, P
     naming_file(name_of(arguments),
                 [&] { processes.together([&] { effort = step_to_end(job, recorder, warner, processes); }); });
   } catch (const std::exception&) {
-    recorder.finish(true);
+    // A fill that had no room has left a sound state.
+    recorder.finish(!dynamics::Engine::of(job.world).state().stages.next_fill);
     if (recorder.has_files())
       print_notes({fmt::format("the run failed at step {}, and has written what it could; {}",
                                job.world.steps(), recorder.how_to_go_on())});
@@ -155,7 +157,7 @@ void add_results(Report& report, const World& world) {
   const Measures measures = world.measure();
   report.add_number("kinetic_energy", measures.kinetic_energy);
   report.add_number("rotational_energy", measures.rotational_energy);
-  report.add_number("deepest_overlap", world.deepest_overlap());
+  report.add_number("peak_overlap", world.peak_overlap());
   for (const auto& [name, value] : world.probes()) report.add_number(name, value);
   report.add_digest(world.digest());
   add_stages(report, world);
@@ -187,6 +189,7 @@ void run(const RunArguments& arguments, Processes& processes) {
   Warner warner;
   const Effort effort = run_and_record(job, arguments, warner, processes);
 
+  print_notes(io::notes_on_empty_measurements(job.world));
   Report report;
   add_results(report, job.world);
   add_costs(report, effort);

@@ -9,13 +9,13 @@
 #include <span>
 #include <vector>
 
-#include "carom/results/answers.hpp"
 #include "carom/balls.hpp"
 #include "carom/box_view.hpp"
-#include "carom/domain.hpp"
 #include "carom/detail/empty_braces.hpp"
+#include "carom/domain.hpp"
 #include "carom/export.h"
 #include "carom/ray.hpp"
+#include "carom/results/answers.hpp"
 #include "carom/shapes.hpp"
 
 namespace carom {

@@ -82,8 +82,8 @@ struct Pour {
   std::optional<double> interval{};
 };
 
-/// Removes each free ball whose center is in the region at the end of a step, and each clump whose center of
-/// mass is.
+/// Removes each free ball whose center enters the region, or passes through it, and each clump whose center
+/// of mass is.
 struct Outlet {
   Region region{};
 };

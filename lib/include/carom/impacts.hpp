@@ -4,9 +4,9 @@
 
 #include "carom/ball_view.hpp"
 #include "carom/export.h"
+#include "carom/host/vec3_rows.hpp"
 #include "carom/pair.hpp"
 #include "carom/search_options.hpp"
-#include "carom/host/vec3_rows.hpp"
 
 namespace carom {
 

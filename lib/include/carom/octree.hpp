@@ -8,13 +8,13 @@
 #include <span>
 #include <vector>
 
-#include "carom/results/answers.hpp"
 #include "carom/balls.hpp"
 #include "carom/box.hpp"
 #include "carom/detail/empty_braces.hpp"
 #include "carom/export.h"
 #include "carom/pair.hpp"
 #include "carom/ray.hpp"
+#include "carom/results/answers.hpp"
 #include "carom/shapes.hpp"
 #include "carom/wall.hpp"
 

@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "carom/balls.hpp"
-#include "carom/options/bonds.hpp"
-#include "carom/results/clump.hpp"
 #include "carom/contact_key.hpp"
 #include "carom/domain.hpp"
 #include "carom/flow.hpp"
-#include "carom/live_contact.hpp"
-#include "carom/vec3.hpp"
 #include "carom/host/world_view.hpp"
+#include "carom/live_contact.hpp"
+#include "carom/options/bonds.hpp"
+#include "carom/results/clump.hpp"
+#include "carom/vec3.hpp"
 
 namespace carom {
 
@@ -157,7 +157,7 @@ struct State {
   std::vector<ContactEvent> events{};
   /// None unless averages have been started.
   std::optional<LoadSums> load_sums{};
-  double deepest_overlap = 0;  ///< At the end of any step so far.
+  double peak_overlap = 0;  ///< At the end of any step so far.
   /// With a `dt` of 0, all steps have been as long as those of the world that takes this state.
   Clock clock{};
   /// As `external_forces`.

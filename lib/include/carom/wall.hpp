@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "carom/export.h"
+#include "carom/options/unstated.hpp"
 #include "carom/pose.hpp"
 #include "carom/region.hpp"
 #include "carom/shapes.hpp"
-#include "carom/options/unstated.hpp"
 #include "carom/vec3.hpp"
 
 namespace carom {

@@ -13,13 +13,13 @@
 #include "carom/box.hpp"
 #include "carom/detail/empty_braces.hpp"
 #include "carom/export.h"
+#include "carom/host/vec3_rows.hpp"
+#include "carom/host/world_view.hpp"
 #include "carom/live_contact.hpp"
 #include "carom/measures.hpp"
-#include "carom/state.hpp"
 #include "carom/results/thread_stats.hpp"
-#include "carom/host/vec3_rows.hpp"
+#include "carom/state.hpp"
 #include "carom/world_options.hpp"
-#include "carom/host/world_view.hpp"
 
 namespace carom {
 
@@ -109,7 +109,8 @@ class CAROM_API World {
   // The same for single options.
   void set_gravity(Vec3 gravity);
   void set_dt(double dt);
-  void set_materials(const std::vector<Material>& materials, const std::vector<MaterialPair>& pairs = {});
+  void set_materials(const std::vector<Material>& materials,
+                     const std::vector<MaterialPair>& material_pairs = {});
   /// Returns its number, which never changes.
   std::size_t add_wall(const Wall& wall);
   /// A `wall` without a shape gives only the motion.
@@ -175,8 +176,8 @@ class CAROM_API World {
   std::vector<ProbeValue> probe(const Probe& probe) const;
   /// For each of WorldOptions::fields, the means over its samples so far.
   std::vector<FieldValues> fields() const;
-  /// At the end of any step so far, or now: as a share of the smaller ball's radius.
-  double deepest_overlap() const;
+  /// The deepest overlap at the end of any step so far, or now: as a share of the smaller ball's radius.
+  double peak_overlap() const;
   /// For each wall, from the contacts of the latest step. Each sum is rounded once.
   std::vector<WallLoad> wall_loads() const;
   /// For each wall: what takes the shape of its options to where it is.

@@ -4,16 +4,16 @@
 #include <optional>
 #include <vector>
 
-#include "carom/options/bonds.hpp"
-#include "carom/host/custom_law.hpp"
-#include "carom/options/field.hpp"
 #include "carom/flow.hpp"
-#include "carom/options/fluid.hpp"
+#include "carom/host/custom_law.hpp"
 #include "carom/law.hpp"
 #include "carom/material.hpp"
+#include "carom/options/bonds.hpp"
+#include "carom/options/field.hpp"
+#include "carom/options/fluid.hpp"
 #include "carom/options/probe.hpp"
-#include "carom/search_options.hpp"
 #include "carom/options/stage.hpp"
+#include "carom/search_options.hpp"
 #include "carom/vec3.hpp"
 #include "carom/wall.hpp"
 

@@ -4,19 +4,14 @@ import math
 import os
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal
 
 import numpy as np
 
 from . import _core
 from ._arrays import Array, axes, record, rows, view
 from ._files import Path
-from ._options import Box, Plane, Region
+from ._options import Box, Observable, Plane, Region
 
-Observable = Literal["balls", "kinetic_energy", "rotational_energy", "gravitational_energy", "elastic_energy",
-                     "momentum", "coordination_number", "volume", "packing_fraction", "stress",
-                     "deepest_overlap", "pressure", "mass", "center_of_mass", "fabric", "flow",
-                     "mixing_index", "heap_angle"]
 BIN_MEMBERS = [("center", "f8", 3), ("density", "f8"), ("packing_fraction", "f8"), ("velocity", "f8", 3),
                ("granular_temperature", "f8"), ("stress", "f8", (3, 3))]
 FIELD_BIN = record(*BIN_MEMBERS)

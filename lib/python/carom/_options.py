@@ -12,6 +12,10 @@ from ._arrays import reals
 Vector = Sequence[float]
 Method = Literal["hash", "octree", "brute"]
 Flat = Literal["none", "xy", "xz", "yz"]
+Observable = Literal["balls", "kinetic_energy", "rotational_energy", "gravitational_energy", "elastic_energy",
+                     "momentum", "coordination_number", "volume", "packing_fraction", "stress",
+                     "deepest_overlap", "pressure", "mass", "center_of_mass", "fabric", "flow",
+                     "mixing_index", "heap_angle", "rest", "bonds", "wall_force", "wall_travel"]
 ZERO = (0.0, 0.0, 0.0)
 
 
@@ -327,15 +331,14 @@ class Pour:
 
 @dataclass(frozen=True)
 class Outlet:
-    """Removes each free ball whose center is in the region at the end of a step."""
+    """Removes each free ball whose center enters the region, or passes through it."""
     region: Region
 
 
 @dataclass(frozen=True)
 class Condition:
     """What ends a stage: rest, or a measure that is below or above a bound."""
-    measure: Literal["rest", "kinetic_energy", "pressure", "packing_fraction", "coordination_number", "balls",
-                     "bonds", "wall_force", "wall_travel"] = "rest"
+    measure: Observable = "rest"
     _: KW_ONLY
     below: float | None = None
     above: float | None = None

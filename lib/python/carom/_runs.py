@@ -1,13 +1,12 @@
 """A scene from its start to its end, as the command runs it."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
 from ._arrays import Array, whole
-from ._core import Error
-from ._files import Path
+from ._core import Error, notes_on_empty_measurements
+from ._files import Path, warn_of
 from ._overrides import Overrides
 from ._world import World
 
@@ -42,6 +41,5 @@ def run_scene(path: Path, overrides: Overrides | None = None, *, every: int = 10
             world.step(min(until_row, last_step - world.steps))
         if world.steps > rows[-1]["step"]:
             rows.append(world.log_row())
-    for sentence in world.warnings():
-        warnings.warn(sentence, stacklevel=2)
+    warn_of(world.warnings() + notes_on_empty_measurements(world._world))
     return Run(world, np.array([tuple(row.values()) for row in rows], [(name, float) for name in rows[0]]))

@@ -76,7 +76,7 @@ class State:
     steps: int = 0
     next_id: int = 0
     remainder: float = 0
-    deepest_overlap: float = 0
+    peak_overlap: float = 0
     halvings: int = 0
     clock: Clock = Clock()
     load_sums: LoadSums | None = None
@@ -135,7 +135,7 @@ def members_of(state: State) -> dict[str, Any]:
     return ({name: rows(*axes(() if given is None else given, name)) for name, given in vectors.items()}
             | {name: records_of(getattr(state, name), name) for name in RECORDS}
             | {name: whole(getattr(state, name), name) for name in ["steps", "next_id", "halvings"]}
-            | {name: real(getattr(state, name), name) for name in ["remainder", "deepest_overlap"]}
+            | {name: real(getattr(state, name), name) for name in ["remainder", "peak_overlap"]}
             | {"balls": columns_of(state.balls), "pours": state.pours, "load_sums": state.load_sums,
                "histories": histories, "started_bonds": state.started_bonds, "stages": state.stages,
                "flows": state.flows,

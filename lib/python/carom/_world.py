@@ -184,9 +184,10 @@ class World:
         """As set_options."""
         self.set_options(dt=dt)
 
-    def set_materials(self, materials: Sequence[Material], pairs: Sequence[MaterialPair] = ()) -> None:
+    def set_materials(self, materials: Sequence[Material],
+                      material_pairs: Sequence[MaterialPair] = ()) -> None:
         """As set_options."""
-        self.set_options(materials=materials, material_pairs=pairs)
+        self.set_options(materials=materials, material_pairs=material_pairs)
 
     def add_wall(self, wall: Wall) -> int:
         """Returns its number, which never changes."""
@@ -374,10 +375,10 @@ class World:
         with self._lock:
             return view(self._world.mean_wall_loads(), WALL_LOAD)
 
-    def deepest_overlap(self) -> float:
-        """At the end of any step so far, or now: as a share of the smaller ball's radius."""
+    def peak_overlap(self) -> float:
+        """The deepest overlap at the end of any step so far, or now: as a share of the smaller ball's radius."""
         with self._lock:
-            return self._world.deepest_overlap()
+            return self._world.peak_overlap()
 
     def pour_tallies(self) -> Array:
         """For each pour, the fields balls and mass: all so far."""

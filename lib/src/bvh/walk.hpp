@@ -3,8 +3,8 @@
 #include <span>
 
 #include "bvh/hierarchy.hpp"
-#include "carom/results/answers.hpp"
 #include "carom/pair.hpp"
+#include "carom/results/answers.hpp"
 #include "parallel/function_ref.hpp"
 #include "query/flight.hpp"
 

@@ -147,9 +147,9 @@ Restorer::Restorer(const State& saved, Engine& engine, std::size_t balls)
   check_length("the clock's dt", saved.clock.dt);
   check_length("the clock's time", saved.clock.since_time);
   if (saved.clock.since_step > saved.steps) throw Error("the clock starts after the state's last step");
-  if (!(saved.deepest_overlap >= 0)) throw Error("deepest_overlap is " + to_text(saved.deepest_overlap));
+  if (!(saved.peak_overlap >= 0)) throw Error("peak_overlap is " + to_text(saved.peak_overlap));
   if (saved.load_sums) state_.averages.emplace(*saved.load_sums, setup.options.walls.size(), *setup.ranks);
-  state_.deepest_overlap = saved.deepest_overlap;
+  state_.peak_overlap = saved.peak_overlap;
   state_.steps = saved.steps;
   if (saved.halvings > StepParts::kMostHalvings)
     throw Error("the state's last step is halved more than 40 times");

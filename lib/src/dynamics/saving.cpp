@@ -61,7 +61,7 @@ State summary_of(const Snapshot& world) {
                 .steps = own.steps,
                 .next_id = own.next_id,
                 .remainder = own.remainder,
-                .deepest_overlap = deepest_overlap_in_steps(world),
+                .peak_overlap = peak_overlap_in_steps(world),
                 .clock = own.clock,
                 .halvings = own.balls.halvings,
                 .started_bonds = own.started_bonds,

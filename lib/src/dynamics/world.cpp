@@ -127,9 +127,10 @@ void World::set_dt(double dt) {
   change_options(*this, [&](WorldOptions& next) { next.dt = dt; });
 }
 
-void World::set_materials(const std::vector<Material>& materials, const std::vector<MaterialPair>& pairs) {
+void World::set_materials(const std::vector<Material>& materials,
+                          const std::vector<MaterialPair>& material_pairs) {
   change_options(*this, [&](WorldOptions& next) {
-    std::tie(next.materials, next.material_pairs) = std::tie(materials, pairs);
+    std::tie(next.materials, next.material_pairs) = std::tie(materials, material_pairs);
   });
 }
 
@@ -225,9 +226,9 @@ std::uint64_t World::bond_count() const {
 
 Measures World::measure(const std::optional<Box>& region) const {
   const StandardFloatMode mode;
-  return dynamics::measure(engine_->snapshot(), engine_->contacts(),
-                           dynamics::Selection(engine_->setup(), region))
-      .measures;
+  const dynamics::Selection selection(engine_->setup(), region);
+  selection.check_span();
+  return dynamics::measure(engine_->snapshot(), engine_->contacts(), selection).measures;
 }
 
 std::vector<ProbeValue> World::probes() const {
@@ -257,9 +258,9 @@ std::vector<Pose> World::wall_poses() const {
   return poses;
 }
 
-double World::deepest_overlap() const {
+double World::peak_overlap() const {
   const StandardFloatMode mode;
-  const double in_steps = dynamics::deepest_overlap_in_steps(engine_->snapshot());
+  const double in_steps = dynamics::peak_overlap_in_steps(engine_->snapshot());
   return std::max(in_steps, measure().deepest_overlap);
 }
 

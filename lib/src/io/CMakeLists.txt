@@ -57,6 +57,7 @@ target_sources(
   formats/write.cpp
   formats/xyz.cpp
   formats/xyz_writer.cpp
+  results/empty_measurements.cpp
   results/field_writer.cpp
   results/load_frame.cpp
   results/load_writers.cpp

@@ -39,7 +39,8 @@ void check_given(const GranularConstants& given, const Materials& materials) {
                                                              {"twisting_friction", given.twisting_friction}}};
   for (const auto& [name, value] : named) {
     if (value != 0 && !materials.empty())
-      throw Error(std::string(name) + " is given, and so are materials; give one or the other");
+      throw Error(std::string(name) +
+                  " is given for the law, and so are materials; set the materials' constants instead");
   }
   if (materials.empty() && given.kn == 0) throw Error("kn is 0; give a positive stiffness, or materials");
   if (has_friction(given) && given.kt == 0 && given.tangent_damping == 0) {

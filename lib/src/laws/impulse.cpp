@@ -71,7 +71,9 @@ std::unique_ptr<ContactLaw> make_law(const Impulse& law, const WorldOptions& opt
                                      const Materials& materials) {
   options::check_numbers(law, "");
   if (!materials.empty() && (law.restitution != 1 || law.friction != 0)) {
-    throw Error("restitution or friction is given, and so are materials; give one or the other");
+    throw Error(
+        "restitution or friction is given for the law, and so are materials; set the materials' constants "
+        "instead");
   }
   materials.refuse({"rolling_friction", "twisting_friction", "surface_energy", "cohesion_energy_density",
                     "surface_tension", "bridge_volume", "contact_angle"},

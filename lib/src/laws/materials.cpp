@@ -85,7 +85,8 @@ std::uint32_t Materials::number_of(std::uint32_t type, const char* owner, std::s
   const auto found = std::ranges::lower_bound(materials_, type, {}, &Material::type);
   if (found != materials_.end() && found->type == type)
     return static_cast<std::uint32_t>(found - materials_.begin());
-  throw Error(owner + (" " + std::to_string(place)) + ": no material has type " + std::to_string(type));
+  throw Error(owner + (" " + std::to_string(place)) + ": no material has type " + std::to_string(type) +
+              "; add one");
 }
 
 Mixture Materials::mix(std::size_t a, std::size_t b) const {

@@ -93,7 +93,7 @@ void World::restart_averages() {
   impl_->ranks.together([&] { impl_->world.restart_averages(); });
 }
 std::vector<WallLoad> World::mean_wall_loads() const { return impl_->ask(&carom::World::mean_wall_loads); }
-double World::deepest_overlap() const { return impl_->ask(&carom::World::deepest_overlap); }
+double World::peak_overlap() const { return impl_->ask(&carom::World::peak_overlap); }
 std::vector<std::string> World::warnings() const { return impl_->ask(&carom::World::warnings); }
 
 void World::write_checkpoint(const std::filesystem::path& path,

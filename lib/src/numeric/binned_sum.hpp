@@ -1,10 +1,6 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cmath>
-#include <cstdint>
+#include "numeric/digits.hpp"
 
 namespace carom {
 
@@ -14,16 +10,8 @@ namespace carom {
 class BinnedSum {
  public:
   void add(double term) {
-    const auto bits = std::bit_cast<std::uint64_t>(std::abs(term));
-    const std::uint64_t position = std::max<std::uint64_t>(bits >> kFractionBits, 1) - 1;
-    const std::uint64_t significand = bits - (position << kFractionBits);
-    const std::uint64_t shift = position % kDigitBits;
-    const std::uint64_t upper = significand >> (kDigitBits - shift);
-    const std::int64_t sign = term < 0 ? -1 : 1;
-    const auto digit = [&](std::uint64_t part) {
-      return sign * static_cast<std::int64_t>(part & 0xFFFFFFFF);
-    };
-    add({digit(significand << shift), digit(upper), digit(upper >> kDigitBits)}, position / kDigitBits);
+    const TermDigits split(term);
+    add(split.digits, split.place);
   }
   void add(const BinnedSum& other) { add(other.digits_, other.lowest_); }
 
@@ -31,11 +19,10 @@ class BinnedSum {
     const auto [low, middle, high] = digits_;
     return std::ldexp((0x1p32 * static_cast<double>(high) + static_cast<double>(middle)) * 0x1p32 +
                           static_cast<double>(low),
-                      static_cast<int>(kDigitBits * lowest_) - 1074);
+                      TermDigits::kBits * static_cast<int>(lowest_) + TermDigits::kUnitExponent);
   }
 
  private:
-  static constexpr std::uint64_t kDigitBits = 32, kFractionBits = 52;
   using Digits = std::array<std::int64_t, 3>;
 
   /// Nothing is carried, or what is dropped would depend on the order.

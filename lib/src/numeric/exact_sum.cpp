@@ -5,13 +5,12 @@
 #include <cmath>
 #include <span>
 
+#include "numeric/digits.hpp"
+
 namespace carom {
 namespace {
 
-constexpr int kDigitBits = 32;
-constexpr std::uint64_t kDigitMask = 0xFFFFFFFF;
-constexpr int kFractionBits = 52;
-constexpr int kUnitExponent = -1074;
+constexpr int kDigitBits = TermDigits::kBits;
 /// Each term adds less than 2^32 to a digit, so even two sums of this many leave it far from overflow.
 constexpr std::uint32_t kMostTermsBetweenCarries = 1U << 28;
 
@@ -21,11 +20,11 @@ double nearest_double(std::span<const std::int64_t> digits) {
   const std::size_t below = digits.size() - 2;
   auto leading =
       static_cast<std::uint64_t>(digits[below + 1]) << kDigitBits | static_cast<std::uint64_t>(digits[below]);
-  int exponent = kUnitExponent + kDigitBits * static_cast<int>(below);
+  int exponent = TermDigits::kUnitExponent + kDigitBits * static_cast<int>(below);
   if (below > 0) {
     const int room = std::countl_zero(leading);
     const std::uint64_t next = static_cast<std::uint64_t>(digits[below - 1]) << room;
-    const bool inexact = (next & kDigitMask) != 0 ||
+    const bool inexact = (next & TermDigits::kMask) != 0 ||
                          std::ranges::any_of(digits.first(below - 1), [](auto digit) { return digit != 0; });
     // The lowest of 64 bits stands for all that follow, which is enough to round to 53.
     leading = leading << room | next >> kDigitBits | (inexact ? 1 : 0);
@@ -41,17 +40,8 @@ void ExactSum::add(double term) {
     not_finite_ += term;
     return;
   }
-  const auto bits = std::bit_cast<std::uint64_t>(std::abs(term));
-  const std::uint64_t position = std::max<std::uint64_t>(bits >> kFractionBits, 1) - 1;
-  const std::uint64_t significand = bits - (position << kFractionBits);
-  const std::uint64_t shift = position % kDigitBits;
-  const std::uint64_t upper = significand >> (kDigitBits - shift);
-  const std::int64_t sign = term < 0 ? -1 : 1;
-
-  std::size_t digit = position / kDigitBits;
-  for (const std::uint64_t part : {significand << shift, upper, upper >> kDigitBits}) {
-    digits_[digit++] += sign * static_cast<std::int64_t>(part & kDigitMask);
-  }
+  const TermDigits split(term);
+  for (std::size_t k = 0; k < split.digits.size(); ++k) digits_[split.place + k] += split.digits[k];
   if (++terms_since_carry_ == kMostTermsBetweenCarries) carry();
 }
 
@@ -65,7 +55,7 @@ void ExactSum::add(const ExactSum& other) {
 void ExactSum::carry() {
   for (std::size_t k = 0; k + 1 < digits_.size(); ++k) {
     digits_[k + 1] += digits_[k] >> kDigitBits;
-    digits_[k] &= static_cast<std::int64_t>(kDigitMask);
+    digits_[k] &= static_cast<std::int64_t>(TermDigits::kMask);
   }
   terms_since_carry_ = 0;
 }

@@ -218,12 +218,47 @@ inline constexpr auto kDeclared<Pour> =
 template <>
 inline constexpr auto kDeclared<Outlet> = declare("Outlet", "", field("region", &Outlet::region));
 
-// Stages
+// Measurements
 template <>
-inline constexpr std::array<std::string_view, 9> kNamesOf<Gauge>{
-    "rest",  "kinetic_energy", "pressure",   "packing_fraction", "coordination_number",
-    "balls", "bonds",          "wall_force", "wall_travel"};
+inline constexpr std::array<std::string_view, 22> kNamesOf<Observable>{"balls",
+                                                                       "kinetic_energy",
+                                                                       "rotational_energy",
+                                                                       "gravitational_energy",
+                                                                       "elastic_energy",
+                                                                       "momentum",
+                                                                       "coordination_number",
+                                                                       "volume",
+                                                                       "packing_fraction",
+                                                                       "stress",
+                                                                       "deepest_overlap",
+                                                                       "pressure",
+                                                                       "mass",
+                                                                       "center_of_mass",
+                                                                       "fabric",
+                                                                       "flow",
+                                                                       "mixing_index",
+                                                                       "heap_angle",
+                                                                       "rest",
+                                                                       "bonds",
+                                                                       "wall_force",
+                                                                       "wall_travel"};
 
+template <>
+inline constexpr auto kDeclared<Probe> =
+    declare("Probe", "", field("name", &Probe::name), field("measure", &Probe::measure),
+            field("region", &Probe::region), field("types", &Probe::types), field("plane", &Probe::plane),
+            field("bin_size", &Probe::bin_size, kPositive));
+
+template <>
+inline constexpr auto kDeclared<Field> =
+    declare("Field", "", field("name", &Field::name),
+            field("box", &Field::box, {.is_required = true, .has_own_table = true}),
+            field("bins", &Field::bins, kRequired), field("types", &Field::types),
+            field("smoothing", &Field::smoothing, kPositive), field("every", &Field::every),
+            field("start", &Field::start, kNotNegative), field("stop", &Field::stop, {check_end_time}),
+            field("stage", &Field::stage));
+
+// Stages
 template <>
 inline constexpr auto kDeclared<Condition> = declare(
     "Condition", "", field("measure", &Condition::measure, kRequired), field("below", &Condition::below),
@@ -241,42 +276,6 @@ inline constexpr auto kDeclared<Stage> = declare(
     field("remove_walls", &Stage::remove_walls), field("fills", &Stage::fills, kElsewhere),
     field("bonds", &Stage::bonds, kElsewhere), field("pours", &Stage::pours, kElsewhere),
     field("outlets", &Stage::outlets, kElsewhere), field("stop_pours", &Stage::stop_pours));
-
-// Measurements
-template <>
-inline constexpr std::array<std::string_view, 18> kNamesOf<Observable>{"balls",
-                                                                       "kinetic_energy",
-                                                                       "rotational_energy",
-                                                                       "gravitational_energy",
-                                                                       "elastic_energy",
-                                                                       "momentum",
-                                                                       "coordination_number",
-                                                                       "volume",
-                                                                       "packing_fraction",
-                                                                       "stress",
-                                                                       "deepest_overlap",
-                                                                       "pressure",
-                                                                       "mass",
-                                                                       "center_of_mass",
-                                                                       "fabric",
-                                                                       "flow",
-                                                                       "mixing_index",
-                                                                       "heap_angle"};
-
-template <>
-inline constexpr auto kDeclared<Probe> =
-    declare("Probe", "", field("name", &Probe::name), field("measure", &Probe::measure),
-            field("region", &Probe::region), field("types", &Probe::types), field("plane", &Probe::plane),
-            field("bin_size", &Probe::bin_size, kPositive));
-
-template <>
-inline constexpr auto kDeclared<Field> =
-    declare("Field", "", field("name", &Field::name),
-            field("box", &Field::box, {.is_required = true, .has_own_table = true}),
-            field("bins", &Field::bins, kRequired), field("types", &Field::types),
-            field("smoothing", &Field::smoothing, kPositive), field("every", &Field::every),
-            field("start", &Field::start, kNotNegative), field("stop", &Field::stop, {check_end_time}),
-            field("stage", &Field::stage));
 
 // Wholes
 template <>

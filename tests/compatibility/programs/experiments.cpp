@@ -1,6 +1,6 @@
 #include <carom/options/cell_motion.hpp>
-#include <carom/results/clump.hpp>
 #include <carom/options/stage.hpp>
+#include <carom/results/clump.hpp>
 #include <carom/world.hpp>
 
 #include "check.hpp"
@@ -11,10 +11,10 @@ const carom::Hooke kSpring{.kn = 1e4, .gamma_n = 50};
 const carom::Plane kFloor{{}, {0, 0, 1}};
 
 void use_stages() {
-  const carom::Condition rest{.measure = carom::Gauge::rest, .below = {}, .above = {}, .wall = ""};
+  const carom::Condition rest{.measure = carom::Observable::rest, .below = {}, .above = {}, .wall = ""};
   const carom::Stage lift{.name = "lift",
                           .duration = 9,
-                          .until = carom::Condition{carom::Gauge::wall_travel, {}, 0.45, "floor"},
+                          .until = carom::Condition{carom::Observable::wall_travel, {}, 0.45, "floor"},
                           .walls = {{.velocity = {0, 0, 1}, .name = "floor"}},
                           .remove_walls = {},
                           .fills = {},
@@ -31,7 +31,7 @@ void use_stages() {
   check(progress.is_over && progress.is_met && progress.calm_looks == 0 && progress.peak_energy >= 0);
   check(progress.wall_origin.z == 0 && world.steps() == second.step + 500);
   check(near(world.wall_poses()[0].position.z, 0.5));
-  for (const carom::Gauge gauge : {carom::Gauge::pressure, carom::Gauge::wall_force})
+  for (const carom::Observable gauge : {carom::Observable::pressure, carom::Observable::wall_force})
     check(gauge != rest.measure);
 }
 

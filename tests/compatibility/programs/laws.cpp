@@ -1,5 +1,5 @@
-#include <carom/options/bonds.hpp>
 #include <carom/host/custom_law.hpp>
+#include <carom/options/bonds.hpp>
 #include <carom/options/fluid.hpp>
 #include <carom/world.hpp>
 

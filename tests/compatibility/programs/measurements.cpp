@@ -1,6 +1,6 @@
-#include <carom/options/field.hpp>
 #include <carom/io/scene.hpp>
 #include <carom/io/write.hpp>
+#include <carom/options/field.hpp>
 #include <carom/options/probe.hpp>
 #include <carom/world.hpp>
 

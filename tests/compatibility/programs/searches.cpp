@@ -12,10 +12,10 @@
 #include <carom/groups.hpp>
 #include <carom/neighbor_list.hpp>
 #include <carom/pair.hpp>
+#include <carom/results/thread_stats.hpp>
 #include <carom/search_options.hpp>
 #include <carom/search_stats.hpp>
 #include <carom/simd.hpp>
-#include <carom/results/thread_stats.hpp>
 #include <carom/trace.hpp>
 #include <carom/vec3.hpp>
 

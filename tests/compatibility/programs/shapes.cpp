@@ -1,10 +1,10 @@
-#include <carom/results/answers.hpp>
 #include <carom/bodies.hpp>
 #include <carom/box.hpp>
 #include <carom/bvh.hpp>
 #include <carom/octree.hpp>
 #include <carom/pose.hpp>
 #include <carom/ray.hpp>
+#include <carom/results/answers.hpp>
 #include <carom/shapes.hpp>
 
 #include "check.hpp"

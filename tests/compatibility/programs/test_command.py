@@ -17,7 +17,7 @@ MACHINE = "input version processor cores cpus affinity simd"
 RUN = """balls steps dt time contacts kinetic_energy rotational_energy digest pours outlets milliseconds
     divided_steps step_parts
     rebuilds integrate_milliseconds search_milliseconds contact_milliseconds ball_steps_per_second threads
-    simd deepest_overlap warnings"""
+    simd peak_overlap warnings"""
 LOG = """step balls contacts time kinetic_energy rotational_energy gravitational_energy elastic_energy
     coordination_number packing_fraction momentum_x momentum_y momentum_z stress_xx stress_xy stress_xz
     stress_yx stress_yy stress_yz stress_zx stress_zy stress_zz wall0_force_x wall0_force_y wall0_force_z

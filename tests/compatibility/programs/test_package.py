@@ -103,7 +103,7 @@ class Package(unittest.TestCase):
         world.restore(state=carom.State(
             balls=carom.Balls([[0, 0, 0]], 1, masses=1), external_forces=[[2, 0, 0]], external_torques=None,
             contacts=None, half_steps=None, begun=None, events=None, outlets=None, pours=[], steps=4,
-            next_id=7, remainder=0, deepest_overlap=0, halvings=0, clock=(0.5, 0, 0), load_sums=None))
+            next_id=7, remainder=0, peak_overlap=0, halvings=0, clock=(0.5, 0, 0), load_sums=None))
         world.step(2)
         self.same([world.state().balls.centers[0, 0], world.time, world.state().clock.dt], [1, 3, 0.5])
 
@@ -200,7 +200,7 @@ class Package(unittest.TestCase):
         world.restart_averages()
         world.step()
         self.same(world.mean_wall_loads()["force"], world.wall_loads()["force"])
-        self.same(world.deepest_overlap(), world.measure().deepest_overlap)
+        self.same(world.peak_overlap(), world.measure().deepest_overlap)
 
     def test_equipment(self):
         bin = carom.Cylinder(from_=(0, 0, 0), to=(0, 0, 9), radius=5, closed=True)

@@ -2,19 +2,19 @@
 #include <carom/carom.hpp>
 #include <carom/contact_key.hpp>
 #include <carom/flow.hpp>
+#include <carom/host/vec3_rows.hpp>
+#include <carom/host/world_view.hpp>
 #include <carom/impacts.hpp>
 #include <carom/law.hpp>
 #include <carom/live_contact.hpp>
 #include <carom/material.hpp>
 #include <carom/measures.hpp>
+#include <carom/options/unstated.hpp>
 #include <carom/region.hpp>
 #include <carom/state.hpp>
-#include <carom/options/unstated.hpp>
-#include <carom/host/vec3_rows.hpp>
 #include <carom/wall.hpp>
 #include <carom/world.hpp>
 #include <carom/world_options.hpp>
-#include <carom/host/world_view.hpp>
 
 #include "check.hpp"
 
@@ -183,7 +183,7 @@ void use_averages_and_own_defaults() {
   const carom::LoadSums sums = state.load_sums.value();
   check(sums.steps == 2 && !sums.terms.empty() && state.events.size() == 1 && state.balls.frozen[1] == 1);
   check(world.mean_wall_loads()[0].force.z < world.wall_loads()[0].force.z);
-  check(world.deepest_overlap() == state.deepest_overlap && world.measure().deepest_overlap > 0.24);
+  check(world.peak_overlap() == state.peak_overlap && world.measure().deepest_overlap > 0.24);
   const carom::Clock clock = state.clock;
   check(clock.dt == 1e-3 && clock.since_step == 0 && clock.since_time == 0);
   check(carom::Material{}.friction == carom::kUnstated);

@@ -5,11 +5,11 @@
 #include <span>
 
 #include "carom/balls.hpp"
-#include "carom/options/bonds.hpp"
 #include "carom/domain.hpp"
 #include "carom/export.h"
-#include "carom/options/field.hpp"
 #include "carom/live_contact.hpp"
+#include "carom/options/bonds.hpp"
+#include "carom/options/field.hpp"
 #include "carom/pair.hpp"
 
 // The extension chooses the format: .npy for a NumPy array, and .csv, .txt or none for CSV. Any other name,

@@ -53,7 +53,7 @@ class CAROM_API World {
   std::vector<ProbeValue> probes() const;
   std::vector<ProbeValue> probe(const Probe& probe) const;
   std::vector<FieldValues> fields() const;
-  double deepest_overlap() const;
+  double peak_overlap() const;
   std::vector<WallLoad> wall_loads() const;
   void restart_averages();
   std::vector<WallLoad> mean_wall_loads() const;

@@ -10,7 +10,8 @@
 
 namespace carom {
 
-/// What a probe can measure. Those up to `deepest_overlap` are the members of Measures.
+/// What a probe can measure, and what can end a stage. Those up to `deepest_overlap` are the members of
+/// Measures.
 enum class Observable : unsigned char {
   balls,
   kinetic_energy,
@@ -30,6 +31,11 @@ enum class Observable : unsigned char {
   flow,          ///< The balls and the mass that have crossed the plane along its normal, net, so far.
   mixing_index,  ///< Lacey's: 0 where the types lie apart, and 1 where they are mixed at random.
   heap_angle,    ///< The slope of the surface against gravity, in degrees.
+  // The rest are only for the end of a stage.
+  rest,  ///< Needs no bound.
+  bonds,
+  wall_force,   ///< Its size.
+  wall_travel,  ///< Of the pivot, from where it was when the stage began.
 };
 
 /// Measures the balls of some types in some region. It never changes their motion.

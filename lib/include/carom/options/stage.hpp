@@ -5,32 +5,21 @@
 #include <string>
 #include <vector>
 
-#include "carom/options/bonds.hpp"
-#include "carom/options/cell_motion.hpp"
 #include "carom/flow.hpp"
-#include "carom/options/fluid.hpp"
 #include "carom/law.hpp"
 #include "carom/material.hpp"
+#include "carom/options/bonds.hpp"
+#include "carom/options/cell_motion.hpp"
+#include "carom/options/fluid.hpp"
+#include "carom/options/probe.hpp"
 #include "carom/wall.hpp"
 
 namespace carom {
 
-/// What can end a stage.
-enum class Gauge : unsigned char {
-  rest,  ///< Needs no bound.
-  kinetic_energy,
-  pressure,  ///< The mean of the normal stresses.
-  packing_fraction,
-  coordination_number,
-  balls,
-  bonds,
-  wall_force,   ///< Its size.
-  wall_travel,  ///< Of the pivot, from where it was when the stage began.
-};
-
-/// It is looked at after every hundredth step of a stage. Give one of the two bounds.
+/// It is looked at after every hundredth step of a stage. It measures one number, of all balls. Give one of
+/// the two bounds.
 struct Condition {
-  Gauge measure = Gauge::rest;
+  Observable measure = Observable::rest;
   std::optional<double> below{};
   std::optional<double> above{};
   /// The name of the wall that is measured.

@@ -10,7 +10,6 @@ namespace carom::dynamics {
 
 BoxInCell::BoxInCell(const Box& box, const PeriodicCell& cell, std::array<bool, 3> may_cut)
     : box_(box), cell_(cell) {
-  constexpr double kMostPeriods = 4;
   check_box(0, box);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double period = cell.period_along(axis);
@@ -22,8 +21,14 @@ BoxInCell::BoxInCell(const Box& box, const PeriodicCell& cell, std::array<bool, 
   for (std::size_t axis = 0; axis < 3; ++axis) {
     for (std::size_t k = 0; k < 3; ++k)
       half_size_[axis] += 0.5 * std::abs(cell.frame().axes[axis][k]) * (box_.max[k] - box_.min[k]);
-    if (cell.repeats(axis) && 2 * half_size_[axis] > kMostPeriods * cell.period(axis))
-      throw Error("the region spans more than four periods of the cell");
+  }
+}
+
+void BoxInCell::check_span() const {
+  constexpr double kMostPeriods = 4;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (cell_.repeats(axis) && 2 * half_size_[axis] > kMostPeriods * cell_.period(axis))
+      throw Error("the region spans more than the limit of four periods of the cell");
   }
 }
 

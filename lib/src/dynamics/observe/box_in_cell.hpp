@@ -12,8 +12,12 @@ namespace carom::dynamics {
 class BoxInCell {
  public:
   /// Along the axes that `may_cut`, it is cut down to one period where it spans more. Throws Error for a box
-  /// that is not valid, or that still spans many periods.
+  /// that is not valid.
   BoxInCell(const Box& box, const PeriodicCell& cell, std::array<bool, 3> may_cut = {true, true, true});
+
+  /// Throws Error if it still spans many periods. A run that is under way does not ask, since its cell may
+  /// shrink.
+  void check_span() const;
 
   const Box& box() const { return box_; }
 

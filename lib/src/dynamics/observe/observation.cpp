@@ -54,8 +54,8 @@ std::vector<WallLoad> wall_loads(const Snapshot& world, const ContactSet& contac
   return latest.mean_wall_loads(world.walls.all().size(), *world.setup.ranks);
 }
 
-double deepest_overlap_in_steps(const Snapshot& world) {
-  return world.setup.ranks->most(world.state.deepest_overlap);
+double peak_overlap_in_steps(const Snapshot& world) {
+  return world.setup.ranks->most(world.state.peak_overlap);
 }
 
 }  // namespace carom::dynamics

@@ -26,7 +26,7 @@ Measured measure(const Snapshot& world, const ContactSet& contacts, const Select
 std::optional<double> pressure_of(const Measures& measures, Flatness flatness);
 
 /// Of all processes, at the end of any step so far.
-double deepest_overlap_in_steps(const Snapshot& world);
+double peak_overlap_in_steps(const Snapshot& world);
 
 Clump clump_at(Slot lead, const BallStore& balls);
 /// The room of a clump over that of its balls, which overlap.

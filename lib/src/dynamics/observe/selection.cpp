@@ -7,6 +7,20 @@
 #include "geometry/share_in_box.hpp"
 
 namespace carom::dynamics {
+namespace {
+
+/// Cuts a cylinder that lies along a periodic axis, as a box is cut.
+Region within_period(Region region, const PeriodicCell& cell) {
+  auto* const cylinder = std::get_if<Cylinder>(&region);
+  if (cylinder == nullptr) return region;
+  const Vec3 way = cylinder->to - cylinder->from;
+  if (sum_of_sizes(way) > largest_component(way)) return region;
+  const Box axis =
+      BoxInCell(joined({cylinder->from, cylinder->from}, {cylinder->to, cylinder->to}), cell).box();
+  return Cylinder{axis.min, axis.max, cylinder->radius};
+}
+
+}  // namespace
 
 Selection::Selection(const Setup& setup, const std::optional<Region>& region,
                      std::span<const std::uint32_t> types)
@@ -15,7 +29,7 @@ Selection::Selection(const Setup& setup, const std::optional<Region>& region,
   if (const Box* box = std::get_if<Box>(&*region)) {
     bounds_.emplace(*box, cell_);
   } else {
-    bounds_.emplace(shape_.emplace(*region, "the region", flatness_).bounds(), cell_,
+    bounds_.emplace(shape_.emplace(within_period(*region, cell_), "the region", flatness_).bounds(), cell_,
                     std::array{false, false, false});
   }
 }
@@ -36,14 +50,13 @@ Selection::Presence Selection::presence_of(const Sphere& ball, std::uint32_t typ
   return presence;
 }
 
-std::optional<Vec3> Selection::place_of(Vec3 center, std::uint32_t type) const {
-  if (!admits(types_, type)) return std::nullopt;
-  if (!bounds_) return cell_.inside_cell(center);
-  std::optional<Vec3> place;
+void Selection::for_each_place(Vec3 center, std::uint32_t type,
+                               parallel::FunctionRef<void(Vec3)> visit) const {
+  if (!admits(types_, type)) return;
+  if (!bounds_) return visit(cell_.inside_cell(center));
   bounds_->for_each_image({center, 0}, [&](Vec3 image) {
-    if (!place && presence_of_image({image, 0}).centers > 0) place = image;
+    if (presence_of_image({image, 0}).centers > 0) visit(image);
   });
-  return place;
 }
 
 Selection::Presence Selection::presence_of_image(const Sphere& ball) const {

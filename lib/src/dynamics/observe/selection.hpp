@@ -16,6 +16,11 @@ class Selection {
   explicit Selection(const Setup& setup, const std::optional<Region>& region = {},
                      std::span<const std::uint32_t> types = {});
 
+  /// As BoxInCell::check_span.
+  void check_span() const {
+    if (bounds_) bounds_->check_span();
+  }
+
   bool has_region() const { return bounds_.has_value(); }
   bool is_everything() const { return !bounds_ && types_.empty(); }
   /// Of the region, which it must have.
@@ -31,8 +36,8 @@ class Selection {
     double share = 0;
   };
   Presence presence_of(const Sphere& ball, std::uint32_t type) const;
-  /// The image of a center that is in the region, or without one in the cell. None if it is not selected.
-  std::optional<Vec3> place_of(Vec3 center, std::uint32_t type) const;
+  /// Gives each image of a center that is in the region, or without a region the one in the cell.
+  void for_each_place(Vec3 center, std::uint32_t type, parallel::FunctionRef<void(Vec3)> visit) const;
 
  private:
   Presence presence_of_image(const Sphere& ball) const;

@@ -10,7 +10,7 @@ std::vector<Warning> warnings(const Snapshot& world) {
   // In radii. Soft grains that are chosen for speed reach a quarter in their hardest impacts.
   constexpr double kDeepestSoundOverlap = 0.5;
   std::vector<Warning> found;
-  if (const double overlap = deepest_overlap_in_steps(world);
+  if (const double overlap = peak_overlap_in_steps(world);
       world.setup.force_law != nullptr && overlap > kDeepestSoundOverlap) {
     found.push_back(
         {Warning::Kind::deep_overlap, "grains have overlapped by " + to_text(std::round(100 * overlap)) +

@@ -47,6 +47,27 @@ class ReachedBins {
   std::vector<BinSample> samples_;
 };
 
+struct BinValues {
+  std::size_t bin;
+  std::array<double, BinLayout::kSize> values;
+
+  static BinValues of(const BinSample& sample) {
+    BinValues rounded{sample.bin, {}};
+    std::ranges::transform(sample.sums, rounded.values.begin(), &BinnedSum::value);
+    return rounded;
+  }
+};
+
+/// One rank joins the parts of each bin, so that what a rank holds does not grow with their number.
+std::vector<BinValues> values_of_all_ranks(ReachedBins bins, const FieldGrid& grid, parallel::Peers& ranks) {
+  std::vector<std::vector<BinSample>> outgoing(ranks.share().of);
+  for (const BinSample& sample : bins.take()) outgoing[sample.bin % outgoing.size()].push_back(sample);
+  bins.add(ranks.delivered(std::move(outgoing)), grid);
+  std::vector<BinValues> own;
+  std::ranges::transform(bins.take(), std::back_inserter(own), BinValues::of);
+  return ranks.gathered(std::move(own));
+}
+
 class PatchSampler {
  public:
   PatchSampler(const Field& field, const FieldGrid& grid, const Setup& setup, const ContactSet& contacts,
@@ -137,11 +158,15 @@ void add_sample(const Field& field, const FieldGrid& grid, const Setup& setup, c
       });
   ReachedBins all = std::move(of_workers[0]);
   for (ReachedBins& other : of_workers.all() | std::views::drop(1)) all.add(other.take(), grid);
-  if (!setup.ranks->is_alone()) all.add(setup.ranks->gathered(all.take()), grid);
   const double volume = grid.bin_volume();
-  for (const auto& [bin, sample] : all.take()) {
-    for (std::size_t k = 0; k < sample.size(); ++k)
-      sums[bin * sample.size() + k] += sample[k].value() / volume;
+  const auto add = [&](const BinValues& sample) {
+    for (std::size_t k = 0; k < BinLayout::kSize; ++k)
+      sums[sample.bin * BinLayout::kSize + k] += sample.values[k] / volume;
+  };
+  if (setup.ranks->is_alone()) {
+    for (const BinSample& sample : all.take()) add(BinValues::of(sample));
+  } else {
+    std::ranges::for_each(values_of_all_ranks(std::move(all), grid, *setup.ranks), add);
   }
 }
 

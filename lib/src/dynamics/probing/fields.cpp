@@ -24,7 +24,7 @@ void check_field(const Field& field, const Setup& setup) {
   if (field.every == 0) throw Error("every is 0; it must be a number of steps from 1 up");
   if (bin_count(field) == 0) throw Error("bins has a 0; give 1 for an axis that is averaged over");
   if (bin_count(field) > kMostBins) throw Error("it has more bins than the limit of 2^20");
-  const FieldGrid checked(field, setup);
+  FieldGrid(field, setup).extent().check_span();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::string name(1, "xyz"[axis]);
     const double width = (field.box.max[axis] - field.box.min[axis]) / field.bins[axis];

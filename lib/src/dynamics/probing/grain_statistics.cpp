@@ -41,12 +41,12 @@ Bulk bulk_of(const SelectedBalls& selected) {
       sums_over_patches<6>(selected, [&](const Patch& patch, ExactSums<6>& sums) {
         for (Slot slot = patch.begin; slot < patch.end; ++slot) {
           if (!balls.is_free_grain(slot)) continue;
-          const std::optional<Vec3> place =
-              selected.selection.place_of(balls.grain_center(slot), balls.type[slot]);
-          if (!place) continue;
           const double own = balls.motion[slot].mass;
-          sums.add({1, balls.is_lead(slot) ? balls.body[slot].volume : ball_mass(balls.sphere[slot].radius),
-                    own, own * place->x, own * place->y, own * place->z});
+          const double room =
+              balls.is_lead(slot) ? balls.body[slot].volume : ball_mass(balls.sphere[slot].radius);
+          selected.selection.for_each_place(balls.grain_center(slot), balls.type[slot], [&](Vec3 place) {
+            sums.add({1, room, own, own * place.x, own * place.y, own * place.z});
+          });
         }
       });
   return {mass, mass > 0 ? std::optional(Vec3{x, y, z} / mass) : std::nullopt,
@@ -56,10 +56,9 @@ Bulk bulk_of(const SelectedBalls& selected) {
 std::optional<std::array<Vec3, 3>> fabric_of(const SelectedBalls& selected) {
   const BallStore& balls = selected.contacts.balls;
   const auto weight_of = [&](Slot slot) {
-    return balls.motion[slot].frozen == 0 &&
-                   selected.selection.place_of(balls.sphere[slot].center, balls.type[slot])
-               ? 1.0
-               : 0.0;
+    return balls.motion[slot].frozen == 0
+               ? selected.selection.presence_of({balls.sphere[slot].center, 0}, balls.type[slot]).centers
+               : 0;
   };
   const auto [ends, xx, yy, zz, xy, xz, yz] =
       sums_over_patches<7>(selected, [&](const Patch& patch, ExactSums<7>& sums) {

@@ -16,7 +16,8 @@ struct ColumnTop {
   Vec3 center;
 
   bool is_below(const ColumnTop& other) const {
-    return std::pair(height, id) < std::pair(other.height, other.id);
+    return std::tie(height, id, center.x, center.y) <
+           std::tie(other.height, other.id, other.center.x, other.center.y);
   }
   void add(const ColumnTop& other) {
     if (is_below(other)) *this = other;
@@ -38,14 +39,13 @@ std::vector<ColumnTop> column_tops(const SelectedBalls& selected, const Frame& l
     const auto offer = [&](Slot slot) {
       if (!patch.holds(slot) || balls.motion[slot].frozen != 0 || is_seen[slot - patch.begin]) return;
       is_seen[slot - patch.begin] = true;
-      const std::optional<Vec3> place =
-          selected.selection.place_of(balls.sphere[slot].center, balls.type[slot]);
-      if (!place) return;
-      const auto [x, y, z] = level.point_in(*place);
-      tops.push_back({{std::floor(x / width), std::floor(y / width)},
-                      z + balls.sphere[slot].radius,
-                      balls.id[slot],
-                      *place});
+      selected.selection.for_each_place(balls.sphere[slot].center, balls.type[slot], [&](Vec3 place) {
+        const auto [x, y, z] = level.point_in(place);
+        tops.push_back({{std::floor(x / width), std::floor(y / width)},
+                        z + balls.sphere[slot].radius,
+                        balls.id[slot],
+                        place});
+      });
     };
     patch.for_each_contact([&](std::size_t contact) {
       offer(patch.slots(contact).i);

@@ -20,12 +20,11 @@ std::vector<TypeInSample> count_types(const SelectedBalls& selected, double widt
   return sparse_bins<TypeInSample>(selected, [&](const Patch& patch, std::vector<TypeInSample>& counts) {
     for (Slot slot = patch.begin; slot < patch.end; ++slot) {
       if (!balls.is_free_grain(slot)) continue;
-      const std::optional<Vec3> place =
-          selected.selection.place_of(balls.grain_center(slot), balls.type[slot]);
-      if (!place) continue;
-      const auto [x, y, z] = (*place - selected.selection.corner()) / width;
-      counts.push_back(
-          {{std::floor(x), std::floor(y), std::floor(z), static_cast<double>(balls.type[slot])}, 1});
+      selected.selection.for_each_place(balls.grain_center(slot), balls.type[slot], [&](Vec3 place) {
+        const auto [x, y, z] = (place - selected.selection.corner()) / width;
+        counts.push_back(
+            {{std::floor(x), std::floor(y), std::floor(z), static_cast<double>(balls.type[slot])}, 1});
+      });
     }
   });
 }

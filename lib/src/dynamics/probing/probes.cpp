@@ -25,6 +25,8 @@ void check_probe(const Probe& probe, const Setup& setup) {
   const std::vector<Observable> wanted = observables_of(probe);
   const auto times = [&](Observable observable) { return std::ranges::count(wanted, observable); };
   for (const Observable observable : wanted) {
+    if (observable >= Observable::rest)
+      throw Error(std::string(options::name_of(observable)) + " is only for the end of a stage");
     if (times(observable) > 1) throw Error(std::string(options::name_of(observable)) + " is listed twice");
   }
   if ((times(Observable::flow) > 0) != probe.plane.has_value())
@@ -33,7 +35,7 @@ void check_probe(const Probe& probe, const Setup& setup) {
     throw Error("bin_size is only for mixing_index and heap_angle");
   if (times(Observable::mixing_index) > 0 && probe.types.size() == 1)
     throw Error("mixing_index needs two types or more; list all that are mixed, or leave types out");
-  if (wanted != std::vector{Observable::flow}) const Selection checked(setup, probe.region, probe.types);
+  if (wanted != std::vector{Observable::flow}) Selection(setup, probe.region, probe.types).check_span();
 }
 
 /// Appends one probe's values. Each pass over the balls is made at most once, and only if it is needed.
@@ -88,7 +90,7 @@ class ProbeReader {
         return add(dynamics::mixing_index(selected(), probe_.bin_size));
       case heap_angle:
         return add(dynamics::heap_angle(selected(), probe_.bin_size));
-      case flow:
+      default:
         return;
     }
   }
@@ -138,7 +140,14 @@ class ProbeReader {
 }  // namespace
 
 void check_probes(const Setup& setup) {
-  check_names(setup.options.probes, "probe");
+  const std::vector<Probe>& probes = setup.options.probes;
+  check_names(probes, "probe");
+  for (std::size_t number = 0; number < probes.size(); ++number) {
+    const std::string flow = name_or_number(probes[number].name, "probe", number) + "_flow";
+    if (probes[number].plane && std::ranges::count(probes, flow, &Probe::name) > 0)
+      throw Error("the values of the probe " + flow +
+                  " would have the names of another's; give it another name");
+  }
   for (std::size_t number = 0; number < setup.options.probes.size(); ++number)
     naming_errors(name_of_probe(setup.options, number),
                   [&] { check_probe(setup.options.probes[number], setup); });

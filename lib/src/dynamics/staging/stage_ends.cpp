@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dynamics/observe/observation.hpp"
+#include "dynamics/probing/probes.hpp"
 #include "dynamics/staging/stage_changes.hpp"
 #include "options/declared.hpp"
 
@@ -12,7 +13,14 @@ namespace {
 /// A look costs about as much as five steps.
 constexpr std::uint64_t kStepsBetweenLooks = 100;
 
-bool is_of_a_wall(Gauge gauge) { return gauge == Gauge::wall_force || gauge == Gauge::wall_travel; }
+bool is_of_a_wall(Observable measure) {
+  return measure == Observable::wall_force || measure == Observable::wall_travel;
+}
+
+bool is_one_number(Observable measure) {
+  using enum Observable;
+  return std::ranges::count(std::array{momentum, stress, center_of_mass, fabric, flow}, measure) == 0;
+}
 
 const Stage& present_stage(const Engine& engine) {
   return engine.setup().options.stages[engine.state().stages.starts.size() - 1];
@@ -69,26 +77,22 @@ bool is_at_rest(const Snapshot& world, const Measured& measured, StageProgress& 
   return progress.calm_looks >= kCalmLooks;
 }
 
-/// None where the balls fill no clear volume.
+/// None where it has no meaning.
 std::optional<double> reading_of(const Condition& condition, Engine& engine) {
   const Snapshot world = engine.snapshot();
   if (is_of_a_wall(condition.measure)) {
     const std::size_t wall = wall_named(condition.wall, world.setup.options);
-    return length(condition.measure == Gauge::wall_force
+    return length(condition.measure == Observable::wall_force
                       ? wall_loads(world, engine.contacts())[wall].force
                       : world.walls.all()[wall].pivot() - world.state.stages.wall_origin);
   }
-  if (condition.measure == Gauge::balls) return world.size();
-  if (condition.measure == Gauge::bonds) return bond_count(world, engine.contacts());
-  const Measures measures = measure(world, engine.contacts()).measures;
-  if (condition.measure == Gauge::kinetic_energy) return measures.kinetic_energy;
-  if (condition.measure == Gauge::coordination_number) return measures.coordination_number;
-  if (condition.measure == Gauge::pressure) return pressure_of(measures, world.setup.flatness);
-  return measures.volume > 0 ? std::optional(measures.packing_fraction) : std::nullopt;
+  if (condition.measure == Observable::balls) return world.size();
+  if (condition.measure == Observable::bonds) return bond_count(world, engine.contacts());
+  return read_probe({.measure = {condition.measure}}, world, engine.contacts()).front().value;
 }
 
 bool is_met(const Condition& condition, Engine& engine) {
-  if (condition.measure == Gauge::rest)
+  if (condition.measure == Observable::rest)
     return is_at_rest(engine.snapshot(), measure(engine.snapshot(), engine.contacts()),
                       engine.stage_progress());
   const std::optional<double> reading = reading_of(condition, engine);
@@ -106,13 +110,18 @@ void check_end(const Stage& stage, const WorldOptions& options) {
   const Condition& until = *stage.until;
   options::check_numbers(until, "until: ");
   const std::string name = "until " + std::string(options::name_of(until.measure));
-  if ((until.below ? 1 : 0) + (until.above ? 1 : 0) != (until.measure == Gauge::rest ? 0 : 1))
-    throw Error(name + (until.measure == Gauge::rest ? " takes no bound" : " needs one of below and above"));
+  if (!is_one_number(until.measure)) throw Error(name + ": that is several numbers, and a stage ends on one");
+  if ((until.below ? 1 : 0) + (until.above ? 1 : 0) != (until.measure == Observable::rest ? 0 : 1))
+    throw Error(name +
+                (until.measure == Observable::rest ? " takes no bound" : " needs one of below and above"));
   if (is_of_a_wall(until.measure) == until.wall.empty())
     throw Error(name + (until.wall.empty() ? " needs the name of a wall" : " takes no wall"));
   if (!until.wall.empty()) wall_named(until.wall, options);
-  if (until.measure == Gauge::bonds && options.bonds.empty()) throw Error(name + " needs bonds");
-  if (until.measure != Gauge::pressure && until.below.value_or(1) <= 0)
+  if (until.measure == Observable::bonds && options.bonds.empty()) throw Error(name + " needs bonds");
+  const bool has_sign = until.measure == Observable::pressure ||
+                        until.measure == Observable::gravitational_energy ||
+                        until.measure == Observable::elastic_energy;
+  if (!has_sign && until.below.value_or(1) <= 0)
     throw Error(name + ": it is never below " + to_text(until.below.value_or(0)));
 }
 

@@ -101,8 +101,12 @@ void set_stated_options(Engine& engine, const WorldOptions& options) {
   if (std::tie(before.skin, before.method, before.threads) !=
       std::tie(options.skin, options.method, options.threads))
     refuse("skin, method and threads");
-  if (!options::same(before.probes, options.probes) || !options::same(before.fields, options.fields))
-    check_measurements(Setup(options));
+  if (!options::same(before.probes, options.probes) || !options::same(before.fields, options.fields)) {
+    // The cell may have shrunk since, which is no fault of those that go on.
+    WorldOptions as_begun = options;
+    as_begun.domain = stated_options(engine).domain;
+    check_measurements(Setup(as_begun));
+  }
   check_stages(options, engine.state().stages.starts.size(), engine);
   engine.set_options(options);
   if (engine.stated) engine.stated = engine.setup().options;

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "carom/balls.hpp"
-#include "carom/shapes.hpp"
 #include "carom/host/world_view.hpp"
+#include "carom/shapes.hpp"
 #include "geometry/shape_math.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"

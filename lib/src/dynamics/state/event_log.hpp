@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "carom/options/bonds.hpp"
 #include "carom/live_contact.hpp"
+#include "carom/options/bonds.hpp"
 #include "parallel/buffer.hpp"
 #include "parallel/team.hpp"
 

@@ -27,7 +27,7 @@ struct WorldState {
   /// None unless the host has asked for them.
   std::optional<LoadTotals> averages{};
   /// At the end of any step.
-  double deepest_overlap = 0;
+  double peak_overlap = 0;
   std::uint64_t steps = 0;
   Id next_id = 0;
   double remainder = 0;

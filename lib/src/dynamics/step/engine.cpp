@@ -207,13 +207,12 @@ void Engine::find_contacts(bool closes) {
   const bool has_forces = setup_.force_law != nullptr;
   // Raising a record costs less than finding the deepest anew, which a bound needs only now and then.
   constexpr std::uint64_t kStepsInRecord = 64;
-  double deepest = has_forces && state_.steps % kStepsInRecord == 0
-                       ? 0
-                       : std::min(recent_overlap_, state_.deepest_overlap);
+  double deepest =
+      has_forces && state_.steps % kStepsInRecord == 0 ? 0 : std::min(recent_overlap_, state_.peak_overlap);
   pass_.step(surroundings(), integrator_.dt(), has_forces && closes ? &integrator_ : nullptr, patches(),
              state_.balls, deepest);
   recent_overlap_ = deepest;
-  state_.deepest_overlap = std::max(state_.deepest_overlap, deepest);
+  state_.peak_overlap = std::max(state_.peak_overlap, deepest);
   load_bodies();
   for (std::size_t k = 0; k < walls_.responders().size(); ++k) walls_.responder(k).close(integrator_.dt());
   if (has_forces && closes) finish_closing_kick(setup_, integrator_, state_.balls);

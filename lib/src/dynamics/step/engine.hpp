@@ -17,8 +17,8 @@
 #include "dynamics/step/division/step_divider.hpp"
 #include "dynamics/step/equipment.hpp"
 #include "dynamics/step/flow/inflow.hpp"
-#include "dynamics/step/new_balls.hpp"
 #include "dynamics/step/flow/outlets.hpp"
+#include "dynamics/step/new_balls.hpp"
 #include "dynamics/step/snapshot.hpp"
 
 namespace carom::dynamics {

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "carom/balls.hpp"
-#include "carom/shapes.hpp"
 #include "carom/host/vec3_rows.hpp"
+#include "carom/shapes.hpp"
 #include "geometry/mass.hpp"
 
 namespace carom::dynamics {

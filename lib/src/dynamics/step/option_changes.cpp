@@ -160,8 +160,8 @@ void Engine::take_cell() {
 
 void Engine::take_setup(Equipment equipment) {
   const WorldOptions& next = equipment.setup.options;
-  state_.flows = carried(state_.flows, setup_.options.probes, next.probes);
-  state_.fields = carried(state_.fields, setup_.options.fields, next.fields);
+  state_.flows = carried(state_.flows, match_measurements(setup_.options.probes, next.probes));
+  state_.fields = carried(state_.fields, match_measurements(setup_.options.fields, next.fields));
   equipment.setup.ranks = std::move(setup_.ranks);
   equipment.setup.team = setup_.team;
   setup_ = std::move(equipment.setup);

@@ -59,7 +59,7 @@ inline constexpr auto kDeclared<State> =
     declare("State", "", field("pours", &State::pours), field("outlets", &State::outlets),
             field("steps", &State::steps), field("next_id", &State::next_id),
             field("remainder", &State::remainder), field("load_sums", &State::load_sums),
-            field("deepest_overlap", &State::deepest_overlap), field("clock", &State::clock),
+            field("deepest_overlap", &State::peak_overlap), field("clock", &State::clock),
             field("halvings", &State::halvings), field("started_bonds", &State::started_bonds),
             field("breaks", &State::breaks), field("walls", &State::walls), field("stages", &State::stages),
             field("cell", &State::cell), field("flows", &State::flows), field("fields", &State::fields));

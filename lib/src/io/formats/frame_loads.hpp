@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
-#include "carom/options/bonds.hpp"
 #include "carom/live_contact.hpp"
+#include "carom/options/bonds.hpp"
 #include "carom/shapes.hpp"
 
 namespace carom::io {

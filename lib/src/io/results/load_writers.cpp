@@ -4,6 +4,7 @@
 #include "io/formats/frame_loads.hpp"
 #include "io/formats/frame_title.hpp"
 #include "io/formats/vtk_file.hpp"
+#include "io/formats/vtk_series.hpp"
 
 namespace carom::io {
 namespace {
@@ -110,8 +111,14 @@ void write_ovito_bonds(OutputFile& file, const FrameView& frame) {
 std::vector<LoadSeries> needed(const std::array<LoadSeries, 4>& all, LoadKinds kinds) {
   const auto& [balls, contacts, bonds, facets] = all;
   std::vector series{balls, contacts};
-  if (kinds.has_bonds) series.push_back(bonds);
-  if (kinds.has_walls) series.push_back(facets);
+  // One that an earlier run has left is written too, so that it shows nothing of that run.
+  const auto is_left = [](const LoadSeries& one) {
+    std::error_code missing;
+    return std::filesystem::exists(one.path.extension() == ".vtk" ? VtkSeries::index_of(one.path) : one.path,
+                                   missing);
+  };
+  if (kinds.has_bonds || is_left(bonds)) series.push_back(bonds);
+  if (kinds.has_walls || is_left(facets)) series.push_back(facets);
   return series;
 }
 
@@ -129,7 +136,7 @@ std::vector<LoadSeries> series_for_ovito(const std::filesystem::path& folder, Lo
   return needed({{{folder / "balls.dump", write_lammps_dump},
                   {folder / "contacts.dump", write_ovito_contacts},
                   {folder / "bonds.dump", write_ovito_bonds},
-                  {folder / "walls.vtk", write_ovito_walls}}},
+                  {folder / "walls_mesh.vtk", write_ovito_walls}}},
                 kinds);
 }
 

@@ -16,27 +16,8 @@
 namespace carom::io {
 namespace {
 
+using options::matches;
 using options::same;
-
-/// For each of `count` things in the scene, which of the `saved` ones it is. Each test pairs those that the
-/// ones before it have left. The search begins where the last one ended, since lists seldom change their
-/// order.
-template <class... Tests>
-std::vector<std::optional<std::size_t>> matches(std::size_t count, std::size_t saved, const Tests&... tests) {
-  std::vector<std::optional<std::size_t>> found(count);
-  std::vector<bool> is_taken(saved);
-  const auto pair_by = [&](const auto& is_same) {
-    for (std::size_t k = 0, next = 0; k < count; ++k) {
-      for (std::size_t tried = 0; tried < saved && !found[k]; ++tried, next = (next + 1) % saved) {
-        if (is_taken[next] || !is_same(k, next)) continue;
-        found[k] = next;
-        is_taken[next] = true;
-      }
-    }
-  };
-  (pair_by(tests), ...);
-  return found;
-}
 
 /// Limits and batches may change without making it another pour.
 Pour with_limits_of(Pour pour, const Pour& other) {
@@ -212,18 +193,20 @@ void Continuation::take_outlets(const Checkpoint& saved) {
 }
 
 void Continuation::take_measurements(const Checkpoint& saved) {
-  summary.flows = dynamics::carried(saved.state.flows, saved.options.probes, options.probes);
-  summary.fields = dynamics::carried(saved.state.fields, saved.options.fields, options.fields);
-  const auto note_new = [&](const char* kind, std::size_t number, const auto& next, const auto& before) {
-    if (std::ranges::none_of(before, [&](const auto& old) { return dynamics::goes_on_as(old, next); }))
-      notes.push_back(
-          fmt::format("{} {} is new or has changed, and counts from now, at time {}", kind, number, now_));
+  const auto probes = dynamics::match_measurements(saved.options.probes, options.probes);
+  const auto fields = dynamics::match_measurements(saved.options.fields, options.fields);
+  summary.flows = dynamics::carried(saved.state.flows, probes);
+  summary.fields = dynamics::carried(saved.state.fields, fields);
+  const auto note_new = [&](const char* kind, std::size_t number) {
+    notes.push_back(
+        fmt::format("{} {} is new or has changed, and counts from now, at time {}", kind, number, now_));
   };
-  for (std::size_t k = 0; k < options.probes.size(); ++k) {
-    if (options.probes[k].plane) note_new("probe", k, options.probes[k], saved.options.probes);
+  for (std::size_t k = 0; k < probes.size(); ++k) {
+    if (!probes[k] && options.probes[k].plane) note_new("probe", k);
   }
-  for (std::size_t k = 0; k < options.fields.size(); ++k)
-    note_new("field", k, options.fields[k], saved.options.fields);
+  for (std::size_t k = 0; k < fields.size(); ++k) {
+    if (!fields[k]) note_new("field", k);
+  }
 }
 
 void Continuation::take_fills(const Scene& scene, const SceneRecord& saved_record) {

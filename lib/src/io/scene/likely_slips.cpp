@@ -22,11 +22,29 @@ std::vector<Grains> supplies_of(const Scene& scene) {
   return supplies;
 }
 
+std::set<std::uint32_t> types_of_balls(const Scene& scene) {
+  std::set<std::uint32_t> types(scene.balls.type.begin(), scene.balls.type.end());
+  if (scene.balls.size() > 0 && types.empty()) types.insert(1);
+  for (const Grains& grains : supplies_of(scene)) types.insert(grains.type);
+  return types;
+}
+
+template <class Measurement>
+void note_missing_types(const std::vector<Measurement>& measurements, const char* kind, const Scene& scene,
+                        Notes& notes) {
+  if (measurements.empty()) return;
+  const std::set<std::uint32_t> present = types_of_balls(scene);
+  for (std::size_t number = 0; number < measurements.size(); ++number) {
+    for (const std::uint32_t type : measurements[number].types) {
+      if (!present.contains(type))
+        notes.push_back(fmt::format("{} {} measures type {}, which no ball has", kind, number, type));
+    }
+  }
+}
+
 void note_unused_materials(const Scene& scene, Notes& notes) {
   if (scene.options.materials.size() < 2) return;
-  std::set<std::uint32_t> used(scene.balls.type.begin(), scene.balls.type.end());
-  if (scene.balls.size() > 0 && used.empty()) used.insert(1);
-  for (const Grains& grains : supplies_of(scene)) used.insert(grains.type);
+  std::set<std::uint32_t> used = types_of_balls(scene);
   for (const Wall& wall : dynamics::last_options(scene.options).walls) used.insert(wall.type);
   for (const Material& material : scene.options.materials) {
     if (!used.contains(material.type))
@@ -70,6 +88,8 @@ Notes likely_slips(const Scene& scene) {
   Notes notes;
   note_unused_materials(scene, notes);
   note_bridges_and_bonds(scene, notes);
+  note_missing_types(scene.options.probes, "probe", scene, notes);
+  note_missing_types(scene.options.fields, "field", scene, notes);
   if (scene.options.fluid.density > 1 && std::ranges::count(supplies_of(scene), 1, &Grains::density) > 0)
     notes.emplace_back("some grains have the default density of 1, and so float in the fluid");
   return notes;

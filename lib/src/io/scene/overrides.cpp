@@ -76,7 +76,11 @@ class Override {
   }
 
   /// What the rest of the key leads into.
-  toml::table container_for(KeyParts rest) const { return parsed(index_in(rest.front()) ? "[]" : "{}"); }
+  toml::table container_for(KeyParts rest) const {
+    const bool is_axis = rest.size() == 1 && rest[0].size() == 1 &&
+                         std::string_view("xyz").find(rest[0]) != std::string_view::npos;
+    return parsed(is_axis ? "[0, 0, 0]" : index_in(rest.front()) ? "[]" : "{}");
+  }
 
   void set_in(toml::node& node, KeyParts parts) const {
     node.is_table() ? set_in_table(*node.as_table(), parts) : set_in_list(*node.as_array(), parts);
@@ -99,9 +103,10 @@ class Override {
     const std::vector<std::size_t> places = places_in(list, parts);
     if (places.empty()) {
       if (list.size() == 1 && list.is_array_of_tables()) return set_in(list[0], parts);
-      refuse(fmt::format(
-          "{0} has {1} entries; say which by its place from 0, as in {0}[0], by its name, or all by {0}.*",
-          name_before(parts), list.size()));
+      refuse(
+          fmt::format("{0} has {1} entries; say which by its place from 0, as in {0}[0], by its name, by its "
+                      "type, as in {0}.type2, or all by {0}.*",
+                      name_before(parts), list.size()));
     }
     const KeyParts rest = parts.subspan(1);
     for (const std::size_t place : places | std::views::reverse) {

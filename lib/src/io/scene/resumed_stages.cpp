@@ -44,7 +44,14 @@ void match_stages(const WorldOptions& scene, Checkpoint& saved, SceneRecord& rec
     };
     if (number + 1 == progress.starts.size() && std::erase_if(changes, is_of_end) > 0)
       progress.is_over = progress.is_met = false;
-    if (number + 1 == progress.starts.size() && progress.next_fill) std::erase(changes, "fills");
+    if (number + 1 == progress.starts.size() && progress.next_fill) {
+      const auto made = [&](std::vector<Fill> fills) {
+        fills.resize(std::min<std::uint64_t>(*progress.next_fill, fills.size()));
+        return fills;
+      };
+      if (options::same(made(scene.stages[number].fills), made(before.stages[number].fills)))
+        std::erase(changes, "fills");
+    }
     if (!changes.empty())
       throw Error(fmt::format("{} has begun, so a resume cannot change its {}; {}", name,
                               fmt::join(changes, ", "), kAdvice));

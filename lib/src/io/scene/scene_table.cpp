@@ -124,8 +124,11 @@ std::string_view SceneTable::one_of(const Names& keys) const {
   std::erase_if(given, [&](std::string_view key) { return !has(key); });
   if (given.size() > 1) {
     if (is_override(node_->at(given[0]))) std::swap(given[0], given[1]);
-    refuse(given[1], fmt::format("cannot be given beside {}{}", given[0],
-                                 is_override(node_->at(given[1])) ? "; give that key the value unset" : ""));
+    refuse(given[1],
+           fmt::format("cannot be given beside {}{}", given[0],
+                       is_override(node_->at(given[1]))
+                           ? fmt::format("; override {} too, with unset or in Python None", given[0])
+                           : ""));
   }
   if (given.empty()) {
     const std::string_view table = std::string_view(node_->prefix).substr(0, node_->prefix.size() - 1);
@@ -170,6 +173,8 @@ SceneTable SceneTable::table(std::string_view key) const {
 std::vector<SceneTable> SceneTable::tables(std::string_view key) const {
   if (!has(key)) return {};
   const toml::array* list = node_->at(key).as_array();
+  if (list == nullptr && is_override(node_->at(key)))
+    refuse(key, fmt::format("is a list of tables, and the scene has none; to add one, write {}[0]", key));
   if (list == nullptr || !(list->empty() || list->is_array_of_tables()))
     refuse(key, fmt::format("must be a list of tables, each written [[{}{}]]", node_->prefix, key));
   std::vector<SceneTable> inner;

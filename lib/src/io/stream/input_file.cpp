@@ -83,7 +83,7 @@ void InputFile::fail_at(std::size_t line, std::string_view problem) const {
 }
 
 void InputFile::refill() {
-  std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+  std::memmove(buffer_.get(), buffer_.get() + begin_, end_ - begin_);
   end_ -= begin_;
   dropped_ += begin_;
   begin_ = 0;
@@ -93,11 +93,11 @@ void InputFile::refill() {
 
 std::size_t InputFile::read_more() {
   if (raw_) {
-    const std::size_t count = std::fread(buffer_.data() + end_, 1, kWindow - end_, raw_.get());
+    const std::size_t count = std::fread(buffer_.get() + end_, 1, kWindow - end_, raw_.get());
     if (std::ferror(raw_.get()) != 0) fail("cannot read: " + std::generic_category().message(errno));
     return count;
   }
-  const int count = gzread(file_.get(), buffer_.data() + end_, static_cast<unsigned>(kWindow - end_));
+  const int count = gzread(file_.get(), buffer_.get() + end_, static_cast<unsigned>(kWindow - end_));
   int status = Z_OK;
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) fail("cannot read: " + std::generic_category().message(errno));

@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "io/stream/c_file.hpp"
 
@@ -62,7 +61,7 @@ class InputFile {
   [[noreturn]] void fail_here(std::string_view problem) const { fail_at(line_, problem); }
 
  private:
-  std::string_view buffered() const { return {buffer_.data() + begin_, end_ - begin_}; }
+  std::string_view buffered() const { return {buffer_.get() + begin_, end_ - begin_}; }
   void refill();
   std::size_t read_more();
 
@@ -70,7 +69,8 @@ class InputFile {
   /// One of the two is open.
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   CFile raw_;
-  std::vector<char> buffer_ = std::vector<char>(kWindow);
+  /// Not cleared, since most files are far shorter.
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kWindow);
   std::size_t begin_ = 0;
   std::uint64_t dropped_ = 0;
   std::size_t end_ = 0;

@@ -34,7 +34,7 @@ class BatchRunner {
   const Pair* pairs() const { return pairs_.data(); }
 
   // Since start().
-  double deepest_overlap() const { return deepest_overlap_; }
+  double peak_overlap() const { return deepest_overlap_; }
   const Trouble& trouble() const { return trouble_; }
   /// Only if events are recorded, and without their step.
   const std::vector<BondBreak>& breaks() const { return breaks_; }

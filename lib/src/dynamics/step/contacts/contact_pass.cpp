@@ -5,8 +5,8 @@
 
 #include "dynamics/neighbors/candidate_filter.hpp"
 #include "dynamics/state/step_parts.hpp"
-#include "dynamics/step/host_loads.hpp"
 #include "dynamics/step/contacts/patch_forces.hpp"
+#include "dynamics/step/host_loads.hpp"
 #include "parallel/arrays.hpp"
 #include "parallel/per_worker.hpp"
 #include "parallel/stage.hpp"
@@ -150,7 +150,7 @@ void ContactPass::step(const Surroundings& around, double dt, const Integrator* 
     BatchRunner& runner = worker.forces.runner();
     runner.start(setup, balls, BatchRunner::Mode::advance, dt, found.deepest_overlap);
     worker.forces.advance(setup, balls, patch, worker.loads);
-    found.deepest_overlap = runner.deepest_overlap();
+    found.deepest_overlap = runner.peak_overlap();
     found.trouble.add(runner.trouble());
     found.breaks.insert(found.breaks.end(), runner.breaks().begin(), runner.breaks().end());
     if (around.has_fields()) worker.loads.add(ask(worker.host, around, patch, &worker.loads, balls, found));
@@ -211,7 +211,7 @@ double ContactPass::settle(const Surroundings& around, bool with_loads, std::spa
           worker.forces.runner().start(setup, balls, BatchRunner::Mode::replay,
                                        halved(setup.options.dt, balls.halvings), found.deepest_overlap);
           worker.forces.replay(setup, balls, patch, worker.loads);
-          found.deepest_overlap = worker.forces.runner().deepest_overlap();
+          found.deepest_overlap = worker.forces.runner().peak_overlap();
           outdate(worker.forces.newly_touched(), patch, balls);
         } else {
           worker.find_pairs(setup, balls, patch);

@@ -44,7 +44,12 @@ FlowMeter::FlowMeter(std::size_t probe, const Setup& setup) : probe_(probe) {
       throw Error(name + ": its plane must lie along all periodic edges but one, also as the cell shears");
   }
   if (!given.region) return;
-  const Box bounds = region_.emplace(*given.region, name).bounds();
+  Region region = *given.region;
+  // A flat scene's box has no third axis.
+  if (Box* const box = std::get_if<Box>(&region))
+    *box = grown({setup.flatness.in_plane(box->min), setup.flatness.in_plane(box->max)},
+                 length(box->max - box->min) * setup.flatness.normal());
+  const Box bounds = region_.emplace(region, name, setup.flatness).bounds();
   const auto [low, high] = std::ranges::minmax(
       corners_of(bounds) | std::views::transform([&](Vec3 corner) { return height(corner, plane_); }));
   if (std::max(low, -high) > kPlaneRounding * length(bounds.max - bounds.min))

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "options/declared.hpp"
+#include "options/matches.hpp"
 
 // Which sums go on when the probes and fields of a world change.
 namespace carom::dynamics {
@@ -18,20 +19,29 @@ inline bool goes_on_as(const Field& before, Field next) {
   return options::same(before, next);
 }
 
-/// For each of `next`: the sums of the one among `before` that it goes on from, or new ones.
-template <class Measurement, class Sums>
-std::vector<Sums> carried(const std::vector<Sums>& sums, const std::vector<Measurement>& before,
-                          const std::vector<Measurement>& next) {
-  std::vector<Sums> kept(next.size());
-  std::vector<bool> is_taken(std::min(sums.size(), before.size()));
-  for (std::size_t k = 0; k < next.size(); ++k) {
-    for (std::size_t tried = 0; tried < is_taken.size(); ++tried) {
-      const std::size_t old = (k + tried) % is_taken.size();
-      if (is_taken[old] || !goes_on_as(before[old], next[k])) continue;
-      kept[k] = sums[old];
-      is_taken[old] = true;
-      break;
-    }
+/// Two may measure alike and have begun at different times, so a name counts first.
+template <class Measurement>
+options::Matches match_measurements(const std::vector<Measurement>& before,
+                                    const std::vector<Measurement>& next) {
+  const auto goes_on = [&](std::size_t k, std::size_t old) { return goes_on_as(before[old], next[k]); };
+  return options::matches(
+      next.size(), before.size(),
+      [&](std::size_t k, std::size_t old) { return options::same(before[old], next[k]); },
+      [&](std::size_t k, std::size_t old) {
+        return !next[k].name.empty() && before[old].name == next[k].name && goes_on(k, old);
+      },
+      [&](std::size_t k, std::size_t old) {
+        return goes_on(k, old) && (before[old].name.empty() ||
+                                   std::ranges::count(next, before[old].name, &Measurement::name) == 0);
+      });
+}
+
+/// Those without a match start afresh.
+template <class Sums>
+std::vector<Sums> carried(const std::vector<Sums>& sums, const options::Matches& matches) {
+  std::vector<Sums> kept(matches.size());
+  for (std::size_t k = 0; k < kept.size(); ++k) {
+    if (matches[k].value_or(sums.size()) < sums.size()) kept[k] = sums[*matches[k]];
   }
   return kept;
 }
