@@ -67,10 +67,9 @@ def tables(measured: Comparisons) -> dict[str, str]:
     names = ["octree, one thread", "hash, one thread, no vectors", f"with {measured.lead[-1]['simd']}",
              f"on {measured.lead[-1]['threads']} threads"]
     lead = [report["milliseconds"] for report in measured.lead]
-    return {"lead": table(["a million of `uniform`", "ms", "times as fast as the row above"], (
-                [name, ms(time), f"{lead[k - 1] / time:.1f}" if k > 0 else ""]
-                for k, (name, time) in enumerate(zip(names, lead)))),
-            "spread": by_count(measured.spread, [10, 100, 1000, 10_000, 1_000_000]),
+    return {"lead": table(["a million of `uniform`", "times as fast as the row above"], (
+                [name, f"{lead[k - 1] / lead[k]:.1f}" if k > 0 else ""] for k, name in enumerate(names))),
+            "spread": by_count(measured.spread, [10, 100, 1000, 32_000]),
             "crowd": by_count(measured.crowd, [100, 1000, 3200]),
             "uneven": table(["set", "pairs", "octree ms", "hash ms"], (
                 [name, pairs(report), *times(report)[1:]]

@@ -1,4 +1,7 @@
-"""The tables of docs/reference/performance.md and its figure, from the benchmarks."""
+"""The tables of docs/reference/performance.md and its figure, from the benchmarks.
+
+A piece of work has its time in one table. Where it is a baseline, only the ratio is given.
+"""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -24,6 +27,10 @@ def scene_of(run: Run) -> str:
 
 def argument_of(run: Run) -> int:
     return int(run["name"].split(":")[1].split("/")[0])
+
+
+def times_as_long(runs: list[Run]) -> str:
+    return table(["case", "times as long"], ([scene_of(run), f"{1 / run['ratio']:.2f}"] for run in runs))
 
 
 def nanoflann_runs(suite: Suite) -> list[list[Run]]:
@@ -54,40 +61,43 @@ def lists(suite: Suite) -> str:
 
 
 def lammps(suite: Suite) -> str:
-    return table(["scene", "carom ms", "LAMMPS ms", "times faster"], (
-        [scene_of(run), ms(run["carom_ms"])]
+    return table(["scene", "LAMMPS ms", "times faster"], (
+        [scene_of(run)]
         + ([ms(run["lammps_ms"]), f"{run['ratio']:.1f}"] if "ratio" in run else [run["label"], ""])
         for run in suite.runs("lammps", "^versus_lammps")))
 
 
 def awkward(suite: Suite) -> str:
-    return table(["scene", "pairs", "ms", "`uniform` ms", "cost"], (
-        [scene_of(run), f"{run['pairs']:,.0f}", ms(run["carom_ms"]), ms(run["baseline_ms"]),
-         f"{run['cost']:.2f}"]
+    return table(["scene", "pairs", "ms", "cost"], (
+        [scene_of(run), f"{run['pairs']:,.0f}", ms(run["carom_ms"]), f"{run['cost']:.2f}"]
         for run in suite.runs("awkward", "^awkward")))
 
 
 def costs(suite: Suite) -> str:
     baselines = {"three_hundred": "brute force", "periodic": "open"}
-    return table(["case", "ms", "beside", "its ms", "time as a multiple", "for each ball"], (
+    return table(["case", "ms", "beside", "time as a multiple", "for each ball"], (
         [scene_of(run), ms(run["carom_ms"]), baselines.get(scene_of(run), "a million"),
-         ms(run["baseline_ms"]), f"{1 / run['ratio']:.3g}", f"{run['cost']:.2f}"]
+         f"{1 / run['ratio']:.3g}", f"{run['cost']:.2f}"]
         for run in suite.runs("costs", "^costs")))
 
 
 def memory(suite: Suite) -> str:
-    runs = suite.runs("memory", "^cold") + suite.runs("memory-huge", "^huge")
-    header = ["scene", "balls", "first call ms", "second ms", "MB", "64 a ball + 24 a pair", "MB more, warm"]
-    return table(header, (
-        [scene_of(run), f"{int(run['name'].split('/')[2]):,}", ms(run["real_time"]), ms(run["warm_ms"]),
-         f"{run['megabytes']:,.0f}", f"{run['allowed_megabytes']:,.0f}", f"{run['warm_megabytes']:.1f}"]
-        for run in runs))
+    return table(["scene", "first call, times as long", "MB", "budget", "MB more, warm"], (
+        [scene_of(run), f"{run['real_time'] / run['warm_ms']:.1f}", f"{run['megabytes']:,.0f}",
+         f"{run['allowed_megabytes']:,.0f}", f"{run['warm_megabytes']:.1f}"]
+        for run in suite.runs("memory", "^cold")))
+
+
+def huge(suite: Suite) -> str:
+    return table(["balls", "first call ms", "second ms", "MB", "budget"], (
+        [f"{int(run['name'].split('/')[2]):,}", ms(run["real_time"]), ms(run["warm_ms"]),
+         f"{run['megabytes']:,.0f}", f"{run['allowed_megabytes']:,.0f}"]
+        for run in suite.runs("huge", "^huge")))
 
 
 def threads(suite: Suite) -> str:
-    return table(["work", "case", "threads", "ms", "on one thread, ms", "speed-up"], (
-        [*run["name"].split("/")[1:3], str(run["threads"]), ms(run["carom_ms"]), ms(run["one_thread_ms"]),
-         f"{run['ratio']:.2f}"]
+    return table(["work", "case", "threads", "speed-up"], (
+        [*run["name"].split("/")[1:3], str(run["threads"]), f"{run['ratio']:.2f}"]
         for run in suite.runs("threads", "^threads")))
 
 
@@ -103,9 +113,9 @@ def projection(suite: Suite) -> str:
 
 
 def boxes(suite: Suite) -> str:
-    return table(["a million", "pairs", "ms", "`uniform` ms"], (
-        [scene_of(run), f"{run['box_pairs']:,.0f}", ms(run["carom_ms"]), ms(run["balls_ms"])]
-        for run in suite.runs("boxes", "^boxes")))
+    return table(["a million", "pairs", "ms", "times as long as `uniform`"], (
+        [scene_of(run), f"{run['box_pairs']:,.0f}", ms(run["carom_ms"]),
+         f"{run['carom_ms'] / run['balls_ms']:.1f}"] for run in suite.runs("boxes", "^boxes")))
 
 
 def steps(suite: Suite) -> str:
@@ -117,54 +127,46 @@ def steps(suite: Suite) -> str:
 
 
 def custom_law(suite: Suite) -> str:
-    return table(["50 steps", "custom ms", "`hooke` ms", "times as long"], (
-        [scene_of(run), ms(run["carom_ms"]), ms(run["baseline_ms"]), f"{1 / run['ratio']:.2f}"]
-        for run in suite.runs("custom_law", "^custom_law", "avx2")))
+    return times_as_long(suite.runs("custom_law", "^custom_law", "avx2"))
 
 
 def shear(suite: Suite) -> str:
-    return table(["250 steps", "sheared ms", "still ms", "times as long"], (
-        [scene_of(run), ms(run["carom_ms"]), ms(run["baseline_ms"]), f"{1 / run['ratio']:.2f}"]
-        for run in suite.runs("shear", "^shear", "avx2")))
+    return times_as_long(suite.runs("shear", "^shear", "avx2"))
 
 
 def measurements(suite: Suite) -> str:
-    return table(["100 steps", "measured ms", "plain ms", "times as long"], (
-        [scene_of(run), ms(run["carom_ms"]), ms(run["baseline_ms"]), f"{1 / run['ratio']:.2f}"]
-        for run in suite.runs("measurements", "^measurements")))
+    return times_as_long(suite.runs("measurements", "^measurements"))
 
 
 def hosts(suite: Suite) -> str:
-    return table(["regime", "the host", "plain step ms", "hosted step ms", "times as long"], (
-        [*run["name"].split("/")[1:3], ms(run["plain_ms"]), ms(run["hosted_ms"]), f"{run['ratio']:.2f}"]
+    return table(["regime", "the host", "times as long"], (
+        [*run["name"].split("/")[1:3], f"{run['ratio']:.2f}"]
         for run in suite.runs("hosts", "^hosts", "avx2")))
 
 
 def swept(suite: Suite) -> str:
-    return table(["a million", "pairs", "ms", "all at rest, ms"], (
-        [scene_of(run), f"{run['pairs']:,.0f}", ms(run["carom_ms"]), ms(run["baseline_ms"])]
-        for run in suite.runs("swept", "^swept")))
+    return table(["a million", "pairs", "ms", "times as long as at rest"], (
+        [scene_of(run), f"{run['pairs']:,.0f}", ms(run["carom_ms"]),
+         f"{run['carom_ms'] / run['baseline_ms']:.1f}"] for run in suite.runs("swept", "^swept")))
 
 
 def hard_bed(suite: Suite) -> str:
-    return table(["ten steps", "`impulse` ms", "`hertz` ms", "times as long"], (
-        [scene_of(run), ms(run["carom_ms"]), ms(run["baseline_ms"]), f"{1 / run['ratio']:.1f}"]
-        for run in suite.runs("hard_bed", "^hard_bed", "avx2")))
+    return times_as_long(suite.runs("hard_bed", "^hard_bed", "avx2"))
 
 
 def equipment(suite: Suite) -> str:
     *meshes, sparse, dense = suite.runs("equipment", "^equipment/")
-    return table(["case", "ms", "in the cylinder, ms", "times as long"], [
-        *([f"200 steps in {700 * argument_of(run):,} triangles", ms(run["mesh_ms"]), ms(run["carom_ms"]),
-           f"{run['ratio']:.2f}"] for run in meshes),
-        *([f"a fill to {argument_of(run)}%", ms(run["real_time"]), "", ""] for run in [sparse, dense])])
+    return table(["case", "ms", "times as long as in the cylinder"], [
+        *([f"200 steps in {700 * argument_of(run):,} triangles", ms(run["mesh_ms"]), f"{run['ratio']:.2f}"]
+          for run in meshes),
+        *([f"a fill to {argument_of(run)}%", ms(run["real_time"]), ""] for run in [sparse, dense])])
 
 
 def walls(suite: Suite) -> str:
     runs = suite.runs("walls", "^walls/")
-    return table(["case", "ms", "beside it, ms", "times as long", "with divided steps"], (
-        [scene_of(whole), ms(whole["costly_ms"]), ms(whole["carom_ms"]), f"{whole['ratio']:.2f}",
-         f"{divided['ratio']:.2f}"] for whole, divided in zip(runs[::2], runs[1::2])))
+    return table(["case", "ms", "times as long as the baseline", "with divided steps"], (
+        [scene_of(whole), ms(whole["costly_ms"]), f"{whole['ratio']:.2f}", f"{divided['ratio']:.2f}"]
+        for whole, divided in zip(runs[::2], runs[1::2])))
 
 
 def reading(suite: Suite) -> str:
@@ -176,19 +178,18 @@ def reading(suite: Suite) -> str:
 def octree(suite: Suite) -> str:
     build = suite.runs("octree-build", "^octree_versus.*:1000000/")[0]
     few, every = suite.runs("octree-update", "^octree_update/balls:1000000/")
-    return table(["work", "ms", "beside", "its ms"], [
-        ["build, and list the pairs", ms(build["carom_ms"]), "nanoflann, two threads",
-         ms(build["nanoflann_ms"])],
-        ["update after a small move of 1%", ms(few["carom_ms"]), "a rebuild", ms(few["rebuild_ms"])],
-        ["update after a small move of all", ms(every["carom_ms"]), "a rebuild", ms(every["rebuild_ms"])]])
+    rows = [("build, and list the pairs", build, "nanoflann, two threads", "nanoflann_ms"),
+            ("update after a small move of 1%", few, "a rebuild", "rebuild_ms"),
+            ("update after a small move of all", every, "a rebuild", "rebuild_ms")]
+    return table(["work", "ms", "baseline", "times as long"], (
+        [work, ms(run["carom_ms"]), baseline, f"{run['carom_ms'] / run[key]:.2g}"]
+        for work, run, baseline, key in rows))
 
 
 def queries(suite: Suite) -> str:
     runs = suite.runs("queries", "^queries/")
-    return table(["thousands a second", "`Bvh`, 10,000", "`Octree`, 10,000", "`Bvh`, a million",
-                  "`Octree`, a million"], (
-        [scene_of(both[0]), *(ms(run["queries"] / run[key]) for run in both
-                              for key in ["carom_ms", "octree_ms"])]
+    return table(["times as fast as `Octree`", "10,000 balls", "a million"], (
+        [scene_of(both[0]), *(f"{run['octree_ms'] / run['carom_ms']:.1f}" for run in both)]
         for both in zip(runs[::2], runs[1::2])))
 
 
@@ -198,11 +199,11 @@ def bvh(suite: Suite) -> str:
              "nearest_singly": ("the same, one at a time", "nanoflann"),
              "rays": ("first hits, as a batch", "Embree"),
              "rays_singly": ("the same, one at a time", "Embree"),
-             "build_nanoflann": ("a build", "nanoflann"), "build_embree": ("a build", "Embree"),
+             "build_nanoflann": ("a build", "nanoflann"), "build_embree": ("the same", "Embree"),
              "bvh_refit": ("a refit", "a build")}
     return table(["work", "beside", "`uniform`, 10,000", "a million", "`clusters`, 10,000", "a million"], (
-        [*words, *(f"{run['ratio']:.2f} ({ms(run['carom_ms'])} ms)" for run in runs
-                   if work in run["name"].split("/"))] for work, words in works.items()))
+        [*words, *(f"{run['ratio']:.2f}" + (f" ({ms(run['carom_ms'])} ms)" if work != "build_embree" else "")
+                   for run in runs if work in run["name"].split("/"))] for work, words in works.items()))
 
 
 def bvh_mesh(suite: Suite) -> str:
@@ -215,29 +216,27 @@ def bvh_mesh(suite: Suite) -> str:
 
 def bvh_threads(suite: Suite) -> str:
     works = ["a build of balls", "a build of the mesh", "the 8 nearest", "rays on the mesh"]
-    return table(["work", "one thread, ms", "two threads, ms", "times as fast"], (
-        [work, ms(run["one_thread_ms"]), ms(run["carom_ms"]), f"{run['ratio']:.2f}"]
-        for work, run in zip(works, suite.runs("bvh-threads", "^bvh_threads"))))
+    return table(["work", "times as fast on two threads"], (
+        [work, f"{run['ratio']:.2f}"] for work, run in zip(works, suite.runs("bvh-threads", "^bvh_threads"))))
 
 
 def bvh_scenes(suite: Suite) -> str:
     runs = sorted(suite.runs("bvh-scenes", "^bvh_scenes"), key=lambda run: -run["ratio"])
-    return table(["scene", "ms", "`uniform` ms", "times as long"], (
-        [scene_of(run), ms(run["scene_ms"]), ms(run["carom_ms"]), f"{run['ratio']:.2f}"] for run in runs[:3]))
+    return table(["scene", "times as long as `uniform`"], (
+        [scene_of(run), f"{run['ratio']:.2f}"] for run in runs[:3]))
 
 
 def python(suite: Suite) -> str:
     run = suite.script("python", Path(__file__).parents[1] / "versus_scipy.py")
-    return table(["pairs", "scipy ms", "carom ms", "times faster"], [[
-        f"{run['pairs']:,}", ms(run["scipy_ms"]), ms(run["carom_ms"]),
-        f"{run['scipy_ms'] / run['carom_ms']:.0f}"]])
+    return table(["scipy ms", "times faster"],
+                 [[ms(run["scipy_ms"]), f"{run['scipy_ms'] / run['carom_ms']:.0f}"]])
 
 
 TABLES: dict[str, Callable[[Suite], str]] = {
     function.__name__: function
-    for function in [nanoflann, lists, lammps, awkward, costs, memory, threads, projection, boxes, steps,
-                     shear, measurements, custom_law, hosts, hard_bed, swept, equipment, walls, reading,
-                     octree, queries, bvh, bvh_mesh, bvh_threads, bvh_scenes, python]
+    for function in [nanoflann, lists, lammps, awkward, costs, memory, huge, threads, projection, boxes,
+                     steps, shear, measurements, custom_law, hosts, hard_bed, swept, equipment, walls,
+                     reading, octree, queries, bvh, bvh_mesh, bvh_threads, bvh_scenes, python]
 }
 
 

@@ -79,6 +79,16 @@ Method method_named(const std::string& name) {
   return found->second;
 }
 
+/// One name stands for a list of it.
+template <class T>
+void read_list(py::handle given, const std::string& name, std::vector<T>& list) {
+  const bool is_text = py::isinstance<py::str>(given);
+  if (options::Named<T> && is_text) return read(given, name, list.emplace_back());
+  if (!py::isinstance<py::sequence>(given) || is_text || py::isinstance<py::bytes>(given))
+    refuse_kind(given, name);
+  for (const py::handle element : given) read(element, name, list.emplace_back());
+}
+
 template <class T>
 void read(py::handle given, const std::string& name, T& value) try {
   if constexpr (std::is_same_v<T, Vec3>) {
@@ -102,12 +112,7 @@ void read(py::handle given, const std::string& name, T& value) try {
   } else if constexpr (kIs<T, std::optional>) {
     read(given, name, value.emplace());
   } else if constexpr (kIs<T, std::vector>) {
-    if (options::Named<typename T::value_type> && py::isinstance<py::str>(given))
-      return read(given, name, value.emplace_back());
-    if (!py::isinstance<py::sequence>(given) || py::isinstance<py::str>(given) ||
-        py::isinstance<py::bytes>(given))
-      refuse_kind(given, name);
-    for (const py::handle element : given) read(element, name, value.emplace_back());
+    read_list(given, name, value);
   } else if constexpr (options::Named<T>) {
     value = options::value_named<T>(name, py::str(given));
   } else if constexpr (std::is_same_v<T, Method>) {

@@ -130,7 +130,7 @@ TEST(Granular, RefusesConstantsThatMakeNoSense) {
   const Material glass{.youngs_modulus = 1e9};
   EXPECT_TRUE(refusal({.law = Hooke{}}).starts_with("kn is 0"));
   EXPECT_TRUE(refusal({.law = Hertz{.kn = 1}, .materials = {glass}})
-                  .starts_with("kn is given, and so are materials"));
+                  .starts_with("kn is given for the law, and so are materials"));
   EXPECT_TRUE(
       refusal({.law = Hertz{}, .materials = {glass, glass}}).starts_with("two materials have type 1"));
   EXPECT_TRUE(refusal({.law = Hertz{}, .materials = {glass}}, {.radius = 1, .type = 7})

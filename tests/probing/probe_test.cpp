@@ -94,7 +94,7 @@ TEST(MixingIndex, IsZeroForLayersOneForARandomMixtureAndBetweenForAPartOfEach) {
 
 /// Of balls that touch, at random under a surface about the origin, with some in the air.
 template <class Height>
-double angle_under(const Height& height, WorldOptions options = {.gravity = {0, 0, -1}}) {
+double angle_under(const Height& height, const WorldOptions& options = {.gravity = {0, 0, -1}}) {
   Scatter heap(3);
   const double half_depth = options.flat == Flat::none ? 16 : 0;
   for (int k = 0; k < (half_depth > 0 ? 9000 : 400); ++k) {

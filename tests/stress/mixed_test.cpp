@@ -45,7 +45,7 @@ World run_otherwise(WorldOptions options, std::uint64_t steps, Scatter& random,
   return world;
 }
 
-// Each instruction set prints the same digest, which run.py and the tests compare.
+// Each instruction set prints the same digest, which run.py compares.
 TEST(MixedScenes, HaveOneOutcomeOverThreadsSkinsMethodsAndAResumeAndLoseNoBall) {
   const ScratchFolder folder;
   std::uint64_t digest = 0;

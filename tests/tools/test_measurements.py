@@ -72,7 +72,8 @@ class Grid:
         reader.Update()
         self.data = reader.GetOutput()
         self.of_points, self.of_cells = (
-            {arrays.GetArrayName(k): vtk_to_numpy(arrays.GetArray(k)) for k in range(arrays.GetNumberOfArrays())}
+            {arrays.GetArrayName(k): vtk_to_numpy(arrays.GetArray(k))
+             for k in range(arrays.GetNumberOfArrays())}
             for arrays in [self.data.GetPointData(), self.data.GetCellData()])
 
     def corners(self):
@@ -110,12 +111,14 @@ class Measurements(Pressed):
     def test_a_field_goes_on_under_another_stop_and_starts_afresh_on_other_bins(self):
         self.report("run press.toml --steps 300 --checkpoint c.h5")
         for setting, samples in [("stop=9", 20), ("bins=[1,1,2]", 10)]:
-            outcome = self.carom(f"run press.toml --resume c.h5 --steps 600 --set field.{setting} --fields f.vtk")
+            outcome = self.carom(f"run press.toml --resume c.h5 --steps 600 --set field.{setting} "
+                                 "--fields f.vtk")
             self.assertIn(f"from {samples} samples".encode(), (self.folder / "f.vtk").read_bytes())
             self.assertEqual("field 0 is new or has changed" in outcome.stderr, samples == 10)
 
     def test_python_and_vtk_read_what_the_command_writes(self):
-        self.report("run press.toml --set stage.pour.steps=450 --log log.csv --fields grid.csv --fields grid.vtk")
+        self.report("run press.toml --set stage.pour.steps=450 --log log.csv --fields grid.csv "
+                    "--fields grid.vtk")
         run = carom.run_scene(self.folder / "press.toml", {"stage.pour.steps": np.int64(450)})
         log, rows, grid = self.table("log.csv"), self.table("grid.csv"), Grid(self.folder / "grid.vtk")
         self.assertEqual(log.dtype, run.log.dtype)
@@ -127,7 +130,8 @@ class Measurements(Pressed):
         for name in ["density", "packing_fraction", "velocity", "granular_temperature", "stress"]:
             assert_array_equal(grid.of_cells[name].ravel(), in_order[name].ravel())
         assert_array_equal([rows["x"], rows["vy"], rows["stress_zx"]],
-                           [in_order["center"][:, 0], in_order["velocity"][:, 1], in_order["stress"][:, 2, 0]])
+                           [in_order["center"][:, 0], in_order["velocity"][:, 1],
+                            in_order["stress"][:, 2, 0]])
 
     def test_a_measurement_that_sees_nothing_gets_a_note(self):
         self.write("hopper.toml", HOPPER + MEASUREMENTS)
@@ -155,7 +159,8 @@ class Measurements(Pressed):
 class Ranks(Pressed):
     def test_all_files_are_the_same(self):
         self.report(f"run press.toml {self.outputs_in('one')} --view one/run.html")
-        subprocess.run(["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "mpi_yield_when_idle", "1",
+        subprocess.run(["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "mpi_yield_when_idle",
+                        "1",
                         "-n", "3", Path(CAROM).with_name("carom-mpi"), "run", "press.toml",
                         *self.outputs_in("three").split(), "--view", "three/run.html"],
                        cwd=self.folder, check=True, capture_output=True)
@@ -194,7 +199,8 @@ class Overrides(CommandTest):
                             self.digest("in/s.toml", file, "material.type1.restitution=0"))
         self.assert_refused("run in/s.toml --set material.1.friction=1", "material.type1 for that type")
         world = carom.World.from_scene(self.folder / "in/s.toml", {"balls": {"file": self.folder / file[11:]},
-                                                                   "world.dt": None, "world.gravity": (0, 0, 1)})
+                                                                   "world.dt": None, "world.gravity": (0, 0,
+                                                                                                       1)})
         self.assertTrue(len(world) == 2 and world.dt != 0.07)
 
     def test_a_slip_names_the_override(self):
@@ -231,10 +237,12 @@ class Viewers(CommandTest):
         pairs = live[~live["with_wall"]]
         radii, centers = balls.of_points["radius"], balls.corners()[:, 0]
         self.assertTrue(np.all((centers[:, 1] >= 0) & (centers[:, 1] < 6)))
-        assert_array_equal(balls.of_points["coordination"], np.bincount([*pairs["a"], *pairs["b"]], None, 120))
+        assert_array_equal(balls.of_points["coordination"],
+                           np.bincount([*pairs["a"], *pairs["b"]], None, 120))
         # That also has the little that comes from motion.
         whole = self.world.measure(carom.Box((-9, 0, -9), (9, 6, 9)))
-        assert_allclose(4 / 3 * np.pi * radii**3 @ balls.of_points["stress"], whole.volume * whole.stress.ravel(),
+        assert_allclose(4 / 3 * np.pi * radii**3 @ balls.of_points["stress"],
+                        whole.volume * whole.stress.ravel(),
                         0, 1e-2 * whole.volume * whole.stress[2, 2])
         assert_allclose(contacts.of_cells["force"], np.linalg.norm(live["force"], axis=1))
         assert_allclose(np.hypot(contacts.of_cells["normal_force"], contacts.of_cells["tangential_force"]),
@@ -270,10 +278,12 @@ class Viewers(CommandTest):
                            [grid["id"], grid["stress"][:, 8], grid["coordination"]])
         self.assertEqual(len(last_rows("o/contacts.dump")["force"]), self.world.contact_count())
         assert_array_equal(last_rows("o/bonds.dump")["batom2"], self.world.bonds()["b"])
-        assert_array_equal(carom.read_balls(self.folder / "o/balls.dump", frame="last").balls.radii, grid["radius"])
+        assert_array_equal(carom.read_balls(self.folder / "o/balls.dump", frame="last").balls.radii,
+                           grid["radius"])
 
     def test_a_shorter_run_leaves_no_frame_of_the_one_before(self):
         self.write("o/walls_mesh_000009000.vtk", "someone else's")
         self.report("run bed.toml --steps 10 --set bonds=unset --ovito o")
         self.assertEqual((self.folder / "o/bonds.dump").read_text().count("ENTRIES\n0\n"), 2)
-        self.assertEqual(sorted(path.stem[-4:] for path in self.folder.glob("o/walls_*")), ["0000", "0010", "9000"])
+        frames = self.folder.glob("o/walls_*.vtk")
+        self.assertEqual(sorted(path.stem[-4:] for path in frames), ["0000", "0010", "9000"])

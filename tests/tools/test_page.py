@@ -55,7 +55,8 @@ def has_color(image, color):
     return np.sum(pixels @ color / np.linalg.norm(pixels, axis=1) / np.linalg.norm(color) > 0.9995) > 100
 
 
-BLUE, ORANGE, GREEN, CHAIN, BOND = [.2, .47, .8], [.98, .62, .16], [.25, .7, .42], [.81, .46, .31], [.2, .25, .35]
+BLUE, ORANGE, GREEN, CHAIN, BOND = [.2, .47, .8], [.98, .62, .16], [.25, .7, .42], [.81, .46, .31], [.2, .25,
+                                                                                                     .35]
 
 
 def painted(image):
@@ -107,7 +108,8 @@ class Page(CommandTest):
 
     def size_window(self, width, height):
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
-                                     {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+                                     {"width": width, "height": height, "deviceScaleFactor": 1,
+                                      "mobile": False})
         self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
 
     def pose(self):
@@ -171,7 +173,8 @@ class Page(CommandTest):
         self.find("reset").click()
         for kind, half in [("Start", 40), ("Move", 60), ("Move", 80), ("End", None)]:
             fingers = [{"id": side + 1, "x": 250 + side * half, "y": 250} for side in [-1, 1] if half]
-            self.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+            self.browser.execute_cdp_cmd("Input.dispatchTouchEvent",
+                                         {"type": f"touch{kind}", "touchPoints": fingers})
         self.assertAlmostEqual(first["halfSize"] / self.pose()["halfSize"], 2)
         self.assertEqual([self.pose()[key] for key in ["turn", "tilt"]], [first["turn"], first["tilt"]])
 
@@ -193,7 +196,8 @@ class Page(CommandTest):
         self.drawn()
         self.assertEqual(self.find("ball").text, "Ball 0 is not in this frame.")
         self.find("frame").send_keys(Keys.HOME)
-        self.browser.execute_script("(window.lose = drawing.gl.getExtension('WEBGL_lose_context')).loseContext()")
+        self.browser.execute_script(
+            "(window.lose = drawing.gl.getExtension('WEBGL_lose_context')).loseContext()")
         WebDriverWait(self.browser, 60, 0.05).until(lambda _: "graphics" in self.find("alert").text)
         self.browser.execute_script("lose.restoreContext()")
         WebDriverWait(self.browser, 60, 0.05).until(lambda _: not self.find("alert").text)
@@ -246,7 +250,8 @@ class Picture(CommandTest):
             self.report(f"run bonded.toml --checkpoint c.h5 --overwrite --view run.png {options}")
             self.carom(f"view c.h5 -o saved.png {options}")
             run, saved = (Image.open(self.folder / name) for name in ["run.png", "saved.png"])
-            self.assertEqual([color for color in colors if has_color(run.crop((0, 0, 1050, 900)), color)], shown)
+            self.assertEqual([color for color in colors if has_color(run.crop((0, 0, 1050, 900)), color)],
+                             shown)
             self.assertTrue(run.tobytes() == saved.tobytes())
         self.assert_refused("view grains.csv --show forces -o out.png", "view a checkpoint")
 

@@ -17,7 +17,8 @@ class Pages(CommandTest):
         if Path(CAROM).resolve() != ROOT / "build/release/bin/carom":
             self.skipTest("the tutorial uses the build that make leaves")
         settings = {key: value for key, value in os.environ.items() if not key.startswith(("MAKE", "PYTHON"))}
-        outcome = subprocess.run(["bash", "-ec", "\n".join(samples("docs/guide/tutorial.md", "sh"))], cwd=ROOT,
+        outcome = subprocess.run(["bash", "-ec", "\n".join(samples("docs/guide/tutorial.md", "sh"))],
+                                 cwd=ROOT,
                                  env=settings | {"HOME": str(self.folder)}, capture_output=True, text=True)
         self.assertEqual(outcome.returncode, 0, outcome.stderr)
         self.assertNotIn("warning", outcome.stderr)
@@ -34,7 +35,8 @@ class Pages(CommandTest):
         self.report("run grains.toml --steps 0 -o start.data")
         self.write("start.data", "\n".join("-1 9 zlo zhi" if "zlo" in line else line
                                            for line in (self.folder / "start.data").read_text().split("\n")))
-        subprocess.run(["lmp", "-log", "none"], input=samples("docs/guide/from-lammps.md", "lammps")[0], text=True,
+        subprocess.run(["lmp", "-log", "none"], input=samples("docs/guide/from-lammps.md", "lammps")[0],
+                       text=True,
                        cwd=self.folder, check=True, capture_output=True)
         self.write("scene.toml", samples("docs/guide/from-lammps.md", "toml")[0])
         self.assertGreater(self.report("run scene.toml -o end.npy")["contacts"], 10)

@@ -49,17 +49,22 @@ void check_files(const ViewArguments& arguments, const std::optional<io::Scene>&
   plan.check();
 }
 
+std::optional<io::Scene> scene_of(const ViewArguments& arguments) {
+  const bool shows_scene = is_scene(arguments.file);
+  if (shows_scene && arguments.scene) throw Error(arguments.file + " is a scene, so leave out --scene");
+  if (shows_scene || arguments.scene)
+    return io::read_scene(arguments.scene.value_or(arguments.file), arguments.overrides);
+  refuse_overrides(arguments.overrides);
+  return std::nullopt;
+}
+
 }  // namespace
 
 void view(const ViewArguments& arguments) {
   const ThreadAllowance threads(arguments.search.threads);
   Viewer::check_extension(arguments.output);
   const bool shows_scene = is_scene(arguments.file);
-  if (shows_scene && arguments.scene) throw Error(arguments.file + " is a scene, so leave out --scene");
-  std::optional<io::Scene> scene;
-  if (shows_scene || arguments.scene)
-    scene = io::read_scene(arguments.scene.value_or(arguments.file), arguments.overrides);
-  if (!scene) refuse_overrides(arguments.overrides);
+  const std::optional<io::Scene> scene = scene_of(arguments);
   check_files(arguments, scene);
   std::optional<io::CheckpointReader> checkpoint;
   if (io::is_checkpoint(arguments.file)) checkpoint.emplace(arguments.file);

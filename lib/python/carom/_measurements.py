@@ -59,7 +59,7 @@ def corners_of(box: Box) -> Array:
 
 
 def field_values_of(name: str, box: bytes, bins: Sequence[int], samples: int, values: bytes) -> FieldValues:
-    least, greatest = map(tuple, view(box, float, 3).tolist())
+    least, greatest = (tuple(corner) for corner in view(box, float, 3).tolist())
     return FieldValues(name, Box(least, greatest), samples, view(values, FIELD_BIN).reshape(bins[::-1]).T)
 
 

@@ -30,4 +30,5 @@ def settings_of(overrides: Overrides | None) -> list[str]:
     """As --set takes them. None leaves a key out."""
     if not isinstance(overrides, Mapping | None):
         raise TypeError('overrides must be a dict, such as {"contact.friction": 0.1}')
-    return [f"{key}={'unset' if value is None else toml_of(value)}" for key, value in (overrides or {}).items()]
+    return [f"{key}={'unset' if value is None else toml_of(value)}" for key,
+            value in (overrides or {}).items()]

@@ -376,7 +376,7 @@ class World:
             return view(self._world.mean_wall_loads(), WALL_LOAD)
 
     def peak_overlap(self) -> float:
-        """The deepest overlap at the end of any step so far, or now: as a share of the smaller ball's radius."""
+        """The deepest overlap of the run so far, as a fraction of the smaller ball's radius."""
         with self._lock:
             return self._world.peak_overlap()
 

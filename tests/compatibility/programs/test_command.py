@@ -150,11 +150,21 @@ class Command(unittest.TestCase):
         row = (self.folder / "log.csv").read_text().splitlines()[-1].split(",")
         self.assertLess(float(row[list(self.columns("log.csv")).index("period_x")]), 9)
 
-    def test_a_stored_checkpoint_opens_whole(self):
-        stored = json.loads((self.folder / "plant.json").read_text())
-        report = self.carom("run --resume plant.h5 --json")
+    def assert_resumes_with_stored_report(self, name, flags=""):
+        stored = json.loads((self.folder / f"{name}.json").read_text())
+        report = self.carom(f"run --resume {name}.h5 {flags} --json")
         self.assertEqual({key: report[key] for key in stored}, stored)
+
+    def test_a_checkpoint_of_version_one_opens_whole(self):
+        self.assert_resumes_with_stored_report("plant")
         self.assertEqual(self.carom("run --resume plant.h5 --steps 200 --json")["steps"], 200)
+
+    def test_a_checkpoint_of_version_two_opens_whole(self):
+        self.assert_resumes_with_stored_report("study", "--steps 900 --fields layers.csv")
+        self.assertEqual((self.folder / "layers.csv").read_text(),
+                         (self.folder / "study_layers.csv").read_text())
+        self.assertEqual(self.carom("run --resume study.h5 --json")["digest"],
+                         self.carom("run study.toml --json")["digest"])
 
     def test_ranks(self):
         program = Path(CAROM).with_name("carom-mpi")

@@ -60,7 +60,8 @@ class VtkFile {
                                        : sizeof(Value) == 1 ? "unsigned_char"
                                        : sizeof(Value) == 4 ? "unsigned_int"
                                                             : "vtktypeuint64";
-    line(fmt::format("{} {} {} {}", name, kIsWhole ? 1 : sizeof(Value) / sizeof(double), count_, kType));
+    constexpr std::size_t kComponentBytes = kIsWhole ? sizeof(Value) : sizeof(double);
+    line(fmt::format("{} {} {} {}", name, sizeof(Value) / kComponentBytes, count_, kType));
     rows(count_, row);
   }
 
