@@ -10,7 +10,7 @@ option(CAROM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_INSTALL "Add rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_SANITIZE "Build with clang's address and undefined-behavior sanitizers" OFF)
-option(CAROM_FUZZ "Link the fuzz target with libFuzzer" OFF)
+option(CAROM_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(CAROM_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(CAROM_UNITY_BUILD "Compile each folder as one unit: quicker from scratch, slower after an edit" OFF)
 

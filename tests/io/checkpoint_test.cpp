@@ -9,6 +9,7 @@
 #include "dynamics/every_experiment.hpp"
 #include "dynamics/every_term.hpp"
 #include "equipment/plant.hpp"
+#include "io/checkpoint/settings.hpp"
 #include "io/reading.hpp"
 #include "numeric/mix.hpp"
 #include "options/declared.hpp"
@@ -158,6 +159,21 @@ TEST(Checkpoint, OfVersionOneWithOptionsThatAreNowRefusedGoesOn) {
   World idle = resumed_from(CAROM_SAMPLES "/../version1/idle_friction.h5");
   idle.step(100);
   EXPECT_EQ(idle.balls().vx[0], 1);
+}
+
+TEST(Checkpoint, WithANumberThatDoesNotFitAWholeSettingIsRefused) {
+  const auto refusal_of = [](const std::string& options) {
+    return error_message([&] {
+      io::Checkpoint saved;
+      io::SceneRecord record;
+      io::read_settings(R"({"state": {}, "options": )" + options + "}", saved.options, saved.state, record);
+    });
+  };
+  for (const std::string number : {"7", "1.5", "2e19", "-1", "4294967296"}) {
+    for (const std::string& options : {R"({"materials": [{"type": )" + number + "}]}",
+                                       R"({"material_pairs": [{"types": [1, )" + number + "]}]}"})
+      EXPECT_TRUE(contains(refusal_of(options), number == "7" ? "no error" : "whole number")) << options;
+  }
 }
 
 TEST(Checkpoint, ThatIsDamagedAnywhereIsRefusedByNameOrReadsTheSame) {

@@ -104,10 +104,11 @@ TEST(MpiWorld, HasTheBitsOfOneProcessInMixedScenesAndOverAResume) {
   const std::filesystem::path checkpoint = "mixed_" + std::to_string(rank_count()) + ".h5";
   // Hard balls wait for an exchange in every round, which is slow with more ranks than cores.
   play_rounds(rank_count() == 2 ? kMixedScenes : 5, [&](Scatter& random) {
-    const WorldOptions options = MixedScene(random).options;
+    const MixedScene scene(random);
+    const WorldOptions& options = scene.options;
     if (std::holds_alternative<Impulse>(options.law) && rank_count() != 2) return;
     World alone(options);
-    alone.run();
+    if (!scene.runs_to_its_end(alone)) return;
     mpi::World shared(MPI_COMM_WORLD, options);
     shared.step(random.below(alone.steps()));
     shared.write_checkpoint(checkpoint);

@@ -36,6 +36,16 @@ class MixedScene {
     return container_ == Container::cell || (is_flat() ? center.y : center.z) > -2 * kShaking;
   }
 
+  /// False if the lid has come down on the obstacle and crushed a ball. Any other error is passed on.
+  bool runs_to_its_end(World& world) const try {
+    world.run();
+    return true;
+  } catch (const Error& error) {
+    const bool has_lid_over_obstacle = options.stages[0].walls.size() == 2;
+    if (!has_lid_over_obstacle || !std::string_view(error.what()).ends_with("no room for its center")) throw;
+    return false;
+  }
+
  private:
   enum class Container : std::uint8_t { box, drum, layer, cell };
   static constexpr double kShaking = 0.05;
@@ -129,8 +139,9 @@ class MixedScene {
         Cone{middle - Vec3{0, 0, 1}, middle + Vec3{0, 0, 1}, 0.3, 1.5},
         Mesh{{{middle - half, middle + Vec3{2, 0, 0.1}, middle + half},
               {middle - half, middle + half, middle + Vec3{-1, 1.5, 0.2}}}}};
-    Wall wall{.shape = shapes[random_.below(shapes.size())], .type = 2, .pivot = middle, .name = "obstacle"};
-    return with_motion(wall);
+    const std::size_t kind = random_.below(shapes.size());
+    is_centered_ = kind < 2;
+    return with_motion({.shape = shapes[kind], .type = 2, .pivot = middle, .name = "obstacle"});
   }
 
   Wall with_motion(Wall wall) {
@@ -140,6 +151,8 @@ class MixedScene {
     if (kind == 2) wall.poses = {{0.3, {{up_to(0.5), 0, 0}, {1, 0, 0, up_to(0.3)}}}};
     if (kind == 3) wall.surface_velocity = {up_to(3), 0, 0};
     if (kind == 4) std::tie(wall.mass, wall.free, wall.free_spin) = std::tuple(2 + up_to(5), "xy", "z");
+    // A wall can slide and turn at once only about its center of mass.
+    if (kind == 4 && !is_centered_) (one_in(2) ? wall.free : wall.free_spin).clear();
     return wall;
   }
 
@@ -200,7 +213,7 @@ class MixedScene {
   Container container_{};
   Cohesion cohesion_ = Cohesion::none;
   double side_ = 0;
-  bool is_soft_ = false, deforms_ = false, has_obstacle_ = false;
+  bool is_soft_ = false, deforms_ = false, has_obstacle_ = false, is_centered_ = false;
 };
 
 /// All that a run gives, of a World or one under MPI.

@@ -152,6 +152,16 @@ void kind_from_json(const std::string& tag, const json& text, Variant& value) {
   if (!is_known) refuse_unknown(tag);
 }
 
+/// The library would cast any number to a whole one, whether it fits or not.
+template <class T>
+void read_plain(const json& text, T& value) {
+  if constexpr (std::is_integral_v<T>) {
+    if (text.is_number_float() || json(text.get<T>()) != text)
+      throw Error("the file is damaged: " + text.dump() + " does not fit a setting that is a whole number");
+  }
+  text.get_to(value);
+}
+
 /// What is null, or what the file is too old to have, keeps its default.
 template <class T>
 void from_json(const json& text, T& value) {
@@ -173,8 +183,11 @@ void from_json(const json& text, T& value) {
     for (std::size_t axis = 0; axis < 3; ++axis) from_json(text.at(axis), value[axis]);
   } else if constexpr (options::Named<T>) {
     value = options::value_named<T>("a setting", text.get<std::string>());
+  } else if constexpr (requires { std::tuple_size<T>::value; }) {
+    std::size_t place = 0;
+    std::apply([&](auto&... members) { (from_json(text.at(place++), members), ...); }, value);
   } else {
-    text.get_to(value);
+    read_plain(text, value);
   }
 }
 

@@ -43,7 +43,9 @@ double room_of(std::span<const Grain> grains, const insertion::GrainSupply& supp
   return volume;
 }
 
-std::uint64_t as_count(double number) { return static_cast<std::uint64_t>(std::clamp(number, 0.0, 0x1p62)); }
+std::uint64_t as_count(double number) {
+  return number > 0 ? static_cast<std::uint64_t>(std::min(number, 0x1p62)) : 0;
+}
 
 std::uint64_t steps_between_batches(const Pour& pour, const insertion::GrainSupply& supply,
                                     const WorldOptions& options) {
