@@ -193,7 +193,10 @@ double World::time() const {
 
 Balls World::balls() const { return engine_->copy_of_balls(); }
 
-std::vector<Clump> World::clumps() const { return dynamics::own_clumps(engine_->state().balls); }
+std::vector<Clump> World::clumps() const {
+  engine_->check_idle();
+  return dynamics::own_clumps(engine_->state().balls);
+}
 
 WorldView World::view() const {
   const StandardFloatMode mode;
@@ -201,6 +204,7 @@ WorldView World::view() const {
 }
 
 std::uint64_t World::digest() const {
+  engine_->check_idle();
   return engine_->setup().ranks->total(dynamics::digest(engine_->state().balls, engine_->setup().team));
 }
 
