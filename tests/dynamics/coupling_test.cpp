@@ -198,7 +198,8 @@ TEST(Coupling, ACallOnItsOwnWorldIsRefused) {
   world.add({.radius = 0.5});
   for (const auto& call : std::vector<std::function<void()>>{
            [&] { world.set_coupling({}); }, [&] { world.step(); }, [&] { world.remove(0); },
-           [&] { world.contacts(); }, [&] { world.digest(); }, [&] { world.clumps(); }}) {
+           [&] { world.contacts(); }, [&] { world.digest(); }, [&] { world.balls(); },
+           [&] { world.clumps(); }}) {
     world.set_coupling([&](const WorldView&, std::span<Load>) { call(); });
     EXPECT_TRUE(error_message([&] { world.step(); }).starts_with("a coupling must not call"));
   }
