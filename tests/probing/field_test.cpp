@@ -46,16 +46,19 @@ TEST(Field, HasAStressInARestingBedThatCarriesTheWeightAboveIt) {
   }
 }
 
-World crowd_with(const std::vector<Field>& fields, int threads = 1) {
+World crowd_with(const std::vector<Field>& fields, int threads = 1, std::uint64_t steps = 10) {
   World world({.dt = 2e-3,
                .law = Hooke{.kn = 300, .kt = 90, .friction = 0.5},
                .domain = {.period = {18, 18, 18}, .xy = 5},
                .fields = fields,
                .threads = threads});
   Scatter crowd(1);
-  for (int k = 0; k < 5000; ++k) crowd.add(crowd.in_cube({}, 18), crowd.between(0.3, 0.5));
+  for (int k = 0; k < 5000; ++k) {
+    const Vec3 center = crowd.in_cube({}, 18);
+    crowd.add(center, crowd.between(0.3, 0.5));
+  }
   world.add(crowd.balls);
-  world.step(10);
+  world.step(steps);
   return world;
 }
 
@@ -78,7 +81,13 @@ TEST(Field, AddsUpToTheWholeCellOnAnyGridWithAnySmoothingAndToTheSameBitsOnAnyTh
     EXPECT_NEAR(mean.packing_fraction, whole.packing_fraction, 1e-12);
     // Less the part of the motion that the bins resolve.
     EXPECT_NEAR(mean.stress[0].x, whole.stress[0].x, 0.03 * whole.stress[0].x);
-    EXPECT_NEAR(mean.stress[0].y, whole.stress[0].y, 0.001 * whole.stress[0].x);
+  }
+  // At rest there is only the stress of the contacts, and all of that must be there.
+  const World at_rest = crowd_with(fields, 1, 0);
+  for (const FieldValues& field : at_rest.fields()) {
+    Vec3 mean;
+    for (const FieldBin& bin : field.values) mean += bin.stress[0] / static_cast<double>(field.values.size());
+    EXPECT_LT(length(mean - at_rest.measure().stress[0]), 1e-9 * mean.x);
   }
   const std::vector<FieldValues> on_three = crowd_with(fields, 3).fields();
   for (std::size_t k = 0; k < fields.size(); ++k) EXPECT_EQ(on_three[k].values, world.fields()[k].values);
