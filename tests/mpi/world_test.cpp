@@ -118,6 +118,19 @@ TEST(MpiWorld, HasTheBitsOfOneProcessInMixedScenesAndOverAResume) {
   });
 }
 
+TEST(MpiWorld, HasTheBitsOfOneProcessForHardBallsUnderDamping) {
+  WorldOptions options = gas_options(12);
+  options.law = Impulse{0.5, 0.3};
+  options.damping = {.viscous = 0.8};
+  options.threads = 1;
+  World alone = world_of(gas(900, 12), options);
+  mpi::World shared(MPI_COMM_WORLD, options);
+  shared.add(those_here(gas(900, 12)));
+  alone.step(5);
+  shared.step(5);
+  expect_the_same(shared, alone);
+}
+
 TEST(MpiWorld, HasTheBitsOfOneProcessUnderACustomLaw) {
   WorldOptions options = gas_options(12);
   options.law = {};

@@ -1,8 +1,10 @@
 #include "laws/impulse_solver.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <ranges>
 
+#include "parallel/arrays.hpp"
 #include "parallel/merge_blocks.hpp"
 #include "parallel/prefetch.hpp"
 #include "parallel/stage.hpp"
@@ -51,6 +53,7 @@ void fetch_balls(const Patch& patch, const BallStore& balls, bool with_motion) {
 Travel ImpulseSolver::solve(const Collisions& step, Mode mode) {
   mode_ = mode;
   schedule_.plan(step);
+  share_accelerations(step);
   const std::size_t count = schedule_.size();
   collisions_.reset(count);
   supports_.reset(surfaces_.are_elastic() ? 0 : count);
@@ -105,6 +108,25 @@ Travel ImpulseSolver::solve(const Collisions& step, Mode mode) {
   return velocities;
 }
 
+double ImpulseSolver::own_acceleration(const BallStore& balls, std::size_t slot) const {
+  return length(gravity_ + balls.own_force(slot) / balls.motion[slot].mass);
+}
+
+/// Only a ball's owner knows what drag or a coupling has given it.
+void ImpulseSolver::share_accelerations(const Collisions& step) {
+  const BallStore& balls = step.balls;
+  if (!mode_.bears_loads || !step.has_coupling) return accelerations_.reset(0);
+  parallel::assign(accelerations_, balls.id.size(), 0, step.team);
+  step.team.for_each_block(
+      balls.size(), dynamics::kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (std::size_t slot = begin; slot < end; ++slot) {
+          if (!balls.is_vacant(slot))
+            accelerations_[slot] = std::bit_cast<std::uint64_t>(own_acceleration(balls, slot));
+        }
+      });
+  step.ranks.refresh_ghost_numbers(accelerations_);
+}
+
 ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, const Patch& patch,
                                                std::size_t contact, std::size_t k) {
   const BallStore& balls = step.balls;
@@ -157,7 +179,9 @@ ImpulseSolver::Extremes ImpulseSolver::prepare_support(const Collisions& step, d
   const double mass = balls.motion[lighter].mass;
   const double centrifugal = a == b ? centrifugal_at(patch.wall_contact(contact), step) : 0;
   const auto acceleration_of = [&](Slot slot) {
-    return length(gravity_ + balls.own_force(slot) / balls.motion[slot].mass) + centrifugal;
+    return (accelerations_.empty() ? own_acceleration(balls, slot)
+                                   : std::bit_cast<double>(accelerations_[slot])) +
+           centrifugal;
   };
   const double fall = mode_.bears_loads ? step.dt * acceleration_of(lighter) : 0;
   const bool is_laden = fall > 0 && held > kLaden * mass * fall;

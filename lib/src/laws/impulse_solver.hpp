@@ -66,6 +66,8 @@ class ImpulseSolver {
     }
   };
 
+  double own_acceleration(const dynamics::BallStore& balls, std::size_t slot) const;
+  void share_accelerations(const Collisions& step);
   void sweep(const Collisions& step, const Extremes& extremes);
   Extremes prepare(const Collisions& step, const dynamics::Patch& patch, std::size_t contact, std::size_t k);
   Extremes prepare_support(const Collisions& step, dynamics::ContactPlace place, std::size_t k, double radius,
@@ -93,6 +95,8 @@ class ImpulseSolver {
   parallel::Buffer<Rubbing> rubbings_;
   /// In a cell that flows: how much faster than ball b its image moves.
   parallel::Buffer<Vec3> jumps_;
+  /// By slot, as bits, so that ghosts get their owners'. Empty if every process can work them out.
+  parallel::Buffer<std::uint64_t> accelerations_;
   /// By slot: not 0 for a ball that has had an unsettled contact.
   parallel::Buffer<std::uint64_t> is_stirred_;
 };
