@@ -118,30 +118,28 @@ TEST(MpiWorld, HasTheBitsOfOneProcessInMixedScenesAndOverAResume) {
   });
 }
 
-TEST(MpiWorld, HasTheBitsOfOneProcessForHardBallsUnderDamping) {
-  WorldOptions options = gas_options(12);
-  options.law = Impulse{0.5, 0.3};
-  options.damping = {.viscous = 0.8};
+void expect_the_same_gas_after(std::uint64_t steps, WorldOptions options) {
   options.threads = 1;
   World alone = world_of(gas(900, 12), options);
   mpi::World shared(MPI_COMM_WORLD, options);
   shared.add(those_here(gas(900, 12)));
-  alone.step(5);
-  shared.step(5);
+  alone.step(steps);
+  shared.step(steps);
   expect_the_same(shared, alone);
+}
+
+TEST(MpiWorld, HasTheBitsOfOneProcessForHardBallsUnderDamping) {
+  WorldOptions options = gas_options(12);
+  options.law = Impulse{0.5, 0.3};
+  options.damping = {.viscous = 0.8};
+  expect_the_same_gas_after(5, options);
 }
 
 TEST(MpiWorld, HasTheBitsOfOneProcessUnderACustomLaw) {
   WorldOptions options = gas_options(12);
   options.law = {};
   options.custom_law = std::make_shared<ElasticPlastic>(20, 60);
-  options.threads = 1;
-  World alone = world_of(gas(900, 12), options);
-  mpi::World shared(MPI_COMM_WORLD, options);
-  shared.add(those_here(gas(900, 12)));
-  alone.step(30);
-  shared.step(30);
-  expect_the_same(shared, alone);
+  expect_the_same_gas_after(30, options);
 }
 
 // Each round of hard balls' contacts costs an exchange, so the run is short.
