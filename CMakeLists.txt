@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(carom VERSION 0.1.0 DESCRIPTION "Exact, reproducible collision detection for millions of balls"
+project(carom VERSION 0.2.0 DESCRIPTION "Exact, reproducible collision detection for millions of balls"
         LANGUAGES CXX)
 
 option(CAROM_BUILD_IO "Build carom::io, the file readers and writers" ${PROJECT_IS_TOP_LEVEL})

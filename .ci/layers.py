@@ -29,6 +29,7 @@ STANDS_ON: dict[str, list[str]] = {
     "dynamics/neighbors": ["dynamics/state", "walls"],
     "laws": ["dynamics/neighbors"],
     "laws/terms": ["laws"],
+    "laws/impulse": ["laws"],
     "dynamics/step": ["laws", "insertion"],
     "dynamics/step/division": ["dynamics/step"],
     "dynamics/step/clumps": ["dynamics/step"],

@@ -6,6 +6,7 @@
 #include "carom/shapes.hpp"
 #include "carom/simd.hpp"
 #include "file_plan.hpp"
+#include "geometry/shape_math.hpp"
 #include "geometry/vec3_math.hpp"
 #include "io/formats/ball_columns.hpp"
 #include "io/formats/writable.hpp"
@@ -34,8 +35,7 @@ Contacts contacts_of_images(const BallView& balls, std::span<const Pair> pairs,
     images[k] = {balls.center(pairs[k].i) + offsets[k], balls.radius()[pairs[k].j]};
     to_images[k] = {pairs[k].i, static_cast<Row>(k)};
   }
-  return contacts_between(
-      balls, BallView::from_rows(reinterpret_cast<const double*>(images.data()), images.size()), to_images);
+  return contacts_between(balls, view_of(images), to_images);
 }
 
 std::vector<LiveContact> describe_pairs(const Balls& balls, std::span<const Pair> pairs,

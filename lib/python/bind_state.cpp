@@ -24,6 +24,7 @@ void for_each_plain_member(State& state, const Arrays& array, const Numbers& num
   number("remainder", state.remainder);
   number("peak_overlap", state.peak_overlap);
   number("halvings", state.halvings);
+  number("has_coupling", state.has_coupling);
 }
 
 using PourTuple = std::tuple<std::pair<std::uint64_t, double>, std::pair<std::uint64_t, double>,

@@ -75,6 +75,21 @@ TEST(Coupling, GoesOnFromAStateToTheSameBits) {
   }
 }
 
+TEST(Coupling, IsNotLostInSilenceByAWorldThatIsRestored) {
+  World first = stirred_crowd(kCoupledLaws[0]);
+  World second(first.options());
+  second.restore(first.state());
+  EXPECT_NE(error_message([&] { second.step(); }).find("must call set_coupling"), std::string::npos);
+  EXPECT_FALSE(error_message([&] { second.advance(0.025); }).empty());
+  EXPECT_EQ(second.state().remainder, 0);
+  EXPECT_TRUE(second.state().has_coupling);
+  second.set_coupling({});
+  first.restore(second.state());
+  for (World* world : {&first, &second}) world->step();
+  EXPECT_TRUE(first.state().has_coupling);
+  EXPECT_FALSE(second.state().has_coupling);
+}
+
 TEST(Coupling, SeesEachBallOnceInEachStepAndNoneThatHasGone) {
   World world = stirred_crowd(kCoupledLaws[0], 3);
   world.step();

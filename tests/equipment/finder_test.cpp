@@ -4,6 +4,7 @@
 
 #include "bvh/every_shape.hpp"
 #include "carom/world.hpp"
+#include "walls/seams.hpp"
 #include "walls/wall_finder.hpp"
 
 namespace carom::test {
@@ -71,6 +72,60 @@ TEST(WallFinder, ListsWhatLookingAtEveryPartDoes) {
       EXPECT_EQ(found, expected) << count << " walls, period " << domain.period.x;
     }
   }
+}
+
+/// The depths that Seams leaves of every part in reach.
+std::vector<double> depths_in_every_part(std::span<const walls::MovingWall> moving, const Sphere& ball) {
+  std::vector<walls::PartInReach> parts;
+  for (std::uint32_t part = 0; part < moving[0].parts().size(); ++part) {
+    const auto [normal, distance] = moving[0].parts().closest_point(part, moving[0].point_home(ball.center));
+    if (distance < ball.radius)
+      parts.push_back({moving[0].direction_out(normal), distance, ball.center, 0, part});
+  }
+  if (!parts.empty())
+    walls::Seams().join(moving, ball.radius, ball.radius, [](double share) { return share; }, parts);
+  std::vector<double> depths;
+  for (const walls::PartInReach& part : parts) depths.push_back(ball.radius - part.distance);
+  return depths;
+}
+
+// Such facets are listed in bundles, and most are never measured.
+TEST(WallFinder, MissesNoContactWithFacetsFarNarrowerThanABall) {
+  const Vec3 along{3, 2, 4};
+  Mesh mesh{tube(along, 1, 1.5, 400)};
+  mesh.triangles.erase(mesh.triangles.begin(), mesh.triangles.begin() + 30);
+  for (std::size_t k = 0; k < mesh.triangles.size(); k += 3)
+    std::swap(mesh.triangles[k][0], mesh.triangles[k][1]);
+  const Wall wall{.shape = mesh, .velocity = {0.2, 0, 0}, .spin = {0, 0.1, 0}, .pivot = along};
+  std::vector<walls::MovingWall> moving{{wall, PeriodicCell(), "wall"}};
+  Scatter random(2);
+  for (int k = 0; k < 150; ++k) {
+    const Vec3 on_axis = random.between(-0.1, 1.1) * along;
+    random.add(on_axis + 1.7 * random.direction(), 0.25);
+  }
+  std::size_t contacts = 0;
+  std::size_t second_contacts = 0;
+  for (const double skin : {0.0, 0.4}) {
+    World world({.dt = 0.01, .gravity = {0, 1, -1}, .law = Hooke{.kn = 0.5}, .walls = {wall}, .skin = skin});
+    world.add(random.balls);
+    for (int look = 0; look < 12; ++look) {
+      world.step(7);
+      moving[0].set_time(world.time());
+      std::vector<std::vector<double>> found(world.size());
+      for (const LiveContact& contact : world.contacts()) {
+        if (contact.key.with_wall) found[contact.key.a].push_back(contact.depth);
+      }
+      const Balls balls = world.balls();
+      for (std::size_t row = 0; row < balls.size(); ++row) {
+        std::ranges::sort(found[row], std::greater());
+        ASSERT_EQ(found[row], depths_in_every_part(moving, {BallView(balls).center(row), 0.25})) << row;
+        contacts += found[row].size();
+        second_contacts += found[row].size() > 1 ? 1 : 0;
+      }
+    }
+  }
+  EXPECT_GT(contacts, 500U);
+  EXPECT_GT(second_contacts, 10U);
 }
 
 TEST(WallFinder, TakesAHugeTriangleAmongSmallOnes) {

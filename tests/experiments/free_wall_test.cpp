@@ -43,6 +43,22 @@ TEST_F(FreeWall, BouncesOffABallAsTheirMassesAndRestitutionSay) {
   }
 }
 
+TEST_F(FreeWall, TakesTheImpulseOfBallsTooSoftToStopIt) {
+  for (const double mass : {0.05, 1.0, 30.0}) {
+    World world({.dt = 1e-3,
+                 .law = Hooke{.kn = 1e-3},
+                 .walls = {{.shape = kFloor.shape, .velocity = {0, 0, 1}, .mass = mass}}});
+    world.add(Balls{
+        .x = {0, 2, 4}, .y = {0, 0, 0}, .z = {0.6, 0.6, 0.6}, .radius = {0.5, 0.5, 0.5}, .mass = {1, 1, 1}});
+    world.step(3000);
+    const Measures balls = world.measure();
+    const double wall = world.state().walls[0].velocity.z;
+    EXPECT_GT(balls.momentum.z, std::min(mass, 1.0));
+    EXPECT_NEAR((balls.momentum.z + mass * wall) / mass, 1, 1e-12);
+    EXPECT_NEAR((balls.kinetic_energy + balls.elastic_energy) / (0.5 * mass) + wall * wall, 1, 1e-3);
+  }
+}
+
 TEST_F(FreeWall, OnAHingeSwingsAsAPendulum) {
   // A square of side 2, about one edge. It starts turned by a little.
   Mesh flap = square_plate(1);

@@ -45,6 +45,39 @@ TEST(Stages, TakeNoStepUntilAFillThatHadNoRoomIsMade) {
   EXPECT_EQ(restored.size(), 2U);
 }
 
+TEST(Stages, RefuseALidThatWouldThrowBallsOut) {
+  const auto run_under = [](const Plane& lid) {
+    World world({.stages = {{.steps = 1}, {.steps = 1, .walls = {{.shape = lid, .name = "lid"}}}}});
+    world.add(
+        Balls{.x = {0, 0, 0}, .y = {0, 0, 0}, .z = {0, 2, 9}, .radius = {1, 1, 1}, .frozen = {0, 0, 1}});
+    world.run();
+  };
+  run_under({{0, 0, 3}, {0, 0, -1}});
+  expect_refusal("stage 1: the plane \"lid\" has 2 of the 3 balls behind it",
+                 [&] { run_under({{0, 0, 3}, {0, 0, 1}}); });
+  expect_refusal("move the plane back by 2", [&] { run_under({{0, 0, 1}, {0, 0, -4}}); });
+}
+
+// A log restarts them.
+TEST(Stages, OfHardBallsEndAtTheSameStepWhateverTheAverages) {
+  const auto steps_with = [](bool has_averages) {
+    World world({.dt = 0.01,
+                 .stages = {{.steps = 5000, .until = Condition{.measure = Observable::pressure, .above = 3}}},
+                 .domain = {.period = {3, 3, 3}}});
+    // They meet in the hundredth step.
+    world.add(Balls{.x = {0.25, 1.749},
+                    .y = {0, 0},
+                    .z = {0, 0},
+                    .radius = {0.5, 0.5},
+                    .vx = {0.25, -0.25},
+                    .mass = {10, 10}});
+    if (has_averages) world.restart_averages();
+    return world.run_stage();
+  };
+  EXPECT_EQ(steps_with(false), 100U);
+  EXPECT_EQ(steps_with(true), 100U);
+}
+
 TEST(Stages, EndOnEachCondition) {
   const auto reading = [](const World& world, Observable measure) -> double {
     const Measures sums = world.measure();

@@ -66,6 +66,9 @@ TEST(Columns, WithoutNamesAreNotTakenForXWhereTheyCouldBeIds) {
   }
   EXPECT_TRUE(is_refused(scattered, "could be x, or ids or types"));
   EXPECT_EQ(read_bytes(in_a_row).balls.x.back(), 8);
+  EXPECT_TRUE(is_refused("17 0.1 0.2 0.3\n4 0.4 0.5 0.6\n", "could be x, or ids or types"));
+  EXPECT_TRUE(is_refused("2 0.1 0.2 0\n1 0.4 0.5 0\n2 0.7 0.5 0\n", "could be x, or ids or types"));
+  EXPECT_EQ(read_bytes("0 0 0 1\n1 1.732 0 1\n1 0.577 1.633 1\n").balls.x.back(), 1);
 }
 
 TEST(Columns, OfIdsThatAreNamesAreRefusedOrInASearchNoted) {

@@ -79,8 +79,8 @@ TEST(Field, AddsUpToTheWholeCellOnAnyGridWithAnySmoothingAndToTheSameBitsOnAnyTh
     }
     EXPECT_NEAR(mean.density, mass_of(world) / whole.volume, 1e-12);
     EXPECT_NEAR(mean.packing_fraction, whole.packing_fraction, 1e-12);
-    // Less the part of the motion that the bins resolve.
-    EXPECT_NEAR(mean.stress[0].x, whole.stress[0].x, 0.03 * whole.stress[0].x);
+    // Each bin estimates its random motion from its own few balls.
+    EXPECT_NEAR(mean.stress[0].x, whole.stress[0].x, (bins == 1 ? 0.002 : 0.05) * whole.stress[0].x);
   }
   // At rest there is only the stress of the contacts, and all of that must be there.
   const World at_rest = crowd_with(fields, 1, 0);
@@ -120,6 +120,43 @@ TEST(Field, TellsTemperatureFromShearAcrossABin) {
     EXPECT_NEAR(bin.granular_temperature, 1.0 / 3, 0.01);
     EXPECT_NEAR(bin.stress[1].y, 20 * ball_mass(0.01) / 3, 0.06 * bin.stress[1].y);
   }
+}
+
+TEST(Field, HasTheSameMeanTemperatureInBinsOfFewBalls) {
+  Scatter gas(3);
+  for (int k = 0; k < 20'000; ++k) {
+    gas.add(gas.in_cube({}, 10), 0.01);
+    for (auto* column : {&gas.balls.vx, &gas.balls.vy, &gas.balls.vz}) column->push_back(gas.between(-1, 1));
+  }
+  for (const std::optional<double> smoothing : {std::optional<double>(), std::optional(0.3)}) {
+    World world({.fields = {{.box = {{}, {10, 10, 10}}, .bins = {14, 14, 14}, .smoothing = smoothing}}});
+    world.add(gas.balls);
+    const FieldValues grid = world.fields().at(0);
+    double sum = 0;
+    for (const FieldBin& bin : grid.values) sum += bin.granular_temperature;
+    EXPECT_NEAR(sum / static_cast<double>(grid.values.size()), 1.0 / 3, 0.01);
+  }
+}
+
+TEST(Field, CountsAClumpOrAHeavyBallAsOneGrain) {
+  // Three grains give only a mean, so the sum of squares is scaled by 3/2.
+  const Field whole{.box = {{-9, -9, -9}, {9, 9, 9}}};
+  World clumps({.law = Hooke{.kn = 1}, .fields = {whole}});
+  clumps.add(Balls{.x = {0, 1, 0, 1, 0, 1},
+                   .y = {0, 0, 3, 3, 0, 0},
+                   .z = {0, 0, 0, 0, 3, 3},
+                   .radius = std::vector(6, 0.5),
+                   .vx = {1, 1, -1, -1, 0, 0},
+                   .clump = {1, 1, 2, 2, 3, 3}});
+  EXPECT_NEAR(clumps.fields().at(0).values[0].granular_temperature, 1.5 * 2 / (3 * 3), 1e-12);
+  World intruder({.fields = {whole}});
+  intruder.add(Balls{.x = {0, 3, 0},
+                     .y = {0, 0, 3},
+                     .z = {0, 0, 0},
+                     .radius = {1, 1, 1},
+                     .vx = {1, -1, 0},
+                     .mass = {1, 1, 998}});
+  EXPECT_NEAR(intruder.fields().at(0).values[0].granular_temperature, 1.5 * 2 / (3 * 1000), 1e-12);
 }
 
 TEST(Field, SeesTheFlowOfAShearedCellInBallsThatHaveLeftIt) {

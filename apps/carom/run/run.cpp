@@ -13,6 +13,7 @@
 #include "run/job.hpp"
 #include "run/recorder.hpp"
 #include "run/warner.hpp"
+#include "step_cost.hpp"
 #include "stop_request.hpp"
 #include "subcommands.hpp"
 #include "threads.hpp"
@@ -23,23 +24,9 @@ namespace {
 /// Steps are taken in batches of about this length: short for the progress bar, long for a tiny world.
 constexpr double kBatchSeconds = 0.02;
 
-struct Effort {
-  double seconds = 0;
+struct Effort : StepCost {
   double ball_steps = 0;
-  WorldStats stats;
   MessageCost messages;
-
-  /// A look at the world between steps may search, which is no cost of the steps.
-  void add_steps(const WorldStats& before, const WorldStats& after) {
-    for (const auto member : std::initializer_list<double WorldStats::*>{
-             &WorldStats::integrate_seconds, &WorldStats::search_seconds, &WorldStats::contact_seconds,
-             &WorldStats::other_seconds, &WorldStats::busy_seconds, &WorldStats::serial_seconds})
-      stats.*member += after.*member - before.*member;
-    for (const auto member : {&WorldStats::rebuilds, &WorldStats::divided_steps, &WorldStats::step_parts})
-      stats.*member = after.*member;
-    stats.threads = after.threads;
-    stats.idle_seconds = std::max(stats.threads * seconds - stats.busy_seconds, 0.0);
-  }
 };
 
 void note_end_of_stage(const World& world) {
@@ -71,8 +58,7 @@ Effort step_to_end(Job& job, Recorder& recorder, Warner& warner, Processes& proc
     const std::size_t stage = world.stage();
     job.follows_stages ? void(count = world.run_stage(count)) : world.step(count);
     const double seconds = watch.seconds();
-    effort.seconds += seconds;
-    effort.add_steps(stats_before, world.stats());
+    effort.add(stats_before, world.stats(), seconds);
     effort.messages.add(before, processes.message_cost());
     effort.ball_steps += static_cast<double>(count) * static_cast<double>(world.size());
     const bool was_long = processes.peers().any(seconds > kBatchSeconds);
@@ -100,6 +86,7 @@ Effort run_and_record(Job& job, const RunArguments& arguments, Warner& warner, P
   if (!job.world.options().probes.empty() && !arguments.log && !arguments.json)
     print_notes(
         {"the summary has the probes' last values; for their time series, give --log with a .csv file"});
+  naming_file(name_of(arguments), [&] { dynamics::Engine::of(job.world).check_can_step(); });
   recorder.begin();
   Effort effort;
   try {
@@ -166,7 +153,8 @@ void add_results(Report& report, const World& world) {
 }
 
 void add_costs(Report& report, const Effort& effort) {
-  const auto& [seconds, ball_steps, stats, messages] = effort;
+  const double seconds = effort.seconds;
+  const WorldStats& stats = effort.stats;
   report.add_measurement("milliseconds", 1e3 * seconds);
   report.add_measurement("integrate_milliseconds", 1e3 * stats.integrate_seconds);
   report.add_measurement("search_milliseconds", 1e3 * stats.search_seconds);
@@ -177,7 +165,7 @@ void add_costs(Report& report, const Effort& effort) {
   report.add_count("rebuilds", stats.rebuilds);
   report.add_count("divided_steps", stats.divided_steps);
   report.add_count("step_parts", stats.step_parts);
-  report.add_measurement("ball_steps_per_second", seconds > 0 ? ball_steps / seconds : 0);
+  report.add_measurement("ball_steps_per_second", seconds > 0 ? effort.ball_steps / seconds : 0);
 }
 
 }  // namespace

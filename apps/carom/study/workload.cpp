@@ -11,6 +11,7 @@
 #include "io/checkpoint/checkpoint_reader.hpp"
 #include "parallel/stopwatch.hpp"
 #include "progress_bar.hpp"
+#include "step_cost.hpp"
 #include "study/copies.hpp"
 #include "timed_search.hpp"
 
@@ -88,18 +89,15 @@ class StepTrial final : public Trial {
     const WorldStats before = world_.stats();
     const parallel::Stopwatch watch;
     world_.step(steps_);
-    const double seconds = watch.seconds();
-    const WorldStats& after = world_.stats();
-    const auto spent = [&](double WorldStats::* member) { return after.*member - before.*member; };
-    const double busy = spent(&WorldStats::busy_seconds);
+    StepCost cost;
+    cost.add(before, world_.stats(), watch.seconds());
     return {start_->balls.size(),
-            {{"integrate", spent(&WorldStats::integrate_seconds)},
-             {"search", spent(&WorldStats::search_seconds)},
-             {"contact", spent(&WorldStats::contact_seconds)},
-             {"other", spent(&WorldStats::other_seconds)},
-             {"total", seconds}},
-            {after.threads, busy, std::max(after.threads * seconds - busy, 0.0),
-             spent(&WorldStats::serial_seconds)}};
+            {{"integrate", cost.stats.integrate_seconds},
+             {"search", cost.stats.search_seconds},
+             {"contact", cost.stats.contact_seconds},
+             {"other", cost.stats.other_seconds},
+             {"total", cost.seconds}},
+            ThreadStats(cost.stats)};
   }
 
   std::uint64_t digest() const override { return world_.digest(); }

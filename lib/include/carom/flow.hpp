@@ -78,7 +78,7 @@ struct Pour {
   double start = 0;
   double stop = kNever;
   /// The time between batches. By default, about what a new ball needs to move by its diameter, but from 20
-  /// to 100 steps.
+  /// to 100 steps, and at most four times that need.
   std::optional<double> interval{};
 };
 

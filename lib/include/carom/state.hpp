@@ -184,6 +184,8 @@ struct State {
   /// One for each probe and each field, or empty to start them afresh.
   std::vector<FlowSums> flows{};
   std::vector<FieldSums> fields{};
+  /// If so, the world that takes this state refuses to step until World::set_coupling has been called.
+  bool has_coupling = false;
 };
 
 }  // namespace carom

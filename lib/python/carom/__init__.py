@@ -26,7 +26,7 @@ from ._state import State
 from ._trace import trace
 from ._world import World, box_walls, suggest_dt
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Answers", "BallFile", "Balls", "Bodies", "Bonds", "Box", "Bvh", "CellMotion", "Condition", "Cone",
     "Contacts", "Cylinder", "Damping", "Detector", "Domain", "Error", "Field", "FieldValues", "Fill", "Fluid",

@@ -94,6 +94,8 @@ class State:
     """For each probe: the balls that have crossed, and terms that add up to their mass."""
     fields: list[tuple[int, Array]] = field(default_factory=list)
     """For each field: its samples, and their sums."""
+    has_coupling: bool = False
+    """Of a run that a C++ host has saved. Clear it to go on without that host's forces."""
 
 
 def state_of(members: dict[str, Any]) -> State:
@@ -138,6 +140,6 @@ def members_of(state: State) -> dict[str, Any]:
             | {name: real(getattr(state, name), name) for name in ["remainder", "peak_overlap"]}
             | {"balls": columns_of(state.balls), "pours": state.pours, "load_sums": state.load_sums,
                "histories": histories, "started_bonds": state.started_bonds, "stages": state.stages,
-               "flows": state.flows,
+               "flows": state.flows, "has_coupling": bool(state.has_coupling),
                "fields": [(samples, np.ascontiguousarray(sums, float)) for samples, sums in state.fields],
                "clock": (real(dt, "dt"), whole(since_step, "since_step"), real(since_time, "since_time"))})

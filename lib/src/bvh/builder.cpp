@@ -227,7 +227,7 @@ class Builder {
   }
 
   static constexpr bool kHasBalls = std::same_as<Shape, Sphere>;
-  static constexpr std::size_t kFillsNode = kHasBalls ? 11 * kLeafSize<Shape> : 2 * kWidth;
+  static constexpr std::size_t kFillsNode = std::same_as<Shape, Box> ? 2 * kWidth : 11 * kLeafSize<Shape>;
   static constexpr std::size_t kShapesForThread = 4096;
 
   std::span<const Shape> shapes_;

@@ -55,7 +55,11 @@ class Bunches {
 
   HWY_INLINE bool add_leaf(Slot first, std::size_t size) {
     parallel::prefetch(walk_.rows + first, 1);
-    if (walk_.balls == nullptr) {
+    if (std::same_as<Probe, PathProbe> && walk_.triangles != nullptr) {
+      std::uint32_t chosen = sift_triangles(first, size);
+      if (chosen == 0) return false;
+      for (; chosen != 0; chosen &= chosen - 1) slots_[size_++] = first + std::countr_zero(chosen);
+    } else if (walk_.balls == nullptr) {
       for (Slot slot = first; slot < first + size; ++slot) slots_[size_++] = slot;
     } else {
       const std::uint32_t chosen = sift(first, size);
@@ -79,6 +83,22 @@ class Bunches {
     for (std::size_t k = 0; k < kBallsInLeaf; k += lanes::kLanes) {
       if (lanes::kLanes < 4 && k >= size) break;
       chosen |= lanes::bits_of(probe_.may_count(load_balls(walk_.balls + first + k), worst_)) << k;
+    }
+    return chosen & ((1U << size) - 1);
+  }
+
+  HWY_INLINE std::uint32_t sift_triangles(Slot first, std::size_t size) const {
+    std::uint32_t chosen = 0;
+    if constexpr (std::same_as<Probe, PathProbe>) {
+      for (std::size_t k = 0; k < size; k += lanes::kLanes) {
+        const auto corners = [&](std::size_t corner) HWY_ATTR {
+          const auto corner_at = [&](std::size_t lane) {
+            return &walk_.triangles[first + std::min(k + lane, size - 1)][corner];
+          };
+          return lanes::load_quads(corner_at).vector;
+        };
+        chosen |= lanes::bits_of(probe_.may_meet(corners(0), corners(1), corners(2))) << k;
+      }
     }
     return chosen & ((1U << size) - 1);
   }

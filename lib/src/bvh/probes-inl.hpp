@@ -218,6 +218,24 @@ class PathProbe {
     return fused_dot(off, off) <= reach * reach;
   }
 
+  /// Seen along its line, a path that meets a triangle is inside each edge, or no farther outside than its
+  /// radius.
+  HWY_INLINE lanes::Mask may_meet(const Vectors& first, const Vectors& second, const Vectors& third) const {
+    const auto size = [](const Vectors& v) HWY_ATTR { return hn::Abs(v.x) + hn::Abs(v.y) + hn::Abs(v.z); };
+    const Vectors corner = first - all(start_);
+    const Vectors u = second - first;
+    const Vectors v = third - first;
+    const Vectors moment = cross(all(step_), corner);
+    const Doubles of_u = fused_dot(moment, u);
+    const Doubles of_v = hn::Neg(fused_dot(moment, v));
+    const Doubles of_rest = fused_dot(cross(all(step_), u), v) - of_u - of_v;
+    const Doubles edges = size(u) + size(v);
+    const Doubles radius = hn::MulAdd(size(corner) + edges, all(kSlack), all(radius_));
+    const Doubles allowance = hn::MulAdd(edges * radius, all(sum_of_sizes(step_)), all(0x1p-1000));
+    return hn::Not(hn::And(hn::Min(hn::Min(of_u, of_v), of_rest) < hn::Neg(allowance),
+                           hn::Max(hn::Max(of_u, of_v), of_rest) > allowance));
+  }
+
  private:
   static constexpr float kMissed = 0x1p120F;
 

@@ -55,7 +55,9 @@ class Tree {
   Walk walk(double worst_score, std::size_t bunch, Receiver receive, double blur = 0) const {
     const Sphere* balls = nullptr;
     if constexpr (std::same_as<Shape, Sphere>) balls = shapes_.data();
-    return {hierarchy_, balls, rows_.data(), blur, worst_score, bunch, receive};
+    const Triangle* triangles = nullptr;
+    if constexpr (std::same_as<Shape, Triangle>) triangles = shapes_.data();
+    return {hierarchy_, balls, triangles, rows_.data(), blur, worst_score, bunch, receive};
   }
 
   /// Calls `visit(row)` for each shape within `reach` of a box, and for a few others, in no order.

@@ -62,7 +62,7 @@ template <class Probe, class Collector>
 class Walker {
  public:
   HWY_INLINE Walker(const Walk& walk, const Probe& probe)
-      : hierarchy_(walk.hierarchy), probe_(probe), collector_(walk, probe) {}
+      : hierarchy_(walk.hierarchy), triangles_(walk.triangles), probe_(probe), collector_(walk, probe) {}
 
   HWY_INLINE void run() {
     if (hierarchy_.frames.empty()) return;
@@ -90,6 +90,7 @@ class Walker {
       for (std::int32_t key = keys.take_least(); key <= bound;) {
         const std::size_t lane = key & kLaneBits;
         key = keys.take_least();
+        if (triangles_ != nullptr && key <= bound) prefetch_child(node, key & kLaneBits);
         bound = visit(node, lane, local, bound);
       }
     } else {
@@ -97,6 +98,13 @@ class Walker {
         visit(node, std::countr_zero(left), local, bound);
     }
     return bound;
+  }
+
+  /// A mesh takes several times the memory of as many balls, so its walks wait for that.
+  HWY_INLINE void prefetch_child(const Node& node, std::size_t lane) const {
+    const std::uint32_t target = node.targets[lane];
+    if (node.sizes[lane] == Node::kInner) return parallel::prefetch(&hierarchy_.nodes[target], 1);
+    if (node.sizes[lane] != Node::kFramed) parallel::prefetch(triangles_ + target, 3);
   }
 
   HWY_INLINE std::int32_t visit(const Node& node, std::size_t lane, const Local& local, std::int32_t bound) {
@@ -109,6 +117,7 @@ class Walker {
   }
 
   const Hierarchy& hierarchy_;
+  const Triangle* triangles_;
   const Probe& probe_;
   Collector collector_;
 };

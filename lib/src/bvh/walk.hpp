@@ -19,8 +19,9 @@ inline constexpr std::size_t kMostInBunch = 64;
 
 struct Walk {
   const Hierarchy& hierarchy;
-  /// By slot. Null for other shapes.
+  /// By slot. Each is null for other shapes.
   const Sphere* balls;
+  const Triangle* triangles;
   /// By slot. Only prefetched.
   const Row* rows;
   /// How far a shape may be from where the tree has it.

@@ -6,11 +6,13 @@ target_sources(
           neighbors/history_carry.cpp
           neighbors/kept_tree.cpp
           neighbors/newcomers.cpp
+          neighbors/overlaps.cpp
           neighbors/patch.cpp
           neighbors/patch_set.cpp
           neighbors/skin.cpp
           neighbors/spots.cpp
           neighbors/verlet_list.cpp
+          neighbors/wall_contacts.cpp
           neighbors/walls.cpp
           observe/bonds.cpp
           observe/box_in_cell.cpp
@@ -22,6 +24,7 @@ target_sources(
           observe/selection.cpp
           observe/time_step.cpp
           observe/warnings.cpp
+          probing/bin_means.cpp
           probing/field_grid.cpp
           probing/field_sample.cpp
           probing/fields.cpp
@@ -32,6 +35,7 @@ target_sources(
           probing/surface_slope.cpp
           restoring.cpp
           saving.cpp
+          staging/new_planes.cpp
           staging/stage_changes.cpp
           staging/stage_ends.cpp
           staging/staged_run.cpp

@@ -103,8 +103,8 @@ void check_bonds(const State& state, const ContactTable& table, const std::vecto
     if (number == 0) continue;
     const double radii = radius[table.keys[k].a] + radius[table.keys[k].b];
     if (!(number >= 1 && number <= static_cast<double>(kinds.size())) ||
-        length->numbers[k] - radii >
-            kinds[static_cast<std::size_t>(number) - 1].gap + laws::Beams::kGapRounding * radii)
+        !laws::Beams::is_within_gap(length->numbers[k], radii,
+                                    kinds[static_cast<std::size_t>(number) - 1].gap))
       throw Error("contact " + std::to_string(k) +
                   " is a bond, and this world has no kind in its place with so wide a gap");
   }
@@ -157,6 +157,7 @@ Restorer::Restorer(const State& saved, Engine& engine, std::size_t balls)
   state_.clock = continued(saved.clock, saved.steps, setup.options.dt);
   state_.next_id = saved.next_id;
   state_.remainder = saved.remainder;
+  state_.has_coupling = saved.has_coupling;
   state_.started_bonds = saved.started_bonds;
   state_.events.breaks = saved.breaks;
 }
@@ -306,8 +307,7 @@ void PairRestorer::add(const ContactTable& pairs) {
   const FieldReader reader(pairs, setup_.law->history_fields());
   for (const auto [patch, candidate, row] :
        parallel::collect<Found>(pairs.keys.size(), kPairsPerTask, setup_.team, find)) {
-    patch->live_count += patch->is_live(candidate) ? 0 : 1;
-    patch->live[candidate / kWord] |= std::uint64_t{1} << candidate % kWord;
+    patch->make_live(candidate);
     reader.read(row, patch->history(candidate));
   }
 }

@@ -69,7 +69,8 @@ State summary_of(const Snapshot& world) {
                 .walls = world.walls.states(),
                 .stages = own.stages,
                 .cell = own.cell,
-                .fields = own.fields};
+                .fields = own.fields,
+                .has_coupling = own.has_coupling};
   for (const FlowTally& flow : own.flows) summary.flows.push_back(world.setup.ranks->merged(flow).saved());
   if (own.averages) summary.load_sums = own.averages->save(world.walls.all().size(), *world.setup.ranks);
   return summary;

@@ -191,10 +191,7 @@ double World::time() const {
   return engine_->state().time();
 }
 
-Balls World::balls() const {
-  engine_->check_idle();
-  return engine_->copy_of_balls();
-}
+Balls World::balls() const { return engine_->copy_of_balls(); }
 
 std::vector<Clump> World::clumps() const {
   engine_->check_idle();

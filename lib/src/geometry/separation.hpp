@@ -9,15 +9,17 @@ struct Separation {
   double distance;
 };
 
+/// Squares below this have lost bits to underflow.
+inline constexpr double kLeastExactSquare = 0x1p-900;
+
 /// The one definition of a contact's normal: the direction of `offset`, which leads from one center to the
 /// other. Equal centers have no direction, so theirs is +x from the lower row or id to the higher, and
 /// `ascending` says whether the offset leads that way. Swapping the balls negates the normal exactly.
 [[gnu::always_inline]] inline Separation separation(Vec3 offset, bool ascending) {
-  // Squares below the first have lost bits to underflow. The second lifts any such offset clear of it.
-  constexpr double kLeastSquare = 0x1p-900;
+  // Lifts any offset clear of underflow.
   constexpr double kMagnification = 0x1p600;
 
-  if (dot(offset, offset) >= kLeastSquare) [[likely]] {
+  if (dot(offset, offset) >= kLeastExactSquare) [[likely]] {
     const double distance = length(offset);
     return {offset / distance, distance};
   }

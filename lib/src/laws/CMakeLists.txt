@@ -5,10 +5,11 @@ target_sources(
           custom.cpp
           granular.cpp
           granular_model.cpp
-          impulse.cpp
-          impulse_schedule.cpp
-          impulse_shifts.cpp
-          impulse_solver.cpp
-          impulse_sweeps.cpp
+          impulse/impulse.cpp
+          impulse/kernel.cpp
+          impulse/schedule.cpp
+          impulse/shifts.cpp
+          impulse/solver.cpp
+          impulse/sweeps.cpp
           materials.cpp
           reflect.cpp)

@@ -40,6 +40,10 @@ class Beams {
   /// Balls that should just touch are joined whichever way they round.
   static constexpr double kGapRounding = 1e-9;
 
+  static bool is_within_gap(double distance, double radii, double gap) {
+    return distance - radii <= gap + kGapRounding * radii;
+  }
+
   /// Throws Error for a constant out of range.
   explicit Beams(const std::vector<Bonds>& kinds);
 

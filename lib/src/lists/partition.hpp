@@ -8,6 +8,24 @@
 
 namespace carom::lists {
 
+/// A tile of up to so many seekers fits the L2 cache with its candidates.
+inline constexpr std::size_t kPopulation = 8192;
+/// The field after x, y and z.
+inline constexpr std::size_t kRadius = 3;
+
+/// Reads x, y, z or the radius, with no branch.
+class Field {
+ public:
+  explicit Field(std::size_t field) : offset_(field * sizeof(double)) {}
+
+  double of(const Sphere& ball) const {
+    return *reinterpret_cast<const double*>(reinterpret_cast<const std::byte*>(&ball) + offset_);
+  }
+
+ private:
+  std::size_t offset_;
+};
+
 /// Sites that have been dealt to tiles. Each block of consecutive ones is dealt by itself, so a tile's sites
 /// ascend without a sort.
 class Deal {

@@ -9,6 +9,7 @@
 #include "carom/detector.hpp"
 #include "geometry/group_filter.hpp"
 #include "geometry/limits.hpp"
+#include "geometry/shape_math.hpp"
 #include "parallel/arrays.hpp"
 #include "parallel/stage.hpp"
 
@@ -90,9 +91,6 @@ void RowBuilder::find_pairs(const Job& job, NeighborListStats& stats) {
   std::vector<Sphere> homes(problem.seekers.row_count());
   for (std::size_t row = 0; row < homes.size(); ++row)
     homes[row] = problem.seekers.all()[problem.seekers.home_of(row)];
-  const auto view_of = [](std::span<const Sphere> balls) {
-    return BallView::from_rows(reinterpret_cast<const double*>(balls.data()), balls.size());
-  };
   const double largest =
       problem.outer_reach(problem.seekers.largest_radius(), problem.candidates.largest_radius());
   Detector detector({.method = job.search.method,

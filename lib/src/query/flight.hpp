@@ -29,6 +29,7 @@ class Flight {
         duration_(std::min(sweep.duration + 0.0, std::numeric_limits<double>::max())),
         pace_(sweep.velocity == Vec3{} ? 1 : power_of_two_in(largest_component(sweep.velocity))),
         step_(sweep.velocity / pace_),
+        main_axis_(longest_axis(sizes_of(step_))),
         skips_leaving_(sweep.skip_leaving) {}
 
   /// Solids are convex, so a path that does not enter one at its first touch never does.
@@ -71,6 +72,11 @@ class Flight {
     double steps = 0;
     Vec3 normal{};
   };
+
+  static std::size_t longest_axis(Vec3 sizes) {
+    return static_cast<std::size_t>(sizes.x <= std::max(sizes.y, sizes.z)) *
+           (2 - static_cast<std::size_t>(sizes.y > sizes.z));
+  }
 
   static void keep_earlier(std::optional<Entry>& first, const std::optional<Entry>& entry) {
     if (entry && (!first || entry->steps < first->steps)) first = entry;
@@ -129,7 +135,7 @@ class Flight {
   std::optional<Entry> enter_cylinder(Vec3 center, Vec3 drift) const;
   std::optional<Entry> enter_edge(const Box& box, Vec3 corner, std::size_t axis) const;
   std::optional<Entry> enter_rounded_box(const Box& box) const;
-  std::optional<double> steps_to(const Triangle& corners) const;
+  std::optional<double> steps_to(const Triangle& corners, const Vec3& start = {}) const;
   std::optional<Entry> enter_side(Vec3 from, Vec3 to) const;
   std::optional<Entry> enter_rounded_triangle(const Triangle& corners) const;
   Hit hit_at_start(const Sphere& target) const;
@@ -139,6 +145,7 @@ class Flight {
   double duration_;
   double pace_;  ///< Steps in unit time. A power of two, so that scaling by it is exact.
   Vec3 step_;    ///< The velocity, scaled to about 1 so that no product with it overflows or underflows.
+  std::size_t main_axis_;
   bool skips_leaving_;
 };
 

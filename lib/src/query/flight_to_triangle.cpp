@@ -4,6 +4,12 @@
 namespace carom {
 namespace {
 
+/// Unlike operator[], it has no branch.
+double at(const Vec3& v, std::size_t axis) {
+  static constexpr std::array kMembers{&Vec3::x, &Vec3::y, &Vec3::z};
+  return v.*kMembers[axis];
+}
+
 /// Twice the area that two points of the xy plane span with the origin. Rounding may make it 0, but cannot
 /// turn its sign.
 double rough_area(Vec3 a, Vec3 b) { return a.x * b.y - a.y * b.x; }
@@ -11,30 +17,35 @@ double rough_area(Vec3 a, Vec3 b) { return a.x * b.y - a.y * b.x; }
 /// The same to within two ulps.
 double area(Vec3 a, Vec3 b) { return difference_of_products(a.x, b.y, a.y, b.x); }
 
-bool differ_in_sign(Vec3 v) { return std::min({v.x, v.y, v.z}) < 0 && std::max({v.x, v.y, v.z}) > 0; }
+/// Without a branch on each number, since none could be foreseen.
+bool differ_in_sign(Vec3 v) {
+  const int negative = int{v.x < 0} | int{v.y < 0} | int{v.z < 0};
+  const int positive = int{v.x > 0} | int{v.y > 0} | int{v.z > 0};
+  return (negative & positive) != 0;
+}
 
-/// A triangle with the path as its z axis, and z in steps, unless it clearly misses that axis. A corner's
-/// place depends on no other corner, but for an exact scale, so triangles that share it see it alike (Woop,
-/// Benthin and Wald 2013).
-std::optional<Triangle> seen_along(Vec3 step, const Triangle& corners) {
-  const Vec3 sizes = sizes_of(step);
-  const std::size_t z = sizes.x > std::max(sizes.y, sizes.z) ? 0 : sizes.y > sizes.z ? 1 : 2;
-  const auto turned = [z](Vec3 v) {
-    const std::array twice{v.x, v.y, v.z, v.x, v.y};
-    return Vec3{twice[z + 1], twice[z + 2], twice[z]};
-  };
+/// A triangle as seen from `start`, with the path as its z axis. A corner's place depends on no other corner,
+/// so triangles that share it see it alike (Woop, Benthin and Wald 2013).
+[[gnu::always_inline]] inline Triangle seen_along(const Vec3& start, const Vec3& step, std::size_t z,
+                                                  const Triangle& corners) {
+  const std::size_t x = z == 2 ? 0 : z + 1;
+  const std::size_t y = z == 0 ? 2 : z - 1;
+  const auto turned = [=](const Vec3& v) { return Vec3{at(v, x), at(v, y), at(v, z)}; };
+  const Vec3 origin = turned(start);
   const Vec3 path = turned(step);
-  Triangle seen = moved(corners, [&](Vec3 given) {
-    const Vec3 corner = turned(given);
+  const auto seen = [&](const Vec3& given) {
+    const Vec3 corner = turned(given) - origin;
     return Vec3{corner.x * path.z - path.x * corner.z, corner.y * path.z - path.y * corner.z, corner.z};
-  });
-  const auto& [a, b, c] = seen;
-  if (differ_in_sign({rough_area(b, c), rough_area(c, a), rough_area(a, b)})) return std::nullopt;
+  };
+  return {seen(corners[0]), seen(corners[1]), seen(corners[2])};
+}
+
+/// Scales x and y exactly to about 1, and counts z in steps of this length.
+void rescale(Triangle& seen, double step) {
   double widest = std::numeric_limits<double>::min();
   for (const Vec3 corner : seen) widest = std::max({widest, std::abs(corner.x), std::abs(corner.y)});
   const double scale = 1 / power_of_two_in(widest);
-  for (Vec3& corner : seen) corner = {scale * corner.x, scale * corner.y, corner.z / path.z};
-  return seen;
+  for (Vec3& corner : seen) corner = {scale * corner.x, scale * corner.y, corner.z / step};
 }
 
 /// The least and greatest z at which a triangle meets the z axis. The first is the greater if it does not.
@@ -74,8 +85,8 @@ Vec3 normal_against(Vec3 toward, const Triangle& corners) {
 }  // namespace
 
 std::optional<Hit> Flight::first_touch(const Triangle& target) const {
-  const Triangle corners = moved(target, [&](Vec3 corner) { return corner - ball_.center; });
   if (ball_.radius > 0 || step_ == Vec3{}) {
+    const Triangle corners = moved(target, [&](Vec3 corner) { return corner - ball_.center; });
     const auto [normal, distance] = closest_point(target, ball_.center);
     if (distance <= ball_.radius) return Hit{0, ball_.center - distance * normal, normal};
     const auto entry = step_ == Vec3{} ? std::nullopt : enter_rounded_triangle(corners);
@@ -83,21 +94,24 @@ std::optional<Hit> Flight::first_touch(const Triangle& target) const {
     return Hit{entry->steps / pace_, ball_.center + (entry->steps * step_ - ball_.radius * entry->normal),
                entry->normal};
   }
-  const auto steps = steps_to(corners);
+  const auto steps = steps_to(target, ball_.center);
   if (!steps || !in_time(Entry{*steps})) return std::nullopt;
   const Vec3 normal = normal_against(step_, target);
   // A ray that starts on a triangle has no side of it, so it is leaving whichever way it goes.
-  const double rounding = kSlack * (largest_component(ball_.center) + largest_component(corners[0]));
-  if (skips_leaving_ && std::abs(dot(corners[0], normal)) <= rounding) return std::nullopt;
+  const Vec3 corner = target[0] - ball_.center;
+  if (skips_leaving_ &&
+      std::abs(dot(corner, normal)) <= kSlack * (largest_component(ball_.center) + largest_component(corner)))
+    return std::nullopt;
   return Hit{*steps / pace_, ball_.center + *steps * step_, normal};
 }
 
-/// Where the center's path meets a triangle.
-std::optional<double> Flight::steps_to(const Triangle& corners) const {
-  const std::optional<Triangle> seen = seen_along(step_, corners);
-  if (!seen) return std::nullopt;
-  const auto [first, last] = depths_on_axis(*seen);
-  const auto& [a, b, c] = *seen;
+/// Where a path from `start` meets a triangle.
+std::optional<double> Flight::steps_to(const Triangle& corners, const Vec3& start) const {
+  Triangle seen = seen_along(start, step_, main_axis_, corners);
+  const auto& [a, b, c] = seen;
+  if (differ_in_sign({rough_area(b, c), rough_area(c, a), rough_area(a, b)})) return std::nullopt;
+  rescale(seen, at(step_, main_axis_));
+  const auto [first, last] = depths_on_axis(seen);
   const double rounding = 0x1p-50 * largest_component({a.z, b.z, c.z});
   if (last < -rounding) return std::nullopt;
   return std::max(0.0, first);

@@ -21,7 +21,6 @@
 // returns. That is how the contact rule rounds.
 namespace carom::query {
 
-inline BallHit hit_on(Id id, const Hit& hit) { return {id, hit.time, hit.point, hit.normal}; }
 /// Two images of one shape may be hit at once.
 inline bool earlier(const BallHit& a, const BallHit& b) {
   const auto key = [](const BallHit& hit) {

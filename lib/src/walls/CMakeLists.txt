@@ -3,6 +3,7 @@ target_sources(
   PRIVATE bounds_tree.cpp
           box_walls.cpp
           frustum.cpp
+          mesh_index.cpp
           moving_wall.cpp
           seams.cpp
           wall_finder.cpp

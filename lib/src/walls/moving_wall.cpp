@@ -209,6 +209,11 @@ double MovingWall::travel_since(const Frame& earlier) const {
   return outline_.top_speed(frame_.origin - earlier.origin, {std::sqrt(0.5 * squares), 0, 0});
 }
 
+void MovingWall::strike(Vec3 point, Vec3 impulse) {
+  response_.value().strike(point - pivot(), impulse, state_);
+  set_time(time_);
+}
+
 void MovingWall::advance(double duration) {
   if (!is_free()) return;
   response_.value().kick(0.5 * duration, state_);

@@ -94,6 +94,7 @@ class MovingWall {
   void bear(const Reaction& reaction, Vec3 gravity, double area) {
     response_.value().bear(reaction, gravity, area);
   }
+  void strike(Vec3 point, Vec3 impulse);
   /// The opening kick and the drift, which a set_time() must follow.
   void advance(double duration);
   void close(double duration);

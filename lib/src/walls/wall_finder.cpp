@@ -7,11 +7,6 @@
 namespace carom::walls {
 namespace {
 
-/// A distance rounds in proportion to the coordinates that it comes from.
-constexpr double kPlaceRounding = 0x1p-40;
-/// And to a wall's size, since a sliver's normal and a large angle are less exact than that.
-constexpr double kSizeRounding = 0x1p-24;
-
 /// Neighbors in memory are mostly neighbors in space, so one test tells that so many are far from a wall.
 constexpr std::size_t kBallsInRun = 16;
 
@@ -33,6 +28,28 @@ NearPart near_part(std::array<std::uint32_t, 3> names, const MovingWall& wall, C
   const auto [x, y, z] = wall.direction_out(closest.normal);
   return {ball,     number, part, {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)},
           0x1p-12F, gap};
+}
+
+/// A facet is no closer than its plane, and each plane's normal is within the doubt of the bundle's.
+NearPart bundle_of(std::span<const std::uint32_t> parts, std::array<std::uint32_t, 2> names,
+                   const MovingWall& wall, const Sphere& home) {
+  const auto& facets = std::get<std::vector<Facet>>(wall.parts().shape());
+  const auto height_over = [&](const Facet& facet) {
+    return dot(home.center - facet.corners[0], facet.normal);
+  };
+  const Facet& typical = facets[parts[parts.size() / 2]];
+  const Vec3 normal = std::copysign(1.0, height_over(typical)) * typical.normal;
+  double least_height = HUGE_VAL;
+  double least_cosine = 1;
+  for (const std::uint32_t part : parts) {
+    const double height = height_over(facets[part]);
+    least_height = std::min(least_height, std::abs(height));
+    least_cosine = std::min(least_cosine, std::copysign(1.0, height) * dot(normal, facets[part].normal));
+  }
+  NearPart bundle =
+      near_part({names[0], names[1], NearPart::kBundle}, wall, {normal, least_height}, home.radius);
+  bundle.doubt += static_cast<float>(std::sqrt(2 - 2 * least_cosine));
+  return bundle;
 }
 
 }  // namespace
@@ -57,8 +74,9 @@ void WallFinder::choose_targets(std::span<const MovingWall> walls, const paralle
     const double farthest = sum_of_sizes(bounds.min) + sum_of_sizes(wall.pivot()) +
                             sum_of_sizes(wall.point_home({})) + sum_of_sizes(wall.cell_shift()) +
                             cell_.extent();
-    const double rounding = kSizeRounding * sum_of_sizes(bounds.max - bounds.min) + kPlaceRounding * farthest;
-    targets_.push_back({&wall, wall.parts().is_mesh() ? &wall.parts().facet_tree(team) : nullptr, rounding});
+    const double rounding = wall.parts().rounding() + kPlaceRounding * farthest;
+    targets_.push_back(
+        {&wall, wall.parts().is_mesh() ? &wall.parts().index(team).tree() : nullptr, rounding});
     if (!wall.is_present()) continue;
     if (wall.parts().plane() != nullptr) {
       planes_.push_back(number);
@@ -75,7 +93,7 @@ void WallFinder::choose_targets(std::span<const MovingWall> walls, const paralle
 void WallFinder::search(std::span<const Sphere> balls, RowRange rows, double skin, NearParts& near) const {
   near.clear();
   if (rows.size() == 0) return;
-  std::vector<std::uint32_t> scratch;
+  Scratch scratch;
   for (std::size_t begin = rows.begin; begin < rows.end && !bounded_.empty(); begin += kBallsInRun)
     search_run(
         balls,
@@ -85,14 +103,14 @@ void WallFinder::search(std::span<const Sphere> balls, RowRange rows, double ski
   for (const std::uint32_t number : planes_) {
     if (is_clear_of(targets_[number], hull, skin)) continue;
     for (std::size_t row = rows.begin; row < rows.end; ++row)
-      list_parts(number, static_cast<Row>(row), balls[row], skin, near);
+      list_parts(number, static_cast<Row>(row), balls[row], skin, near, scratch);
   }
   const auto rank = [](const NearPart& part) { return std::pair(part.ball, part.wall); };
   if (!std::ranges::is_sorted(near, {}, rank)) std::ranges::sort(near, {}, rank);
 }
 
 void WallFinder::search_run(std::span<const Sphere> balls, RowRange rows, double skin, NearParts& near,
-                            std::vector<std::uint32_t>& scratch) const {
+                            Scratch& scratch) const {
   constexpr std::size_t kMostWallsForAll = 8;
   const Box hull = hull_of(balls, rows);
   const double reach = 0.5 * length(hull.max - hull.min) + skin;
@@ -101,7 +119,7 @@ void WallFinder::search_run(std::span<const Sphere> balls, RowRange rows, double
   // A run that is scattered, or lies among many walls, is taken ball by ball.
   bool is_shared = bounded_.is_short() || reach < 0.5 * cell_.least_width();
   if (is_shared) {
-    const std::span<const std::uint32_t> numbers = bounded_.near(middle(hull), reach, scratch);
+    const std::span<const std::uint32_t> numbers = bounded_.near(middle(hull), reach, scratch.walls);
     is_shared = numbers.size() <= kMostWallsForAll;
     for (const std::uint32_t number : is_shared ? numbers : numbers.first(0)) {
       if (!is_clear_of(targets_[number], hull, skin)) shared[count++] = number;
@@ -111,9 +129,10 @@ void WallFinder::search_run(std::span<const Sphere> balls, RowRange rows, double
   for (std::size_t row = rows.begin; row < rows.end; ++row) {
     const Sphere& ball = balls[row];
     if (!is_present(ball)) continue;
-    for (const std::uint32_t number :
-         is_shared ? std::span(shared).first(count) : bounded_.near(ball.center, ball.radius + skin, scratch))
-      list_parts(number, static_cast<Row>(row), ball, skin, near);
+    for (const std::uint32_t number : is_shared
+                                          ? std::span(shared).first(count)
+                                          : bounded_.near(ball.center, ball.radius + skin, scratch.walls))
+      list_parts(number, static_cast<Row>(row), ball, skin, near, scratch);
   }
 }
 
@@ -137,8 +156,8 @@ bool WallFinder::is_clear_of(const Target& target, const Box& hull, double skin)
   return true;
 }
 
-void WallFinder::list_parts(std::uint32_t number, Row row, const Sphere& ball, double skin,
-                            NearParts& near) const {
+void WallFinder::list_parts(std::uint32_t number, Row row, const Sphere& ball, double skin, NearParts& near,
+                            Scratch& scratch) const {
   if (!is_present(ball)) return;
   const Target& target = targets_[number];
   const MovingWall& wall = *target.wall;
@@ -156,8 +175,16 @@ void WallFinder::list_parts(std::uint32_t number, Row row, const Sphere& ball, d
       if (closest.distance - radius < skin)
         near.push_back(near_part({row, number, part}, wall, closest, radius));
     };
-    if (target.facets != nullptr) return target.facets->for_each_near({home, home}, radius + skin, offer);
-    for (std::uint32_t part = 0; part < wall.parts().size(); ++part) offer(part);
+    if (target.facets == nullptr) {
+      for (std::uint32_t part = 0; part < wall.parts().size(); ++part) offer(part);
+      return;
+    }
+    std::vector<std::uint32_t>& facets = scratch.facets;
+    facets.clear();
+    target.facets->for_each_near({home, home}, radius + skin, [&](Row facet) { facets.push_back(facet); });
+    if (facets.size() > most_facets_)
+      return near.push_back(bundle_of(facets, {row, number}, wall, {home, radius}));
+    std::ranges::for_each(facets, offer);
   });
 }
 

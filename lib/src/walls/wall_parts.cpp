@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "bvh/tree.hpp"
 #include "carom/error.hpp"
 #include "geometry/frame.hpp"
 #include "geometry/plane.hpp"
 #include "geometry/shape_limits.hpp"
 #include "geometry/shape_math.hpp"
+#include "walls/mesh_index.hpp"
 
 namespace carom::walls {
 namespace {
@@ -87,10 +87,11 @@ void WallParts::take(const Mesh& mesh, const std::string& name) {
   size_ = static_cast<std::uint32_t>(facets.size());
 }
 
-const bvh::Tree<Triangle>& WallParts::facet_tree(const parallel::Team& team) const {
-  const auto corners = [&](std::size_t part) { return std::get<std::vector<Facet>>(shape_)[part].corners; };
-  if (!facet_tree_) facet_tree_ = std::make_shared<const bvh::Tree<Triangle>>(size_, corners, team);
-  return *facet_tree_;
+double WallParts::rounding() const { return 0x1p-24 * sum_of_sizes(bounds_.max - bounds_.min); }
+
+const MeshIndex& WallParts::index(const parallel::Team& team) const {
+  if (!index_) index_ = std::make_shared<const MeshIndex>(std::get<std::vector<Facet>>(shape_), team);
+  return *index_;
 }
 
 ClosestPoint WallParts::closest_point(std::uint32_t part, Vec3 center) const {

@@ -13,12 +13,10 @@
 namespace carom::parallel {
 class Team;
 }
-namespace carom::bvh {
-template <class Shape>
-class Tree;
-}
 
 namespace carom::walls {
+
+class MeshIndex;
 
 /// A wall's shape before it moves, as parts that each have one nearest point: faces, lids or triangles.
 class WallParts {
@@ -41,8 +39,13 @@ class WallParts {
   /// Of a plane, just its point.
   const Box& bounds() const { return bounds_; }
   bool is_mesh() const { return std::holds_alternative<std::vector<Facet>>(shape_); }
-  /// Of a mesh, with a row for each part. The first call builds it, and must be alone.
-  const bvh::Tree<Triangle>& facet_tree(const parallel::Team& team) const;
+  /// What rounding may take from a distance to it. A sliver's normal and a large angle are less exact than
+  /// coordinates are.
+  double rounding() const;
+  /// Of a mesh. The first call builds it, and must be alone.
+  const MeshIndex& index(const parallel::Team& team) const;
+  /// Null unless it is a mesh, and that has been called.
+  const MeshIndex* index() const { return index_.get(); }
 
  private:
   void take(const Plane& plane, const std::string& name);
@@ -53,7 +56,7 @@ class WallParts {
   Shape shape_;
   std::uint32_t size_ = 1;
   Box bounds_;
-  mutable std::shared_ptr<const bvh::Tree<Triangle>> facet_tree_;
+  mutable std::shared_ptr<const MeshIndex> index_;
 };
 
 /// The corners of one of a box's six faces, in their order around it.

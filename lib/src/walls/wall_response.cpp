@@ -144,6 +144,11 @@ void WallResponse::bear(const Reaction& reaction, Vec3 gravity, double area) {
   haste_ = std::max(1.0, 0.5 * reaction.giving);
 }
 
+void WallResponse::strike(Vec3 lever, Vec3 impulse, WallState& state) const {
+  if (mass_ > 0) state.velocity += free_part(impulse) / mass_;
+  if (turns()) state.spin += inertia_.spin_of(cross(lever, impulse), turns_);
+}
+
 void WallResponse::kick(double duration, WallState& state) const {
   if (turns()) state.spin += inertia_.spin_of(duration * net_.torque, turns_);
   if (!servo_) return void(state.velocity += (duration / mass_) * net_.force);

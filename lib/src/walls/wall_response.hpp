@@ -53,6 +53,8 @@ class WallResponse {
 
   /// `area` is what a servo's stress acts on.
   void bear(const Reaction& reaction, Vec3 gravity, double area);
+  /// An impulse on the wall, at `lever` from its pivot.
+  void strike(Vec3 lever, Vec3 impulse, WallState& state) const;
   void kick(double duration, WallState& state) const;
   void drift(double duration, WallState& state) const;
 

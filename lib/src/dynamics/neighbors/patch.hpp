@@ -165,6 +165,9 @@ struct alignas(parallel::kCacheLine) Patch {
     live_count += std::popcount(bits) - std::popcount(live[word]);
     live[word] = bits;
   }
+  void make_live(std::size_t candidate) {
+    set_live(candidate / kWord, live[candidate / kWord] | std::uint64_t{1} << candidate % kWord);
+  }
   void count_live() {
     live_count = 0;
     for (const std::uint64_t word : live) live_count += std::popcount(word);
@@ -199,6 +202,22 @@ struct alignas(parallel::kCacheLine) Patch {
   void for_each_contact(const Visit& visit) const {
     for_each_live_pair(visit);
     for (std::size_t contact = candidates.size(); contact < contact_end(); ++contact) visit(contact);
+  }
+
+  /// Whether its contacts outnumber its balls, and so ask for nearly all of them.
+  bool is_dense() const { return live_count > size(); }
+
+  /// Calls `visit(slot)` for each of its balls that has a contact, and may do so again or for other balls.
+  template <class Visit>
+  void for_each_ball_in_contact(const Visit& visit) const {
+    if (is_dense()) {
+      for (Slot slot = begin; slot < end; ++slot) visit(slot);
+      return;
+    }
+    for_each_contact([&](std::size_t contact) {
+      visit(slots(contact).i);
+      visit(slots(contact).j);
+    });
   }
 
   std::size_t owned_pair_count() const {

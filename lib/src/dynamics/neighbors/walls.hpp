@@ -27,7 +27,7 @@ class Walls {
   };
 
   Walls(const PeriodicCell& cell, Flatness flatness, Law law)
-      : cell_(cell), flatness_(flatness), finder_(cell), law_(std::move(law)) {}
+      : cell_(cell), flatness_(flatness), finder_(cell, kMostListedFacets), law_(std::move(law)) {}
 
   /// Their lists must be made anew after this.
   void replace(std::vector<walls::MovingWall> walls, double time);
@@ -83,11 +83,17 @@ class Walls {
   /// Within so long from now.
   Pace pace_within(double duration) const;
 
+  /// A part of a wall, and the image of a center that it sees.
+  struct SeenPart {
+    Vec3 image;
+    std::uint32_t wall, part;
+  };
   /// One thread's.
   struct Scratch {
     parallel::Buffer<WallContact> contacts;
     parallel::Buffer<double> history;
     std::vector<walls::PartInReach> parts;
+    std::vector<SeenPart> outdone;
     walls::Seams seams;
   };
 
@@ -103,6 +109,9 @@ class Walls {
                      Scratch& scratch) const;
 
  private:
+  /// Beyond so many of one mesh, it is quicker to ask its tree in the few steps in which a ball may touch it.
+  static constexpr std::size_t kMostListedFacets = 24;
+
   /// Where the balls were from the pivot of a wall that turns, when they were listed.
   struct Levers {
     double least_clearance = HUGE_VAL;
@@ -123,7 +132,7 @@ class Walls {
     return ball.radius + (law_.reach > 0 ? law_.reach_of(ball.radius) : 0);
   }
   void find_parts(std::span<const walls::NearPart> near, const Sphere& ball, Vec3 anchor,
-                  std::vector<walls::PartInReach>& parts) const;
+                  Scratch& scratch) const;
   WallContact contact_at(const walls::PartInReach& part, Slot slot, const Sphere& ball) const;
   void match_velocity(WallContact& contact, const BallStore& balls, Lag lag) const;
   void flatten(parallel::Buffer<WallContact>& contacts) const;

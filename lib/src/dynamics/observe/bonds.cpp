@@ -7,16 +7,12 @@
 namespace carom::dynamics {
 namespace {
 
-ConstHistory bond_history(const Setup& setup, ContactPlace place) {
-  const ConstHistory history = place.patch->history(place.contact);
-  return {&history[setup.bond_history()], history.stride};
-}
-
 std::vector<ContactPlace> owned_bonds(const Setup& setup, const Patch& patch) {
   if (setup.beams.empty()) return {};
   std::vector<ContactPlace> places = owned_contacts(patch);
-  std::erase_if(places,
-                [&](ContactPlace place) { return !setup.beams.is_bonded(bond_history(setup, place)); });
+  std::erase_if(places, [&](ContactPlace place) {
+    return !setup.beams.is_bonded(setup.bond_history(place.patch->history(place.contact)));
+  });
   return places;
 }
 
@@ -39,7 +35,7 @@ std::vector<Bond> live_bonds(const Snapshot& world, const ContactSet& contacts) 
         const std::vector<ContactForces> forces = forces_of(places, setup, contacts.balls);
         for (std::size_t k = 0; k < places.size(); ++k) {
           laws::SettledContact contact = settled(places[k], forces[k].force, setup, contacts);
-          contact.history = bond_history(setup, places[k]);
+          contact.history = setup.bond_history(places[k].patch->history(places[k].contact));
           Bond& bond = found.emplace_back(setup.beams.describe(contact, forces[k].torque_a));
           const ContactKey key = places[k].patch->key(places[k].contact, contacts.balls);
           std::tie(bond.a, bond.b) = std::pair(key.a, key.b);

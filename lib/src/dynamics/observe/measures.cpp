@@ -204,8 +204,9 @@ Measured measure(const Snapshot& world, const ContactSet& contacts, const Select
   const double volume = selection.has_region() ? selection.volume()
                                                : filled_volume(totals.spread, world.walls.all(),
                                                                world.setup.cell, world.setup.flatness);
-  const bool has_mean = selection.is_everything() && world.setup.collision_law != nullptr &&
-                        world.state.averages && world.state.averages->steps() > 0;
+  const bool has_mean = world.uses_averages && selection.is_everything() &&
+                        world.setup.collision_law != nullptr && world.state.averages &&
+                        world.state.averages->steps() > 0;
   const std::array<double, 9> of_contacts =
       has_mean ? world.state.averages->mean_virial(*world.setup.ranks) : totals.of_contacts.values();
   const Measures measures{

@@ -1,5 +1,7 @@
 #include "dynamics/probing/field_sample.hpp"
 
+#include <algorithm>
+#include <tuple>
 #include <vector>
 
 #include "dynamics/observe/observation.hpp"
@@ -94,6 +96,16 @@ class PatchSampler {
   }
 
  private:
+  /// The part of one image of a grain that lies in a bin.
+  struct Piece {
+    std::size_t bin;
+    std::array<double, 3> image;
+    double share, room;
+    std::array<double, BinLayout::kVariables> variables;
+
+    auto place() const { return std::tie(bin, image); }
+  };
+
   /// The balls of a clump share its mass as they do its volume, and have the velocity of its center.
   void add_grain(Slot lead) {
     const bool is_clump = balls_.is_lead(lead);
@@ -101,30 +113,56 @@ class PatchSampler {
     const auto room_of = [&](Slot slot) { return setup_.flatness.room_of(balls_.sphere[slot].radius); };
     double room = 0;
     for (const Slot slot : balls_.slots_with(lead)) room += room_of(slot);
-    const double mass = balls_.motion[lead].frozen != 0 ? 0 : balls_.motion[lead].mass;
+    pieces_.clear();
     for (const Slot slot : balls_.slots_with(lead))
-      add_ball(slot, is_clump ? mass * (room_of(slot) / room) : mass, net_share * room_of(slot));
+      cut_ball(slot, is_clump ? room_of(slot) / room : 1, net_share * room_of(slot));
+    // A clump is one sample of the motion, however many of its balls a bin holds.
+    if (is_clump) std::ranges::stable_sort(pieces_, {}, &Piece::place);
+    for (std::size_t k = 0; k < pieces_.size();) {
+      Piece whole = pieces_[k++];
+      for (; is_clump && k < pieces_.size() && pieces_[k].place() == whole.place(); ++k) {
+        whole.share += pieces_[k].share;
+        whole.room += pieces_[k].room;
+      }
+      add_piece(whole, balls_.motion[lead].frozen != 0 ? 0 : balls_.motion[lead].mass);
+    }
   }
 
-  void add_ball(Slot slot, double mass, double room) {
+  void cut_ball(Slot slot, double share_of_grain, double room) {
     if (!admits(field_.types, balls_.type[slot])) return;
     const Vec3 center = balls_.sphere[slot].center;
     const double reach = field_.smoothing.value_or(balls_.sphere[slot].radius);
     grid_.extent().for_each_image({center, reach}, [&](Vec3 image) {
       const Vec3 velocity = balls_.grain_velocity(slot) + setup_.cell.gradient()(image - center);
       const Vec3 place = image + (balls_.grain_center(slot) - center);
+      const Vec3 edges = balls_.clump_of(slot) != 0 ? setup_.cell.in_edges(image - center) : Vec3{};
+      const std::array number{PeriodicCell::nearest_whole(edges.x), PeriodicCell::nearest_whole(edges.y),
+                              PeriodicCell::nearest_whole(edges.z)};
       grid_.spread_point(image, reach, [&](std::size_t bin, double share, Vec3 middle) {
         const Vec3 offset = place - middle;
-        const std::array<double, BinLayout::kVariables> variables{1,          offset.x,   offset.y,  offset.z,
-                                                                  velocity.x, velocity.y, velocity.z};
-        BinnedSum* next = bins_.at(bin, grid_).sums.data();
-        for (std::size_t i = 0; i < variables.size(); ++i) {
-          for (std::size_t j = i; j < variables.size(); ++j)
-            next++->add((share * mass * variables[i]) * variables[j]);
-        }
-        next->add(share * room);
+        pieces_.push_back({bin,
+                           number,
+                           share * share_of_grain,
+                           share * room,
+                           {1, offset.x, offset.y, offset.z, velocity.x, velocity.y, velocity.z}});
       });
     });
+  }
+
+  void add_piece(const Piece& piece, double mass) {
+    auto& sums = bins_.at(piece.bin, grid_).sums;
+    sums[BinLayout::kRoom].add(piece.room);
+    if (mass == 0) return;
+    const auto add_products = [&](double weight, std::size_t count, BinnedSum* next) {
+      for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t j = i; j < count; ++j)
+          next++->add((weight * piece.variables[i]) * piece.variables[j]);
+      }
+    };
+    add_products(piece.share * mass, BinLayout::kVariables, sums.data());
+    sums[BinLayout::kGrains].add(piece.share);
+    add_products(piece.share * piece.share * mass, BinLayout::kFirstVelocity,
+                 &sums[BinLayout::kSquaredShares]);
   }
 
   /// A force passes along `way` from the center of a ball.
@@ -145,6 +183,7 @@ class PatchSampler {
   const ContactSet& contacts_;
   const BallStore& balls_;
   ReachedBins& bins_;
+  std::vector<Piece> pieces_;
 };
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "dynamics/probing/bin_means.hpp"
 #include "dynamics/probing/field_sample.hpp"
 #include "dynamics/probing/names.hpp"
-#include "numeric/least_squares.hpp"
 #include "options/declared.hpp"
 #include "options/naming_errors.hpp"
 #include "parallel/stage.hpp"
@@ -65,26 +65,6 @@ void sample(const Field& field, const Setup& setup, const ContactSet& contacts, 
   ++sums.samples;
 }
 
-/// Motion counts from the linear flow that fits a bin best, or shear across it would pass for temperature.
-FieldBin mean_of(std::span<const double> sums, double samples, double dimensions) {
-  constexpr std::size_t kVelocity = BinLayout::kFirstVelocity;
-  LeastSquares<BinLayout::kVariables> motion;
-  for (std::size_t i = 0, next = 0; i < BinLayout::kVariables; ++i) {
-    for (std::size_t j = i; j < BinLayout::kVariables; ++j)
-      motion.sums[i][j] = motion.sums[j][i] = sums[next++];
-  }
-  const double mass = sums[0];
-  FieldBin bin{.density = mass / samples, .packing_fraction = sums[BinLayout::kRoom] / samples};
-  if (mass > 0) bin.velocity = Vec3{sums[kVelocity], sums[kVelocity + 1], sums[kVelocity + 2]} / mass;
-  motion.fit(kVelocity);
-  for (std::size_t k = 0; k < 9; ++k) {
-    const double of_motion = motion.sums[kVelocity + k / 3][kVelocity + k % 3];
-    bin.stress[k / 3][k % 3] = (of_motion + sums[BinLayout::kContacts + k]) / samples;
-    if (k % 4 == 0 && mass > 0) bin.granular_temperature += std::max(of_motion, 0.0) / (dimensions * mass);
-  }
-  return bin;
-}
-
 }  // namespace
 
 void check_fields(const Setup& setup) {
@@ -129,8 +109,9 @@ std::vector<FieldValues> field_values(const Snapshot& world, const ContactSet& c
     FieldValues means{name_or_number(field.name, "field", all.size()), grid.extent().box(), field.bins,
                       kept.samples, std::vector<FieldBin>(grid.size())};
     for (std::size_t bin = 0; bin < grid.size(); ++bin) {
-      means.values[bin] = mean_of(std::span(sums.numbers).subspan(bin * BinLayout::kSize, BinLayout::kSize),
-                                  static_cast<double>(sums.samples), world.setup.flatness.dimensions());
+      means.values[bin] =
+          mean_of(std::span(sums.numbers).subspan(bin * BinLayout::kSize, BinLayout::kSize),
+                  static_cast<double>(sums.samples), grid.bin_volume(), world.setup.flatness.dimensions());
       means.values[bin].center = grid.center_of(bin);
     }
     all.push_back(std::move(means));

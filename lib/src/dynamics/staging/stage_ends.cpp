@@ -78,8 +78,7 @@ bool is_at_rest(const Snapshot& world, const Measured& measured, StageProgress& 
 }
 
 /// None where it has no meaning.
-std::optional<double> reading_of(const Condition& condition, Engine& engine) {
-  const Snapshot world = engine.snapshot();
+std::optional<double> reading_of(const Condition& condition, const Snapshot& world, Engine& engine) {
   if (is_of_a_wall(condition.measure)) {
     const std::size_t wall = wall_named(condition.wall, world.setup.options);
     return length(condition.measure == Observable::wall_force
@@ -92,10 +91,12 @@ std::optional<double> reading_of(const Condition& condition, Engine& engine) {
 }
 
 bool is_met(const Condition& condition, Engine& engine) {
+  Snapshot world = engine.snapshot();
+  // A log restarts them, and must not change the run.
+  world.uses_averages = false;
   if (condition.measure == Observable::rest)
-    return is_at_rest(engine.snapshot(), measure(engine.snapshot(), engine.contacts()),
-                      engine.stage_progress());
-  const std::optional<double> reading = reading_of(condition, engine);
+    return is_at_rest(world, measure(world, engine.contacts()), engine.stage_progress());
+  const std::optional<double> reading = reading_of(condition, world, engine);
   return reading &&
          (*reading < condition.below.value_or(-HUGE_VAL) || *reading > condition.above.value_or(HUGE_VAL));
 }

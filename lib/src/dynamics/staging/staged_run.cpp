@@ -6,6 +6,7 @@
 #include "dynamics/observe/time_step.hpp"
 #include "dynamics/probing/fields.hpp"
 #include "dynamics/probing/probes.hpp"
+#include "dynamics/staging/new_planes.hpp"
 #include "dynamics/staging/stage_changes.hpp"
 #include "dynamics/staging/stage_ends.hpp"
 #include "dynamics/step/flow/fill.hpp"
@@ -136,6 +137,7 @@ void begin_next_stage(Engine& engine) {
   const StageStart start{engine.state().steps, engine.state().time()};
   WorldOptions options = engine.setup().options;
   naming_errors(name_of_stage(options, number), [&] {
+    check_new_planes(options.stages[number].walls, engine.snapshot());
     apply_stage(number, start.time, options);
     const std::string wall = options.stages[number].until.value_or(Condition()).wall;
     engine.set_options(std::move(options));
@@ -149,7 +151,7 @@ void begin_next_stage(Engine& engine) {
 }
 
 std::uint64_t run_stage(Engine& engine, std::uint64_t most) {
-  engine.check_idle();
+  engine.check_can_step();
   if (most > 0) begin_next_stage(engine);
   std::uint64_t taken = 0;
   const auto take = [&](std::uint64_t count) {
@@ -169,6 +171,7 @@ void step(Engine& engine, std::uint64_t count) {
 }
 
 std::uint64_t advance(Engine& engine, double elapsed) {
+  engine.check_can_step();
   std::uint64_t taken = 0;
   const auto take = [&](std::uint64_t most) {
     const std::uint64_t count = engine.spend_time(std::exchange(elapsed, 0), most);

@@ -39,6 +39,8 @@ struct WorldState {
   std::vector<FlowTally> flows{};
   /// For each field, and the same in all processes.
   std::vector<FieldSums> fields{};
+  /// The function itself cannot be saved.
+  bool has_coupling = false;
 
   double time() const { return time_at(clock, steps); }
   std::size_t own_size() const { return balls.size() - balls.vacancies; }

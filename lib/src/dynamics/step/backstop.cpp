@@ -43,6 +43,52 @@ Vec3 way_out(Vec3 normal, const Setup& setup) {
 
 }  // namespace
 
+/// With its center put back, an elastic ball leaves the way it came, and so keeps its energy.
+struct Backstop::Bounce {
+  Vec3 point, normal, way;
+  Vec3 velocity;
+  /// How much an impulse of `way` changes the ball's velocity along the normal.
+  double mobility;
+  double restitution;
+
+  Bounce() = default;
+  Bounce(const Setup& setup, const Side& side, const walls::MovingWall& wall, const BallStore& balls)
+      : point(wall.point_out(side.start)),
+        normal(wall.direction_out(side.closest.normal)),
+        way(way_out(normal, setup)),
+        velocity(balls.motion[side.slot].velocity),
+        mobility(balls.clump_of(side.slot) != 0 ? mobility_in_clump(side.slot, normal, way, balls)
+                                                : 1 / balls.motion[side.slot].mass),
+        restitution(
+            setup.materials.empty()
+                ? 1
+                : setup.materials.mix(balls.motion[side.slot].material, setup.materials.of_wall(side.wall))
+                      .restitution) {}
+
+  /// Of the ball's velocity along the normal.
+  double change_by(const walls::MovingWall& wall) const {
+    const double approach = std::max(dot(wall.velocity_at(point) - velocity, normal), 0.0);
+    const double of_wall =
+        wall.is_free() ? dot(way, way) * wall.response()->mobility(point - wall.pivot(), normal) : 0;
+    return mobility > 0 ? (1 + restitution) * approach / (1 + of_wall / mobility) : 0;
+  }
+
+  Vec3 impulse_on_wall(double change) const {
+    return change > 0 ? (-change * dot(way, way) / mobility) * normal : Vec3{};
+  }
+
+  void give(double change, Side& side, BallStore& balls) const {
+    Motion& motion = balls.motion[side.slot];
+    if (balls.clump_of(side.slot) == 0) {
+      motion.velocity += change * way;
+      side.impulse += motion.mass * (change * way);
+    } else if (change > 0) {
+      strike_clump(side.slot, (change / mobility) * way, balls);
+      side.impulse += (change / mobility) * way;
+    }
+  }
+};
+
 bool Backstop::is_needed(std::span<const Patch> patches) { return std::ranges::any_of(patches, is_deep); }
 
 void Backstop::watch(const Setup& setup, const Walls& walls, std::span<const Patch> patches,
@@ -62,10 +108,12 @@ void Backstop::watch(const Setup& setup, const Walls& walls, std::span<const Pat
             const walls::MovingWall& wall = walls.all()[near.wall];
             walls::for_each_image(wall, setup.cell, ball.center, ball.radius, [&](Vec3 image) {
               const Vec3 start = wall.point_home(image);
-              const ClosestPoint closest = wall.parts().closest_point(near.part, start);
-              if (closest.distance > kOnTheWall * ball.radius && closest.distance < ball.radius)
-                found.push_back({slot, near.wall, near.part, image - ball.center, start, closest, ball.center,
-                                 pose_of_clump(slot, balls)});
+              walls::for_each_part(near, wall.parts(), start, ball.radius, [&](std::uint32_t part) {
+                const ClosestPoint closest = wall.parts().closest_point(part, start);
+                if (closest.distance > kOnTheWall * ball.radius && closest.distance < ball.radius)
+                  found.push_back({slot, near.wall, part, image - ball.center, start, closest, ball.center,
+                                   pose_of_clump(slot, balls)});
+              });
             });
           }
         }
@@ -124,11 +172,15 @@ bool Backstop::put_back(const Setup& setup, const Walls& walls, std::span<Side> 
     attempt < kSlides ? put_at(center + std::max(dot(carried - center, normal), 0.0) * way_out(normal, setup),
                                slot, nullptr, balls)
                       : put_at(setup.flatness.in_plane(carried), slot, &side->clump_pose, balls);
-    if (setup.force_law != nullptr) bounce(setup, *side, wall, balls);
+    if (setup.force_law == nullptr) continue;
+    side->awaits_bounce = wall.is_free();
+    if (side->awaits_bounce) continue;
+    const Bounce bounce(setup, *side, wall, balls);
+    bounce.give(bounce.change_by(wall), *side, balls);
   }
 }
 
-Trouble Backstop::hold(const Setup& setup, const Walls& walls, BallStore& balls, LoadTotals* totals) {
+Trouble Backstop::hold(const Setup& setup, Walls& walls, BallStore& balls, LoadTotals* totals) {
   Trouble trouble;
   held_.clear();
   for (auto first = sides_.begin(), last = first; first != sides_.end(); first = last) {
@@ -138,6 +190,7 @@ Trouble Backstop::hold(const Setup& setup, const Walls& walls, BallStore& balls,
     for (const Slot slot : balls.slots_with(lead))
       held_.push_back({slot, balls.is_lead(lead) ? first->clump_pose.position : first->from});
   }
+  if (setup.force_law != nullptr && !walls.responders().empty()) bounce_off_free_walls(setup, walls, balls);
   for (const Side& side : sides_) {
     if (totals == nullptr || side.impulse == Vec3{}) continue;
     totals->parts(1)[0].add_reaction(side.wall, side.from + side.to_image - walls.all()[side.wall].pivot(),
@@ -146,21 +199,35 @@ Trouble Backstop::hold(const Setup& setup, const Walls& walls, BallStore& balls,
   return trouble;
 }
 
-/// With its center put back, an elastic ball leaves the way it came, and so keeps its energy.
-void Backstop::bounce(const Setup& setup, Side& side, const walls::MovingWall& wall, BallStore& balls) {
-  Motion& motion = balls.motion[side.slot];
-  const Vec3 image = wall.point_out(side.start);
-  const Vec3 normal = wall.direction_out(side.closest.normal);
-  const double approach = std::max(dot(wall.velocity_at(image) - motion.velocity, normal), 0.0);
-  const laws::Materials& materials = setup.materials;
-  const double restitution =
-      materials.empty() ? 1 : materials.mix(motion.material, materials.of_wall(side.wall)).restitution;
-  if (balls.clump_of(side.slot) != 0)
-    return void(side.impulse +=
-                strike_clump(side.slot, normal, way_out(normal, setup), (1 + restitution) * approach, balls));
-  const Vec3 change = ((1 + restitution) * approach) * way_out(normal, setup);
-  motion.velocity += change;
-  side.impulse += motion.mass * change;
+/// Several balls may strike a light wall at once, so they take turns by id, and each process moves its copy
+/// of the wall. A grain bounces off one such wall in a step.
+void Backstop::bounce_off_free_walls(const Setup& setup, Walls& walls, BallStore& balls) {
+  struct Turn {
+    Id id;
+    std::uint32_t wall;
+    Bounce bounce;
+    /// Its process, and its place in the sides there.
+    std::size_t rank, side;
+  };
+  const std::size_t rank = setup.ranks->share().number;
+  std::vector<Turn> turns;
+  for (std::size_t k = 0; k < sides_.size(); ++k) {
+    const Side& side = sides_[k];
+    if (!side.awaits_bounce ||
+        (!turns.empty() && balls.lead_of(sides_[turns.back().side].slot) == balls.lead_of(side.slot)))
+      continue;
+    turns.push_back(
+        {balls.id[side.slot], side.wall, Bounce(setup, side, walls.all()[side.wall], balls), rank, k});
+  }
+  turns = setup.ranks->gathered(std::move(turns));
+  std::ranges::sort(turns, {}, &Turn::id);
+  for (const Turn& turn : turns) {
+    walls::MovingWall& wall =
+        walls.responder(std::ranges::lower_bound(walls.responders(), turn.wall) - walls.responders().begin());
+    const double change = turn.bounce.change_by(wall);
+    wall.strike(turn.bounce.point, turn.bounce.impulse_on_wall(change));
+    if (turn.rank == rank) turn.bounce.give(change, sides_[turn.side], balls);
+  }
 }
 
 }  // namespace carom::dynamics

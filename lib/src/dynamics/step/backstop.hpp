@@ -23,8 +23,8 @@ class Backstop {
   void watch(const Setup& setup, const Walls& walls, std::span<const Patch> patches, const BallStore& balls);
 
   /// Call after. Puts back each ball that has come too close to a wall, and bounces it if it is soft.
-  /// `totals` may be null.
-  Trouble hold(const Setup& setup, const Walls& walls, BallStore& balls, LoadTotals* totals);
+  /// `totals` may be null. All processes call it together.
+  Trouble hold(const Setup& setup, Walls& walls, BallStore& balls, LoadTotals* totals);
 
   /// By the latest hold(), ascending.
   std::span<const Detour> held() const { return held_; }
@@ -46,13 +46,17 @@ class Backstop {
     Pose clump_pose;
     /// What the wall has given the ball.
     Vec3 impulse{};
+    /// Whether the ball must still bounce off it, since it is a wall that gives way.
+    bool awaits_bounce = false;
   };
+
+  struct Bounce;
 
   static bool blocks(const Side& side, const walls::MovingWall& wall, const Sphere& ball);
   /// For one ball or clump. False if there was no need.
   static bool put_back(const Setup& setup, const Walls& walls, std::span<Side> sides, BallStore& balls,
                        Trouble& trouble);
-  static void bounce(const Setup& setup, Side& side, const walls::MovingWall& wall, BallStore& balls);
+  void bounce_off_free_walls(const Setup& setup, Walls& walls, BallStore& balls);
 
   /// By slot, and then the nearest first.
   std::vector<Side> sides_;

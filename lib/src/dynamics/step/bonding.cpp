@@ -38,7 +38,7 @@ class BondRule {
       return 0;
     const double radii = balls.sphere[pair.i].radius + balls.sphere[pair.j].radius;
     const double distance = contacts_.separation_of(pair).distance;
-    return distance - radii <= kind_.gap + laws::Beams::kGapRounding * radii ? distance : 0;
+    return laws::Beams::is_within_gap(distance, radii, kind_.gap) ? distance : 0;
   }
 
   /// Throws Error for the first listed pair that cannot be joined. Two frozen balls need no bond.
@@ -80,7 +80,7 @@ Joined bond_in(Patch& patch, const BondRule& rule, std::size_t kind, const Setup
   for (std::size_t contact = 0; contact < patch.candidates.size(); ++contact) {
     const Pair pair = patch.candidates[contact];
     const History history = patch.history(contact);
-    const History own{&history[setup.bond_history()], history.stride};
+    const History own = setup.bond_history(history);
     const double length = rule.length_of(pair);
     if (!(length > 0)) continue;
     ++owned.eligible;
@@ -88,7 +88,7 @@ Joined bond_in(Patch& patch, const BondRule& rule, std::size_t kind, const Setup
     history.clear(setup.history_width);
     own[laws::Beams::kKind] = static_cast<double>(kind + 1);
     own[laws::Beams::kLength] = length;
-    patch.set_live(contact / kWord, patch.live[contact / kWord] | std::uint64_t{1} << contact % kWord);
+    patch.make_live(contact);
     for (const Slot slot : {pair.i, pair.j}) {
       if (patch.holds(slot) && !balls.load_terms.empty()) balls.load_terms[slot] = BallStore::kOutdated;
     }

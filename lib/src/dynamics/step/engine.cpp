@@ -76,6 +76,7 @@ void Engine::take_part(Halvings halvings, bool is_last_step) {
 void Engine::step(std::uint64_t count) {
   check_idle();
   if (count == 0) return;
+  check_can_step();
   const parallel::Meter meter(stats_);
   // A world whose contacts are too many to list is refused here, before anything has moved.
   update_list();
@@ -94,6 +95,14 @@ void Engine::step(std::uint64_t count) {
 void Engine::check_idle() const {
   if (is_stepping_)
     throw Error("a coupling must not call the world that it belongs to; do that between steps");
+}
+
+void Engine::check_can_step() const {
+  check_idle();
+  if (!state_.has_coupling || coupling_) return;
+  throw Error(
+      "this run was saved with a host's coupling, and cannot go on without its forces. The host must call "
+      "set_coupling first. To do without, clear has_coupling in the world's State");
 }
 
 void Engine::take_steps(std::uint64_t count) try {

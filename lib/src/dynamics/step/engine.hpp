@@ -47,6 +47,8 @@ class Engine {
   void check_in_step() const;
   /// Throws Error during a step, from where only a coupling can call.
   void check_idle() const;
+  /// The same, and also if the coupling of a restored state has not been given.
+  void check_can_step() const;
 
   const Setup& setup() const { return setup_; }
   const WorldState& state() const { return state_; }

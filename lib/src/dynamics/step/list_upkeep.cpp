@@ -77,11 +77,12 @@ ContactSet Engine::contacts() {
 }
 
 Balls Engine::copy_of_balls() {
+  check_idle();
   const parallel::Stage stage("copy");
   const BallStore& balls = state_.balls;
   parallel::note_traffic([&] { return 3 * balls.size() * (sizeof(Sphere) + sizeof(Motion) + sizeof(Id)); });
   // A host that sets balls by id has paid for their order already.
-  const bool is_indexed = balls.vacancies == 0 && !is_stepping_ && slot_index_.is_up_to_date(balls);
+  const bool is_indexed = balls.vacancies == 0 && slot_index_.is_up_to_date(balls);
   return is_indexed ? balls.copy(slot_index_.by_id(), setup_.team)
                     : balls.copy(balls.slots_by_id(setup_.team), setup_.team);
 }

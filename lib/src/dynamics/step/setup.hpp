@@ -16,8 +16,11 @@ struct Setup {
 
   /// What `reach` must be for balls of up to this radius.
   double reach_for(double radius) const;
-  /// Where the bonds' numbers start in a contact's history.
-  std::size_t bond_history() const { return history_width - laws::width_of(laws::Beams::kHistory); }
+  /// The bond's part of a contact's history.
+  template <class Number>
+  HistoryOf<Number> bond_history(HistoryOf<Number> all) const {
+    return {&all[history_width - laws::width_of(laws::Beams::kHistory)], all.stride};
+  }
 
   WorldOptions options;
   parallel::Team team;

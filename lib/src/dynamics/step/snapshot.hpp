@@ -14,6 +14,8 @@ struct Snapshot {
   const WorldState& state;
   const Walls& walls;
   const std::vector<PourSource>& sources;
+  /// Whether hard balls' stress is their mean since the host restarted its averages, if it has.
+  bool uses_averages = true;
 
   /// Of all processes.
   std::size_t size() const { return setup.ranks->total(state.own_size()); }

@@ -62,7 +62,8 @@ inline constexpr auto kDeclared<State> =
             field("deepest_overlap", &State::peak_overlap), field("clock", &State::clock),
             field("halvings", &State::halvings), field("started_bonds", &State::started_bonds),
             field("breaks", &State::breaks), field("walls", &State::walls), field("stages", &State::stages),
-            field("cell", &State::cell), field("flows", &State::flows), field("fields", &State::fields));
+            field("cell", &State::cell), field("flows", &State::flows), field("fields", &State::fields),
+            field("has_coupling", &State::has_coupling));
 template <>
 inline constexpr auto kDeclared<io::SceneRecord> = declare(
     "SceneRecord", "", field("walls", &io::SceneRecord::walls), field("pours", &io::SceneRecord::pours),

@@ -20,14 +20,18 @@ namespace {
 bool begins_with_labels(const Balls& balls, bool has_spare_column) {
   // Fewer rows that count up may well have been typed as places.
   constexpr std::size_t kTellingRows = 8;
-  if (balls.size() == 0 || !std::ranges::all_of(balls.x, [](double x) { return as_whole(x).has_value(); }))
-    return false;
+  const auto is_whole = [](double value) { return as_whole(value).has_value(); };
+  if (balls.size() == 0 || !std::ranges::all_of(balls.x, is_whole)) return false;
   const auto varies = [](const std::vector<double>& column) {
     return std::ranges::min(column) < std::ranges::max(column);
   };
   const bool counts_up =
       std::ranges::adjacent_find(balls.x, [](double a, double b) { return b != a + 1; }) == balls.x.end();
-  return has_spare_column ||
+  const auto is_scattered = [&](const std::vector<double>& column) {
+    return varies(column) && !std::ranges::all_of(column, is_whole);
+  };
+  const bool has_one_size = !varies(balls.radius) && balls.radius[0] > 0;
+  return has_spare_column || (is_scattered(balls.y) && is_scattered(balls.z) && !has_one_size) ||
          (counts_up && balls.size() >= kTellingRows && (varies(balls.y) || varies(balls.z)));
 }
 

@@ -99,18 +99,22 @@ void kick_clumps(const Setup& setup, const Integrator& integrator, BallStore& ba
   });
 }
 
-Vec3 strike_clump(Slot slot, Vec3 normal, Vec3 way, double change, BallStore& balls) {
+double mobility_in_clump(Slot slot, Vec3 normal, Vec3 way, const BallStore& balls) {
+  const Slot lead = balls.lead_of(slot);
+  const RigidBody& body = balls.body[lead];
+  const Vec3 lever = balls.sphere[slot].center - body.center;
+  return dot(normal, way / balls.motion[lead].mass +
+                         cross(rigid::attitude_of(body.inertia, cross(lever, way)).spin, lever));
+}
+
+void strike_clump(Slot slot, Vec3 impulse, BallStore& balls) {
   const Slot lead = balls.lead_of(slot);
   RigidBody& body = balls.body[lead];
   const double mass = balls.motion[lead].mass;
   const Vec3 lever = balls.sphere[slot].center - body.center;
-  const double mobility =
-      dot(normal, way / mass + cross(rigid::attitude_of(body.inertia, cross(lever, way)).spin, lever));
-  const Vec3 impulse = mobility > 0 ? (change / mobility) * way : Vec3{};
   body.velocity += impulse / mass;
   body.angular_momentum += cross(lever, impulse);
   set_motions(lead, balls, balls.motion.data());
-  return impulse;
 }
 
 }  // namespace carom::dynamics

@@ -28,8 +28,8 @@ Integrator::Drift drift_with_clumps(const Integrator& integrator, Integrator::Ki
 /// After Integrator::kick into `half_step`, which has taken their balls for loose ones.
 void kick_clumps(const Setup& setup, const Integrator& integrator, BallStore& balls);
 
-/// Changes the velocity of one of a clump's balls along `normal`, by an impulse along `way`, which it
-/// returns.
-Vec3 strike_clump(Slot slot, Vec3 normal, Vec3 way, double change, BallStore& balls);
+/// How much an impulse of `way` on one of a clump's balls changes its velocity along `normal`.
+double mobility_in_clump(Slot slot, Vec3 normal, Vec3 way, const BallStore& balls);
+void strike_clump(Slot slot, Vec3 impulse, BallStore& balls);
 
 }  // namespace carom::dynamics

@@ -1,7 +1,5 @@
 #include "dynamics/step/contacts/batch_loader.hpp"
 
-#include <bit>
-
 #include "simd/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -10,6 +8,7 @@
 
 #include "geometry/images-inl.hpp"
 #include "laws/contact_batch-inl.hpp"
+#include "laws/movers-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::dynamics::HWY_NAMESPACE {
@@ -22,22 +21,6 @@ static_assert(kMostLanes % kLanes == 0);
 HWY_INLINE Vectors unit(const Vectors& vector, const Vectors& otherwise, std::uint64_t wanted) {
   const Doubles size = hn::Sqrt(dot(vector, vector));
   return select(hn::And(size > all(0), mask_of(wanted)), (all(1) / size) * vector, otherwise);
-}
-
-struct Movers {
-  Vectors velocity, spin;
-  Doubles mass;
-  Mask frozen;
-};
-
-template <class MotionAt>
-HWY_INLINE Movers load_movers(const MotionAt& motion_at) {
-  Quads linear = load_quads([&](std::size_t lane) { return &motion_at(lane)->velocity; });
-  Quads angular = load_quads([&](std::size_t lane) { return &motion_at(lane)->spin; });
-  const hn::RebindToUnsigned<DoubleTag> du;
-  const auto frozen_bit = hn::Set(du, std::bit_cast<std::uint64_t>(std::array<std::uint32_t, 2>{0, 1}));
-  return {linear.vector, angular.vector, angular.fourth,
-          hn::RebindMask(dd, hn::TestBit(hn::BitCast(du, linear.fourth), frozen_bit))};
 }
 
 /// Divides only where a record may be broken, which is soon seldom.

@@ -122,8 +122,18 @@ Need Survey::of_walls(const Outlook& world, const Encounters& encounters,
       move = world.balls.sphere[slot].center - world.list.anchors()[slot];
       way = length(move);
     }
-    if (near.least_gap(move, way) <= reach)
-      need.add(encounters.with_wall(mover(world.balls, slot), near.wall, near.part));
+    if (!(near.least_gap(move, way) <= reach)) continue;
+    const Encounters::Mover ball = mover(world.balls, slot);
+    const auto judge = [&](std::uint32_t part) { need.add(encounters.with_wall(ball, near.wall, part)); };
+    if (near.part != walls::NearPart::kBundle) {
+      judge(near.part);
+      continue;
+    }
+    const walls::MovingWall& wall = world.walls.all()[near.wall];
+    const double radius = ball.sphere.radius + reach;
+    walls::for_each_image(wall, world.setup.cell, ball.sphere.center, radius, [&](Vec3 image) {
+      walls::for_each_part(near, wall.parts(), wall.point_home(image), radius, judge);
+    });
   }
   return need;
 }

@@ -4,7 +4,7 @@
 
 #include "carom/error.hpp"
 #include "geometry/flatness.hpp"
-#include "laws/impulse_shifts.hpp"
+#include "laws/impulse/shifts.hpp"
 #include "options/declared.hpp"
 
 namespace carom::laws {

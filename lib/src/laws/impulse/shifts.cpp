@@ -1,6 +1,8 @@
-#include "laws/impulse_shifts.hpp"
+#include "laws/impulse/shifts.hpp"
 
 #include <algorithm>
+
+#include "dynamics/neighbors/overlaps.hpp"
 
 namespace carom::laws {
 namespace {
@@ -32,15 +34,13 @@ void ImpulseShifts::apply(const Collisions& previous, bool met_midway) {
         // Nothing may fail until the sums are clear again.
         shifts.reserve(std::min(patch.size(), 2 * patch.live_count + patch.wall_contacts.size()));
         add_up(previous, patch, sums);
-        // A ball is shifted at the first of its contacts, which also clears its sums.
-        patch.for_each_contact([&](std::size_t contact) {
-          const Pair pair = patch.slots(contact);
-          for (const Slot slot : {pair.i, pair.j}) {
-            if (!patch.holds(slot) || !sums[slot - patch.begin].has_any) continue;
-            const Sums own = std::exchange(sums[slot - patch.begin], {});
-            shifts.push_back({slot, shift_of(previous, slot, own, met_midway)});
-          }
-        });
+        // A ball is shifted once, which also clears its sums.
+        const auto shift = [&](Slot slot) {
+          if (!patch.holds(slot) || !sums[slot - patch.begin].has_any) return;
+          const Sums own = std::exchange(sums[slot - patch.begin], {});
+          shifts.push_back({slot, shift_of(previous, slot, own, met_midway)});
+        };
+        patch.for_each_ball_in_contact(shift);
       });
   previous.team.for_each_block(shifts_.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
     for (const auto& [slot, by] : shifts_[index].item) previous.balls.sphere[slot].center += by;
@@ -50,6 +50,8 @@ void ImpulseShifts::apply(const Collisions& previous, bool met_midway) {
 void ImpulseShifts::add_up(const Collisions& previous, const dynamics::Patch& patch,
                            std::vector<Sums>& sums) const {
   const dynamics::BallStore& balls = previous.balls;
+  dynamics::Overlaps overlaps(previous.contacts(), patch);
+  if (patch.is_dense()) parallel::fetch(&balls.motion[patch.begin], patch.size());
   patch.for_each_contact([&](std::size_t contact) {
     const auto [a, b] = patch.slots(contact);
     const Motion& of_a = balls.motion[a];
@@ -58,7 +60,7 @@ void ImpulseShifts::add_up(const Collisions& previous, const dynamics::Patch& pa
     Vec3 apart;
     double share_of_a = of_a.frozen != 0 ? 0 : 1;
     if (surfaces_.at(patch, contact, balls).restitution < 1) {
-      const auto [normal, depth] = previous.contacts().overlap_of(patch, contact);
+      const auto [normal, depth] = overlaps.of(contact);
       const double left =
           (a == b ? 1 : 2) * kOverlapLeft * std::min(balls.sphere[a].radius, balls.sphere[b].radius);
       apart = (kShareOfOverlap * std::max(depth - left, 0.0)) * normal;
@@ -67,11 +69,14 @@ void ImpulseShifts::add_up(const Collisions& previous, const dynamics::Patch& pa
       const double least = bears_load ? kLeastShareUnderLoad : 0;
       share_of_a = std::clamp(of_b.mass / (of_a.mass + of_b.mass), least, 1 - least);
     }
+    const Vec3 force = patch.history(contact).vector(0);
     const auto add = [&](Slot slot, double sign, double share) {
       if (!patch.holds(slot) || balls.motion[slot].frozen != 0) return;
       Sums& own = sums[slot - patch.begin];
-      own = {own.force + sign * patch.history(contact).vector(0), own.apart - (sign * share) * apart,
-             own.bears_load || bears_load, true};
+      own.force += sign * force;
+      own.apart -= (sign * share) * apart;
+      own.bears_load |= bears_load;
+      own.has_any = true;
     };
     add(a, 1, share_of_a);
     if (a != b) add(b, -1, 1 - share_of_a);

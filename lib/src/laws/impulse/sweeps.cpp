@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "laws/impulse_solver.hpp"
+#include "laws/impulse/solver.hpp"
 #include "parallel/arrays.hpp"
 #include "parallel/merge_blocks.hpp"
 #include "parallel/stage.hpp"
@@ -10,8 +10,8 @@
 namespace carom::laws {
 namespace {
 
-/// An impulse travels a few balls in each sweep.
-constexpr int kSweeps = 8;
+using Places = std::span<std::size_t>;
+
 /// Without a load, two will do if no contact closes by this share of a radius in a step. What still
 /// approaches then bounces in the next, and no sweeps would bring a jammed bed to an end.
 constexpr double kHarmlessApproach = 1e-3;
@@ -24,68 +24,48 @@ struct ContactCount {
 
 }  // namespace
 
-/// Of ball a, from the other or the wall.
-[[gnu::always_inline]] inline Vec3 ImpulseSolver::velocity_of(const Collisions& step, std::size_t k) const {
-  const Collision& collision = collisions_[k];
-  const Motion* const motions = step.balls.motion.data();
-  if (collision.a != collision.b) [[likely]] {
-    const Vec3 velocity = motions[collision.a].velocity - motions[collision.b].velocity;
-    return jumps_.empty() ? velocity : velocity - jumps_[k];
-  }
-  const auto [patch, contact] = schedule_.wall_at(k);
-  return motions[collision.a].velocity - step.patches[patch].wall_contact(contact).velocity;
-}
-
-[[gnu::always_inline]] inline double ImpulseSolver::approach_of(const Collisions& step, std::size_t k) const {
-  return -dot(velocity_of(step, k), collisions_[k].normal);
-}
-
-/// Bounces balls that approach, and takes support back from those that part. Returns the speed of approach.
-[[gnu::always_inline]] inline double ImpulseSolver::resolve(const Collisions& step, std::size_t k) {
-  Collision& collision = collisions_[k];
-  const Colliders balls(collision, step.balls.motion.data());
-  const auto [restitution, friction] = surface_of(k);
-  const Vec3 velocity = velocity_of(step, k);
-  const double approach = -dot(velocity, collision.normal);
-  const double needed = approach / balls.mobility();
-  const double borne = mode_.bears_loads ? supports_[k].take(needed) : 0;
-  const double push = borne + (1 + restitution) * std::max(needed - borne, 0.0);
-  collision.push += push;
-  balls.apply(push * collision.normal);
-  if (friction > 0) rubbings_[k].rub(collision, balls, velocity, friction);
-  return approach;
+CollisionRecords ImpulseSolver::records(const Collisions& step) {
+  const auto unless_empty = [](auto& buffer) { return buffer.empty() ? nullptr : buffer.data(); };
+  return {.motions = step.balls.motion.data(),
+          .collisions = collisions_,
+          .supports = mode_.bears_loads ? supports_.data() : nullptr,
+          .rubbings = unless_empty(rubbings_),
+          .mixtures = unless_empty(mixtures_),
+          .surface = surfaces_.given,
+          .jumps = unless_empty(jumps_),
+          .wall_velocities = wall_velocities_.data(),
+          .first_wall = schedule_.first_wall()};
 }
 
 void ImpulseSolver::sweep(const Collisions& step, const Extremes& extremes) {
   const Rounds& rounds = schedule_.rounds();
+  const CollisionRecords all = records(step);
   const auto sweep_until_done = [&](const auto& is_due, double harmless) {
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
       parallel::note_traffic([&] { return bytes_of_sweep(); });
       const double least = sweep == 0 ? std::min(harmless, 0.0) : harmless;
-      if (!rounds.sweep(step, is_due, [&](std::size_t k) { return resolve(step, k) > least; })) return true;
+      if (!rounds.sweep(step, is_due, [&](Places places) { return resolve(all, places) > least; }))
+        return true;
     }
     return false;
   };
-  const double mass_ratio = extremes.most_mass / extremes.least_mass;
   bool is_done = false;
   if (mode_.bears_loads) {
     rounds.sweep(
         step, [&](std::size_t k) { return supports_[k].held > 0; },
-        [&](std::size_t k) {
-          Collision& collision = collisions_[k];
-          const Colliders balls(collision, step.balls.motion.data());
-          balls.apply((collision.push = supports_[k].held) * collision.normal);
-          if (!rubbings_.empty()) rubbings_[k].apply(rubbings_[k].impulse, collision.normal, balls);
+        [&](Places places) {
+          apply_supports(all, places);
           return false;
         });
     is_done = sweep_until_done(
-        [&](std::size_t k) { return std::max(approach_of(step, k), supports_[k].held) > 0; }, -HUGE_VAL);
+        [&](std::size_t k) { return std::max(all.approach(k), supports_[k].held) > 0; }, -HUGE_VAL);
   } else {
-    is_done =
-        sweep_until_done([&](std::size_t k) { return approach_of(step, k) > 0; },
-                         mass_ratio > kSweeps ? 0 : kHarmlessApproach * extremes.least_radius / step.dt);
+    is_done = sweep_until_done(
+        [&](std::size_t k) { return all.approach(k) > 0; },
+        extremes.has_heavy_balls() ? 0 : kHarmlessApproach * extremes.least_radius / step.dt);
   }
-  if (!is_done && !surfaces_.are_elastic()) bear_heavy_balls(step, mass_ratio);
+  if (!is_done && extremes.has_heavy_balls())
+    bear_heavy_balls(step, extremes.most_mass / extremes.least_mass);
 }
 
 /// The contacts among `count` collisions, on all processes. Each is counted by one.
@@ -109,16 +89,18 @@ void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) 
   // The work of a step is bounded, in visits to a contact. What is left over goes on in the next.
   constexpr double kVisitsInAnyCase = 1 << 18;
   constexpr double kVisitsForEachContact = 2 * kSweeps;
-  if (mass_ratio <= kSweeps) return;
   const double contacts = total_of(step, collisions_.size(), std::identity());
   double visits_left = std::min(kVisitsInAnyCase + kVisitsForEachContact * contacts,
                                 kSweepsForEachRatio * (mass_ratio - kSweeps) * contacts);
-  const auto is_unsettled = [&](std::size_t k) { return !supports_[k].is_settled(approach_of(step, k)); };
-  const auto stir = [&](std::size_t k) {
-    for (const Slot slot : {collisions_[k].a, collisions_[k].b}) {
-      if (step.balls.motion[slot].frozen == 0) is_stirred_[slot] = 1;
+  const CollisionRecords collisions = records(step);
+  const auto is_unsettled = [&](std::size_t k) { return !supports_[k].is_settled(collisions.approach(k)); };
+  const auto stir = [&](Places places) {
+    for (const std::size_t k : places) {
+      for (const Slot slot : {collisions_[k].a, collisions_[k].b}) {
+        if (step.balls.motion[slot].frozen == 0) is_stirred_[slot] = 1;
+      }
     }
-    resolve(step, k);
+    resolve(collisions, places);
     return true;
   };
   const Rounds& all = schedule_.rounds();
@@ -140,7 +122,10 @@ void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) 
     for (std::size_t sweep = 0; goes_on && sweep < turn && visits_left > 0; ++sweep, visits_left -= visits)
       goes_on = some.sweep(
           step, [&](std::size_t k) { return is_unsettled(stirred[k]); },
-          [&](std::size_t k) { return stir(stirred[k]); });
+          [&](Places places) {
+            for (std::size_t& k : places) k = stirred[k];
+            return stir(places);
+          });
     if (goes_on) turn *= 4;
   }
 }

@@ -1,9 +1,10 @@
-#include "laws/impulse_solver.hpp"
+#include "laws/impulse/solver.hpp"
 
 #include <algorithm>
 #include <bit>
-#include <ranges>
+#include <utility>
 
+#include "dynamics/neighbors/overlaps.hpp"
 #include "parallel/arrays.hpp"
 #include "parallel/merge_blocks.hpp"
 #include "parallel/prefetch.hpp"
@@ -41,71 +42,77 @@ double centrifugal_at(const WallContact& contact, const Collisions& step) {
   return length(cross(contact.spin, cross(contact.spin, contact.center - step.walls[contact.wall].pivot())));
 }
 
-/// The contacts of a dense patch ask for all of these, and in no order that the processor could foresee.
-void fetch_balls(const Patch& patch, const BallStore& balls, bool with_motion) {
-  if (patch.live_count <= patch.size()) return;
-  parallel::fetch(&balls.sphere[patch.begin], patch.size());
-  if (with_motion) parallel::fetch(&balls.motion[patch.begin], patch.size());
-}
-
 }  // namespace
+
+/// A patch's places lie in a run for each round, and those are more runs than the processor follows.
+[[gnu::always_inline]] inline void ImpulseSolver::prefetch_after(std::size_t k) const {
+  constexpr std::size_t kAhead = 3;
+  parallel::prefetch(collisions_.data() + k + kAhead, 1);
+  if (!supports_.empty()) parallel::prefetch(supports_.data() + k + kAhead, 1);
+  if (!rubbings_.empty()) parallel::prefetch(rubbings_.data() + k + kAhead, 1);
+}
 
 Travel ImpulseSolver::solve(const Collisions& step, Mode mode) {
   mode_ = mode;
   schedule_.plan(step);
   share_accelerations(step);
+  Extremes extremes = prepare_all(step);
+  const bool had_heavy_balls = std::exchange(has_heavy_balls_, extremes.has_heavy_balls());
+  if (has_heavy_balls_ && !had_heavy_balls && !mode.bears_loads) extremes = prepare_all(step);
+  sweep(step, extremes);
+  return record_all(step, extremes.most_weight);
+}
+
+/// Returns the extremes of all processes.
+ImpulseSolver::Extremes ImpulseSolver::prepare_all(const Collisions& step) {
   const std::size_t count = schedule_.size();
   collisions_.reset(count);
-  supports_.reset(surfaces_.are_elastic() ? 0 : count);
+  supports_.reset(mode_.bears_loads || has_heavy_balls_ ? count : 0);
   rubbings_.reset(surfaces_.are_smooth() ? 0 : count);
   jumps_.reset(step.cell.flows() ? count : 0);
   mixtures_.reset(surfaces_.materials.empty() ? 0 : count);
+  wall_velocities_.reset(count - schedule_.first_wall());
   // A contact's balls are read to prepare it and to record it, and its own records are written and read.
   parallel::note_traffic([&] { return 2 * bytes_of_sweep(); });
-  const Extremes extremes =
+  return step.ranks.merged(
       parallel::merge_blocks(step.patches.size(), 1, step.team, [&](std::size_t index, std::size_t) {
         const Patch& patch = step.patches[index];
         Extremes found;
-        fetch_balls(patch, step.balls, !supports_.empty());
+        dynamics::Overlaps overlaps(step.contacts(), patch);
+        if (patch.is_dense() && !surfaces_.are_elastic())
+          parallel::fetch(&step.balls.motion[patch.begin], patch.size());
         schedule_.for_each_in_patch(index, [&](std::size_t contact, std::size_t k) {
-          if (is_contact(patch, contact)) return found.add(prepare(step, patch, contact, k));
+          prefetch_after(k);
+          if (is_contact(patch, contact))
+            return found.add(prepare(step, {&patch, contact}, overlaps.of(contact), k));
           // It never approaches.
-          collisions_[k] = {{}, patch.candidates[contact].i, patch.candidates[contact].j, 0};
+          collisions_[k] = {{}, 0, patch.candidates[contact].i, patch.candidates[contact].j};
           if (!supports_.empty()) supports_[k] = {};
           if (!jumps_.empty()) jumps_[k] = {};
         });
         return found;
-      });
-  const Extremes of_all = step.ranks.merged(extremes);
-  sweep(step, of_all);
+      }));
+}
 
-  const Travel velocities =
-      parallel::merge_blocks(step.patches.size(), 1, step.team, [&](std::size_t index, std::size_t) {
-        Patch& patch = step.patches[index];
-        Travel given;
-        schedule_.for_each_in_patch(index, [&](std::size_t contact, std::size_t k) {
-          if (is_contact(patch, contact)) record(step, patch, contact, k, of_all.most_weight);
-        });
-        const auto add = [&](Slot slot) {
-          given.add(
-              step.cell.velocity_in_flow(step.balls.motion[slot].velocity, step.balls.sphere[slot].center));
-        };
-        if (patch.live_count > patch.size()) {
-          std::ranges::for_each(std::views::iota(patch.begin, patch.end), add);
-        } else {
-          patch.for_each_contact([&](std::size_t contact) {
-            add(patch.slots(contact).i);
-            add(patch.slots(contact).j);
-          });
-        }
-        return given;
-      });
-  if (!surfaces_.are_elastic() || mode.meets_midway) {
-    step.team.for_each_block(step.patches.size(), 1, [&](std::size_t index, std::size_t, std::size_t) {
-      record_copies(step, step.patches[index]);
+/// Returns bounds on the velocities.
+Travel ImpulseSolver::record_all(const Collisions& step, double most_weight) {
+  return parallel::merge_blocks(step.patches.size(), 1, step.team, [&](std::size_t index, std::size_t) {
+    Patch& patch = step.patches[index];
+    const auto record_one = [&](std::size_t contact, std::size_t k) {
+      prefetch_after(k);
+      if (is_contact(patch, contact)) record(step, patch, contact, k, most_weight);
+    };
+    schedule_.for_each_in_patch(index, record_one);
+    // Only shifts and supports read the history of a copy.
+    if (!surfaces_.are_elastic() || mode_.meets_midway) {
+      for (const auto [contact, place] : schedule_.copies_in(step, index)) record_one(contact, place);
+    }
+    Travel given;
+    patch.for_each_ball_in_contact([&](Slot slot) {
+      given.add(step.cell.velocity_in_flow(step.balls.motion[slot].velocity, step.balls.sphere[slot].center));
     });
-  }
-  return velocities;
+    return given;
+  });
 }
 
 double ImpulseSolver::own_acceleration(const BallStore& balls, std::size_t slot) const {
@@ -115,7 +122,7 @@ double ImpulseSolver::own_acceleration(const BallStore& balls, std::size_t slot)
 /// Only a ball's owner knows what drag or a coupling has given it.
 void ImpulseSolver::share_accelerations(const Collisions& step) {
   const BallStore& balls = step.balls;
-  if (!mode_.bears_loads || !step.has_coupling) return accelerations_.reset(0);
+  if (!mode_.bears_loads || !step.has_coupling || step.ranks.is_alone()) return accelerations_.reset(0);
   parallel::assign(accelerations_, balls.id.size(), 0, step.team);
   step.team.for_each_block(
       balls.size(), dynamics::kBallGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
@@ -127,16 +134,18 @@ void ImpulseSolver::share_accelerations(const Collisions& step) {
   step.ranks.refresh_ghost_numbers(accelerations_);
 }
 
-ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, const Patch& patch,
-                                               std::size_t contact, std::size_t k) {
+ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, dynamics::ContactPlace place,
+                                               dynamics::Overlap overlap, std::size_t k) {
   const BallStore& balls = step.balls;
+  const Patch& patch = *place.patch;
+  const std::size_t contact = place.contact;
   const auto [a, b] = patch.slots(contact);
   const bool is_wall = a == b;
   const Motion& of_a = balls.motion[a];
   const Motion& of_b = balls.motion[b];
   const double radius_a = balls.sphere[a].radius;
   const double radius_b = is_wall ? 0 : balls.sphere[b].radius;
-  dynamics::Overlap overlap = step.contacts().overlap_of(patch, contact);
+  if (is_wall) wall_velocities_[k - schedule_.first_wall()] = patch.wall_contact(contact).velocity;
   if (!jumps_.empty()) jumps_[k] = step.cell.jump_to_image(balls.sphere[b].center - balls.sphere[a].center);
   if (mode_.meets_midway && !is_wall) {
     const Vec3 image_velocity = jumps_.empty() ? of_b.velocity : of_b.velocity + jumps_[k];
@@ -144,27 +153,31 @@ ImpulseSolver::Extremes ImpulseSolver::prepare(const Collisions& step, const Pat
     const Separation midway = separation(offset - (0.5 * step.dt) * (image_velocity - of_a.velocity), true);
     overlap = {midway.normal, radius_a + radius_b - midway.distance};
   }
-  collisions_[k] = {-overlap.normal, a, b, 0};
+  collisions_[k] = {-overlap.normal, 0, a, b};
   if (!mixtures_.empty()) mixtures_[k] = surfaces_.at(patch, contact, balls);
   if (!rubbings_.empty()) {
     const double share = is_wall ? 1 : 1 - overlap.depth / (radius_a + radius_b);
-    rubbings_[k] = {share * radius_a, share * radius_b, share * share, {}};
+    rubbings_[k] = {{}, share * share, share * radius_a, share * radius_b};
   }
   const double radius = is_wall ? radius_a : std::min(radius_a, radius_b);
-  if (supports_.empty()) return {.least_radius = radius};
-  return prepare_support(step, {&patch, contact}, k, radius, overlap.depth);
+  Extremes extremes{.least_radius = radius};
+  if (surfaces_.are_elastic()) return extremes;
+  for (const Motion* ball : {&of_a, &of_b}) {
+    if (ball->frozen == 0) extremes.add({ball->mass, ball->mass});
+  }
+  if (!supports_.empty()) extremes.most_weight = prepare_support(step, place, k, radius, overlap.depth);
+  return extremes;
 }
 
-/// `radius` is the smaller.
-ImpulseSolver::Extremes ImpulseSolver::prepare_support(const Collisions& step, dynamics::ContactPlace place,
-                                                       std::size_t k, double radius, double depth) {
+/// `radius` is the smaller. Returns Extremes::most_weight of its balls.
+double ImpulseSolver::prepare_support(const Collisions& step, dynamics::ContactPlace place, std::size_t k,
+                                      double radius, double depth) {
   const BallStore& balls = step.balls;
   const Patch& patch = *place.patch;
   const std::size_t contact = place.contact;
   const auto [a, b] = patch.slots(contact);
   const Motion& of_a = balls.motion[a];
   const Motion& of_b = balls.motion[b];
-  Extremes extremes;
   const double held = mode_.bears_loads ? patch.history(contact)[kSupport] * (step.dt / dt_) : 0;
   double tight = kTightlySettled * radius / step.dt;
   if (held > 0 && !rubbings_.empty()) {
@@ -189,13 +202,9 @@ ImpulseSolver::Extremes ImpulseSolver::prepare_support(const Collisions& step, d
   supports_[k] = {held, kMostOfSupport * held,
                   is_laden || depth > kDeep * radius ? tight : kLooselySettled * radius / step.dt, tight,
                   held + kSupportGrowth * mass * fall};
-  for (const Slot slot : {a, b}) {
-    const Motion& motion = balls.motion[slot];
-    if (motion.frozen != 0) continue;
-    const double kick = !mode_.bears_loads ? 0 : slot == lighter ? fall : step.dt * acceleration_of(slot);
-    extremes.add({motion.mass, motion.mass, radius, motion.mass * kick});
-  }
-  return extremes;
+  const Slot other = lighter == a ? b : a;
+  if (!mode_.bears_loads || other == lighter || balls.motion[other].frozen != 0) return mass * fall;
+  return std::max(mass * fall, balls.motion[other].mass * (step.dt * acceleration_of(other)));
 }
 
 void ImpulseSolver::record(const Collisions& step, Patch& patch, std::size_t contact, std::size_t k,
@@ -215,18 +224,6 @@ void ImpulseSolver::record(const Collisions& step, Patch& patch, std::size_t con
   if (!patch.is_wall(contact)) return;
   WallContact& wall = patch.wall_contact(contact);
   wall.load = {force, step.balls.sphere[wall.slot].radius * cross(force, wall.normal)};
-}
-
-/// A pair that joins two patches has been solved in one of them.
-void ImpulseSolver::record_copies(const Collisions& step, Patch& patch) {
-  const auto key = [&](Pair pair) { return std::pair(step.balls.id[pair.i], step.balls.id[pair.j]); };
-  patch.for_each_live_pair([&](std::size_t contact) {
-    if (ImpulseSchedule::is_solved(patch, contact, step.balls)) return;
-    const Pair pair = patch.candidates[contact];
-    const Patch& owner = *std::ranges::upper_bound(step.patches, pair.i, {}, &Patch::end);
-    const auto found = std::ranges::lower_bound(owner.candidates, key(pair), {}, key);
-    patch.history(contact).assign(owner.history(found - owner.candidates.begin()), patch.history_width);
-  });
 }
 
 }  // namespace carom::laws

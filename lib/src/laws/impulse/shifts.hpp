@@ -1,6 +1,6 @@
 #pragma once
 
-#include "laws/impulse_solver.hpp"
+#include "laws/impulse/solver.hpp"
 #include "parallel/per_worker.hpp"
 
 namespace carom::laws {

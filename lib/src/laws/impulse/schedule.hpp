@@ -16,7 +16,7 @@ struct Rounds {
   /// Where each round starts, and where the last ends.
   std::vector<std::size_t> starts;
 
-  /// Calls `visit(k)` for each place for which `is_due(k)`, with the effect of doing so in order. Returns
+  /// Calls `visit(places)` with some of one round at a time, for all for which `is_due(place)`. Returns
   /// whether any call, in any process, has returned true.
   template <class IsDue, class Visit>
   bool sweep(const Collisions& step, const IsDue& is_due, const Visit& visit) const {
@@ -32,9 +32,8 @@ struct Rounds {
           due[count] = k;
           count += is_due(k) ? 1 : 0;
         }
-        bool found = false;
-        for (const std::size_t k : std::span(due).first(count)) found |= visit(k);
-        if (found && !any.load(std::memory_order_relaxed)) any.store(true, std::memory_order_relaxed);
+        if (count > 0 && visit(std::span(due).first(count)) && !any.load(std::memory_order_relaxed))
+          any.store(true, std::memory_order_relaxed);
       };
       const std::size_t count = starts[round + 1] - starts[round];
       const std::size_t grain = count < kContactsPerTask * threads ? kContactsPerTask / 4 : kContactsPerTask;
@@ -55,20 +54,11 @@ struct Rounds {
 /// they are found once for each list, and some places hold candidates that do not touch.
 class ImpulseSchedule {
  public:
-  struct Entry {
-    std::uint32_t patch;
-    std::uint32_t contact;
-  };
-
-  /// Whether this is the copy of a pair that the process works out.
-  static bool is_solved(const dynamics::Patch& patch, std::size_t contact, const dynamics::BallStore& balls) {
-    return patch.owns(contact) || patch.candidates[contact].i >= balls.size();
-  }
-
   void plan(const Collisions& step);
   const Rounds& rounds() const { return rounds_; }
   std::size_t size() const { return pairs_.order.size() + walls_.order.size(); }
-  Entry wall_at(std::size_t place) const { return wall_entries_[walls_.order[place - pairs_.order.size()]]; }
+  /// The places from here on are those of walls.
+  std::size_t first_wall() const { return pairs_.order.size(); }
 
   /// Calls `visit(contact, place)` for those of one patch. That suits the cache better than their order does.
   template <class Visit>
@@ -76,8 +66,16 @@ class ImpulseSchedule {
     const std::uint32_t* place = &pairs_.place_of_entry[pairs_.patch_starts[index]];
     for (const std::uint32_t contact : by_patch_[index].solved) visit(contact, *place++);
     for (std::size_t entry = walls_.patch_starts[index]; entry < walls_.patch_starts[index + 1]; ++entry)
-      visit(wall_entries_[entry].contact, pairs_.order.size() + walls_.place_of_entry[entry]);
+      visit(wall_contacts_[entry], first_wall() + walls_.place_of_entry[entry]);
   }
+
+  /// A pair that another patch works out.
+  struct Copy {
+    std::uint32_t contact;
+    std::uint32_t place;
+  };
+  /// Those of one patch. They are found at the first call after the pairs have changed.
+  std::span<const Copy> copies_in(const Collisions& step, std::size_t index);
 
  private:
   /// Contacts of one kind. They are numbered by patch as *entries*, and by turn as *places*.
@@ -110,6 +108,8 @@ class ImpulseSchedule {
     parallel::Buffer<std::uint32_t> solved;
     /// The pairs that have no round yet.
     parallel::Buffer<Waiting> waiting;
+    parallel::Buffer<Copy> copies;
+    bool knows_places_of_copies = false;
   };
 
   void collect_pairs(const Collisions& step, bool takes_all);
@@ -122,7 +122,8 @@ class ImpulseSchedule {
   /// That of the list, while `pairs_` holds all its candidates.
   std::optional<std::uint64_t> list_version_;
   std::vector<PatchPairs> by_patch_;
-  parallel::Buffer<Entry> wall_entries_;
+  /// By entry.
+  parallel::Buffer<std::uint32_t> wall_contacts_;
   /// By slot, for this round and the next: the priority of the ball's first waiting pair.
   std::array<parallel::Buffer<std::uint64_t>, 2> next_;
   Rounds rounds_;

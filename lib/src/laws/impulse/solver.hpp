@@ -1,14 +1,9 @@
 #pragma once
 
-#include "laws/collision.hpp"
-#include "laws/impulse_schedule.hpp"
+#include "laws/impulse/collision.hpp"
+#include "laws/impulse/schedule.hpp"
 
 namespace carom::laws {
-
-struct Surface {
-  double restitution;
-  double friction;
-};
 
 /// What the contacts of hard balls are like.
 struct Surfaces {
@@ -50,7 +45,10 @@ class ImpulseSolver {
   Travel solve(const Collisions& step, Mode mode);
 
  private:
-  /// Of the balls in contact.
+  /// An impulse travels a few balls in each sweep.
+  static constexpr int kSweeps = 8;
+
+  /// Of the balls in contact. Masses are left out if all is elastic.
   struct Extremes {
     double least_mass = HUGE_VAL;
     double most_mass = 0;
@@ -64,24 +62,26 @@ class ImpulseSolver {
       least_radius = std::min(least_radius, other.least_radius);
       most_weight = std::max(most_weight, other.most_weight);
     }
+    bool has_heavy_balls() const { return most_mass / least_mass > kSweeps; }
   };
 
   double own_acceleration(const dynamics::BallStore& balls, std::size_t slot) const;
   void share_accelerations(const Collisions& step);
+  void prefetch_after(std::size_t k) const;
+  Extremes prepare_all(const Collisions& step);
+  Extremes prepare(const Collisions& step, dynamics::ContactPlace place, dynamics::Overlap overlap,
+                   std::size_t k);
+  double prepare_support(const Collisions& step, dynamics::ContactPlace place, std::size_t k, double radius,
+                         double depth);
+  CollisionRecords records(const Collisions& step);
   void sweep(const Collisions& step, const Extremes& extremes);
-  Extremes prepare(const Collisions& step, const dynamics::Patch& patch, std::size_t contact, std::size_t k);
-  Extremes prepare_support(const Collisions& step, dynamics::ContactPlace place, std::size_t k, double radius,
-                           double depth);
-  Vec3 velocity_of(const Collisions& step, std::size_t k) const;
-  double approach_of(const Collisions& step, std::size_t k) const;
-  double resolve(const Collisions& step, std::size_t k);
   Surface surface_of(std::size_t k) const { return mixtures_.empty() ? surfaces_.given : mixtures_[k]; }
   std::size_t bytes_of_sweep() const;
   double total_of(const Collisions& step, std::size_t count, const auto& place_of) const;
   void bear_heavy_balls(const Collisions& step, double mass_ratio);
   void record(const Collisions& step, dynamics::Patch& patch, std::size_t contact, std::size_t k,
               double most_weight) const;
-  static void record_copies(const Collisions& step, dynamics::Patch& patch);
+  Travel record_all(const Collisions& step, double most_weight);
 
   const Surfaces& surfaces_;
   double dt_;
@@ -93,8 +93,10 @@ class ImpulseSolver {
   parallel::Buffer<Surface> mixtures_;
   parallel::Buffer<Support> supports_;
   parallel::Buffer<Rubbing> rubbings_;
-  /// In a cell that flows: how much faster than ball b its image moves.
   parallel::Buffer<Vec3> jumps_;
+  parallel::Buffer<Vec3> wall_velocities_;
+  /// As in the latest step. Without loads, only heavy balls need supports.
+  bool has_heavy_balls_ = false;
   /// By slot, as bits, so that ghosts get their owners'. Empty if every process can work them out.
   parallel::Buffer<std::uint64_t> accelerations_;
   /// By slot: not 0 for a ball that has had an unsettled contact.

@@ -1,7 +1,8 @@
-#include "laws/impulse_schedule.hpp"
+#include "laws/impulse/schedule.hpp"
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "numeric/random.hpp"
 #include "parallel/arrays.hpp"
@@ -19,6 +20,11 @@ constexpr std::uint64_t kNeverNext = ~std::uint64_t{0};
 template <class T>
 T* either(bool is_first, T* first, T* second) {
   return std::array{second, first}[is_first ? 1 : 0];
+}
+
+/// Whether this is the copy of a pair that the process works out.
+bool is_solved(const Patch& patch, std::size_t contact, const dynamics::BallStore& balls) {
+  return patch.owns(contact) || patch.candidates[contact].i >= balls.size();
 }
 
 struct Counts {
@@ -81,6 +87,8 @@ void ImpulseSchedule::collect_pairs(const Collisions& step, bool takes_all) {
     PatchPairs& own = by_patch_[index];
     own.solved.clear();
     own.waiting.clear();
+    own.copies.clear();
+    own.knows_places_of_copies = false;
     const auto is_frozen = [&](Slot slot) {
       return balls.may_have_frozen && balls.motion[slot].frozen != 0 && !balls.is_vacant(slot);
     };
@@ -89,7 +97,8 @@ void ImpulseSchedule::collect_pairs(const Collisions& step, bool takes_all) {
       const bool solves = is_solved(patch, contact, balls);
       own.waiting.push_back({mix(mix(balls.id[a]) + balls.id[b]), is_frozen(a) ? b : a, is_frozen(b) ? a : b,
                              solves ? static_cast<std::uint32_t>(own.solved.size()) : kCopy});
-      if (solves) own.solved.push_back(static_cast<std::uint32_t>(contact));
+      const auto number = static_cast<std::uint32_t>(contact);
+      solves ? own.solved.push_back(number) : own.copies.push_back({number, 0});
     });
     advance(patch, index, kCopy);
   });
@@ -98,13 +107,29 @@ void ImpulseSchedule::collect_pairs(const Collisions& step, bool takes_all) {
   pairs_.make_room();
 }
 
+std::span<const ImpulseSchedule::Copy> ImpulseSchedule::copies_in(const Collisions& step, std::size_t index) {
+  PatchPairs& own = by_patch_[index];
+  if (std::exchange(own.knows_places_of_copies, true)) return own.copies;
+  const auto ids_of = [&](Pair pair) { return std::pair(step.balls.id[pair.i], step.balls.id[pair.j]); };
+  for (Copy& copy : own.copies) {
+    const Pair pair = step.patches[index].candidates[copy.contact];
+    const auto owner = std::ranges::upper_bound(step.patches, pair.i, {}, &Patch::end);
+    const std::size_t number = owner - step.patches.begin();
+    const parallel::Buffer<std::uint32_t>& solved = by_patch_[number].solved;
+    const auto* const entry = std::ranges::lower_bound(
+        solved, ids_of(pair), {}, [&](std::uint32_t contact) { return ids_of(owner->candidates[contact]); });
+    copy.place = pairs_.place_of_entry[pairs_.patch_starts[number] + (entry - solved.begin())];
+  }
+  return own.copies;
+}
+
 /// A ball takes its walls one in each round.
 void ImpulseSchedule::plan_walls(const Collisions& step) {
   walls_.patch_starts.assign(1, 0);
   for (const Patch& patch : step.patches) walls_.patch_starts.push_back(patch.wall_contacts.size());
   walls_.make_room();
-  wall_entries_.reset(walls_.round_of_entry.size());
-  const std::size_t patches = wall_entries_.empty() ? 0 : step.patches.size();
+  wall_contacts_.reset(walls_.round_of_entry.size());
+  const std::size_t patches = wall_contacts_.empty() ? 0 : step.patches.size();
   const Counts own = parallel::merge_blocks(patches, 1, step.team, [&](std::size_t index, std::size_t) {
     const Patch& patch = step.patches[index];
     Counts counts;
@@ -112,8 +137,7 @@ void ImpulseSchedule::plan_walls(const Collisions& step) {
     for (std::size_t k = 0; k < patch.wall_contacts.size(); ++k) {
       round = k > 0 && patch.wall_contacts[k - 1].slot == patch.wall_contacts[k].slot ? round + 1 : 0;
       const std::size_t entry = walls_.patch_starts[index] + k;
-      wall_entries_[entry] = {static_cast<std::uint32_t>(index),
-                              static_cast<std::uint32_t>(patch.candidates.size() + k)};
+      wall_contacts_[entry] = static_cast<std::uint32_t>(patch.candidates.size() + k);
       walls_.round_of_entry[entry] = round;
       counts.add({.most_on_walls = round + 1});
     }
