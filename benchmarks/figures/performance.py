@@ -33,31 +33,40 @@ def times_as_long(runs: list[Run]) -> str:
     return table(["case", "times as long"], ([scene_of(run), f"{1 / run['ratio']:.2f}"] for run in runs))
 
 
+def by_instruction_set(suite: Suite, name: str, pattern: str) -> list[list[Run]]:
+    """With the widest that the machine has, and with AVX2 too if that is narrower."""
+    widest = suite.runs(name, pattern)
+    narrower = [suite.runs(f"{name}-avx2", pattern, "avx2")] if widest[0]["simd"] == "avx512" else []
+    return [widest, *narrower]
+
+
+def speed_headings(sets: list[list[Run]]) -> list[str]:
+    return [heading for runs in sets for heading in [f"{runs[0]['simd']} ms", "times faster"]]
+
+
+def speeds(runs: Iterable[Run]) -> list[str]:
+    return [cell for run in runs for cell in [ms(run["carom_ms"]), f"{run['ratio']:.1f}"]]
+
+
 def nanoflann_runs(suite: Suite) -> list[list[Run]]:
-    return [suite.runs(f"nanoflann-{simd}", "^versus_nanoflann.*:1000000/", simd)
-            for simd in ["avx512", "avx2"]]
+    return by_instruction_set(suite, "nanoflann", "^versus_nanoflann.*:1000000/")
 
 
 def nanoflann(suite: Suite) -> str:
-    both = nanoflann_runs(suite)
-    rows = [[scene_of(wide), f"{wide['pairs']:,.0f}", ms(wide["nanoflann_ms"]), ms(wide["carom_ms"]),
-             f"{wide['ratio']:.1f}", ms(narrow["carom_ms"]), f"{narrow['ratio']:.1f}"]
-            for wide, narrow in zip(*both)]
-    means = [f"**{geometric_mean(run['ratio'] for run in runs):.1f}**" for runs in both]
-    rows.append(["geometric mean", "", "", "", means[0], "", means[1]])
-    wide_name, narrow_name = (runs[0]["simd"] for runs in both)
-    return table(["scene", "pairs", "nanoflann ms", f"{wide_name} ms", "times faster", f"{narrow_name} ms",
-                  "times faster"], rows)
+    sets = nanoflann_runs(suite)
+    rows = [[scene_of(runs[0]), f"{runs[0]['pairs']:,.0f}", ms(runs[0]["nanoflann_ms"]), *speeds(runs)]
+            for runs in zip(*sets)]
+    means = [cell for runs in sets
+             for cell in ["", f"**{geometric_mean(run['ratio'] for run in runs):.1f}**"]]
+    return table(["scene", "pairs", "nanoflann ms", *speed_headings(sets)],
+                 [*rows, ["geometric mean", "", "", *means]])
 
 
 def lists(suite: Suite) -> str:
-    both = [suite.runs(f"lists-{simd}", "^lists_versus.*:1000000/", simd) for simd in ["avx512", "avx2"]]
-    wide_name, narrow_name = (runs[0]["simd"] for runs in both)
-    return table(["rows", "neighbors", "nanoflann ms", f"{wide_name} ms", "times faster", f"{narrow_name} ms",
-                  "times faster", "more bytes a point"], (
-        [scene_of(wide).split("_")[0], f"{wide['neighbors']:.0f}", ms(wide["nanoflann_ms"]),
-         ms(wide["carom_ms"]), f"{wide['ratio']:.1f}", ms(narrow["carom_ms"]), f"{narrow['ratio']:.1f}",
-         f"{wide['bytes_beyond_list']:.0f}"] for wide, narrow in zip(*both)))
+    sets = by_instruction_set(suite, "lists", "^lists_versus.*:1000000/")
+    return table(["rows", "neighbors", "nanoflann ms", *speed_headings(sets), "more bytes a point"], (
+        [scene_of(runs[0]).split("_")[0], f"{runs[0]['neighbors']:.0f}", ms(runs[0]["nanoflann_ms"]),
+         *speeds(runs), f"{runs[0]['bytes_beyond_list']:.0f}"] for runs in zip(*sets)))
 
 
 def lammps(suite: Suite) -> str:
@@ -241,17 +250,17 @@ TABLES: dict[str, Callable[[Suite], str]] = {
 
 
 def draw(suite: Suite) -> Any:
-    wide, narrow = nanoflann_runs(suite)
+    sets = nanoflann_runs(suite)
     figure, axes = panels(1, 1)
     figure.set_figwidth(8)
-    series = [(wide, "nanoflann_ms", "nanoflann", GRAY),
-              (narrow, "carom_ms", f"carom, {narrow[0]['simd']}", ORANGE),
-              (wide, "carom_ms", f"carom, {wide[0]['simd']}", BLUE)]
+    ours = [(runs, "carom_ms", f"carom, {runs[0]['simd']}", color)
+            for runs, color in zip(sets, [BLUE, ORANGE])]
+    series = [(sets[0], "nanoflann_ms", "nanoflann", GRAY), *reversed(ours)]
     for place, (runs, key, label, color) in enumerate(series):
-        middles = [k + 0.28 * (place - 1) for k in range(len(runs))]
+        middles = [k + 0.28 * (place - len(sets) / 2) for k in range(len(runs))]
         bars = axes[0, 0].bar(middles, [run[key] for run in runs], 0.26, label=label, color=color, zorder=2)
         axes[0, 0].bar_label(bars, fmt="%.0f", fontsize=7)
-    axes[0, 0].set_xticks(range(len(wide)), [scene_of(run) for run in wide])
+    axes[0, 0].set_xticks(range(len(sets[0])), [scene_of(run) for run in sets[0]])
     axes[0, 0].set_ylabel("milliseconds for a million balls")
     axes[0, 0].legend(ncol=3, loc="lower center", bbox_to_anchor=(0.5, 1))
     return figure
