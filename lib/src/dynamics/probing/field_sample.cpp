@@ -100,6 +100,7 @@ class PatchSampler {
   struct Piece {
     std::size_t bin;
     std::array<double, 3> image;
+    Slot slot;
     double share, room;
     std::array<double, BinLayout::kVariables> variables;
 
@@ -117,7 +118,9 @@ class PatchSampler {
     for (const Slot slot : balls_.slots_with(lead))
       cut_ball(slot, is_clump ? room_of(slot) / room : 1, net_share * room_of(slot));
     // A clump is one sample of the motion, however many of its balls a bin holds.
-    if (is_clump) std::ranges::stable_sort(pieces_, {}, &Piece::place);
+    if (is_clump)
+      std::ranges::sort(pieces_, {},
+                        [](const Piece& piece) { return std::tie(piece.bin, piece.image, piece.slot); });
     for (std::size_t k = 0; k < pieces_.size();) {
       Piece whole = pieces_[k++];
       for (; is_clump && k < pieces_.size() && pieces_[k].place() == whole.place(); ++k) {
@@ -142,6 +145,7 @@ class PatchSampler {
         const Vec3 offset = place - middle;
         pieces_.push_back({bin,
                            number,
+                           slot,
                            share * share_of_grain,
                            share * room,
                            {1, offset.x, offset.y, offset.z, velocity.x, velocity.y, velocity.z}});

@@ -78,6 +78,7 @@ class ImpulseSolver {
   Surface surface_of(std::size_t k) const { return mixtures_.empty() ? surfaces_.given : mixtures_[k]; }
   std::size_t bytes_of_sweep() const;
   double total_of(const Collisions& step, std::size_t count, const auto& place_of) const;
+  void mark_stirred(const dynamics::BallStore& balls, std::span<const std::size_t> places);
   void bear_heavy_balls(const Collisions& step, double mass_ratio);
   void record(const Collisions& step, dynamics::Patch& patch, std::size_t contact, std::size_t k,
               double most_weight) const;

@@ -82,6 +82,14 @@ double ImpulseSolver::total_of(const Collisions& step, std::size_t count, const 
   return static_cast<double>(step.ranks.total(own.value));
 }
 
+void ImpulseSolver::mark_stirred(const dynamics::BallStore& balls, std::span<const std::size_t> places) {
+  for (const std::size_t k : places) {
+    for (const Slot slot : {collisions_[k].a, collisions_[k].b}) {
+      if (balls.motion[slot].frozen == 0) is_stirred_[slot] = 1;
+    }
+  }
+}
+
 /// A light ball passes on only its own small momentum in each sweep, so to stop a heavy one takes as many
 /// sweeps as the ratio of their masses. Those go only over the balls that are not settled.
 void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) {
@@ -95,11 +103,7 @@ void ImpulseSolver::bear_heavy_balls(const Collisions& step, double mass_ratio) 
   const CollisionRecords collisions = records(step);
   const auto is_unsettled = [&](std::size_t k) { return !supports_[k].is_settled(collisions.approach(k)); };
   const auto stir = [&](Places places) {
-    for (const std::size_t k : places) {
-      for (const Slot slot : {collisions_[k].a, collisions_[k].b}) {
-        if (step.balls.motion[slot].frozen == 0) is_stirred_[slot] = 1;
-      }
-    }
+    mark_stirred(step.balls, places);
     resolve(collisions, places);
     return true;
   };
