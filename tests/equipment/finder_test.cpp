@@ -84,8 +84,8 @@ std::vector<double> depths_in_every_part(std::span<const walls::MovingWall> movi
   }
   if (!parts.empty())
     walls::Seams().join(moving, ball.radius, ball.radius, [](double share) { return share; }, parts);
-  std::vector<double> depths;
-  for (const walls::PartInReach& part : parts) depths.push_back(ball.radius - part.distance);
+  std::vector<double> depths(parts.size());
+  for (std::size_t k = 0; k < parts.size(); ++k) depths[k] = ball.radius - parts[k].distance;
   return depths;
 }
 
