@@ -27,6 +27,9 @@ void for_each_plain_member(State& state, const Arrays& array, const Numbers& num
   number("has_coupling", state.has_coupling);
 }
 
+constexpr std::array kLoadSums{std::pair("load_sums", &State::load_sums),
+                               std::pair("stage_load_sums", &State::stage_load_sums)};
+
 using PourTuple = std::tuple<std::pair<std::uint64_t, double>, std::pair<std::uint64_t, double>,
                              std::vector<std::uint64_t>>;
 
@@ -60,8 +63,10 @@ py::dict members_of(const World& world) {
       [&](const char* name, auto number) { members[name] = number; });
   members["balls"] = columns_of(std::move(state.balls));
   members["clock"] = std::tuple(state.clock.dt, state.clock.since_step, state.clock.since_time);
-  members["load_sums"] =
-      state.load_sums ? py::cast(std::pair(state.load_sums->steps, state.load_sums->terms)) : py::none();
+  for (const auto& [name, member] : kLoadSums) {
+    const std::optional<LoadSums>& sums = state.*member;
+    members[name] = sums ? py::cast(std::pair(sums->steps, sums->terms)) : py::none();
+  }
   std::vector<PourTuple> pours;
   pours.reserve(state.pours.size());
   for (const auto& [poured, drawn, waiting] : state.pours)
@@ -90,9 +95,10 @@ void restore_from(World& world, const py::dict& members) {
       [&]<class T>(const char* name, T& number) { number = py::cast<T>(members[name]); });
   state.clock = std::apply([](auto... numbers) { return Clock{numbers...}; },
                            py::cast<std::tuple<double, std::uint64_t, double>>(members["clock"]));
-  if (!members["load_sums"].is_none()) {
-    auto [steps, terms] = py::cast<std::pair<std::uint64_t, decltype(LoadSums::terms)>>(members["load_sums"]);
-    state.load_sums = {steps, std::move(terms)};
+  for (const auto& [name, member] : kLoadSums) {
+    if (members[name].is_none()) continue;
+    auto [steps, terms] = py::cast<std::pair<std::uint64_t, decltype(LoadSums::terms)>>(members[name]);
+    state.*member = {steps, std::move(terms)};
   }
   for (const auto& [poured, drawn, waiting] : py::cast<std::vector<PourTuple>>(members["pours"]))
     state.pours.push_back({{poured.first, poured.second}, {drawn.first, drawn.second}, waiting});

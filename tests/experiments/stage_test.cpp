@@ -58,24 +58,52 @@ TEST(Stages, RefuseALidThatWouldThrowBallsOut) {
   expect_refusal("move the plane back by 2", [&] { run_under({{0, 0, 1}, {0, 0, -4}}); });
 }
 
-// A log restarts them.
-TEST(Stages, OfHardBallsEndAtTheSameStepWhateverTheAverages) {
-  const auto steps_with = [](bool has_averages) {
-    World world({.dt = 0.01,
-                 .stages = {{.steps = 5000, .until = Condition{.measure = Observable::pressure, .above = 3}}},
-                 .domain = {.period = {3, 3, 3}}});
-    // They meet in the hundredth step.
-    world.add(Balls{.x = {0.25, 1.749},
+// Each bounce falls in the middle of the first hundred steps, which take a time of 1.
+TEST(Stages, OfHardBallsEndOnTheMeanSinceTheLatestCheck) {
+  const auto steps_until = [](const Condition& until) {
+    const WorldOptions options{.dt = 0.01,
+                               .walls = {{.shape = Plane{{}, {0, 0, 1}}, .name = "floor"}},
+                               .stages = {{.steps = 250, .until = until}},
+                               .domain = {.period = {9, 9, 0}}};
+    World world(options);
+    world.add(Balls{.x = {0.25, 1.5, 4},
+                    .y = {0, 0, 4},
+                    .z = {3, 3, 1},
+                    .radius = {0.5, 0.5, 0.5},
+                    .vx = {0.25, -0.25, 0},
+                    .vz = {0, 0, -1},
+                    .mass = {10, 10, 10}});
+    world.step(70);
+    // Neither a log's restart nor a resume may show.
+    world.restart_averages();
+    World resumed(options);
+    resumed.restore(world.state());
+    EXPECT_EQ(world.run_stage(), resumed.run_stage());
+    return resumed.steps();
+  };
+  EXPECT_EQ(steps_until({.measure = Observable::wall_force, .above = 19.99, .wall = "floor"}), 100U);
+  EXPECT_EQ(steps_until({.measure = Observable::wall_force, .above = 20.01, .wall = "floor"}), 250U);
+  EXPECT_EQ(steps_until({.measure = Observable::wall_force, .below = 1, .wall = "floor"}), 200U);
+}
+
+TEST(Stages, OfHardBallsEndOnTheMeanPressure) {
+  const auto steps_until_above = [](double pressure) {
+    World world(
+        {.dt = 0.01,
+         .stages = {{.steps = 450, .until = Condition{.measure = Observable::pressure, .above = pressure}}},
+         .domain = {.period = {3, 3, 3}}});
+    world.add(Balls{.x = {0.25, 1.5},
                     .y = {0, 0},
                     .z = {0, 0},
                     .radius = {0.5, 0.5},
                     .vx = {0.25, -0.25},
                     .mass = {10, 10}});
-    if (has_averages) world.restart_averages();
     return world.run_stage();
   };
-  EXPECT_EQ(steps_with(false), 100U);
-  EXPECT_EQ(steps_with(true), 100U);
+  // Twice the kinetic energy, and in a time of 1 an impulse of 5 over a distance of 1.
+  const double pressure = (1.25 + 5) / (3 * 27);
+  EXPECT_EQ(steps_until_above(0.99 * pressure), 100U);
+  EXPECT_EQ(steps_until_above(1.01 * pressure), 450U);
 }
 
 TEST(Stages, EndOnEachCondition) {

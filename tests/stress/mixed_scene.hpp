@@ -206,6 +206,10 @@ class MixedScene {
       balls_in_grain.push_back(std::max<std::size_t>(stage.pours[0].grains.clump.size(), 1));
     }
     if (!deforms_ && one_in(4)) stage.outlets = {{Sphere{0.3 * room().max, 1.5}}};
+    if (!is_soft_ && !deforms_ && !has_obstacle_ && stage.pours.empty() && one_in(3)) {
+      stage.steps = 220;
+      stage.until = Condition{.measure = Observable::pressure, .above = up_to(1)};
+    }
     options.stages.push_back(std::move(stage));
   }
 

@@ -59,7 +59,7 @@ struct PourState {
   std::vector<std::uint64_t> waiting{};
 };
 
-/// What a world has added up since World::restart_averages().
+/// What a world has added up over some steps, for an average.
 struct LoadSums {
   std::uint64_t steps = 0;
   /// Each sum as terms that add up to it exactly: nine of the stress of hard balls' impulses, and then three
@@ -155,7 +155,7 @@ struct State {
   double remainder = 0;     ///< Time that World::advance has been given and has not yet used.
   /// Those that World::take_events has not yet given out.
   std::vector<ContactEvent> events{};
-  /// None unless averages have been started.
+  /// Since World::restart_averages(), if that has been called.
   std::optional<LoadSums> load_sums{};
   double peak_overlap = 0;  ///< At the end of any step so far.
   /// With a `dt` of 0, all steps have been as long as those of the world that takes this state.
@@ -186,6 +186,8 @@ struct State {
   std::vector<FieldSums> fields{};
   /// If so, the world that takes this state refuses to step until World::set_coupling has been called.
   bool has_coupling = false;
+  /// Since the latest check of a stage that ends on the pressure or a wall's force of hard balls.
+  std::optional<LoadSums> stage_load_sums{};
 };
 
 }  // namespace carom

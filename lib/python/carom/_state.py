@@ -12,6 +12,7 @@ from ._core import Error
 from ._results import BOND_BREAK, CLUMP_FIELDS, CONTACT_EVENT, KEY, POSE_FIELDS, TALLY
 
 VECTORS = ["external_forces", "external_torques", "clump_offsets"]
+LOAD_SUMS = ["load_sums", "stage_load_sums"]
 RECORDS = {
     "contacts": record(*KEY, *((name, "f8", 3) for name in ["force", "torque_a", "torque_b", "sliding_spring",
                                                             "rolling_spring"]),
@@ -42,7 +43,7 @@ class PourState(NamedTuple):
 
 
 class LoadSums(NamedTuple):
-    """What a world has added up since restart_averages, each sum as terms that add up to it exactly."""
+    """What a world has added up for an average, each sum as terms that add up to it exactly."""
     steps: int
     terms: list[list[float]]
 
@@ -96,6 +97,7 @@ class State:
     """For each field: its samples, and their sums."""
     has_coupling: bool = False
     """Of a run that a C++ host has saved. Clear it to go on without that host's forces."""
+    stage_load_sums: LoadSums | None = None
 
 
 def state_of(members: dict[str, Any]) -> State:
@@ -107,8 +109,8 @@ def state_of(members: dict[str, Any]) -> State:
     members.update(balls=balls_of(members["balls"]), clock=Clock(*members["clock"]),
                    stages=StageProgress(*members["stages"]),
                    pours=[PourState(*pour) for pour in members["pours"]],
-                   fields=[(samples, view(sums, float)) for samples, sums in members["fields"]],
-                   load_sums=members["load_sums"] and LoadSums(*members["load_sums"]))
+                   fields=[(samples, view(sums, float)) for samples, sums in members["fields"]])
+    members |= {name: members[name] and LoadSums(*members[name]) for name in LOAD_SUMS}
     return State(**members)
 
 
@@ -138,7 +140,8 @@ def members_of(state: State) -> dict[str, Any]:
             | {name: records_of(getattr(state, name), name) for name in RECORDS}
             | {name: whole(getattr(state, name), name) for name in ["steps", "next_id", "halvings"]}
             | {name: real(getattr(state, name), name) for name in ["remainder", "peak_overlap"]}
-            | {"balls": columns_of(state.balls), "pours": state.pours, "load_sums": state.load_sums,
+            | {name: getattr(state, name) for name in LOAD_SUMS}
+            | {"balls": columns_of(state.balls), "pours": state.pours,
                "histories": histories, "started_bonds": state.started_bonds, "stages": state.stages,
                "flows": state.flows, "has_coupling": bool(state.has_coupling),
                "fields": [(samples, np.ascontiguousarray(sums, float)) for samples, sums in state.fields],

@@ -149,6 +149,8 @@ Restorer::Restorer(const State& saved, Engine& engine, std::size_t balls)
   if (saved.clock.since_step > saved.steps) throw Error("the clock starts after the state's last step");
   if (!(saved.peak_overlap >= 0)) throw Error("peak_overlap is " + to_text(saved.peak_overlap));
   if (saved.load_sums) state_.averages.emplace(*saved.load_sums, setup.options.walls.size(), *setup.ranks);
+  if (saved.stage_load_sums && !saved.stages.starts.empty())
+    state_.stage_averages.emplace(*saved.stage_load_sums, setup.options.walls.size(), *setup.ranks);
   state_.peak_overlap = saved.peak_overlap;
   state_.steps = saved.steps;
   if (saved.halvings > StepParts::kMostHalvings)
@@ -157,7 +159,7 @@ Restorer::Restorer(const State& saved, Engine& engine, std::size_t balls)
   state_.clock = continued(saved.clock, saved.steps, setup.options.dt);
   state_.next_id = saved.next_id;
   state_.remainder = saved.remainder;
-  state_.has_coupling = saved.has_coupling;
+  state_.awaits_coupling = saved.has_coupling;
   state_.started_bonds = saved.started_bonds;
   state_.events.breaks = saved.breaks;
 }

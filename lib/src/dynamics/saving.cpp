@@ -70,9 +70,11 @@ State summary_of(const Snapshot& world) {
                 .stages = own.stages,
                 .cell = own.cell,
                 .fields = own.fields,
-                .has_coupling = own.has_coupling};
+                .has_coupling = world.has_coupling};
   for (const FlowTally& flow : own.flows) summary.flows.push_back(world.setup.ranks->merged(flow).saved());
   if (own.averages) summary.load_sums = own.averages->save(world.walls.all().size(), *world.setup.ranks);
+  if (own.stage_averages)
+    summary.stage_load_sums = own.stage_averages->save(world.walls.all().size(), *world.setup.ranks);
   return summary;
 }
 

@@ -272,9 +272,7 @@ void World::restart_averages() { engine_->restart_averages(); }
 
 std::vector<WallLoad> World::mean_wall_loads() const {
   const StandardFloatMode mode;
-  const std::optional<dynamics::LoadTotals>& averages = engine_->state().averages;
-  if (!averages || averages->steps() == 0) return wall_loads();
-  return averages->mean_wall_loads(options().walls.size(), *engine_->setup().ranks);
+  return dynamics::mean_wall_loads(engine_->snapshot(), engine_->contacts());
 }
 
 std::vector<Tally> World::pour_tallies() const {

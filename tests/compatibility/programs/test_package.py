@@ -104,7 +104,7 @@ class Package(unittest.TestCase):
             balls=carom.Balls([[0, 0, 0]], 1, masses=1), external_forces=[[2, 0, 0]], external_torques=None,
             contacts=None, half_steps=None, begun=None, events=None, outlets=None, pours=[], steps=4,
             next_id=7, remainder=0, peak_overlap=0, halvings=0, clock=(0.5, 0, 0), load_sums=None,
-            has_coupling=False))
+            has_coupling=False, stage_load_sums=None))
         world.step(2)
         self.same([world.state().balls.centers[0, 0], world.time, world.state().clock.dt], [1, 3, 0.5])
 

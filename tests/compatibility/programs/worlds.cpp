@@ -202,7 +202,7 @@ void use_a_host() {
       loads[row] = {.force = {0, -block.mass(row), 0}, .torque = {}};
   };
   world.set_coupling(weight);
-  check(world.state().has_coupling);
+  check(world.state().has_coupling && !world.state().stage_load_sums);
   world.step(2);
   const carom::WorldView view = world.view();
   const std::size_t row = view.id(0) == ids[0] ? 0 : 1;

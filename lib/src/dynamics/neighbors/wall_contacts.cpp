@@ -137,7 +137,7 @@ void Walls::find_parts(std::span<const NearPart> near, const Sphere& ball, Vec3 
   const double reach = reach_of(ball);
   const auto measure = [&](const SeenPart& seen) {
     const MovingWall& wall = walls_[seen.wall];
-    const auto [normal, distance] = wall.parts().closest_point(seen.part, wall.point_home(seen.image));
+    const auto [normal, distance] = wall.parts().closest_point(seen.part, seen.home);
     // Adding zero turns -0 into 0, so that points that compare equal are the same.
     if (distance < reach)
       parts.push_back({wall.direction_out(normal + Vec3{}), distance, seen.image, seen.wall, seen.part});
@@ -158,7 +158,7 @@ void Walls::find_parts(std::span<const NearPart> near, const Sphere& ball, Vec3 
       for (const NearPart& listed : std::span(first, last)) {
         if (!may_touch(listed)) continue;
         walls::for_each_part(listed, wall.parts(), home, reach, [&](std::uint32_t part) {
-          const SeenPart seen{image, number, part};
+          const SeenPart seen{image, home, number, part};
           mesh != nullptr && mesh->is_outdone(part, home) ? scratch.outdone.push_back(seen) : measure(seen);
         });
       }

@@ -86,6 +86,8 @@ class Walls {
   /// A part of a wall, and the image of a center that it sees.
   struct SeenPart {
     Vec3 image;
+    /// The same, in the coordinates of the wall's parts.
+    Vec3 home;
     std::uint32_t wall, part;
   };
   /// One thread's.

@@ -54,6 +54,11 @@ std::vector<WallLoad> wall_loads(const Snapshot& world, const ContactSet& contac
   return latest.mean_wall_loads(world.walls.all().size(), *world.setup.ranks);
 }
 
+std::vector<WallLoad> mean_wall_loads(const Snapshot& world, const ContactSet& contacts) {
+  if (world.averages == nullptr || world.averages->steps() == 0) return wall_loads(world, contacts);
+  return world.averages->mean_wall_loads(world.walls.all().size(), *world.setup.ranks);
+}
+
 double peak_overlap_in_steps(const Snapshot& world) {
   return world.setup.ranks->most(world.state.peak_overlap);
 }

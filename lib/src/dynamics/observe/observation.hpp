@@ -14,6 +14,8 @@ namespace carom::dynamics {
 std::uint64_t contact_count(const Snapshot& world, const ContactSet& contacts);
 std::vector<LiveContact> live_contacts(const Snapshot& world, const ContactSet& contacts);
 std::vector<WallLoad> wall_loads(const Snapshot& world, const ContactSet& contacts);
+/// Of the snapshot's averages. Without any, those of the latest step.
+std::vector<WallLoad> mean_wall_loads(const Snapshot& world, const ContactSet& contacts);
 
 struct Measured {
   Measures measures;

@@ -38,8 +38,9 @@ std::array<double, 9> fluctuations(std::span<const double> sums, double volume) 
   constexpr double kLeastLeftBySlopes = 0.1;
   constexpr double kLeastLeft = 1e-6;
   std::array<double, 9> products{};
-  const std::size_t terms = share_left(sums, volume, kVelocity) > kLeastLeftBySlopes ? kVelocity : 1;
-  const double left = share_left(sums, volume, terms);
+  const double left_by_slopes = share_left(sums, volume, kVelocity);
+  const std::size_t terms = left_by_slopes > kLeastLeftBySlopes ? kVelocity : 1;
+  const double left = terms == 1 ? share_left(sums, volume, 1) : left_by_slopes;
   if (!(left > kLeastLeft)) return products;
   LeastSquares<BinLayout::kVariables> motion;
   for (std::size_t i = 0; i < BinLayout::kVariables; ++i) {

@@ -1,6 +1,7 @@
 #include "dynamics/staging/stage_ends.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "dynamics/observe/observation.hpp"
 #include "dynamics/probing/probes.hpp"
@@ -81,9 +82,9 @@ bool is_at_rest(const Snapshot& world, const Measured& measured, StageProgress& 
 std::optional<double> reading_of(const Condition& condition, const Snapshot& world, Engine& engine) {
   if (is_of_a_wall(condition.measure)) {
     const std::size_t wall = wall_named(condition.wall, world.setup.options);
-    return length(condition.measure == Observable::wall_force
-                      ? wall_loads(world, engine.contacts())[wall].force
-                      : world.walls.all()[wall].pivot() - world.state.stages.wall_origin);
+    if (condition.measure == Observable::wall_travel)
+      return length(world.walls.all()[wall].pivot() - world.state.stages.wall_origin);
+    return length(mean_wall_loads(world, engine.contacts())[wall].force);
   }
   if (condition.measure == Observable::balls) return world.size();
   if (condition.measure == Observable::bonds) return bond_count(world, engine.contacts());
@@ -92,8 +93,8 @@ std::optional<double> reading_of(const Condition& condition, const Snapshot& wor
 
 bool is_met(const Condition& condition, Engine& engine) {
   Snapshot world = engine.snapshot();
-  // A log restarts them, and must not change the run.
-  world.uses_averages = false;
+  const std::optional<LoadTotals> averages = std::exchange(engine.stage_averages(), {});
+  world.averages = averages ? &*averages : nullptr;
   if (condition.measure == Observable::rest)
     return is_at_rest(world, measure(world, engine.contacts()), engine.stage_progress());
   const std::optional<double> reading = reading_of(condition, world, engine);
@@ -131,6 +132,16 @@ std::uint64_t steps_until_look(const Engine& engine) {
   return present_stage(engine).until
              ? std::min(left, kStepsBetweenLooks - steps_in_stage(engine.state()) % kStepsBetweenLooks)
              : left;
+}
+
+// Hard balls push only now and then, so one step would show nothing or far too much.
+void prepare_look(Engine& engine) {
+  const std::optional<Condition>& until = present_stage(engine).until;
+  const bool is_of_impulses =
+      until && engine.setup().collision_law != nullptr &&
+      (until->measure == Observable::pressure || until->measure == Observable::wall_force);
+  if (!is_of_impulses) return engine.stage_averages().reset();
+  if (!engine.stage_averages()) engine.stage_averages().emplace();
 }
 
 void judge_stage(Engine& engine) {

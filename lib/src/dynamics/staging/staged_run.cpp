@@ -71,6 +71,7 @@ bool has_stages_left(const Engine& engine) {
 /// `take(most)` takes some steps, and returns how many. False if that has not led to a look.
 template <class Take>
 bool go_toward_look(Engine& engine, const Take& take) {
+  prepare_look(engine);
   const std::uint64_t until_look = steps_until_look(engine);
   if (until_look > 0 && take(until_look) < until_look) return false;
   judge_stage(engine);
@@ -141,6 +142,7 @@ void begin_next_stage(Engine& engine) {
     apply_stage(number, start.time, options);
     const std::string wall = options.stages[number].until.value_or(Condition()).wall;
     engine.set_options(std::move(options));
+    engine.stage_averages().reset();
     StageProgress& progress = engine.stage_progress();
     progress.starts.push_back(start);
     progress = {.starts = std::move(progress.starts), .next_fill = 0};

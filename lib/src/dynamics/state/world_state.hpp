@@ -26,6 +26,8 @@ struct WorldState {
   EventLog events{};
   /// None unless the host has asked for them.
   std::optional<LoadTotals> averages{};
+  /// A stage's own, since a log restarts the host's and must not change the run.
+  std::optional<LoadTotals> stage_averages{};
   /// At the end of any step.
   double peak_overlap = 0;
   std::uint64_t steps = 0;
@@ -39,10 +41,16 @@ struct WorldState {
   std::vector<FlowTally> flows{};
   /// For each field, and the same in all processes.
   std::vector<FieldSums> fields{};
-  /// The function itself cannot be saved.
-  bool has_coupling = false;
+  /// Whether it was saved with one, and the host has not set one since.
+  bool awaits_coupling = false;
 
   double time() const { return time_at(clock, steps); }
+  /// Those that a step adds to.
+  template <class Visit>
+  void for_each_average(const Visit& visit) {
+    if (averages) visit(*averages);
+    if (stage_averages && !stages.is_over) visit(*stage_averages);
+  }
   std::size_t own_size() const { return balls.size() - balls.vacancies; }
 };
 

@@ -180,7 +180,7 @@ bool Backstop::put_back(const Setup& setup, const Walls& walls, std::span<Side> 
   }
 }
 
-Trouble Backstop::hold(const Setup& setup, Walls& walls, BallStore& balls, LoadTotals* totals) {
+Trouble Backstop::hold(const Setup& setup, Walls& walls, BallStore& balls) {
   Trouble trouble;
   held_.clear();
   for (auto first = sides_.begin(), last = first; first != sides_.end(); first = last) {
@@ -191,12 +191,15 @@ Trouble Backstop::hold(const Setup& setup, Walls& walls, BallStore& balls, LoadT
       held_.push_back({slot, balls.is_lead(lead) ? first->clump_pose.position : first->from});
   }
   if (setup.force_law != nullptr && !walls.responders().empty()) bounce_off_free_walls(setup, walls, balls);
-  for (const Side& side : sides_) {
-    if (totals == nullptr || side.impulse == Vec3{}) continue;
-    totals->parts(1)[0].add_reaction(side.wall, side.from + side.to_image - walls.all()[side.wall].pivot(),
-                                     {side.impulse / setup.options.dt}, 1);
-  }
   return trouble;
+}
+
+void Backstop::add_reactions(const Setup& setup, const Walls& walls, LoadTotals& totals) const {
+  for (const Side& side : sides_) {
+    if (side.impulse == Vec3{}) continue;
+    totals.parts(1)[0].add_reaction(side.wall, side.from + side.to_image - walls.all()[side.wall].pivot(),
+                                    {side.impulse / setup.options.dt}, 1);
+  }
 }
 
 /// Several balls may strike a light wall at once, so they take turns by id, and each process moves its copy

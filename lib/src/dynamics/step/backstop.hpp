@@ -23,8 +23,10 @@ class Backstop {
   void watch(const Setup& setup, const Walls& walls, std::span<const Patch> patches, const BallStore& balls);
 
   /// Call after. Puts back each ball that has come too close to a wall, and bounces it if it is soft.
-  /// `totals` may be null. All processes call it together.
-  Trouble hold(const Setup& setup, Walls& walls, BallStore& balls, LoadTotals* totals);
+  /// All processes call it together.
+  Trouble hold(const Setup& setup, Walls& walls, BallStore& balls);
+  /// What the bounces of the latest hold() have done to the walls.
+  void add_reactions(const Setup& setup, const Walls& walls, LoadTotals& totals) const;
 
   /// By the latest hold(), ascending.
   std::span<const Detour> held() const { return held_; }

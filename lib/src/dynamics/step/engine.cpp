@@ -74,8 +74,7 @@ void Engine::take_part(Halvings halvings, bool is_last_step) {
 }
 
 void Engine::step(std::uint64_t count) {
-  check_idle();
-  if (count == 0) return;
+  if (count == 0) return check_idle();
   check_can_step();
   const parallel::Meter meter(stats_);
   // A world whose contacts are too many to list is refused here, before anything has moved.
@@ -99,7 +98,7 @@ void Engine::check_idle() const {
 
 void Engine::check_can_step() const {
   check_idle();
-  if (!state_.has_coupling || coupling_) return;
+  if (!state_.awaits_coupling || coupling_) return;
   throw Error(
       "this run was saved with a host's coupling, and cannot go on without its forces. The host must call "
       "set_coupling first. To do without, clear has_coupling in the world's State");
@@ -192,7 +191,8 @@ Integrator::Drift Engine::move_balls() {
   Integrator::Drift drift = kick_and_drift(setup_, integrator_, kicks, patches(), list_.anchors(), balls);
   for (std::size_t k = 0; k < walls_.responders().size(); ++k) walls_.responder(k).advance(integrator_.dt());
   walls_.set_time(time());
-  const Trouble held = backstop_.hold(setup_, walls_, balls, state_.averages ? &*state_.averages : nullptr);
+  const Trouble held = backstop_.hold(setup_, walls_, balls);
+  state_.for_each_average([&](LoadTotals& totals) { backstop_.add_reactions(setup_, walls_, totals); });
   for (const Detour& ball : backstop_.held())
     drift.velocities.add(
         setup_.cell.velocity_in_flow(balls.motion[ball.slot].velocity, balls.sphere[ball.slot].center));
@@ -247,12 +247,13 @@ void Engine::collide(Travel velocities) {
 }
 
 void Engine::record() {
-  if (!setup_.options.record_events && !state_.averages) return;
+  if (!setup_.options.record_events && !state_.averages && !state_.stage_averages) return;
   const parallel::Stage stage("record");
   if (setup_.options.record_events)
     state_.events.note_step(state_.steps, as_last_found().keys(setup_.team), setup_.team);
-  if (state_.averages)
-    add_to_totals(setup_, walls_, as_last_found(), halved(1, state_.balls.halvings), *state_.averages);
+  state_.for_each_average([&](LoadTotals& totals) {
+    add_to_totals(setup_, walls_, as_last_found(), halved(1, state_.balls.halvings), totals);
+  });
 }
 
 laws::Collisions Engine::collisions() {

@@ -53,7 +53,14 @@ class Engine {
   const Setup& setup() const { return setup_; }
   const WorldState& state() const { return state_; }
   const WorldStats& stats() const { return stats_; }
-  Snapshot snapshot() const { return {setup_, state_, walls_, sources_}; }
+  Snapshot snapshot() const {
+    return {setup_,
+            state_,
+            walls_,
+            sources_,
+            coupling_ || state_.awaits_coupling,
+            state_.averages ? &*state_.averages : nullptr};
+  }
   /// At the balls' present places. All processes ask together.
   ContactSet contacts();
   WorldView view();
@@ -88,6 +95,7 @@ class Engine {
   void set_options(WorldOptions next);
   void move_wall(std::size_t number, const Pose& pose);
   StageProgress& stage_progress() { return state_.stages; }
+  std::optional<LoadTotals>& stage_averages() { return state_.stage_averages; }
   FieldSums& field_sums(std::size_t field) { return state_.fields[field]; }
 
   /// `walls` are the world's own, in the states that belong to it.

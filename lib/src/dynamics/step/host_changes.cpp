@@ -230,13 +230,12 @@ void Engine::set_coupling(Coupling coupling) {
     if (!setup_.ambient.empty()) state_.balls.forget_loads();
   }
   coupling_ = std::move(coupling);
-  state_.has_coupling = static_cast<bool>(coupling_);
+  state_.awaits_coupling = false;
 }
 
 void Engine::replace_state(WorldState state, std::vector<walls::MovingWall> walls) {
   note_sizes(state.balls);
   state_ = std::move(state);
-  if (coupling_) state_.has_coupling = true;
   take_cell();
   walls_.replace(std::move(walls), state_.time());
   list_.discard();
@@ -252,7 +251,6 @@ void Engine::replace_state(WorldState state, std::vector<walls::MovingWall> wall
 
 void Engine::succeed(Engine& other) {
   coupling_ = std::move(other.coupling_);
-  if (coupling_) state_.has_coupling = true;
   origin = std::move(other.origin);
   stats_ = other.stats_;
 }

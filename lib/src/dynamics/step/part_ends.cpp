@@ -50,7 +50,7 @@ void Engine::begin_part(Halvings halvings) {
     integrator_ = {setup_, dt};
   if (!parts_.has_begun()) {
     ++state_.steps;
-    if (state_.averages) state_.averages->count_step();
+    state_.for_each_average([](LoadTotals& totals) { totals.count_step(); });
   }
   parts_.add(halvings);
 }

@@ -14,8 +14,9 @@ struct Snapshot {
   const WorldState& state;
   const Walls& walls;
   const std::vector<PourSource>& sources;
-  /// Whether hard balls' stress is their mean since the host restarted its averages, if it has.
-  bool uses_averages = true;
+  bool has_coupling;
+  /// For the walls' mean loads and the stress of hard balls. It may be null.
+  const LoadTotals* averages;
 
   /// Of all processes.
   std::size_t size() const { return setup.ranks->total(state.own_size()); }

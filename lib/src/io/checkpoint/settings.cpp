@@ -63,7 +63,7 @@ inline constexpr auto kDeclared<State> =
             field("halvings", &State::halvings), field("started_bonds", &State::started_bonds),
             field("breaks", &State::breaks), field("walls", &State::walls), field("stages", &State::stages),
             field("cell", &State::cell), field("flows", &State::flows), field("fields", &State::fields),
-            field("has_coupling", &State::has_coupling));
+            field("has_coupling", &State::has_coupling), field("stage_load_sums", &State::stage_load_sums));
 template <>
 inline constexpr auto kDeclared<io::SceneRecord> = declare(
     "SceneRecord", "", field("walls", &io::SceneRecord::walls), field("pours", &io::SceneRecord::pours),
