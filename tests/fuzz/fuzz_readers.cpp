@@ -1,6 +1,7 @@
-// For libFuzzer: any bytes must give valid balls, a mesh or an Error.
+// For libFuzzer: any bytes must give valid balls or an Error.
 #include "carom/io/read.hpp"
 #include "harness.hpp"
+#include "io/formats/read_shapes.hpp"
 
 namespace {
 
@@ -22,10 +23,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   if (size > 1 && bytes[0] == 0x89 && bytes[1] == 'H') return -1;
   const std::string& path = carom::fuzz::as_file(carom::fuzz::text_of(bytes, size));
   using carom::io::ReadOptions;
-  for (const ReadOptions& options :
-       {ReadOptions{}, ReadOptions{.geometry_only = true, .radius = 1},
-        size % 2 == 0 ? ReadOptions{.columns = "id,x,y,-,diameter"} : ReadOptions{.format = "xyzd"}})
-    allowing_refusal([&] { carom::io::read_frames(path, check_columns, options); });
-  allowing_refusal([&] { carom::io::read_mesh(path); });
+  // The length chooses the options, so that the bytes are a plain file, and one run reads them only twice.
+  static const std::vector<ReadOptions> other_options{
+      {.geometry_only = true, .radius = 1},       {.columns = "id,x,y,-,diameter"},
+      {.columns = "c_z=z,size=radius,density=-"}, {.format = "xyzd"},
+      {.frame = carom::io::kLastFrame},           {.decimal = "comma"},
+      {.radius = 1, .decimal = "point"}};
+  allowing_refusal([&] { carom::io::read_frames(path, check_columns); });
+  allowing_refusal([&] {
+    const carom::io::Shapes shapes =
+        carom::io::read_shapes(path, {other_options[size % other_options.size()]});
+    if (const auto* frame = std::get_if<carom::io::BallFile>(&shapes)) check_columns(*frame);
+  });
   return 0;
 }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,20 @@ inline const std::string& as_file(std::string_view bytes) {
   if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes))
     std::abort();
   return path;
+}
+
+/// The same, for readers that go by the name. It is a link, in a folder that is removed at exit.
+inline std::string as_file_named(const std::string& name, std::string_view bytes) {
+  static const struct Folder {
+    std::filesystem::path path =
+        std::filesystem::temp_directory_path() / ("carom-fuzz-" + std::to_string(getpid()));
+    Folder() { std::filesystem::create_directory(path); }
+    ~Folder() { std::filesystem::remove_all(path); }
+  } folder;
+  const std::string& file = as_file(bytes);
+  const std::filesystem::path link = folder.path / name;
+  if (!std::filesystem::exists(link)) std::filesystem::create_symlink(file, link);
+  return link;
 }
 
 /// Any other exception, and a refusal without words, is a finding.
