@@ -38,7 +38,7 @@ function(carom_add_scene_test scene digest)
 endfunction()
 
 if(CAROM_BUILD_TESTS AND TARGET carom_command)
-  carom_add_scene_test(bouncing a9889db97e789731)
+  carom_add_scene_test(bouncing 38c0a31172a74ccd)
   carom_add_scene_test(brazilian 79abe4a1ff45a3fb)
   carom_add_scene_test(drum 4329a9de359b693b)
   carom_add_scene_test(heap 9fe7090b9f50a81b)

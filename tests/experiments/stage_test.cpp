@@ -86,6 +86,19 @@ TEST(Stages, OfHardBallsEndOnTheMeanSinceTheLatestCheck) {
   EXPECT_EQ(steps_until({.measure = Observable::wall_force, .below = 1, .wall = "floor"}), 200U);
 }
 
+TEST(Stages, OfHardBallsPassOverACheckThatHasTooFewStepsForItsMean) {
+  WorldOptions options{
+      .dt = 0.01, .walls = {{.shape = Plane{{}, {0, 0, 1}}, .name = "floor"}}, .stages = {{.steps = 500}}};
+  World world(options);
+  world.add(Balls{.x = {0}, .y = {0}, .z = {1}, .radius = {0.5}, .vz = {-1}, .mass = {10}});
+  world.step(99);
+  options.stages[0].until = Condition{.measure = Observable::wall_force, .below = 1, .wall = "floor"};
+  World resumed(options);
+  resumed.restore(world.state());
+  resumed.run();
+  EXPECT_EQ(resumed.steps(), 200U);
+}
+
 TEST(Stages, OfHardBallsEndOnTheMeanPressure) {
   const auto steps_until_above = [](double pressure) {
     World world(

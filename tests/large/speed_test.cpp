@@ -43,9 +43,10 @@ TEST(FastBalls, StayInATurningDrum) {
       0U);
 }
 
-TEST(FastBalls, AGasWithStepsOfAMeanFreeTimeHasCarnahanAndStarlingsPressure) {
+TEST(FastBalls, AGasHasCarnahanAndStarlingsPressureAtTheSuggestedStepAndAtAMeanFreeTime) {
   constexpr double kBalls = 2000;
-  for (const double fraction : {0.1, 0.3}) {
+  for (const auto& [fraction, is_suggested] :
+       {std::pair(0.1, false), std::pair(0.3, false), std::pair(0.3, true)}) {
     const double edge = std::cbrt(kBalls * std::numbers::pi / 6 / fraction);
     const double at_contact = (1 - fraction / 2) / std::pow(1 - fraction, 3);
     const double mean_free_time = std::sqrt(std::numbers::pi) / (24 * fraction * at_contact);
@@ -54,9 +55,12 @@ TEST(FastBalls, AGasWithStepsOfAMeanFreeTimeHasCarnahanAndStarlingsPressure) {
                 .grains = {.sizes = 0.5, .velocity_spread = 1},
                 .count = 2000});
     const double start = energy_of(world);
-    world.step(10);
+    WorldOptions options = world.options();
+    if (is_suggested) options.dt = suggest_dt(world.balls(), options);
+    world.set_options(options);
+    world.advance(10 * mean_free_time);
     world.restart_averages();
-    world.step(150);
+    world.advance(150 * mean_free_time);
     const Measures gas = world.measure();
     const double pressure = (gas.stress[0][0] + gas.stress[1][1] + gas.stress[2][2]) / 3;
     const double ideal = 2 * gas.kinetic_energy / (3 * gas.volume);

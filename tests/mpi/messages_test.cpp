@@ -102,6 +102,34 @@ TEST(MpiWorld, HasTheBitsOfOneProcessUnderACouplingEvenIfThatThrowsOnOneRank) {
   }
 }
 
+TEST(MpiWorld, KeepsItsStagesTogetherIfACouplingThrowsOnOneRankAtACheck) {
+  for (const std::uint64_t stage_steps : {100, 220}) {
+    WorldOptions options = shower(Impulse{});
+    options.stages = {
+        {.steps = stage_steps, .until = Condition{.measure = Observable::pressure, .above = 1e9}},
+        {.steps = 5, .gravity = Vec3{1, 0, 0}}};
+    const Balls all = gas(100, 20);
+    World alone = world_of(all, options);
+    mpi::World shared(MPI_COMM_WORLD, options);
+    shared.add(those_here(all));
+    const auto run = [&](auto& world) {
+      world.step(99);
+      world.set_coupling([&](const WorldView& block, std::span<Load>) {
+        for (std::size_t row = 0; row < block.size(); ++row) {
+          if (block.id(row) == all.id[0] && block.time() > 99.5 * options.dt)
+            throw Error("the fluid has failed");
+        }
+      });
+      EXPECT_THROW(world.step(9), Error);
+      EXPECT_EQ(world.stage(), 0U);
+      world.set_coupling({});
+      world.run();
+      return std::pair(world.steps(), world.digest());
+    };
+    EXPECT_EQ(run(shared), run(alone));
+  }
+}
+
 TEST(MpiWorld, LeavesNoRankWaitingWhereverAnotherRunsOutOfMemoryInAStep) {
   if (rank_count() != 2) GTEST_SKIP() << "two ranks are enough";
   const Balls own = those_here(gas(300, 20));

@@ -27,6 +27,20 @@ bins = [4, 2, 3]
 every = 30
 """
 
+GAS = """
+[world]
+steps = 250
+periodic = [6, 6, 6]
+[[fill]]
+box = { min = [0, 0, 0], max = [6, 6, 6] }
+count = 100
+radius = 0.5
+velocity_spread = 1
+[[probe]]
+name = "all"
+measure = "pressure"
+"""
+
 BED = """
 [world]
 dt = 1e-3
@@ -107,6 +121,12 @@ class Measurements(Pressed):
         self.assertIsNone(whole["top_mixing_index"])
         unset = "--set probe=unset --set field=unset"
         self.assertEqual(self.report(f"run press.toml {unset}")["digest"], whole["digest"])
+
+    def test_the_summary_has_the_mean_pressure_of_hard_balls_with_or_without_a_log(self):
+        self.write("gas.toml", GAS)
+        plain = self.report("run gas.toml")
+        self.report("run gas.toml --log log.csv")
+        self.assertEqual(plain["all_pressure"], self.table("log.csv")["all_pressure"][-1])
 
     def test_a_field_goes_on_under_another_stop_and_starts_afresh_on_other_bins(self):
         self.report("run press.toml --steps 300 --checkpoint c.h5")

@@ -126,6 +126,12 @@ void Recorder::begin() {
   settle_failures();
 }
 
+// The summary gives a probe of hard balls as a log's last row would.
+bool Recorder::needs_averages() const {
+  return arguments_.log ||
+         (!world_.options().probes.empty() && dynamics::Engine::of(world_).setup().collision_law != nullptr);
+}
+
 bool Recorder::is_frame_due() const {
   return world_.steps() % arguments_.every == 0 ||
          (job_.follows_stages && dynamics::Engine::of(world_).state().stages.is_over);
@@ -133,8 +139,9 @@ bool Recorder::is_frame_due() const {
 
 std::uint64_t Recorder::steps_until_due() const {
   const auto until = [&](std::uint64_t every) { return every - world_.steps() % every; };
-  const std::uint64_t until_frame =
-      has_log_ || has_trajectory_ || has_loads_ || has_view_ ? until(arguments_.every) : job_.last_step;
+  const std::uint64_t until_frame = needs_averages() || has_trajectory_ || has_loads_ || has_view_
+                                        ? until(arguments_.every)
+                                        : job_.last_step;
   return std::min(until_frame,
                   arguments_.checkpoint_every ? until(*arguments_.checkpoint_every) : job_.last_step);
 }

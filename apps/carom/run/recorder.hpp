@@ -28,9 +28,9 @@ class Recorder {
   /// How many steps may pass before record() has something to do.
   std::uint64_t steps_until_due() const;
   void record();
-  /// Whether the log's next row is about the steps from here on. Averages restart only as the run goes on, so
-  /// that a checkpoint at a row can give that row again.
-  bool is_at_log_row() const { return arguments_.log && world_.steps() % arguments_.every == 0; }
+  /// Whether the log's next row, or the summary, is about the steps from here on. Averages restart only as
+  /// the run goes on, so that a checkpoint at a row can give that row again.
+  bool restarts_averages() const { return needs_averages() && world_.steps() % arguments_.every == 0; }
   /// Whether a file that grows has failed, and to stop now loses less than to go on without it.
   bool should_stop() const { return should_stop_; }
 
@@ -48,6 +48,7 @@ class Recorder {
   bool attempt(const std::function<void()>& work);
   /// The same for a file that grows, which after a failure is left alone.
   void attempt_growing(bool& is_open, const std::function<void()>& work);
+  bool needs_averages() const;
   /// Also at the end of each stage.
   bool is_frame_due() const;
   void write_frame(bool is_last);

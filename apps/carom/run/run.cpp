@@ -51,7 +51,7 @@ Effort step_to_end(Job& job, Recorder& recorder, Warner& warner, Processes& proc
     const std::uint64_t until_look = std::min(
         Warner::kStepsBetweenLooks - world.steps() % Warner::kStepsBetweenLooks, last_step - world.steps());
     std::uint64_t count = std::min({batch, recorder.steps_until_due(), until_look});
-    if (recorder.is_at_log_row()) world.restart_averages();
+    if (recorder.restarts_averages()) world.restart_averages();
     const MessageCost before = processes.message_cost();
     const WorldStats stats_before = world.stats();
     const parallel::Stopwatch watch;

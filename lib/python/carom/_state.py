@@ -98,6 +98,7 @@ class State:
     has_coupling: bool = False
     """Of a run that a C++ host has saved. Clear it to go on without that host's forces."""
     stage_load_sums: LoadSums | None = None
+    """Since the latest check of a stage that ends on the pressure or a wall's force of hard balls."""
 
 
 def state_of(members: dict[str, Any]) -> State:

@@ -17,7 +17,8 @@
 namespace carom {
 
 /// It is looked at after every hundredth step of a stage. It measures one number, of all balls. Give one of
-/// the two bounds.
+/// the two bounds. Under Impulse and Reflect, collisions count in a pressure or a wall's force by their mean
+/// over those steps.
 struct Condition {
   Observable measure = Observable::rest;
   std::optional<double> below{};

@@ -18,6 +18,9 @@ namespace {
 constexpr double kSuggestedStepsPerContact = 40;
 /// How far a hard ball should move in one step, in radii.
 constexpr double kSuggestedTravel = 0.1;
+/// And how far two should close in on each other. They overlap by about half of that before they bounce, so
+/// they seem smaller. This keeps the pressure of a dense gas within about 1%.
+constexpr double kSuggestedApproach = 0.04;
 
 /// What is made of one material.
 struct Stock {
@@ -204,6 +207,11 @@ double speed_under_pressure(const Snapshot& world, const Prospect& found) {
   return pressure > 0 && grains.most_mass_per_cube > 0 ? std::sqrt(pressure / grains.most_mass_per_cube) : 0;
 }
 
+double step_of_hard_balls(const Reach& reach) {
+  return std::min(kSuggestedTravel * reach.least_radius / reach.top_speed(),
+                  kSuggestedApproach * reach.least_radius / reach.velocities.approach());
+}
+
 double suggestion(const Snapshot& world, const Prospect& found) {
   // Drag is stable at any step, and this follows its approach to a terminal speed within 1%.
   constexpr double kStepsToRelax = 10;
@@ -211,7 +219,7 @@ double suggestion(const Snapshot& world, const Prospect& found) {
   for (const Stock& stock : found.stocks) grains.add(stock.grains);
   const double of_contacts = world.setup.force_law != nullptr
                                  ? shortest_contact(world, found) / kSuggestedStepsPerContact
-                                 : kSuggestedTravel * found.reach.least_radius / found.reach.top_speed();
+                                 : step_of_hard_balls(found.reach);
   return rounded(std::min(of_contacts, world.setup.ambient.relaxation_time(grains) / kStepsToRelax), 2);
 }
 

@@ -94,6 +94,8 @@ std::optional<double> reading_of(const Condition& condition, const Snapshot& wor
 bool is_met(const Condition& condition, Engine& engine) {
   Snapshot world = engine.snapshot();
   const std::optional<LoadTotals> averages = std::exchange(engine.stage_averages(), {});
+  // A resume may have brought this condition just now.
+  if (averages && averages->steps() < kStepsBetweenLooks) return false;
   world.averages = averages ? &*averages : nullptr;
   if (condition.measure == Observable::rest)
     return is_at_rest(world, measure(world, engine.contacts()), engine.stage_progress());

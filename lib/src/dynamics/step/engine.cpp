@@ -89,6 +89,8 @@ void Engine::step(std::uint64_t count) {
     throw;
   }
   if (host_failure_) std::rethrow_exception(std::exchange(host_failure_, nullptr));
+  // Any message makes the other processes throw too, before they can judge a stage by themselves.
+  if (news_.has_host_failed) setup_.ranks->any(false);
 }
 
 void Engine::check_idle() const {

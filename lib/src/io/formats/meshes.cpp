@@ -1,5 +1,7 @@
 #include "io/formats/meshes.hpp"
 
+#include <cmath>
+
 #include "carom/io/read.hpp"
 #include "geometry/limits.hpp"
 #include "io/stream/numbers.hpp"
@@ -11,7 +13,9 @@ namespace carom::io {
 // Some exporters write the decimal commas of their locale, and none groups thousands.
 double mesh_coordinate(std::string_view word, const InputFile& file, std::size_t line) {
   const std::optional<double> value = parse_number(word, decimal_mark_in(word));
-  if (!value || !is_coordinate(*value)) file.fail_at(line, excerpt(word) + " is not a finite number");
+  if (!value || !std::isfinite(*value)) file.fail_at(line, excerpt(word) + " is not a finite number");
+  if (!is_coordinate(*value))
+    file.fail_at(line, excerpt(word) + " is beyond the limit of " + to_text(kLargestLength));
   return *value;
 }
 
