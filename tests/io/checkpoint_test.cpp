@@ -9,6 +9,7 @@
 #include "dynamics/every_experiment.hpp"
 #include "dynamics/every_term.hpp"
 #include "equipment/plant.hpp"
+#include "io/checkpoint/migration.hpp"
 #include "io/checkpoint/settings.hpp"
 #include "io/reading.hpp"
 #include "numeric/mix.hpp"
@@ -148,6 +149,18 @@ TEST(Checkpoint, OfVersionOneOpensWholeAndGoesOn) {
   unsprung.restore(checkpoint.state);
   unsprung.step(400);
   EXPECT_NE(unsprung.digest(), resumed.digest());
+}
+
+// The migration counts a pour's steps before any world has checked the options. The sanitizers see a bad
+// cast.
+TEST(Checkpoint, OfVersionOneWithoutATimeStepIsMigratedAndThenRefused) {
+  io::Checkpoint damaged;
+  damaged.options.dt = 0;
+  damaged.options.pours = {
+      {.region = Box{{}, {9, 9, 9}}, .grains = {.sizes = 0.5}, .rate = 1, .interval = 0}};
+  io::SceneRecord record;
+  io::migrate(damaged, record, 1);
+  EXPECT_THROW(World{damaged.options}, Error);
 }
 
 TEST(Checkpoint, OfVersionOneWithOptionsThatAreNowRefusedGoesOn) {

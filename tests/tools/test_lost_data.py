@@ -151,6 +151,17 @@ class LostData(CommandTest):
         self.assert_refused_unchanged("run --resume run.h5 --steps 200 --trajectory run.vtk",
                                       "cannot add to it")
 
+    def test_a_resume_adds_to_no_page_or_series_whose_steps_are_not_counts(self):
+        outputs = "--view run.html --trajectory run.vtk"
+        self.report(f"run hopper.toml --steps 100 --checkpoint run.h5 {outputs}")
+        for name in ["run.html", "run.vtk.series"]:
+            text = (self.folder / name).read_text()
+            self.assertIn('"step":100', text)
+            for step in ["1e99", "-1", "0.5"]:
+                self.write(name, text.replace('"step":100', f'"step":{step}'))
+                self.assert_refused_unchanged(f"run --resume run.h5 --steps 200 {outputs}", name)
+            self.write(name, text)
+
     def test_a_resumed_page_has_the_earlier_frames(self):
         self.report("run hopper.toml --steps 250 --checkpoint run.h5 --view run.html")
         self.report("run --resume run.h5 --steps 500 --view run.html")

@@ -7,11 +7,14 @@
 
 #include "carom/error.hpp"
 #include "io/stream/input_file.hpp"
+#include "io/stream/json_count.hpp"
 #include "io/stream/numbers.hpp"
 #include "view/page.hpp"
 
 namespace carom::command {
 namespace {
+
+using io::count_in;
 
 constexpr std::size_t kMostPageMebibytes = 4096;
 
@@ -37,7 +40,8 @@ class PageArrays {
   }
 
   template <class Number>
-  std::vector<Number> numbers(std::size_t place) const {
+  std::vector<Number> numbers(const nlohmann::json& number) const {
+    const std::size_t place = count_in(number);
     if (!texts_.contains(place)) throw ForeignPage();
     const std::string text(texts_.at(place));
     std::vector<Number> values(text.size() / sizeof(Number) + 1);
@@ -50,8 +54,8 @@ class PageArrays {
   }
 
   /// Many frames have the same.
-  std::shared_ptr<const std::vector<float>> triangles(std::size_t place) {
-    auto& shared = triangles_[place];
+  std::shared_ptr<const std::vector<float>> triangles(const nlohmann::json& place) {
+    auto& shared = triangles_[count_in(place)];
     if (!shared) shared = std::make_shared<const std::vector<float>>(numbers<float>(place));
     return shared;
   }
@@ -68,16 +72,17 @@ Vec3 vector_in(const nlohmann::json& numbers, std::size_t first = 0) {
 Reel::Saved reel_in(std::string_view page) {
   const nlohmann::json scene = nlohmann::json::parse(take_element(page, kSceneOpening));
   PageArrays arrays(page);
-  Reel::Saved reel{.stride = std::max<std::uint64_t>(scene.value("stride", 1), 1),
-                   .origin = vector_in(scene.at("origin")),
-                   .unit = scene.at("unit")};
+  Reel::Saved reel{
+      .stride = scene.contains("stride") ? std::max<std::uint64_t>(count_in(scene.at("stride")), 1) : 1,
+      .origin = vector_in(scene.at("origin")),
+      .unit = scene.at("unit")};
   reel.bounds = {reel.origin + reel.unit * vector_in(scene.at("bounds")),
                  reel.origin + reel.unit * vector_in(scene.at("bounds"), 3)};
   for (const nlohmann::json& stored : scene.at("frames")) {
-    Reel::Frame frame{stored.value("number", reel.frames.size()),
-                      stored.at("step").get<std::uint64_t>(),
+    Reel::Frame frame{stored.contains("number") ? count_in(stored.at("number")) : reel.frames.size(),
+                      count_in(stored.at("step")),
                       stored.at("time"),
-                      stored.at("count"),
+                      count_in(stored.at("count")),
                       arrays.numbers<float>(stored.at("balls")),
                       arrays.numbers<Id>(stored.at("ids")),
                       arrays.numbers<Row>(stored.at("pairs")),

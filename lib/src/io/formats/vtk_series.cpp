@@ -10,6 +10,7 @@
 #include "carom/error.hpp"
 #include "io/formats/frame_title.hpp"
 #include "io/stream/input_file.hpp"
+#include "io/stream/json_count.hpp"
 #include "io/stream/numbers.hpp"
 
 namespace carom::io {
@@ -51,7 +52,7 @@ VtkSeries::VtkSeries(const std::filesystem::path& path, std::optional<std::uint6
     const nlohmann::json index =
         nlohmann::json::parse(InputFile(index_of(path)).take_rest(kMostIndexMebibytes));
     for (const nlohmann::json& file : index.at("files")) {
-      const std::uint64_t step = file.at("step");
+      const std::uint64_t step = count_in(file.at("step"));
       cut_.add(step, *first_step);
       if (step < *first_step)
         list(nlohmann::json{{"name", file.at("name").get<std::string>()},
