@@ -78,17 +78,18 @@ sanitize: build-packages test-packages sanitize-packages
 	cmake --build --preset sanitize
 	ctest --preset sanitize $(ARGS)
 
-FUZZERS = readers meshes scenes checkpoints outputs
+FUZZERS = readers meshes scenes checkpoints resumes outputs
 more_seeds_readers = tests/io/samples
 more_seeds_meshes = tests/io/samples
-more_seeds_scenes = tests/compatibility/programs/files
+more_seeds_scenes = tests/compatibility/programs/files tests/fuzz/seeds/resumes
+more_seeds_resumes = tests/compatibility/programs/files
 # The dictionary is the short strings of the parsers, which a fuzzer would take hours to guess.
 fuzz: build-packages sanitize-packages
 	$(call configure,fuzz)
 	cmake --build build/fuzz --target $(addprefix fuzz_,$(FUZZERS))
 	grep -rhoE '"[A-Za-z_<][A-Za-z0-9_ <>=:.-]{0,30}"' lib/src/io lib/src/options | sort -u >build/fuzz/words
 	$(foreach name,$(FUZZERS),mkdir -p build/fuzz/$(name) && CAROM_SIMD=avx2 build/fuzz/bin/fuzz_$(name) \
-	    -artifact_prefix=build/fuzz/ -dict=build/fuzz/words -timeout=20 -max_len=4096 -max_total_time=300 $(ARGS) \
+	    -artifact_prefix=build/fuzz/ -dict=build/fuzz/words -timeout=20 -max_len=8192 -mutate_depth=3 -max_total_time=300 $(ARGS) \
 	    build/fuzz/$(name) tests/fuzz/seeds/$(name) $(more_seeds_$(name)) </dev/null && ) true
 
 lint: build-packages lint-packages

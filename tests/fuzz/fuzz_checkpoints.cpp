@@ -1,69 +1,82 @@
-// For libFuzzer: the settings of a checkpoint, then a line feed, and then edits of its numbers. Any must give
-// a world or an Error. HDF5 itself is not ours to fuzz, and all of its bytes are under checksums.
-#include <algorithm>
+// For libFuzzer: the settings of a checkpoint on one line, and then a line for each of its other datasets and
+// attributes, with the name, the width and the numbers. Any must give an Error, or a world that can go on.
+#include <sstream>
 
-#include "carom/world.hpp"
+#include "dynamics/observe/digest.hpp"
+#include "geometry/columns.hpp"
 #include "harness.hpp"
-#include "io/checkpoint/migration.hpp"
-#include "io/checkpoint/settings.hpp"
+#include "io/scene/resume.hpp"
+#include "short_run.hpp"
+#include "tables.hpp"
 
 namespace {
 
 using namespace carom;
 
-/// Loose balls and a clump, which touch each other and a floor.
-State usual_state() {
-  World world(
-      {.law = Hooke{.kn = 100, .kt = 30, .friction = 0.5}, .walls = {{Plane{{}, {0, 0, 1}}}}, .threads = 1});
-  world.add({.x = {1, 1.9, 2.8, 3.3},
-             .y = {1, 1, 1, 1},
-             .z = {0.49, 0.5, 0.5, 0.6},
-             .radius = {0.5, 0.5, 0.5, 0.4},
-             .clump = {0, 0, 3, 3}});
-  world.step(2);
-  return world.state();
+void put_table(const std::string& line) {
+  const std::size_t name_length = std::min(line.find(' '), line.size());
+  fuzz::Table& table = fuzz::tables[line.substr(0, name_length)];
+  char* end = nullptr;
+  table = {std::strtoull(line.c_str() + name_length, &end, 10)};
+  for (const char* start = nullptr; start != end;) {
+    start = end;
+    const long double number = std::strtold(start, &end);
+    if (start != end) table.numbers.push_back(number);
+  }
 }
 
-/// Every number of the datasets, as its bytes.
-std::vector<std::span<std::byte>> numbers_of(State& state) {
-  std::vector<std::span<std::byte>> parts;
-  const auto offer = [&](auto&... numbers) {
-    (parts.push_back(std::as_writable_bytes(std::span(&numbers, 1))), ...);
-  };
-  Balls& balls = state.balls;
-  for (std::size_t row = 0; row < balls.size(); ++row)
-    offer(balls.x[row], balls.z[row], balls.radius[row], balls.vx[row], balls.wy[row], balls.mass[row],
-          balls.id[row], balls.type[row], balls.frozen[row], balls.clump[row], state.clump_offsets[row]);
-  for (ContactState& contact : state.contacts)
-    offer(contact.key.a, contact.key.b, contact.key.spot, contact.force, contact.sliding_spring,
-          contact.wall_normal);
-  for (HalfStep& half : state.half_steps) offer(half.id, half.load, half.terms, half.velocity);
-  for (ClumpState& clump : state.clumps) offer(clump);
-  return parts;
+/// Or the reader would refuse every change to a ball.
+void put_digest() {
+  const io::Hdf5File file("");
+  Balls balls;
+  for_each_named_column(balls, [&]<class T>(const std::string& name, std::vector<T>& column) {
+    if (name != "clump" || (file.has_attribute("balls/clump") && file.rows("balls/clump") > 0))
+      column = file.read<T>("balls/" + name, 0, file.rows("balls/id"));
+  });
+  fuzz::tables["digest"].numbers = {static_cast<long double>(dynamics::digest(balls))};
+}
+
+World restored_whole(const io::CheckpointReader& reader, const WorldOptions& options) {
+  World world(options);
+  world.restore(reader.whole().state);
+  return world;
+}
+
+World restored_in_pieces(const io::CheckpointReader& reader, const WorldOptions& options) {
+  World world(options);
+  reader.restore(world, reader.summary().state);
+  return world;
+}
+
+World resumed_without_stages(const io::CheckpointReader& reader, const WorldOptions& options) {
+  io::StatedScene scene{{.options = options, .files = {"scene.toml"}}};
+  scene.options.stages.clear();
+  // A pour that differs only in its limits goes on.
+  for (Pour& pour : scene.options.pours) pour.count = fuzz::kMostGrains - 1;
+  io::WorldMaker maker;
+  return io::resume_under(scene, reader, maker).world;
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  static const State usual = usual_state();
-  const std::string settings(bytes, std::find(bytes, bytes + size, '\n'));
+  std::istringstream lines(std::string(fuzz::text_of(bytes, size)));
+  std::string line;
+  std::getline(lines, line);
+  fuzz::tables = {{"settings", {1, {bytes, bytes + line.size()}}}};
+  while (std::getline(lines, line)) put_table(line);
+  fuzz::allowing_refusal(put_digest);
   fuzz::allowing_refusal([&] {
-    io::Checkpoint saved;
-    io::SceneRecord record;
-    io::read_settings(settings, saved.options, saved.state, record);
-    io::migrate(saved, record, 1 + size % 2);
-    State& state = saved.state;
-    std::tie(state.balls, state.contacts, state.half_steps, state.clumps, state.clump_offsets) =
-        std::tie(usual.balls, usual.contacts, usual.half_steps, usual.clumps, usual.clump_offsets);
-    const std::vector<std::span<std::byte>> numbers = numbers_of(state);
-    for (std::size_t k = settings.size() + 1; k + 2 < size; k += 3) {
-      const std::span<std::byte> number = numbers[bytes[k] % numbers.size()];
-      number[bytes[k + 1] % number.size()] = std::byte{bytes[k + 2]};
+    const io::CheckpointReader reader("run.h5");
+    WorldOptions options = reader.summary().options;
+    fuzz::keep_small(options);
+    for (const auto restored : {restored_whole, restored_in_pieces, resumed_without_stages}) {
+      fuzz::allowing_refusal([&] {
+        World world = restored(reader, options);
+        fuzz::run_briefly(world, 1);
+        world.state();
+      });
     }
-    saved.options.threads = 1;
-    World world(saved.options);
-    world.restore(state);
-    world.state();
   });
   return 0;
 }

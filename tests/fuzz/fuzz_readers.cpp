@@ -30,9 +30,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
       {.frame = carom::io::kLastFrame},           {.decimal = "comma"},
       {.radius = 1, .decimal = "point"}};
   allowing_refusal([&] { carom::io::read_frames(path, check_columns); });
+  const ReadOptions& options = other_options[size % other_options.size()];
   allowing_refusal([&] {
-    const carom::io::Shapes shapes =
-        carom::io::read_shapes(path, {other_options[size % other_options.size()]});
+    if (size % 2 == 0) return carom::io::read_frames(path, check_columns, options);
+    const carom::io::Shapes shapes = carom::io::read_shapes(path, {options});
     if (const auto* frame = std::get_if<carom::io::BallFile>(&shapes)) check_columns(*frame);
   });
   return 0;

@@ -26,16 +26,21 @@ inline const std::string& as_file(std::string_view bytes) {
   return path;
 }
 
-/// The same, for readers that go by the name. It is a link, in a folder that is removed at exit.
-inline std::string as_file_named(const std::string& name, std::string_view bytes) {
+/// It is removed at exit.
+inline const std::filesystem::path& own_folder() {
   static const struct Folder {
     std::filesystem::path path =
         std::filesystem::temp_directory_path() / ("carom-fuzz-" + std::to_string(getpid()));
     Folder() { std::filesystem::create_directory(path); }
     ~Folder() { std::filesystem::remove_all(path); }
   } folder;
+  return folder.path;
+}
+
+/// A link to as_file(), for readers that go by the name.
+inline std::string as_file_named(const std::string& name, std::string_view bytes) {
   const std::string& file = as_file(bytes);
-  const std::filesystem::path link = folder.path / name;
+  const std::filesystem::path link = own_folder() / name;
   if (!std::filesystem::exists(link)) std::filesystem::create_symlink(file, link);
   return link;
 }

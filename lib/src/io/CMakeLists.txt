@@ -9,6 +9,9 @@ pkg_search_module(CAROM_HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5-serial>=1.10.7
 find_library(CAROM_HDF5_CXX hdf5_cpp HINTS ${CAROM_HDF5_LIBRARY_DIRS} REQUIRED)
 target_link_libraries(PkgConfig::CAROM_HDF5 INTERFACE ${CAROM_HDF5_CXX})
 
+set(CAROM_HDF5_SOURCE checkpoint/hdf5_file.cpp CACHE STRING "What implements hdf5_file.hpp; the fuzz preset changes it")
+mark_as_advanced(CAROM_HDF5_SOURCE)
+
 carom_add_library(carom_io io USES carom NEEDS fmt::fmt PkgConfig::CAROM_HDF5 tinyobjloader::tinyobjloader
                   tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_link_libraries(carom_io_objects PRIVATE nlohmann_json::nlohmann_json)
@@ -33,7 +36,7 @@ target_sources(
   table/units.cpp
   checkpoint/checkpoint_reader.cpp
   checkpoint/checkpoint_writer.cpp
-  checkpoint/hdf5_file.cpp
+  ${CAROM_HDF5_SOURCE}
   checkpoint/migration.cpp
   checkpoint/settings.cpp
   formats/ball_columns.cpp

@@ -4,6 +4,11 @@
 #include <cmath>
 #include <cstdint>
 
+// The fuzzers' build lowers it, or they would take a long step for a hang.
+#ifndef CAROM_MOST_PARTS
+#define CAROM_MOST_PARTS (1 << 20)
+#endif
+
 namespace carom::dynamics {
 
 /// How often a step is halved to give one of its parts.
@@ -19,7 +24,7 @@ inline double halved(double length, std::uint64_t halvings) {
 class StepParts {
  public:
   static constexpr Halvings kMostHalvings = 40;
-  static constexpr std::uint64_t kMostParts = 1 << 20;
+  static constexpr std::uint64_t kMostParts = CAROM_MOST_PARTS;
 
   bool has_begun() const { return count_ > 0; }
   bool is_done() const { return ticks_ == kTicks; }
