@@ -133,6 +133,46 @@ TEST(Changes, AMovedBallMeetsWhatIsThereAndKeepsOnlyTheSpringsThatStillTouch) {
   EXPECT_NEAR(world.contacts().at(1).force.x, kRough.kn * 0.25, 1e-12);
 }
 
+TEST(Changes, ABallThatIsMovedAlongAWallAgainAndAgainKeepsItsHistoryThere) {
+  for (const Law& law : {Law(kRough), Law(Impulse{0, 0.5})}) {
+    World world({.gravity = {1, 0, -10}, .law = law, .walls = {{Plane{{}, {0, 0, 1}}}}});
+    world.add({.center = {0, 0, 0.499}, .radius = 0.5});
+    world.step(20);
+    const State before = world.state();
+    const auto history = [](const ContactState& own) { return std::pair(own.sliding_spring, own.support); };
+    ASSERT_NE(history(before.contacts.at(0)), history({}));
+    for (const double y : {0.1, 0.2, 7.0}) world.set_center(0, center_of(before.balls, 0) + Vec3{0, y, 0});
+    EXPECT_EQ(history(world.state().contacts.at(0)), history(before.contacts[0]));
+  }
+}
+
+/// Three balls in the groove between two triangles, so each has two spots on one wall.
+World groove(const Law& law, double skin) {
+  const Mesh sides{{{{{0, -50, 0}, {0, 50, 0}, {9, 0, 9}}}, {{{0, -50, 0}, {0, 50, 0}, {-9, 0, 9}}}}};
+  World world({.gravity = {0, 1, -10}, .law = law, .walls = {{sides}}, .skin = skin});
+  for (const double y : {0.0, 0.99, 3.0}) world.add({.center = {0, y, 0.7}, .radius = 0.5});
+  return world;
+}
+
+TEST(Changes, ManyMovesOnAndOffWallsGiveTheSameBitsWhetherOrNotTheHostLooksOrRestores) {
+  for (const Law& law : {Law(kRough), Law(Impulse{0.2, 0.5})}) {
+    World plain = groove(law, 1);
+    World watched = groove(law, 0);
+    Random random(1, 0);
+    for (int round = 0; round < 200; ++round) {
+      for (int move = 0; move < 5; ++move) {
+        const Id id = random.bits() % 3;
+        const Vec3 center = Vec3{0, plain.balls().y[id], 0.7} + 0.006 * random.normal_vector();
+        for (World* world : {&plain, &watched}) world->set_center(id, center);
+        if (random.bits() % 3 == 0) watched.contacts();
+        if (random.bits() % 5 == 0) watched.restore(watched.state());
+      }
+      for (World* world : {&plain, &watched}) world->step(2);
+      ASSERT_EQ(plain.digest(), watched.digest()) << round;
+    }
+  }
+}
+
 TEST(Changes, AFrozenBallThatIsMovedBitByBitIsNeverMissed) {
   World world({.law = Hooke{.kn = 1}, .skin = 0.3});
   world.add({.x = {0, 2}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}, .frozen = {0, 1}});
@@ -213,12 +253,46 @@ TEST(Changes, MovesAfterARestoreLoseTheSameSpringsAsWithoutOne) {
   }
 }
 
+TEST(Changes, AStateWithANegativeSizeInItsHistoryIsRefused) {
+  const auto refusal = [](const WorldOptions& options, const std::string& history) {
+    World world(options);
+    world.add({.x = {0, 0.99}, .y = {0, 0}, .z = {0, 0}, .radius = {0.5, 0.5}});
+    State state = world.state();
+    state.contacts.at(0).support = -1;
+    state.histories = {{history, {-2}}};
+    return error_message([&] { world.restore(state); });
+  };
+  EXPECT_EQ(refusal({}, "unused"), "a contact's support is -1; it must be 0 or more");
+  const WorldOptions rock{.law = Hertz{.cohesion = Cohesion::jkr},
+                          .materials = {{.youngs_modulus = 100, .surface_energy = 0.1}},
+                          .bonds = {{.youngs_modulus = 1, .tensile_strength = 1, .shear_strength = 1}}};
+  for (const std::string name : {"neck_radius", "bond_length"})
+    EXPECT_EQ(refusal(rock, name), "a contact's " + name + " is -2; it must be 0 or more");
+}
+
 TEST(Changes, MovingBallsOneByOneCostsOneRebuild) {
   World world = world_of(gas(300, 15), box_of_crowd(kRough));
   world.contacts();
   for (const Id id : world.balls().id) world.set_center(id, 15.0 * Random(1, id).in_unit_cube());
   EXPECT_EQ(world.contact_count(), pairs_by_brute_force(world));
   EXPECT_EQ(world.stats().rebuilds, 2U);
+}
+
+TEST(Changes, MovingBallsOnAWallByWayOfOnePlaceCostsOneRebuildAndKeepsTheirSprings) {
+  World world({.gravity = {1, 0, -10}, .law = kRough, .walls = {{Plane{{}, {0, 0, 1}}}}, .skin = 0.5});
+  for (int k = 0; k < 50; ++k) world.add({.center = {2.0 * k, 0, 0.49}, .radius = 0.5});
+  world.step(5);
+  const State before = world.state();
+  world.remove(49);
+  for (Id id = 0; id < 49; ++id) {
+    world.set_center(id, {0, 99, 0.49});
+    world.set_center(id, center_of(before.balls, id));
+  }
+  const State after = world.state();
+  EXPECT_EQ(world.stats().rebuilds, 2U);
+  ASSERT_EQ(after.contacts.size(), 49U);
+  for (Id id = 0; id < 49; ++id)
+    EXPECT_EQ(after.contacts[id].sliding_spring, before.contacts[id].sliding_spring);
 }
 
 TEST(Changes, AHostsLoadIsNotTakenForThatOfAContactThatHasEnded) {

@@ -83,8 +83,7 @@ class CAROM_API World {
   /// The same for a torque.
   void set_torque(std::span<const Id> ids, const Vec3Rows& torques);
   void set_torque(Id id, Vec3 torque) { set_torque(std::span(&id, 1), {&torque, 1}); }
-  /// Moves balls, frozen ones too. A contact that still touches keeps its springs, but a ball that is moved
-  /// twice between steps starts afresh on walls.
+  /// Moves balls, frozen ones too. A contact that still touches keeps its springs.
   void set_center(std::span<const Id> ids, const Vec3Rows& centers);
   void set_center(Id id, Vec3 center) { set_center(std::span(&id, 1), {&center, 1}); }
   /// A frozen ball's velocity and spin stay 0.

@@ -31,7 +31,13 @@ std::vector<Record> one_for_each(const std::vector<Record>& records, std::size_t
 class FieldReader {
  public:
   FieldReader(const ContactTable& table, const std::vector<laws::FieldName>& fields) {
-    for (const auto [name, width] : fields) columns_.emplace_back(table.find(name, width), width);
+    for (const auto [name, width, is_size] : fields) {
+      const ContactTable::Column* const column = columns_.emplace_back(table.find(name, width), width).first;
+      if (!is_size || column == nullptr) continue;
+      for (const double number : column->numbers) {
+        if (number < 0) refuse_number("a contact's " + column->name, number, "0 or more");
+      }
+    }
   }
 
   void read(std::size_t row, History to) const {

@@ -39,7 +39,7 @@ ContactTable table_of(std::span<const ContactPlace> places, const Setup& setup, 
     table.columns[3].push_back(patch->is_wall(contact) ? patch->wall_contact(contact).normal : Vec3{});
   }
   std::size_t start = 0;
-  for (const auto [name, width] : setup.law->history_fields()) {
+  for (const auto [name, width, is_size] : setup.law->history_fields()) {
     const std::size_t first = std::exchange(start, start + width);
     // Hard balls keep their force in the history.
     if (table.find(name, width) != nullptr) continue;

@@ -31,7 +31,7 @@ struct Beam {
 class Beams {
  public:
   /// A kind counts from 1, and is 0 without a bond. The rest is how far the beam is deformed.
-  static constexpr std::array kHistory{FieldName{"bond_kind", 1}, FieldName{"bond_length", 1},
+  static constexpr std::array kHistory{FieldName{"bond_kind", 1}, FieldName{"bond_length", 1, true},
                                        FieldName{"bond_shear", 3}, FieldName{"bond_bend", 3},
                                        FieldName{"bond_twist", 1}};
   static constexpr std::size_t kKind = 0, kLength = 1, kShear = 2, kBend = 5, kTwist = 8;

@@ -18,6 +18,8 @@ namespace carom::laws {
 struct FieldName {
   std::string_view name;
   std::size_t width;
+  /// If so, a state in which it is negative is refused.
+  bool is_size = false;
 };
 
 constexpr std::size_t width_of(std::span<const FieldName> fields) {

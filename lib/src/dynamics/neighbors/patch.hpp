@@ -62,6 +62,8 @@ struct WallContact {
   std::uint32_t spot;
   /// Whether it has only just been found, and has had no force yet.
   bool is_new;
+  /// Whether it has history, and the host has moved its ball since it was found.
+  bool is_in_doubt = false;
   /// In the step before, or for a new contact the same as `normal`.
   Vec3 earlier_normal;
   Vec3 center;  ///< The image of the ball's center that the wall sees.

@@ -62,9 +62,32 @@ void number_spots(std::span<const MovingWall> walls, std::span<const WallContact
 
 }  // namespace
 
-void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& balls, const Vec3* anchors,
-                          Lag lag, Scratch& scratch) const {
-  const std::span<const NearPart> listed = near(index);
+void Walls::renew_contacts(std::span<Patch> patches, std::span<const std::size_t> chosen,
+                           const BallStore& balls, const parallel::Team& team) const {
+  std::vector<Slot> slots;
+  std::vector<Sphere> spheres;
+  std::vector<RowRange> blocks;
+  for (const std::size_t index : chosen) {
+    const auto first = static_cast<Row>(slots.size());
+    for (const WallContact& contact : patches[index].wall_contacts) {
+      if (balls.is_vacant(contact.slot) || (!slots.empty() && slots.back() == contact.slot)) continue;
+      slots.push_back(contact.slot);
+      spheres.push_back(balls.sphere[contact.slot]);
+    }
+    blocks.push_back({first, static_cast<Row>(slots.size())});
+  }
+  walls::WallFinder finder(cell_, kMostListedFacets);
+  finder.find(walls_, spheres, blocks, 0, law_.reach, team);
+  team.for_each_block(chosen.size(), 1, [&](std::size_t k, std::size_t, std::size_t) {
+    std::vector<NearPart> listed(finder.near(k).begin(), finder.near(k).end());
+    for (NearPart& part : listed) part.ball = slots[part.ball];
+    Scratch scratch;
+    find_contacts_among(listed, patches[chosen[k]], balls, nullptr, {}, scratch);
+  });
+}
+
+void Walls::find_contacts_among(std::span<const NearPart> listed, Patch& patch, const BallStore& balls,
+                                const Vec3* anchors, Lag lag, Scratch& scratch) const {
   patch.deepest_in_wall = 0;
   if (listed.empty() && patch.wall_contacts.empty()) return;
   auto& [contacts, history, parts, outdone, seams] = scratch;
@@ -73,7 +96,8 @@ void Walls::find_contacts(Patch& patch, std::size_t index, const BallStore& ball
     const Slot slot = listed[first].ball;
     const Sphere& ball = balls.sphere[slot];
     while (last < listed.size() && listed[last].ball == slot) ++last;
-    find_parts(listed.subspan(first, last - first), ball, anchors[slot], scratch);
+    find_parts(listed.subspan(first, last - first), ball, anchors != nullptr ? anchors[slot] : ball.center,
+               scratch);
     if (parts.empty() || balls.motion[slot].frozen != 0) continue;
     if (parts.size() > 1) seams.join(walls_, ball.radius, reach_of(ball), law_.relative_push, parts);
     for (const PartInReach& part : parts) {

@@ -108,7 +108,13 @@ class Walls {
   /// Replaces the wall contacts of one patch. Those that go on keep their history and their load. `anchors`
   /// are where the balls were when they were listed.
   void find_contacts(Patch& patch, std::size_t index, const BallStore& balls, const Vec3* anchors, Lag lag,
-                     Scratch& scratch) const;
+                     Scratch& scratch) const {
+    find_contacts_among(near(index), patch, balls, anchors, lag, scratch);
+  }
+  /// The same in the `chosen` patches, for the balls that have contacts. It needs no list, so they may be
+  /// anywhere.
+  void renew_contacts(std::span<Patch> patches, std::span<const std::size_t> chosen, const BallStore& balls,
+                      const parallel::Team& team) const;
 
  private:
   /// Beyond so many of one mesh, it is quicker to ask its tree in the few steps in which a ball may touch it.
@@ -133,6 +139,9 @@ class Walls {
   double reach_of(const Sphere& ball) const {
     return ball.radius + (law_.reach > 0 ? law_.reach_of(ball.radius) : 0);
   }
+  /// Without `anchors`, the balls were listed where they are.
+  void find_contacts_among(std::span<const walls::NearPart> listed, Patch& patch, const BallStore& balls,
+                           const Vec3* anchors, Lag lag, Scratch& scratch) const;
   void find_parts(std::span<const walls::NearPart> near, const Sphere& ball, Vec3 anchor,
                   Scratch& scratch) const;
   WallContact contact_at(const walls::PartInReach& part, Slot slot, const Sphere& ball) const;

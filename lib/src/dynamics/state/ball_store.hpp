@@ -49,8 +49,8 @@ struct BallStore {
   static constexpr std::uint32_t kOutdated = std::numeric_limits<std::uint32_t>::max();
   /// What the host's load counts as there, so that it is never taken for a contact's.
   static constexpr std::uint32_t kHostTerm = 1U << 30;
-  /// In `fresh`. The second is for a ball whose contacts with walls start afresh too.
-  static constexpr std::uint8_t kFresh = 1, kOffWalls = 2;
+  /// In `fresh`. The others last only during a host's move, the third for a ball that was fresh already.
+  static constexpr std::uint8_t kFresh = 1, kMoved = 2, kMovedAgain = 3;
 
   parallel::Buffer<Sphere> sphere;
   parallel::Buffer<Motion> motion;

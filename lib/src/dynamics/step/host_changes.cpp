@@ -1,5 +1,6 @@
 // What a host does to an engine between steps. Each change first does all that can fail.
 #include <algorithm>
+#include <atomic>
 #include <ranges>
 #include <string>
 #include <utility>
@@ -40,13 +41,36 @@ Travel travel_to(const Vec3Rows& centers, std::span<const Slot> slots, const Ver
   });
 }
 
+bool has_history(const Patch& patch, std::size_t contact) {
+  const auto is_set = [history = patch.history(contact)](std::size_t k) { return history[k] != 0; };
+  return std::ranges::any_of(std::views::iota(std::size_t{0}, patch.history_width), is_set);
+}
+
+bool may_have_left_a_wall(Slot slot, const BallStore& balls, const PatchSet& patches) {
+  if (!balls.is_fresh(slot) || slot >= patches.end()) return false;
+  const std::span<const WallContact> contacts = patches.all()[patches.index_of(slot)].wall_contacts;
+  return std::ranges::any_of(std::ranges::equal_range(contacts, slot, {}, &WallContact::slot),
+                             &WallContact::is_in_doubt);
+}
+
+/// For the balls that have just been moved. If one was fresh, a contact without history may come from a look,
+/// and is dropped. Otherwise it comes from a step, and keeps its spot, by which events know it.
+void doubt_wall_contacts(Patch& patch, const BallStore& balls) {
+  const auto mark_of = [&](std::size_t contact) { return balls.fresh[patch.wall_contact(contact).slot]; };
+  patch.erase_wall_contacts([&](std::size_t contact) {
+    return mark_of(contact) == BallStore::kMovedAgain && !has_history(patch, contact);
+  });
+  for (std::size_t contact = patch.candidates.size(); contact < patch.contact_end(); ++contact) {
+    if (mark_of(contact) >= BallStore::kMoved)
+      patch.wall_contact(contact).is_in_doubt = has_history(patch, contact);
+  }
+}
+
 /// Those that only a look at a fresh ball has made contacts. A law with a reach would hold on to them.
 void drop_unproven_pairs(Patch& patch, const BallStore& balls) {
   patch.for_each_live_pair([&](std::size_t contact) {
     const auto [i, j] = patch.candidates[contact];
-    const auto is_zero = [history = patch.history(contact)](std::size_t k) { return history[k] == 0; };
-    if ((balls.is_fresh(i) || balls.is_fresh(j)) &&
-        std::ranges::all_of(std::views::iota(std::size_t{0}, patch.history_width), is_zero))
+    if ((balls.is_fresh(i) || balls.is_fresh(j)) && !has_history(patch, contact))
       patch.live[contact / kWord] &= ~(std::uint64_t{1} << contact % kWord);
   });
   patch.count_live();
@@ -131,9 +155,8 @@ void Engine::remove_balls(std::span<const Id> ids) {
   end_parted_contacts(around);
 }
 
-// Whatever history is lost must be lost here and now, or it would matter whether the host looks at the
-// contacts before the next step. Pairs can be judged at once. Walls are judged later, which is the same for
-// one move; so a ball that is moved a second time forgets them.
+// What history is lost must not depend on whether the host looks at the contacts before the next step. Pairs
+// are judged at once. Walls are judged by the next look, step or move of the same ball, whichever is first.
 void Engine::set_ball_centers(std::span<const Id> ids, const Vec3Rows& centers) {
   check_row_count(ids, centers, "centers");
   check_idle();
@@ -141,7 +164,9 @@ void Engine::set_ball_centers(std::span<const Id> ids, const Vec3Rows& centers) 
   BallStore& balls = state_.balls;
   unpack_archive();
   const HostRows rows(ids, balls, slot_index_, setup_.team);
-  rows.check_each([&](std::size_t row, Slot) {
+  std::atomic<bool> is_in_doubt = false;
+  rows.check_each([&](std::size_t row, Slot slot) {
+    if (!is_in_doubt && may_have_left_a_wall(slot, balls, list_.patches())) is_in_doubt = true;
     check_of_ball("center", ids[row], centers[row]);
     setup_.cell.check_center(row, centers[row]);
     check_flat(setup_, ids[row], {.center = centers[row]});
@@ -149,17 +174,19 @@ void Engine::set_ball_centers(std::span<const Id> ids, const Vec3Rows& centers) 
   const Travel travel = travel_to(centers, rows.slots(), list_, setup_.team);
   note_change();
   const std::vector<std::size_t> around = list_.patches().mark_around(rows.slots(), setup_.team);
+  if (is_in_doubt) walls_.renew_contacts(patches(), around, balls, setup_.team);
   if (balls.fresh.empty()) parallel::assign(balls.fresh, balls.id.size(), 0, setup_.team);
 
   rows.set_each([&](std::size_t row, Slot slot) {
     balls.sphere[slot].center = centers[row];
-    // Hard balls do not save whether they are fresh, and lose little.
-    const bool forgets = balls.fresh[slot] != 0 || setup_.collision_law != nullptr;
-    balls.fresh[slot] = forgets ? BallStore::kOffWalls : BallStore::kFresh;
+    // Hard balls do not save whether they are fresh.
+    const bool may_be_fresh = balls.fresh[slot] != 0 || setup_.collision_law != nullptr;
+    balls.fresh[slot] = may_be_fresh ? BallStore::kMovedAgain : BallStore::kMoved;
     if (!balls.half_step.empty()) balls.half_step[slot] = balls.motion[slot];
   });
   list_.note_moves(travel);
   end_parted_contacts(around);
+  rows.set_each([&](std::size_t, Slot slot) { balls.fresh[slot] = BallStore::kFresh; });
   // Only the law knows whether a contact holds on across a gap.
   if (setup_.reach_for(1) > 0) settle(false);
 }
@@ -170,9 +197,7 @@ void Engine::end_parted_contacts(std::span<const std::size_t> around) {
     drop_parted_pairs(patch, state_.balls, setup_.cell, setup_.reach);
     if (state_.balls.fresh.empty()) return;
     if (setup_.reach > 0) drop_unproven_pairs(patch, state_.balls);
-    patch.erase_wall_contacts([&](std::size_t contact) {
-      return state_.balls.fresh[patch.wall_contact(contact).slot] == BallStore::kOffWalls;
-    });
+    doubt_wall_contacts(patch, state_.balls);
   });
 }
 

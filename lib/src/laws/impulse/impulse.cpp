@@ -18,7 +18,7 @@ class ImpulseLaw final : public CollisionLaw {
         solver_(surfaces_, options.dt, Flatness(options.flat).in_plane(options.gravity)),
         shifts_(surfaces_, Flatness(options.flat).in_plane(options.gravity)) {}
 
-  std::vector<FieldName> history_fields() const override { return {kForce, {"support", 1}}; }
+  std::vector<FieldName> history_fields() const override { return {kForce, {"support", 1, true}}; }
   bool remembers() const override { return !surfaces_.are_elastic(); }
 
   void check_ball(std::size_t row, double radius, double mass) const override {

@@ -17,7 +17,7 @@ namespace carom::laws::HWY_NAMESPACE {
 /// b x (u^4 - u) and the force E* b^2 R (4/3 u^6 - 2 u^3). Its neck forms at a touch, and snaps where the
 /// overlap is least.
 struct Jkr : Term {
-  static constexpr std::array kHistory{FieldName{"neck_radius", 1}};
+  static constexpr std::array kHistory{FieldName{"neck_radius", 1, true}};
 
   static bool is_used(const GranularModel& model) { return model.cohesion == Cohesion::jkr; }
 
