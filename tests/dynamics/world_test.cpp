@@ -139,6 +139,7 @@ TEST(World, RefusesBadBallsAndStaysAsItWas) {
 
 TEST(World, RefusesBadOptionsAndTimes) {
   expect_refusal("dt is 0", [] { return World({.dt = 0}); });
+  expect_refusal("dt is 1e-200; it must be at least 1e-150", [] { return World({.dt = 1e-200}); });
   expect_refusal("gravity y is inf", [] { return World({.gravity = {0, INFINITY, 0}}); });
   expect_refusal("skin is -1", [] { return World({.skin = -1}); });
   expect_refusal("threads is -2", [] { return World({.threads = -2}); });

@@ -164,10 +164,26 @@ TEST_F(FreeWall, WithAServoFindsItsAreaInAContainerWithNoOtherPlane) {
   EXPECT_NEAR(world.wall_loads()[1].force.z, 5 * 3 * 2, 0.3);
 }
 
+TEST_F(FreeWall, ThatWouldLeaveTheRangeOfNumbersIsStoppedInAStateThatCanBeRestored) {
+  for (const Wall& wall :
+       {Wall{.shape = kLid, .mass = 1e-100, .force = {0, 0, 1e100}}, Wall{.shape = kLid,
+                                                                          .mass = 1,
+                                                                          .free_spin = "z",
+                                                                          .torque = {0, 0, 1},
+                                                                          .inertia = Vec3{1, 1, 1e-200}}}) {
+    World world({.law = Hooke{.kn = 1}, .walls = {wall}});
+    EXPECT_EQ(error_message([&] { world.step(3); }), "step 1: wall 0 would fly past 1e150, and was stopped");
+    World restored(world.options());
+    restored.restore(world.state());
+    EXPECT_EQ(restored.wall_poses(), world.wall_poses());
+  }
+}
+
 TEST_F(FreeWall, IsRefusedByName) {
   const auto with = [](const Wall& wall) { return WorldOptions{.law = Hooke{.kn = 1}, .walls = {wall}}; };
   expect_refusal("needs the hooke or hertz law", WorldOptions{.walls = {{.shape = kLid, .mass = 1}}});
   expect_refusal("wall 0: force needs a mass", with({.shape = kLid, .force = {0, 0, 1}}));
+  expect_refusal("at least 1e-150", with({.shape = kLid, .mass = 1e-200}));
   expect_refusal("some of the letters", with({.shape = kLid, .mass = 1, .free = "up"}));
   expect_refusal("along no free axis", with({.shape = kLid, .mass = 1, .free = "x", .force = {0, 0, 1}}));
   expect_refusal("along an axis that is free",

@@ -154,13 +154,14 @@ TEST(Checkpoint, OfVersionOneOpensWholeAndGoesOn) {
 // The migration counts a pour's steps before any world has checked the options. The sanitizers see a bad
 // cast.
 TEST(Checkpoint, OfVersionOneWithoutATimeStepIsMigratedAndThenRefused) {
-  io::Checkpoint damaged;
-  damaged.options.dt = 0;
-  damaged.options.pours = {
-      {.region = Box{{}, {9, 9, 9}}, .grains = {.sizes = 0.5}, .rate = 1, .interval = 0}};
-  io::SceneRecord record;
-  io::migrate(damaged, record, 1);
-  EXPECT_THROW(World{damaged.options}, Error);
+  for (const double dt : {0, -1}) {
+    io::Checkpoint damaged{{.dt = dt, .gravity = {0, 0, -1}}};
+    damaged.options.pours = {
+        {.region = Box{{}, {9, 9, 9}}, .grains = {.sizes = 0.5}, .rate = 1, .interval = 0}};
+    io::SceneRecord record;
+    io::migrate(damaged, record, 1);
+    EXPECT_THROW(World{damaged.options}, Error);
+  }
 }
 
 TEST(Checkpoint, OfVersionOneWithOptionsThatAreNowRefusedGoesOn) {

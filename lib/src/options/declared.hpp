@@ -8,8 +8,15 @@
 // checkpoints and taken from Python.
 namespace carom::options {
 
+/// For a number that others are divided by.
+inline void check_divisor(std::string_view name, double value) {
+  check_positive(name, value);
+  if (value < 1 / kLargestLength) refuse_number(name, value, "at least 1e-150");
+}
+
 inline constexpr Rules kNotNegative{.check = check_length};
 inline constexpr Rules kPositive{.check = check_positive};
+inline constexpr Rules kDivisor{.check = check_divisor};
 inline constexpr Rules kRequired{.is_required = true};
 inline constexpr Rules kElsewhere{.key = kNoKey};
 inline constexpr Rules kTuning{.key = kNoKey, .is_tuning = true};
@@ -172,7 +179,7 @@ inline constexpr auto kDeclared<Wall> =
             field("start", &Wall::start, kNotNegative), field("stop", &Wall::stop, {check_end_time}),
             field("remove_at", &Wall::remove_at, {check_end_time}), field("name", &Wall::name),
             field("oscillation", &Wall::oscillation, {.has_own_table = true}), field("poses", &Wall::poses),
-            field("surface_velocity", &Wall::surface_velocity), field("mass", &Wall::mass, kPositive),
+            field("surface_velocity", &Wall::surface_velocity), field("mass", &Wall::mass, kDivisor),
             field("free", &Wall::free), field("free_spin", &Wall::free_spin), field("force", &Wall::force),
             field("torque", &Wall::torque), field("inertia", &Wall::inertia), field("servo", &Wall::servo));
 
@@ -268,7 +275,7 @@ template <>
 inline constexpr auto kDeclared<Stage> = declare(
     "Stage", "", field("name", &Stage::name), field("duration", &Stage::duration, kNotNegative),
     field("steps", &Stage::steps), field("until", &Stage::until, kElsewhere),
-    field("dt", &Stage::dt, kPositive), field("gravity", &Stage::gravity),
+    field("dt", &Stage::dt, kDivisor), field("gravity", &Stage::gravity),
     field("law", &Stage::law, kElsewhere), field("fluid", &Stage::fluid, kElsewhere),
     field("damping", &Stage::damping, kElsewhere), field("cell", &Stage::cell, kElsewhere),
     field("materials", &Stage::materials, kElsewhere),
@@ -280,7 +287,7 @@ inline constexpr auto kDeclared<Stage> = declare(
 // Wholes
 template <>
 inline constexpr auto kDeclared<WorldOptions> = declare(
-    "WorldOptions", "", field("dt", &WorldOptions::dt, kPositive), field("gravity", &WorldOptions::gravity),
+    "WorldOptions", "", field("dt", &WorldOptions::dt, kDivisor), field("gravity", &WorldOptions::gravity),
     field("law", &WorldOptions::law, kElsewhere), field("materials", &WorldOptions::materials, kElsewhere),
     field("material_pairs", &WorldOptions::material_pairs, kElsewhere),
     field("bonds", &WorldOptions::bonds, kElsewhere), field("fluid", &WorldOptions::fluid, kElsewhere),

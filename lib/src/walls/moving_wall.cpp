@@ -214,18 +214,30 @@ void MovingWall::strike(Vec3 point, Vec3 impulse) {
   set_time(time_);
 }
 
-void MovingWall::advance(double duration) {
-  if (!is_free()) return;
-  response_.value().kick(0.5 * duration, state_);
-  response_.value().drift(duration, state_);
-  base_ = Frame::unchecked(state_.move);
-  describe_motion();
+bool MovingWall::take_unless_astray(const WallState& next) {
+  const bool is_in_range = is_point(next.move.position) && is_point(next.velocity) && is_point(next.spin);
+  state_ = is_in_range ? next : WallState{.move = state_.move, .max_speed = state_.max_speed};
+  return is_in_range;
 }
 
-void MovingWall::close(double duration) {
-  if (!is_free()) return;
-  response_.value().kick(0.5 * duration, state_);
+bool MovingWall::advance(double duration) {
+  if (!is_free()) return true;
+  WallState next = state_;
+  response_.value().kick(0.5 * duration, next);
+  response_.value().drift(duration, next);
+  const bool has_moved = take_unless_astray(next);
+  base_ = Frame::unchecked(state_.move);
+  describe_motion();
+  return has_moved;
+}
+
+bool MovingWall::close(double duration) {
+  if (!is_free()) return true;
+  WallState next = state_;
+  response_.value().kick(0.5 * duration, next);
+  const bool has_moved = take_unless_astray(next);
   set_time(time_);
+  return has_moved;
 }
 
 }  // namespace carom::walls

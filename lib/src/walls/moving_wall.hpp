@@ -95,11 +95,13 @@ class MovingWall {
     response_.value().bear(reaction, gravity, area);
   }
   void strike(Vec3 point, Vec3 impulse);
-  /// The opening kick and the drift, which a set_time() must follow.
-  void advance(double duration);
-  void close(double duration);
+  /// The opening kick and the drift, which a set_time() must follow. These two return false if the wall
+  /// would leave the range of numbers, and has been stopped.
+  bool advance(double duration);
+  bool close(double duration);
 
  private:
+  bool take_unless_astray(const WallState& next);
   double moved_by(double time) const;
   void describe_motion();
   void check_fits() const;

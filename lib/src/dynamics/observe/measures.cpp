@@ -204,8 +204,8 @@ Measured measure(const Snapshot& world, const ContactSet& contacts, const Select
   const double volume = selection.has_region() ? selection.volume()
                                                : filled_volume(totals.spread, world.walls.all(),
                                                                world.setup.cell, world.setup.flatness);
-  const bool has_mean = selection.is_everything() && world.setup.collision_law != nullptr &&
-                        world.averages != nullptr && world.averages->steps() > 0;
+  const bool has_mean =
+      selection.is_everything() && world.setup.collision_law != nullptr && world.averages != nullptr;
   const std::array<double, 9> of_contacts =
       has_mean ? world.averages->mean_virial(*world.setup.ranks) : totals.of_contacts.values();
   const Measures measures{

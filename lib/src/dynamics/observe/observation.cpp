@@ -55,7 +55,7 @@ std::vector<WallLoad> wall_loads(const Snapshot& world, const ContactSet& contac
 }
 
 std::vector<WallLoad> mean_wall_loads(const Snapshot& world, const ContactSet& contacts) {
-  if (world.averages == nullptr || world.averages->steps() == 0) return wall_loads(world, contacts);
+  if (world.averages == nullptr) return wall_loads(world, contacts);
   return world.averages->mean_wall_loads(world.walls.all().size(), *world.setup.ranks);
 }
 

@@ -183,6 +183,13 @@ void Engine::move_cell() {
     integrator_.set_deformation({setup_.cell.origin(), kick, setup_.cell.gradient(), list_.strain()});
 }
 
+void Engine::move_free_walls(bool (walls::MovingWall::*move)(double)) {
+  for (std::size_t k = 0; k < walls_.responders().size(); ++k) {
+    if (!(walls_.responder(k).*move)(integrator_.dt()))
+      trouble_.add({.runaway_wall = walls_.responders()[k]});
+  }
+}
+
 Integrator::Drift Engine::move_balls() {
   const parallel::Stage stage("drift", &stats_.integrate_seconds);
   BallStore& balls = state_.balls;
@@ -191,7 +198,7 @@ Integrator::Drift Engine::move_balls() {
                                 .after = closes ? 1 : 0};
   move_cell();
   Integrator::Drift drift = kick_and_drift(setup_, integrator_, kicks, patches(), list_.anchors(), balls);
-  for (std::size_t k = 0; k < walls_.responders().size(); ++k) walls_.responder(k).advance(integrator_.dt());
+  move_free_walls(&walls::MovingWall::advance);
   walls_.set_time(time());
   const Trouble held = backstop_.hold(setup_, walls_, balls);
   state_.for_each_average([&](LoadTotals& totals) { backstop_.add_reactions(setup_, walls_, totals); });
@@ -225,7 +232,7 @@ void Engine::find_contacts(bool closes) {
   recent_overlap_ = deepest;
   state_.peak_overlap = std::max(state_.peak_overlap, deepest);
   load_bodies();
-  for (std::size_t k = 0; k < walls_.responders().size(); ++k) walls_.responder(k).close(integrator_.dt());
+  move_free_walls(&walls::MovingWall::close);
   if (has_forces && closes) finish_closing_kick(setup_, integrator_, state_.balls);
   kick_is_owed_ = has_forces && !closes;
   has_contacts_ = has_loads_ = true;

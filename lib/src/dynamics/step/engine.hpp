@@ -59,7 +59,7 @@ class Engine {
             walls_,
             sources_,
             coupling_ || state_.awaits_coupling,
-            state_.averages ? &*state_.averages : nullptr};
+            state_.averages && state_.averages->steps() > 0 ? &*state_.averages : nullptr};
   }
   /// At the balls' present places. All processes ask together.
   ContactSet contacts();
@@ -137,6 +137,7 @@ class Engine {
   Travel move_balls_for_all(Halvings halvings, const std::optional<VerletList::Moves>& foreseen);
   Integrator::Drift move_balls();
   void move_cell();
+  void move_free_walls(bool (walls::MovingWall::*move)(double));
   void find_contacts(bool closes);
   void load_bodies();
   void collide(Travel velocities);

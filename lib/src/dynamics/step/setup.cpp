@@ -1,18 +1,19 @@
 #include "dynamics/step/setup.hpp"
 
 #include <algorithm>
+
 #include "carom/error.hpp"
 #include "dynamics/step/cell/deformation.hpp"
 #include "dynamics/step/division/step_rule.hpp"
 #include "geometry/limits.hpp"
+#include "options/declared.hpp"
 
 namespace carom::dynamics {
 namespace {
 
 WorldOptions checked(const WorldOptions& options) {
   check_threads(options.threads);
-  if (options.dt == 0 || !is_length(options.dt))
-    throw Error("dt is " + to_text(options.dt) + "; it must be positive and at most 1e150");
+  options::check_divisor("dt", options.dt);
   check_vector("gravity", options.gravity);
   check_cell_motion(options);
   const PeriodicCell cell(options.domain);

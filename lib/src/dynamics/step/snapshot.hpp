@@ -15,7 +15,7 @@ struct Snapshot {
   const Walls& walls;
   const std::vector<PourSource>& sources;
   bool has_coupling;
-  /// For the walls' mean loads and the stress of hard balls. It may be null.
+  /// For the walls' mean loads and the stress of hard balls. Null unless they hold a step.
   const LoadTotals* averages;
 
   /// Of all processes.

@@ -15,6 +15,8 @@ void Trouble::report(std::uint64_t step, const PeriodicCell& cell) const {
   if (runaway)
     throw Error(when + ball(*runaway) + " would fly past 1e150" + (cell.is_open() ? "" : " or 2^32 periods") +
                 ", and was stopped");
+  if (runaway_wall)
+    throw Error(when + "wall " + std::to_string(*runaway_wall) + " would fly past 1e150, and was stopped");
   if (whirling)
     throw Error(when + "the clump of " + ball(*whirling) +
                 " would turn more than 20 times in one step, and was stopped");

@@ -25,8 +25,12 @@ struct Trouble {
 
   /// A ball whose clump would turn too far in one step, and was stopped from turning.
   std::optional<Id> whirling{};
+  /// As `runaway`, for a wall with a mass or a servo.
+  std::optional<std::size_t> runaway_wall{};
 
-  bool any() const { return whirling || runaway || blow_up || bad_load || crushed || too_fast; }
+  bool any() const {
+    return whirling || runaway || runaway_wall || blow_up || bad_load || crushed || too_fast;
+  }
 
   void add(const Trouble& other) {
     const auto keep_first = [](auto& own, const auto& more) {
@@ -37,6 +41,7 @@ struct Trouble {
     keep_first(bad_load, other.bad_load);
     keep_first(crushed, other.crushed);
     keep_first(too_fast, other.too_fast);
+    keep_first(runaway_wall, other.runaway_wall);
     keep_first(whirling, other.whirling);
   }
 

@@ -35,7 +35,7 @@ void migrate_from_1(Checkpoint& checkpoint, SceneRecord& record) {
   }
   // An endless rate poured as fast as there was room, which now takes a count. No world holds more.
   for (Pour& pour : options.pours) {
-    if (!pour.count && dynamics::is_past_batch_limit(pour, options)) pour.count = kMostRows;
+    if (options.dt > 0 && !pour.count && dynamics::is_past_batch_limit(pour, options)) pour.count = kMostRows;
   }
   const auto drop_idle_friction = [](auto& law) {
     if constexpr (requires { law.kt; }) {

@@ -129,7 +129,7 @@ class Override {
     std::vector<std::size_t> places;
     for (std::size_t place = 0; place < list.size(); ++place) {
       const toml::node_view entry(list[place]);
-      const std::string type = std::to_string(entry["type"].value_or(1LL));
+      const std::string type = fmt::to_string(entry["type"].value_or(1.0));
       if (parts.front() == type && index != place && name_before(parts) == "material")
         refuse(
             fmt::format("material.{0} is unclear; write material.type{0} for that type, or material[{0}] for "
