@@ -218,7 +218,8 @@ class Overrides(CommandTest):
         self.assertNotEqual(self.digest("in/s.toml", file, "material.type2.restitution=0"),
                             self.digest("in/s.toml", file, "material.type1.restitution=0"))
         self.assert_refused("run in/s.toml --set material.1.friction=1", "material.type1 for that type")
-        self.assert_refused("run in/s.toml --set material[0].type=1e40 --set material.type2.friction=1", "type")
+        self.assert_refused("run in/s.toml --set material[0].type=1e40 --set material.type2.friction=1",
+                            "type")
         world = carom.World.from_scene(self.folder / "in/s.toml", {"balls": {"file": self.folder / file[11:]},
                                                                    "world.dt": None, "world.gravity": (0, 0,
                                                                                                        1)})
